@@ -1,0 +1,29 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Every target links this one: it carries the warnings and the include root.
+add_library(plateau_settings INTERFACE)
+target_include_directories(plateau_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(plateau_settings INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Werror
+    # Designated initialisers leave fields at their defaults on purpose.
+    -Wno-missing-field-initializers
+    # g++ 12 reports overlapping copies in plain std::string concatenation (GCC bug 105651).
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
+if(PLATEAU_SANITIZE)
+    target_compile_options(plateau_settings INTERFACE
+        -fsanitize=${PLATEAU_SANITIZE} -fno-sanitize-recover=all -O1 -g1
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+    target_link_options(plateau_settings INTERFACE -fsanitize=${PLATEAU_SANITIZE})
+endif()

@@ -1,0 +1,12 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+plateau_library(plateau_support FOLDERS support PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::xxhash)
+plateau_library(plateau_model FOLDERS model PUBLIC plateau_support)
+plateau_library(plateau_analysis FOLDERS analysis PUBLIC plateau_model)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/formats/CMakeLists.txt)
+    add_subdirectory(formats)
+endif()

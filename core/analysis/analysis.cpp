@@ -1,0 +1,122 @@
+#include "core/analysis/analysis.h"
+
+#include "core/analysis/warnings.h"
+#include "core/model/shape.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+void checkAxes(const Sweep& sweep, const View& view) {
+    if (view.axes.size() > maxGridAxes)
+        throw Error("--axes takes at most {} axes, not {}", maxGridAxes, view.axes.size());
+    std::vector<std::size_t> seen;
+    for (const auto& name : view.axes) {
+        const auto axis = findAxis(sweep.axes, name);
+        if (!axis)
+            throw Error("--axes: there is no axis '{}'; this sweep has {}", name,
+                        sweep.axes.empty() ? "none" : joinAsList(axisNames(sweep.axes)));
+        if (std::ranges::count(seen, *axis) > 0)
+            throw Error("--axes names {} twice", name);
+        seen.push_back(*axis);
+    }
+}
+
+/// The group's value for a name that `--where` can take, dimensions of the shape included.
+std::optional<std::string> groupValue(const Group& group, std::string_view name) {
+    for (const auto& [key, value] : groupKey(group))
+        if (equalsIgnoringCase(key, name))
+            return value;
+    const auto names = split(group.dimensions, ',');
+    const auto sizes = parseShape(group.shape);
+    for (std::size_t i = 0; i < std::min(names.size(), sizes.size()); ++i)
+        if (equalsIgnoringCase(names[i], name))
+            return Value(sizes[i].size).text();
+    return std::nullopt;
+}
+
+bool satisfies(const Sweep& sweep, const Group& group, const Pin& pin) {
+    if (findAxis(sweep.axes, pin.name))
+        return true;
+    const auto value = groupValue(group, pin.name);
+    if (!value)
+        return false;
+    if (equalsIgnoringCase(pin.name, "build")) {
+        const Build* build = sweep.buildOf(group);
+        return value->starts_with(pin.value.text()) || (build != nullptr && build->label == pin.value.text());
+    }
+    return Value::parse(*value) == pin.value ||
+           (equalsIgnoringCase(pin.name, "shape") && sameShape(*value, pin.value.text()));
+}
+
+void checkPin(const Digest& digest, const Pin& pin) {
+    const Sweep& sweep = digest.sweep();
+    std::vector<Value> known;
+    if (const auto axis = findAxis(sweep.axes, pin.name)) {
+        known = sweep.axes[*axis].values;
+        if (std::ranges::count(known, pin.value) > 0)
+            return;
+    } else {
+        for (const auto& group : digest.groups()) {
+            if (satisfies(sweep, group.group, pin))
+                return;
+            if (const auto value = groupValue(group.group, pin.name))
+                known.push_back(Value::parse(*value));
+        }
+    }
+    if (known.empty())
+        throw Error("--where: there is no axis '{}'; this sweep has {}", pin.name,
+                    joinAsList(axisNames(sweep.axes)));
+    std::sort(known.begin(), known.end());
+    known.erase(std::unique(known.begin(), known.end()), known.end());
+    throw Error("--where: no row has {} = {}; its values are {}", pin.name, pin.value.text(),
+                oneLine(joinValues(known, ", ")));
+}
+
+} // namespace
+
+std::vector<std::pair<std::string, std::string>> groupKey(const Group& group) {
+    std::vector<std::pair<std::string, std::string>> key{{"kernel", group.kernel}, {"shape", group.shape},
+                                                         {"device", group.device}, {"build", group.build},
+                                                         {"scope", group.scope},   {"cache", group.cache}};
+    key.insert(key.end(), group.other.begin(), group.other.end());
+    std::erase_if(key, [](const auto& entry) { return entry.second.empty(); });
+    return key;
+}
+
+GroupAnalysis analyse(std::shared_ptr<const Grid> grid, double tolerance) {
+    GroupAnalysis result{.grid = std::move(grid)};
+    result.reading = readGrid(*result.grid, tolerance);
+    result.warnings = readingWarnings(*result.grid, result.reading);
+    return result;
+}
+
+Analysis analyse(std::shared_ptr<const Digest> digest, const View& view) {
+    const Sweep& sweep = digest->sweep();
+    checkAxes(sweep, view);
+    for (const auto& pin : view.pins)
+        checkPin(*digest, pin);
+
+    Analysis analysis{.digest = std::move(digest)};
+    analysis.warnings = sweepWarnings(*analysis.digest);
+    for (std::size_t index = 0; index < analysis.digest->groups().size(); ++index) {
+        const Group& group = analysis.digest->groups()[index].group;
+        if (!std::ranges::all_of(view.pins, [&](const Pin& pin) { return satisfies(sweep, group, pin); }))
+            continue;
+        auto grid = std::make_shared<const Grid>(analysis.digest, index, view);
+        if (grid->pins().empty() || grid->count(CellState::untried) < grid->size())
+            analysis.groups.push_back(analyse(std::move(grid), view.tolerance));
+    }
+    if (analysis.groups.empty() && !view.pins.empty())
+        throw Error("--where: no row has all of these values");
+    return analysis;
+}
+
+Analysis analyse(Sweep sweep, const View& view) {
+    return analyse(std::make_shared<const Digest>(std::make_shared<const Sweep>(std::move(sweep))), view);
+}
+
+} // namespace plateau

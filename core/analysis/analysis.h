@@ -1,0 +1,31 @@
+#pragma once
+
+// The whole way from rows to readings.
+
+#include "core/analysis/reading.h"
+
+namespace plateau {
+
+struct GroupAnalysis {
+    std::shared_ptr<const Grid> grid;
+    Reading reading;
+    std::vector<Warning> warnings;
+};
+
+struct Analysis {
+    std::shared_ptr<const Digest> digest;
+    std::vector<GroupAnalysis> groups;
+    /// About the sweep as a whole.
+    std::vector<Warning> warnings;
+};
+
+/// Reads every group that the view's pins leave. Throws Error where the view does not fit the sweep.
+Analysis analyse(std::shared_ptr<const Digest> digest, const View& view = {});
+Analysis analyse(Sweep sweep, const View& view = {});
+GroupAnalysis analyse(std::shared_ptr<const Grid> grid, double tolerance);
+
+/// What tells groups apart, by name, in the order shown: kernel, shape, device, build, scope, cache and
+/// others.
+std::vector<std::pair<std::string, std::string>> groupKey(const Group& group);
+
+} // namespace plateau

@@ -1,0 +1,187 @@
+#include "core/analysis/digest.h"
+
+#include "core/analysis/shape_check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+namespace plateau {
+namespace {
+
+std::vector<std::uint32_t> ranksOf(const Axis& axis) {
+    std::vector<std::uint32_t> order(axis.values.size());
+    std::iota(order.begin(), order.end(), 0U);
+    std::ranges::sort(order, [&](auto a, auto b) { return axis.values[a] < axis.values[b]; });
+    std::vector<std::uint32_t> ranks(order.size());
+    for (std::uint32_t rank = 0; rank < order.size(); ++rank)
+        ranks[order[rank]] = rank;
+    return ranks;
+}
+
+/// Renumbers the keys from zero in their order, and returns how many there are.
+std::uint64_t renumber(std::vector<std::uint64_t>& keys) {
+    auto distinct = keys;
+    std::ranges::sort(distinct);
+    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+    for (auto& key : keys)
+        key = static_cast<std::uint64_t>(std::ranges::lower_bound(distinct, key) - distinct.begin());
+    return distinct.size();
+}
+
+/// Repeats without raw samples: the spread is the larger of that within rows and that between them.
+Summary mergeSummaries(const Sweep& sweep, std::span<const std::uint32_t> rows) {
+    std::vector<double> medians;
+    std::vector<double> spreads;
+    SpreadKind kind = SpreadKind::iqr;
+    std::uint32_t reps = 0;
+    for (const auto index : rows) {
+        auto samples = sweep.rows[index].samples;
+        const Summary one = samples.empty() ? *sweep.rows[index].given : summarise(samples);
+        medians.push_back(one.median);
+        reps += std::max(one.reps, 1U);
+        if (one.spread) {
+            spreads.push_back(*one.spread);
+            kind = one.kind;
+        }
+    }
+    Summary merged = summarise(medians);
+    merged.reps = reps;
+    if (!spreads.empty() && median(spreads) >= merged.spread.value_or(0)) {
+        merged.spread = median(spreads);
+        merged.kind = kind;
+    }
+    return merged;
+}
+
+} // namespace
+
+Digest::Digest(std::shared_ptr<const Sweep> sweep) : sweep_(std::move(sweep)) {
+    for (const auto& axis : sweep_->axes)
+        ranks_.push_back(ranksOf(axis));
+
+    const ShapeCheck shapes = checkShapes(*sweep_);
+    for (const auto target : shapes.groupOf)
+        rightShapes_.push_back(shapes.groups[target].shape);
+    std::vector<std::vector<std::uint32_t>> cells(shapes.groups.size());
+    std::vector<std::map<std::string, std::vector<std::uint32_t>>> baselines(shapes.groups.size());
+    for (std::uint32_t index = 0; index < sweep_->rows.size(); ++index) {
+        const Row& stored = sweep_->rows[index];
+        const auto target = shapes.groupOf[stored.group];
+        const bool isBaseline = stored.details && !stored.details->baseline.empty();
+        (isBaseline ? baselines[target][stored.details->baseline] : cells[target]).push_back(index);
+    }
+
+    repeats_.reserve(sweep_->rows.size());
+    for (std::size_t target = 0; target < shapes.groups.size(); ++target) {
+        GroupDigest digest{.group = shapes.groups[target]};
+        addConfigurations(digest, cells[target], shapes.wrong);
+        for (const auto& [name, rows] : baselines[target])
+            digest.baselines.push_back(merge(rows, shapes.wrong));
+        groups_.push_back(std::move(digest));
+    }
+}
+
+void Digest::addConfigurations(GroupDigest& digest, std::span<const std::uint32_t> rows,
+                               const std::vector<bool>& wrongShape) {
+    std::vector<std::size_t> allAxes(sweep_->axes.size());
+    std::iota(allAxes.begin(), allAxes.end(), 0U);
+    const auto rowKeys = keys(rows, allAxes);
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> order(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i)
+        order[i] = {rowKeys[i], rows[i]};
+    std::sort(order.begin(), order.end());
+
+    std::vector<std::uint32_t> same;
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        same.push_back(order[i].second);
+        if (i + 1 == order.size() || order[i + 1].first != order[i].first) {
+            digest.configurations.push_back(merge(same, wrongShape));
+            same.clear();
+        }
+    }
+}
+
+Configuration Digest::merge(std::span<const std::uint32_t> rows, const std::vector<bool>& wrongShape) {
+    Configuration merged{.row = rows.back(),
+                         .firstRepeat = static_cast<std::uint32_t>(repeats_.size()),
+                         .repeats = static_cast<std::uint32_t>(rows.size())};
+    repeats_.insert(repeats_.end(), rows.begin(), rows.end());
+    ++configurations_;
+
+    scratch_.clear();
+    bool allRaw = true;
+    for (const auto index : rows) {
+        const Row& stored = sweep_->rows[index];
+        Status status = stored.status;
+        if (wrongShape[stored.group] && (status == Status::ok || status == Status::pruned))
+            status = Status::wrongShape;
+        if (status == Status::ok && stored.samples.empty() && !stored.given)
+            status = Status::failed;
+        if (status != Status::ok) {
+            merged.status = status;
+            merged.row = index;
+            ++failed_;
+            return merged;
+        }
+        allRaw = allRaw && !stored.samples.empty();
+        scratch_.insert(scratch_.end(), stored.samples.begin(), stored.samples.end());
+    }
+    if (allRaw)
+        merged.summary = summarise(scratch_);
+    else
+        merged.summary = rows.size() == 1 ? *row(merged).given : mergeSummaries(*sweep_, rows);
+    return merged;
+}
+
+std::span<const std::uint32_t> Digest::repeats(const Configuration& configuration) const {
+    return std::span(repeats_).subspan(configuration.firstRepeat, configuration.repeats);
+}
+
+std::vector<double> Digest::samples(const Configuration& configuration) const {
+    std::vector<double> all;
+    for (const auto index : repeats(configuration))
+        all.insert(all.end(), sweep_->rows[index].samples.begin(), sweep_->rows[index].samples.end());
+    return all;
+}
+
+std::string Digest::reason(const Configuration& configuration) const {
+    const Row& stored = row(configuration);
+    if (configuration.status == Status::wrongShape && stored.facts().reason.empty())
+        return fmt::format("it ran {}, not {}", sweep_->groups[stored.group].shape,
+                           rightShapes_[stored.group]);
+    return stored.facts().reason;
+}
+
+std::uint32_t Digest::rank(std::size_t axis, std::uint32_t value) const {
+    return value == noValue ? static_cast<std::uint32_t>(ranks_[axis].size()) : ranks_[axis][value];
+}
+
+std::vector<std::uint64_t> Digest::keys(std::span<const std::uint32_t> rows,
+                                        std::span<const std::size_t> axes) const {
+    std::vector<std::uint64_t> result(rows.size());
+    std::uint64_t bound = 1;
+    while (!axes.empty()) {
+        // Take as many axes at once as fit in the key, so that each row is fetched from memory once.
+        std::size_t count = 0;
+        for (; count < axes.size(); ++count) {
+            const std::uint64_t radix = ranks_[axes[count]].size() + 1;
+            if (bound > std::numeric_limits<std::uint64_t>::max() / radix)
+                break;
+            bound *= radix;
+        }
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            const auto& at = sweep_->rows[rows[i]].at;
+            for (const auto axis : axes.first(count))
+                result[i] = result[i] * (ranks_[axis].size() + 1) + rank(axis, at[axis]);
+        }
+        axes = axes.subspan(count);
+        if (!axes.empty())
+            bound = renumber(result);
+    }
+    return result;
+}
+
+} // namespace plateau

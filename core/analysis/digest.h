@@ -1,0 +1,71 @@
+#pragma once
+
+// The first step of every analysis: rows become configurations, with repeats merged and shapes checked.
+
+#include "core/model/sweep.h"
+
+#include <span>
+
+namespace plateau {
+
+/// The rows of one group that have the same axis values.
+struct Configuration {
+    /// Ok only if every row is: a configuration that failed once cannot be trusted.
+    Status status = Status::ok;
+    /// Meaningful only when ok.
+    Summary summary;
+    /// The row that speaks for it: the first that failed, else the last.
+    std::uint32_t row = 0;
+    std::uint32_t firstRepeat = 0;
+    std::uint32_t repeats = 0;
+};
+
+struct GroupDigest {
+    /// With the shape that its rows ought to have.
+    Group group;
+    /// In the order of their axis values.
+    std::vector<Configuration> configurations;
+    /// Reference lines such as cuBLAS.
+    std::vector<Configuration> baselines;
+};
+
+class Digest {
+public:
+    explicit Digest(std::shared_ptr<const Sweep> sweep);
+
+    const Sweep& sweep() const { return *sweep_; }
+    const std::vector<GroupDigest>& groups() const { return groups_; }
+    /// Both count the whole sweep, baselines included.
+    std::size_t configurations() const { return configurations_; }
+    std::size_t failed() const { return failed_; }
+
+    const Row& row(const Configuration& configuration) const { return sweep_->rows[configuration.row]; }
+    /// Indices of the configuration's rows, in the order stored.
+    std::span<const std::uint32_t> repeats(const Configuration& configuration) const;
+    /// The raw samples of all its rows, in the order taken.
+    std::vector<double> samples(const Configuration& configuration) const;
+    /// Why it is not ok.
+    std::string reason(const Configuration& configuration) const;
+
+    /// The place of a value among its axis's values when sorted; `noValue` comes last.
+    std::uint32_t rank(std::size_t axis, std::uint32_t value) const;
+    /// A key for each of `rows` that sorts as its values on `axes` do, and is equal only where they are.
+    std::vector<std::uint64_t> keys(std::span<const std::uint32_t> rows,
+                                    std::span<const std::size_t> axes) const;
+
+private:
+    void addConfigurations(GroupDigest& digest, std::span<const std::uint32_t> rows,
+                           const std::vector<bool>& wrongShape);
+    Configuration merge(std::span<const std::uint32_t> rows, const std::vector<bool>& wrongShape);
+
+    std::shared_ptr<const Sweep> sweep_;
+    std::vector<std::vector<std::uint32_t>> ranks_;
+    std::vector<GroupDigest> groups_;
+    std::vector<std::uint32_t> repeats_;
+    std::vector<std::string> rightShapes_;
+    std::vector<double> scratch_;
+    std::size_t configurations_ = 0;
+    std::size_t failed_ = 0;
+};
+
+} // namespace plateau

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "core/analysis/digest.h"
+#include "core/analysis/view.h"
+
+namespace plateau {
+
+inline constexpr std::size_t maxGridAxes = 3;
+inline constexpr std::size_t maxGridCells = 2'000'000;
+
+struct GridAxis {
+    std::string name;
+    /// Ascending on a numeric axis.
+    std::vector<Value> values;
+    bool numeric = false;
+    /// Its position among the sweep's axes.
+    std::size_t source = 0;
+};
+
+/// A pruned or wrong-shape cell is `skipped`: it is drawn, but takes no part in the reading.
+enum class CellState : std::uint8_t { untried, measured, failed, skipped };
+
+struct Cell {
+    CellState state = CellState::untried;
+    /// The one that stands for the cell; null when untried.
+    const Configuration* configuration = nullptr;
+    /// How many measured configurations were collapsed into it.
+    std::uint32_t collapsed = 0;
+    /// The median time, or the inverse of a throughput: less is always better.
+    double cost = 0;
+};
+
+/// One group projected onto up to three axes. Cells are numbered with the last axis changing fastest.
+class Grid {
+public:
+    /// Throws Error where the view names a metric that the group lacks, or makes too many cells.
+    Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& view);
+
+    const Digest& digest() const { return *digest_; }
+    const Sweep& sweep() const { return digest_->sweep(); }
+    const GroupDigest& source() const { return digest_->groups()[group_]; }
+    const Group& group() const { return source().group; }
+    std::size_t groupIndex() const { return group_; }
+
+    const std::vector<GridAxis>& axes() const { return axes_; }
+    /// Sweep axes with several values behind a cell, of which `collapse()` picked one.
+    const std::vector<std::size_t>& collapsedAxes() const { return collapsedAxes_; }
+    /// Sweep axes that take more than one value in this view, whether shown or not.
+    const std::vector<std::size_t>& varyingAxes() const { return varyingAxes_; }
+    const std::vector<Pin>& pins() const { return pins_; }
+    Collapse collapse() const { return collapse_; }
+
+    std::size_t size() const { return cells_.size(); }
+    const Cell& operator[](std::size_t cell) const { return cells_[cell]; }
+    std::size_t count(CellState state) const;
+    std::size_t coordinate(std::size_t cell, std::size_t axis) const;
+    /// The cell with another coordinate on one axis.
+    std::size_t moved(std::size_t cell, std::size_t axis, std::size_t to) const;
+    std::vector<Value> at(std::size_t cell) const;
+
+    /// The metric that the view asked for; the next three convert to it.
+    const Metric& metric() const { return metric_; }
+    double convert(double measured) const { return work_ ? *work_ / measured : measured; }
+    Summary summary(const Configuration& configuration) const;
+    std::vector<double> samples(const Configuration& configuration) const;
+    /// The summary of a measured cell.
+    Summary summary(std::size_t cell) const { return summary(*cells_[cell].configuration); }
+    double cost(const Configuration& configuration) const;
+
+private:
+    void chooseMetric(const std::string& name);
+    void fill(std::vector<std::pair<std::size_t, const Configuration*>> placed);
+
+    std::shared_ptr<const Digest> digest_;
+    std::size_t group_;
+    Collapse collapse_;
+    std::vector<Pin> pins_;
+    Metric metric_;
+    std::optional<double> work_;
+    std::vector<GridAxis> axes_;
+    std::vector<std::size_t> strides_;
+    std::vector<std::size_t> collapsedAxes_;
+    std::vector<std::size_t> varyingAxes_;
+    std::vector<Cell> cells_;
+};
+
+/// The names that `View::metric` can take for this group, the measured one first.
+std::vector<std::string> metricNames(const Group& group);
+
+} // namespace plateau

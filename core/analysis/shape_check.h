@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/model/sweep.h"
+
+namespace plateau {
+
+/// Which of a sweep's stored groups belong together once shapes are checked.
+struct ShapeCheck {
+    /// One for each shape that was swept on purpose.
+    std::vector<Group> groups;
+    /// For each stored group, its index in `groups`.
+    std::vector<std::size_t> groupOf;
+    /// For each stored group, whether its rows did other work than they should have.
+    std::vector<bool> wrong;
+};
+
+/// A shape is wrong when it differs from the one asked for. Where none was asked for, shapes are deliberate
+/// if configurations recur across them; if the tile decides the shape, the commonest is the right one.
+ShapeCheck checkShapes(const Sweep& sweep);
+
+} // namespace plateau

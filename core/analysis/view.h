@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/model/value.h"
+#include "core/support/enum_names.h"
+
+#include <cstdint>
+
+namespace plateau {
+
+enum class Collapse : std::uint8_t { best, median };
+inline constexpr EnumNames<Collapse, 2> collapseName{{"best", "median"}};
+
+/// Keeps only the rows whose axis, or whose group's kernel, shape, device or build, has this value.
+struct Pin {
+    std::string name;
+    Value value;
+
+    bool operator==(const Pin&) const = default;
+};
+
+inline constexpr double defaultTolerance = 0.05;
+
+/// How a user wants to look at a sweep.
+struct View {
+    /// One to three names. Empty picks the tile sizes, else the axes with most effect.
+    std::vector<std::string> axes;
+    std::vector<Pin> pins;
+    Collapse collapse = Collapse::best;
+    /// Empty for the metric that was measured; "tflops", "gflops" or "gbps" where the work is known.
+    std::string metric;
+    double tolerance = defaultTolerance;
+
+    bool operator==(const View&) const = default;
+};
+
+} // namespace plateau

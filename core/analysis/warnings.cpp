@@ -1,0 +1,200 @@
+#include "core/analysis/warnings.h"
+
+#include "core/analysis/cell_names.h"
+#include "core/support/numbers.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+using Warnings = std::vector<Warning>;
+
+void warnOfLabels(const Grid& grid, Warnings& warnings) {
+    std::size_t stale = 0;
+    std::size_t wrongShape = 0;
+    std::size_t unverifiedOutput = 0;
+    std::size_t unverifiedBuild = 0;
+    for (const auto& configuration : grid.source().configurations) {
+        stale += configuration.status == Status::staleBuild ? 1 : 0;
+        wrongShape += configuration.status == Status::wrongShape ? 1 : 0;
+        // An imported file makes no claim either way.
+        if (configuration.status == Status::ok && grid.sweep().planned) {
+            const Facts& facts = grid.digest().row(configuration).facts();
+            unverifiedOutput += facts.outputVerified ? 0 : 1;
+            unverifiedBuild += facts.buildVerified ? 0 : 1;
+        }
+    }
+    if (stale > 0)
+        warnings.push_back(
+            {"stale_build", fmt::format("{} ran a binary that was built for another tile. Make the build "
+                                        "depend on the tile, or force it with make -B.",
+                                        formatCount(stale, "configuration"))});
+    if (wrongShape > 0)
+        warnings.push_back(
+            {"wrong_shape", fmt::format("Left out of the reading: {} whose work is not the shape {}. Use "
+                                        "tiles that divide it.",
+                                        formatCount(wrongShape, "configuration"), grid.group().shape)});
+    if (unverifiedBuild > 0)
+        warnings.push_back({"build_unverified",
+                            "The build is unverified: nothing shows that each tile reached the "
+                            "binary. Name the built file with --binary."});
+    if (unverifiedOutput > 0 && grid.sweep().aboutText("backend") != "command")
+        warnings.push_back({"output_unverified",
+                            "Outputs are unverified: a wrong tile could be the fastest. Add a "
+                            "[reference] to the spec."});
+}
+
+void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
+    if (reading.verdict == Verdict::flat)
+        warnings.push_back(
+            {"flat", "Every cell is equally fast. Check that the parameters reach the binary."});
+    for (const auto& spike : reading.spikes) {
+        const std::string lead = formatPercent(-reading.loss(grid, spike.cell));
+        const std::string name = cellName(grid, spike.cell);
+        if (spike.confirmed)
+            warnings.push_back(
+                {"peak", fmt::format("{} is a real but fragile peak: it leads by {} and held up when "
+                                     "measured again, but its neighbours are far slower.",
+                                     name, lead)});
+        else
+            warnings.push_back(
+                {"spike", fmt::format("{} is a spike: it leads by {} while its neighbours are far "
+                                      "slower. Measure it and its neighbours again.",
+                                      name, lead)});
+    }
+    if (reading.sawtooth)
+        warnings.push_back(
+            {"sawtooth", fmt::format("Time jumps just past each multiple of {0} along {1}, so only "
+                                     "multiples of {0} are read.",
+                                     reading.sawtooth->period, grid.axes()[reading.sawtooth->axis].name)});
+    if (reading.verdict == Verdict::narrow)
+        warnings.push_back(
+            {"narrow", fmt::format("No three neighbouring cells are within {} of the fastest. A finer "
+                                   "grid around it may show a plateau.",
+                                   formatPercent(std::max(reading.tolerance, reading.noise)))});
+    std::vector<std::string> open;
+    for (const auto& edge : reading.edges) {
+        const GridAxis& axis = grid.axes()[edge.axis];
+        if (edge.kind == EdgeKind::open && !edge.skippedBeyond && axis.values.size() > 1)
+            open.push_back(edge.side == Side::low
+                               ? fmt::format("below {} = {}", axis.name, axis.values.front().text())
+                               : fmt::format("above {} = {}", axis.name, axis.values.back().text()));
+    }
+    if (!open.empty() && reading.verdict != Verdict::flat)
+        warnings.push_back(
+            {"open_edge",
+             fmt::format("The fastest cells reach the end of the grid. Extend it {}.", joinAsList(open))});
+}
+
+void warnOfEvidence(const Grid& grid, const Reading& reading, Warnings& warnings) {
+    if (const auto holes = reading.cellsWith(Role::hole); !holes.empty())
+        warnings.push_back(
+            {"holes", fmt::format("The grid has no row for {}. Such a hole counts as a failed neighbour; "
+                                  "it may have crashed.",
+                                  cellNames(grid, holes))});
+    std::vector<double> costs;
+    std::uint32_t fewest = noValue;
+    std::uint32_t most = 0;
+    bool anySpread = false;
+    for (std::size_t cell = 0; cell < grid.size(); ++cell) {
+        if (grid[cell].state != CellState::measured || reading.roles[cell] == Role::unread)
+            continue;
+        costs.push_back(grid[cell].cost);
+        fewest = std::min(fewest, grid[cell].collapsed);
+        most = std::max(most, grid[cell].collapsed);
+        anySpread = anySpread || grid[cell].configuration->summary.spread.has_value();
+    }
+    if (costs.empty())
+        return;
+    if (!anySpread)
+        warnings.push_back({"no_spread",
+                            "The data has no spread, so ties and wins cannot be told from noise. Repeat "
+                            "each measurement to get one."});
+    const Quartiles across = quartiles(costs);
+    if (costs.size() > 1 && reading.noise > 0 &&
+        (across.upper - across.lower) / across.median <= reading.noise)
+        warnings.push_back({"indistinguishable",
+                            fmt::format("The cells cannot be told apart: their medians vary no more "
+                                        "than the noise of {}. Take more samples or use a larger shape.",
+                                        formatPercent(reading.noise))});
+    if (reading.noise > reading.tolerance)
+        warnings.push_back(
+            {"noisy", fmt::format("The noise of {} is above the tolerance, so it sets the level. Measure "
+                                  "on a quieter machine or use a larger shape.",
+                                  formatPercent(reading.noise))});
+    if (most >= 4 * fewest)
+        warnings.push_back(
+            {"unequal_collapse", fmt::format("Cells collapse very unequal numbers of rows, from {} to {}, "
+                                             "so they had unequal chances. Pin the other axes with --where.",
+                                             formatCount(fewest), formatCount(most))});
+}
+
+/// Whether stepping along the axis was seen to leave both machine code and launch as they were, every time.
+bool hasNoEffect(const Digest& digest, const std::vector<std::uint32_t>& rows, std::size_t axis) {
+    const Sweep& sweep = digest.sweep();
+    std::vector<std::size_t> others;
+    for (std::size_t other = 0; other < sweep.axes.size(); ++other)
+        if (other != axis)
+            others.push_back(other);
+    const auto keys = digest.keys(rows, others);
+    std::map<std::uint64_t, const Facts*> firsts;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const Facts& facts = sweep.rows[rows[i]].facts();
+        const Facts* first = firsts.try_emplace(keys[i], &facts).first->second;
+        if (first->codeHash != facts.codeHash || first->launch != facts.launch)
+            return false;
+    }
+    return firsts.size() < rows.size();
+}
+
+void warnOfIdleAxes(const Digest& digest, const GroupDigest& group, Warnings& warnings) {
+    std::vector<std::uint32_t> rows;
+    for (const auto& configuration : group.configurations)
+        if (configuration.status == Status::ok && !digest.row(configuration).facts().codeHash.empty())
+            rows.push_back(configuration.row);
+    for (std::size_t axis = 0; axis < digest.sweep().axes.size() && !rows.empty(); ++axis) {
+        if (!hasNoEffect(digest, rows, axis))
+            continue;
+        const Warning warning{"axis_no_effect",
+                              fmt::format("The axis {} has no effect: the code was built for each of "
+                                          "its values and came out identical.",
+                                          digest.sweep().axes[axis].name)};
+        if (std::ranges::count(warnings, warning) == 0)
+            warnings.push_back(warning);
+    }
+}
+
+} // namespace
+
+std::vector<Warning> readingWarnings(const Grid& grid, const Reading& reading) {
+    Warnings warnings;
+    warnOfLabels(grid, warnings);
+    // The shape of half a curve would raise alarms that the other half takes back.
+    if (grid.sweep().state != SweepState::running) {
+        warnOfShape(grid, reading, warnings);
+        warnOfEvidence(grid, reading, warnings);
+    }
+    return warnings;
+}
+
+std::vector<Warning> sweepWarnings(const Digest& digest) {
+    const Sweep& sweep = digest.sweep();
+    Warnings warnings;
+    if (sweep.state == SweepState::stopped || sweep.state == SweepState::interrupted)
+        warnings.push_back({"unfinished",
+                            "This sweep ended before it was complete. Resuming it (--resume) measures "
+                            "only what is missing."});
+    if (sweep.state == SweepState::running)
+        warnings.push_back({"running", "This sweep is still running, so the reading may change."});
+    else
+        for (const auto& group : digest.groups())
+            warnOfIdleAxes(digest, group, warnings);
+    warnings.insert(warnings.end(), sweep.warnings.begin(), sweep.warnings.end());
+    return warnings;
+}
+
+} // namespace plateau

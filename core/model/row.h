@@ -1,0 +1,95 @@
+#pragma once
+
+#include "core/model/statistics.h"
+#include "core/model/value.h"
+
+#include <memory>
+
+namespace plateau {
+
+/// `wrongShape` is never stored: analysis derives it from a row's shape.
+enum class Status : std::uint8_t {
+    ok,
+    pruned,
+    compileFailed,
+    launchFailed,
+    crashed,
+    timedOut,
+    wrongResult,
+    staleBuild,
+    /// An imported failure that its file does not classify.
+    failed,
+    wrongShape
+};
+inline constexpr EnumNames<Status, 10> statusName{{"ok", "pruned", "compile failed", "launch failed",
+                                                   "crashed", "timed out", "wrong result", "stale build",
+                                                   "failed", "wrong shape"}};
+
+/// The state of the card when a sample was taken.
+struct Conditions {
+    std::string takenAt;
+    std::optional<double> smClockMhz;
+    std::optional<double> memoryClockMhz;
+    std::optional<double> temperatureC;
+    std::optional<double> powerW;
+    /// Why the clocks were held down, comma-separated; empty when they were not.
+    std::string throttle;
+
+    bool operator==(const Conditions&) const = default;
+};
+
+/// All that is known of a row beside its measurements. What is empty is unknown.
+struct Facts {
+    /// One line on why the row is not ok.
+    std::string reason;
+    /// What the compiler or the command printed.
+    std::string log;
+    std::string takenAt;
+    /// Set on a row such as cuBLAS that is a reference line rather than a cell.
+    std::string baseline;
+    /// The individual card, where the group only gives its model.
+    std::string deviceId;
+    std::string codeHash;
+    /// Grid, block, dynamic shared memory and whichever arguments vary with the axes.
+    std::string launch;
+    bool outputVerified = false;
+    bool buildVerified = false;
+    std::optional<double> registers;
+    std::optional<double> sharedBytes;
+    std::optional<double> localBytes;
+    std::optional<double> blocksPerSm;
+    /// Resident warps over the most that a multiprocessor holds.
+    std::optional<double> occupancy;
+    std::optional<double> compileMs;
+    std::optional<double> allocateMs;
+    std::optional<double> copyMs;
+    /// One for each of the row's samples, or none.
+    std::vector<Conditions> conditions;
+    /// Other results that an imported file gives, by column name.
+    std::vector<std::pair<std::string, Value>> extras;
+
+    bool operator==(const Facts&) const = default;
+};
+
+/// In `Row::at`, for an axis that the row's group does not have.
+inline constexpr std::uint32_t noValue = 0xffffffff;
+
+/// One attempt at one configuration. Rows of the same group and axis values are repeats.
+/// An ok row has positive samples, or else a `given` summary with a positive median.
+struct Row {
+    /// For each of the sweep's axes, an index into its values.
+    std::vector<std::uint32_t> at;
+    /// An index into the sweep's groups.
+    std::uint32_t group = 0;
+    Status status = Status::ok;
+    /// In the order taken, in the unit of the group's metric.
+    std::vector<double> samples;
+    /// The source's own figures, where it gives no samples.
+    std::optional<Summary> given;
+    /// Null when nothing more is known. Rows with equal facts may share them.
+    std::shared_ptr<const Facts> details;
+
+    const Facts& facts() const;
+};
+
+} // namespace plateau

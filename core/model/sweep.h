@@ -1,0 +1,109 @@
+#pragma once
+
+#include "core/model/row.h"
+
+#include <map>
+
+namespace plateau {
+
+struct Warning {
+    /// Stable and in snake_case, for scripts.
+    std::string code;
+    /// A sentence that names the remedy where there is one.
+    std::string message;
+
+    bool operator==(const Warning&) const = default;
+};
+
+/// Everything but the axis values that shapes the measured code.
+struct Build {
+    std::string hash;
+    std::string label;
+    std::string commit;
+    /// What went into the hash, by name: "compiler", "target", "flags", "file gemm.cu" and so on.
+    std::map<std::string, std::string> parts;
+
+    bool operator==(const Build&) const = default;
+};
+
+struct Metric {
+    std::string name = "time";
+    /// Times are always in "ms" where the unit is known. Empty where it is not.
+    std::string unit = "ms";
+    bool higherIsBetter = false;
+
+    bool operator==(const Metric&) const = default;
+};
+
+/// What rows must have in common to share a plot. What is empty is unknown.
+struct Group {
+    /// The hash of one of the sweep's builds.
+    std::string build;
+    std::string kernel;
+    /// The shape as reported, such as "4096x4096x4096".
+    std::string shape;
+    /// The shape that was asked for. Where it is empty, analysis works out which shapes are wrong.
+    std::string askedShape;
+    /// The names of the shape's dimensions, comma-separated.
+    std::string dimensions;
+    /// The device's model.
+    std::string device;
+    /// "kernel" or "end to end".
+    std::string scope;
+    /// "cold" or "warm".
+    std::string cache;
+    /// Whatever else an imported file keeps apart, by column name.
+    std::map<std::string, std::string> other;
+    Metric metric;
+    /// The work of one launch.
+    std::optional<double> flops;
+    std::optional<double> bytes;
+
+    bool operator==(const Group&) const = default;
+};
+
+/// `interrupted` is never stored: it is a `running` sweep whose process is gone.
+enum class SweepState : std::uint8_t { imported, running, finished, stopped, interrupted };
+inline constexpr EnumNames<SweepState, 5> sweepStateName{
+    {"imported", "running", "finished", "stopped", "interrupted"}};
+
+struct Sweep {
+    /// Its number in its database, or zero.
+    std::int64_t id = 0;
+    std::string name;
+    std::string createdAt;
+    SweepState state = SweepState::imported;
+    /// Values are in no particular order, and unique within an axis.
+    std::vector<Axis> axes;
+    /// Whether `axes` is the grid that was asked for, rather than the values that the rows happen to have.
+    bool planned = false;
+    std::vector<Build> builds;
+    std::vector<Group> groups;
+    std::vector<Row> rows;
+    /// What the runner noticed, or what an importer skipped and assumed.
+    std::vector<Warning> warnings;
+    /// Where it came from, by name: "command", "host", "driver", "reference", "format", "file" and so on.
+    std::map<std::string, std::string> about;
+
+    /// Null where the group's build is unknown.
+    const Build* buildOf(const Group& group) const;
+    /// An entry of `about`, or "".
+    std::string aboutText(const std::string& key) const;
+};
+
+/// Finds values and groups in a sweep under construction, and adds those that are new.
+class SweepIndex {
+public:
+    explicit SweepIndex(Sweep& sweep) : sweep_(sweep) {}
+
+    /// A new axis is `noValue` in the rows that are already there.
+    std::size_t axis(const std::string& name);
+    std::uint32_t value(std::size_t axis, const Value& value);
+    std::uint32_t group(const Group& group);
+
+private:
+    Sweep& sweep_;
+    std::vector<std::map<Value, std::uint32_t>> values_;
+};
+
+} // namespace plateau

@@ -1,0 +1,106 @@
+#include "core/support/text.h"
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+// The C library's versions follow the locale, which Qt sets from the environment.
+char lowerAscii(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+bool isWordCharacter(char c) {
+    return (lowerAscii(c) >= 'a' && lowerAscii(c) <= 'z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+} // namespace
+
+std::string_view trim(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n\v\f";
+    const auto first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos)
+        return {};
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string toLower(std::string_view text) {
+    std::string result(text);
+    std::ranges::transform(result, result.begin(), lowerAscii);
+    return result;
+}
+
+std::string toUpper(std::string_view text) {
+    std::string result(text);
+    for (char& c : result)
+        if (c >= 'a' && c <= 'z')
+            c = static_cast<char>(c - 'a' + 'A');
+    return result;
+}
+
+bool equalsIgnoringCase(std::string_view a, std::string_view b) {
+    return std::ranges::equal(a, b, {}, lowerAscii, lowerAscii);
+}
+
+bool isIdentifier(std::string_view text) {
+    return !text.empty() && (text[0] < '0' || text[0] > '9') && std::ranges::all_of(text, isWordCharacter);
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> pieces;
+    while (true) {
+        const auto end = text.find(separator);
+        pieces.emplace_back(trim(text.substr(0, end)));
+        if (end == std::string_view::npos)
+            return pieces;
+        text.remove_prefix(end + 1);
+    }
+}
+
+std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
+    std::string result;
+    for (std::size_t i = 0; i < pieces.size(); ++i)
+        result.append(i > 0 ? separator : "").append(pieces[i]);
+    return result;
+}
+
+std::string joinAsList(const std::vector<std::string>& pieces) {
+    if (pieces.size() < 2)
+        return join(pieces, "");
+    return join({pieces.begin(), pieces.end() - 1}, ", ") + " and " + pieces.back();
+}
+
+std::string replaceAll(std::string text, std::string_view from, std::string_view to) {
+    if (from.empty())
+        return text;
+    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
+    return text;
+}
+
+std::string oneLine(std::string_view text, std::size_t limit) {
+    std::string line(trim(text));
+    std::ranges::replace_if(
+        line, [](unsigned char c) { return c < 0x20 || c == 0x7f; }, ' ');
+    if (line.size() <= limit)
+        return line;
+    while (limit > 0 && (static_cast<unsigned char>(line[limit]) & 0xc0) == 0x80)
+        --limit; // Cut between UTF-8 characters.
+    return line.substr(0, limit) + "…";
+}
+
+bool isShellSafe(std::string_view word) {
+    return !word.empty() && std::ranges::all_of(word, [](char c) {
+        return isWordCharacter(c) || std::string_view("+-.,/:=@%").find(c) != std::string_view::npos;
+    });
+}
+
+std::string shellLine(const std::vector<std::string>& words) {
+    std::vector<std::string> quoted;
+    quoted.reserve(words.size());
+    for (const auto& word : words)
+        quoted.push_back(isShellSafe(word) ? word : "'" + replaceAll(word, "'", "'\\''") + "'");
+    return join(quoted, " ");
+}
+
+} // namespace plateau

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace plateau {
+
+std::string_view trim(std::string_view text);
+std::string toLower(std::string_view text);
+std::string toUpper(std::string_view text);
+bool equalsIgnoringCase(std::string_view a, std::string_view b);
+bool isIdentifier(std::string_view text);
+
+/// The trimmed pieces between separators, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+/// "a", "a and b", "a, b and c".
+std::string joinAsList(const std::vector<std::string>& pieces);
+std::string replaceAll(std::string text, std::string_view from, std::string_view to);
+
+/// One line of at most `limit` bytes without control characters, for quoting other programs and users' files.
+std::string oneLine(std::string_view text, std::size_t limit = 200);
+/// The words as a POSIX shell would need them typed.
+std::string shellLine(const std::vector<std::string>& words);
+bool isShellSafe(std::string_view word);
+
+} // namespace plateau
