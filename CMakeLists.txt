@@ -10,6 +10,12 @@ include(cmake/Settings.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
+if(PLATEAU_GUI AND EXISTS ${PROJECT_SOURCE_DIR}/ui/CMakeLists.txt)
+    add_subdirectory(ui)
+endif()
+if(PLATEAU_GUI AND EXISTS ${PROJECT_SOURCE_DIR}/app/gui/CMakeLists.txt)
+    add_subdirectory(app/gui)
+endif()
 
 if(PLATEAU_TESTS)
     enable_testing()

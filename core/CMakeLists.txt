@@ -1,6 +1,7 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
@@ -10,3 +11,6 @@ plateau_library(plateau_analysis FOLDERS analysis PUBLIC plateau_model)
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/formats/CMakeLists.txt)
     add_subdirectory(formats)
 endif()
+plateau_library(plateau_report FOLDERS report PUBLIC plateau_analysis PRIVATE nlohmann_json::nlohmann_json)
+plateau_library(plateau_store FOLDERS store
+    PUBLIC plateau_model $<TARGET_NAME_IF_EXISTS:plateau_formats> PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)

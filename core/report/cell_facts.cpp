@@ -1,0 +1,145 @@
+#include "core/report/cell_facts.h"
+
+#include "core/analysis/axis_roles.h"
+#include "core/analysis/cell_names.h"
+#include "core/report/wording.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+using FactList = std::vector<LabelledText>;
+
+void addMeasurement(const Grid& grid, const Reading& reading, std::size_t cell, FactList& list) {
+    const Summary summary = grid.summary(cell);
+    const Scale scale = scaleOf(grid);
+    list.push_back({"median", scale.withUnit(summary.median)});
+    if (summary.spread)
+        list.push_back({fmt::format("spread ({})", spreadKindName(summary.kind)),
+                        fmt::format("{} ({})", scale.spreadWithUnit(*summary.spread),
+                                    formatPercent(summary.relativeSpread().value_or(0)))});
+    else
+        list.push_back({"spread", "unknown"});
+    if (summary.reps > 0)
+        list.push_back({"samples", formatCount(summary.reps)});
+    if (reading.yardstick && cell != *reading.yardstick)
+        list.push_back({"against the fastest", formatLoss(reading.loss(grid, cell)) +
+                                                   (reading.tiesWithFastest(grid, cell) ? ", a tie" : "")});
+
+    const Group& group = grid.group();
+    const double ms = grid[cell].configuration->summary.median;
+    if (group.flops && group.metric.unit == "ms") {
+        const double giga = *group.flops / ms * 1e-6;
+        list.push_back({"throughput", giga >= 1000 ? formatSignificant(giga / 1000, 3) + " TFLOP/s"
+                                                   : formatSignificant(giga, 3) + " GFLOP/s"});
+    }
+    if (group.bytes && group.metric.unit == "ms")
+        list.push_back({"bandwidth", formatSignificant(*group.bytes / ms * 1e-6, 3) + " GB/s"});
+}
+
+void addConditions(const std::vector<Conditions>& conditions, FactList& list) {
+    const auto addRange = [&](const char* label, std::optional<double> Conditions::*field, const char* unit) {
+        std::vector<double> values;
+        for (const auto& one : conditions)
+            if (one.*field)
+                values.push_back(*(one.*field));
+        if (values.empty())
+            return;
+        const std::string least = formatFixed(std::ranges::min(values), 0);
+        const std::string greatest = formatFixed(std::ranges::max(values), 0);
+        list.push_back({label, fmt::format("{}{} {}", least, least == greatest ? "" : "–" + greatest, unit)});
+    };
+    addRange("SM clock", &Conditions::smClockMhz, "MHz");
+    addRange("temperature", &Conditions::temperatureC, "°C");
+    addRange("power", &Conditions::powerW, "W");
+    const auto isThrottled = [](const Conditions& one) { return !one.throttle.empty(); };
+    if (const auto first = std::ranges::find_if(conditions, isThrottled); first != conditions.end())
+        list.push_back(
+            {"throttled", fmt::format("{} of {}: {}", std::ranges::count_if(conditions, isThrottled),
+                                      conditions.size(), first->throttle)});
+}
+
+} // namespace
+
+std::string cellStanding(const Grid& grid, const Reading& reading, std::size_t cell) {
+    if (grid[cell].state == CellState::untried)
+        return reading.roles[cell] == Role::hole ? "no row: a hole" : "not tried";
+    if (grid[cell].state != CellState::measured)
+        return std::string(statusName(grid[cell].configuration->status));
+    switch (reading.roles[cell]) {
+    case Role::firm: return cell == reading.pick ? "steadiest pick" : "on the plateau";
+    case Role::borderline: return "borderline";
+    case Role::stray: return "fast, but on no plateau";
+    case Role::spike: return "spike";
+    case Role::unread: return "between the sawtooth's multiples";
+    default: return "off the plateau";
+    }
+}
+
+std::vector<LabelledText> rowFacts(const Facts& facts) {
+    FactList list;
+    const auto add = [&](const char* label, std::optional<double> number, const auto& spell) {
+        if (number)
+            list.push_back({label, spell(*number)});
+    };
+    const auto asTime = [](double ms) { return Scale(ms, "ms").withUnit(ms); };
+    add("registers", facts.registers, formatExact);
+    add("shared memory", facts.sharedBytes, formatBytes);
+    add("local memory", facts.localBytes, formatBytes);
+    add("blocks per SM", facts.blocksPerSm, formatExact);
+    add("occupancy", facts.occupancy, formatPercent);
+    addConditions(facts.conditions, list);
+    if (!facts.launch.empty())
+        list.push_back({"launch", facts.launch});
+    if (!facts.codeHash.empty())
+        list.push_back({"machine code", facts.codeHash.substr(0, 12)});
+    add("compiling", facts.compileMs, asTime);
+    add("allocating", facts.allocateMs, asTime);
+    add("copying", facts.copyMs, asTime);
+    for (const auto& [name, value] : facts.extras)
+        list.push_back({name, value.text()});
+    return list;
+}
+
+std::vector<LabelledText> cellFacts(const Grid& grid, const Reading& reading, std::size_t cell) {
+    FactList list{{"standing", cellStanding(grid, reading, cell)}};
+    const Configuration* configuration = grid[cell].configuration;
+    if (configuration == nullptr)
+        return list;
+    if (const std::string hidden = hiddenSettings(grid, cell); !hidden.empty())
+        list.push_back({"with", hidden});
+    const Facts& facts = grid.digest().row(*configuration).facts();
+    if (grid[cell].state == CellState::measured) {
+        addMeasurement(grid, reading, cell, list);
+        if (grid.sweep().planned || facts.outputVerified)
+            list.push_back({"output", facts.outputVerified ? "verified" : "unverified"});
+        if (grid.sweep().planned && !facts.buildVerified)
+            list.push_back({"build", "unverified"});
+    } else if (const std::string reason = grid.digest().reason(*configuration); !reason.empty()) {
+        list.push_back({"reason", reason});
+    }
+    if (grid[cell].collapsed > 1)
+        list.push_back({fmt::format("{} of", collapseName(grid.collapse())),
+                        formatCount(grid[cell].collapsed, "configuration")});
+    const auto more = rowFacts(facts);
+    list.insert(list.end(), more.begin(), more.end());
+    return list;
+}
+
+std::string defineFlags(const Grid& grid, std::size_t cell) {
+    std::vector<std::string> flags;
+    for (const auto& [name, value] : cellSettings(grid, cell)) {
+        // A measured sweep knows its macros. In an imported one, tile sizes are upper-case by custom.
+        std::string macro = grid.sweep().aboutText("macro " + name);
+        if (macro.empty())
+            macro = !grid.sweep().planned && tileDimension(name) ? toUpper(name) : name;
+        flags.push_back(fmt::format("-D{}={}", macro, value.text()));
+    }
+    return shellLine(flags);
+}
+
+} // namespace plateau

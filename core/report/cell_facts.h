@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/analysis/reading.h"
+
+namespace plateau {
+
+struct LabelledText {
+    std::string label;
+    std::string text;
+};
+
+/// Where the cell stands in the reading: "on the plateau", "borderline", "compile failed", "not tried" …
+std::string cellStanding(const Grid& grid, const Reading& reading, std::size_t cell);
+/// Everything known about a cell, most telling first, but for its samples and its log.
+std::vector<LabelledText> cellFacts(const Grid& grid, const Reading& reading, std::size_t cell);
+/// Resources, checks and the time spent, as far as they are known.
+std::vector<LabelledText> rowFacts(const Facts& facts);
+/// "-DBM=64 -DBN=128 -DBK=32", quoted for a shell.
+std::string defineFlags(const Grid& grid, std::size_t cell);
+
+} // namespace plateau

@@ -1,0 +1,120 @@
+#include "core/report/report.h"
+
+#include "core/analysis/cell_names.h"
+#include "core/model/json.h"
+#include "core/report/wording.h"
+
+namespace plateau {
+namespace {
+
+Json place(const Grid& grid, std::size_t cell) {
+    return grid.at(cell);
+}
+
+Json measuredCell(const Grid& grid, const Reading& reading, std::size_t cell) {
+    const Summary summary = grid.summary(cell);
+    Json settings = Json::object();
+    for (const auto& setting : cellSettings(grid, cell))
+        settings[setting.name] = setting.value;
+    return {{"at", place(grid, cell)},
+            {"median", summary.median},
+            {"spread", summary.spread},
+            {"spread_kind", summary.spread ? Json(spreadKindName(summary.kind)) : Json()},
+            {"reps", summary.reps > 0 ? Json(summary.reps) : Json()},
+            {"loss", reading.loss(grid, cell)},
+            {"spike", reading.roles[cell] == Role::spike},
+            {"borderline", reading.roles[cell] == Role::borderline},
+            {"configuration", settings}};
+}
+
+Json measuredCells(const Grid& grid, const Reading& reading, const std::vector<std::size_t>& cells) {
+    Json list = Json::array();
+    for (const auto cell : cells)
+        list.push_back(measuredCell(grid, reading, cell));
+    return list;
+}
+
+Json edgeList(const Grid& grid, const Reading& reading) {
+    Json list = Json::array();
+    for (const auto& edge : reading.edges)
+        list.push_back({{"axis", grid.axes()[edge.axis].name},
+                        {"side", sideName(edge.side)},
+                        {"kind", edgeKindName(edge.kind)},
+                        {"loss", edge.loss},
+                        {"cause", nullptr}});
+    return list;
+}
+
+Json baselineList(const Grid& grid) {
+    Json list = Json::array();
+    for (const auto& baseline : grid.source().baselines)
+        if (baseline.status == Status::ok)
+            list.push_back({{"name", grid.digest().row(baseline).facts().baseline},
+                            {"median", grid.summary(baseline).median},
+                            {"spread", grid.summary(baseline).spread}});
+    return list;
+}
+
+Json groupJson(const GroupAnalysis& analysis) {
+    const Grid& grid = *analysis.grid;
+    const Reading& reading = analysis.reading;
+    Json json{{"key", Json::object()}, {"axes", Json::array()}, {"collapsed", Json::array()}};
+    for (const auto& [name, value] : groupKey(grid.group()))
+        json["key"][name] = value;
+    for (const auto& axis : grid.axes())
+        json["axes"].push_back(axis.name);
+    for (const auto axis : grid.collapsedAxes())
+        json["collapsed"].push_back(grid.sweep().axes[axis].name);
+    json["metric"] = grid.metric().name;
+    json["unit"] = grid.metric().unit.empty() ? Json() : Json(grid.metric().unit);
+    json["higher_is_better"] = grid.metric().higherIsBetter;
+    json["headline"] = headline(grid, reading);
+    json["verdict"] = verdictName(reading.verdict);
+    json["level"] = reading.level;
+    json["noise"] = reading.noise;
+    json["best"] = reading.best ? measuredCell(grid, reading, *reading.best) : Json();
+    json["plateau"] =
+        reading.plateaus.empty() ? Json::array() : measuredCells(grid, reading, reading.plateaus.front());
+    json["other_plateaus"] = Json::array();
+    for (std::size_t i = 1; i < reading.plateaus.size(); ++i)
+        json["other_plateaus"].push_back(measuredCells(grid, reading, reading.plateaus[i]));
+    json["strays"] = measuredCells(grid, reading, reading.cellsWith(Role::stray));
+    json["spikes"] = measuredCells(grid, reading, reading.cellsWith(Role::spike));
+    json["recommended"] = reading.pick ? place(grid, *reading.pick) : Json();
+    json["edges"] = edgeList(grid, reading);
+    json["sawtooth"] = reading.sawtooth ? Json{{"axis", grid.axes()[reading.sawtooth->axis].name},
+                                               {"period", reading.sawtooth->period}}
+                                        : Json();
+    json["baselines"] = baselineList(grid);
+    json["failures"] = Json::object();
+    for (const auto& configuration : grid.source().configurations) {
+        if (configuration.status != Status::ok) {
+            const std::string status(statusName(configuration.status));
+            json["failures"][status] = json["failures"].value(status, 0) + 1;
+        }
+    }
+    return json;
+}
+
+} // namespace
+
+std::string jsonReport(const Analysis& analysis) {
+    const Digest& digest = *analysis.digest;
+    Json json{{"name", digest.sweep().name},
+              {"state", sweepStateName(digest.sweep().state)},
+              {"configurations", digest.configurations()},
+              {"failed", digest.failed()},
+              {"warnings", Json::array()},
+              {"groups", Json::array()}};
+    for (const auto& warning : analysis.warnings)
+        json["warnings"].push_back({{"code", warning.code}, {"message", warning.message}});
+    for (const auto& group : analysis.groups) {
+        for (const auto& warning : group.warnings)
+            json["warnings"].push_back(
+                {{"code", warning.code}, {"message", warning.message}, {"group", json["groups"].size()}});
+        json["groups"].push_back(groupJson(group));
+    }
+    return dumpJson(json, 2) + "\n";
+}
+
+} // namespace plateau

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/analysis/analysis.h"
+
+namespace plateau {
+
+/// The reading of every group, for a terminal.
+std::string textReport(const Analysis& analysis);
+
+/// The same for scripts. docs/command-line.md lists the fields, which are a contract.
+std::string jsonReport(const Analysis& analysis);
+
+} // namespace plateau

@@ -1,0 +1,230 @@
+#include "core/report/wording.h"
+
+#include "core/analysis/cell_names.h"
+#include "core/analysis/edges.h"
+#include "core/model/shape.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace plateau {
+namespace {
+
+/// ", all at bk = 32" where the plateau keeps to one value of some axes.
+std::string commonGround(const Grid& grid, const std::vector<std::size_t>& cells) {
+    std::vector<std::string> fixed;
+    for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) {
+        const auto& values = grid.axes()[axis].values;
+        const std::size_t first = grid.coordinate(cells.front(), axis);
+        if (values.size() > 1 &&
+            std::ranges::all_of(cells, [&](auto cell) { return grid.coordinate(cell, axis) == first; }))
+            fixed.push_back(grid.axes()[axis].name + " = " + values[first].text());
+    }
+    return fixed.empty() ? "" : ", all at " + joinAsList(fixed);
+}
+
+std::string commonestFailure(const Grid& grid, const std::vector<std::size_t>& cells) {
+    std::map<std::string, int> votes;
+    for (const auto cell : cells)
+        if (grid[cell].state != CellState::measured)
+            ++votes[std::string(grid[cell].configuration != nullptr
+                                    ? statusName(grid[cell].configuration->status)
+                                    : "no row")];
+    const auto most = std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
+    return most == votes.end() ? "" : most->first;
+}
+
+std::string cellWithFigures(const Grid& grid, std::size_t cell) {
+    const std::string hidden = hiddenSettings(grid, cell);
+    return fmt::format("{}{}: {}.", cellName(grid, cell), hidden.empty() ? "" : " with " + hidden,
+                       medianWithSpread(grid.summary(cell), scaleOf(grid)));
+}
+
+std::string hardestEdge(const Grid& grid, const Reading& reading) {
+    const auto hardness = [](const Edge& edge) {
+        return edge.kind == EdgeKind::wall ? 1e9 : edge.loss.value_or(0);
+    };
+    const auto edge = std::ranges::max_element(reading.edges, {}, hardness);
+    if (edge == reading.edges.end() || edge->kind == EdgeKind::open)
+        return "";
+    const GridAxis& axis = grid.axes()[edge->axis];
+    const std::string place = axis.name + " = " + axis.values[*edgeCoordinate(grid, *edge)].text();
+    if (edge->kind == EdgeKind::wall)
+        return fmt::format(" The plateau ends at a wall at {} ({}).", place, edgeDetail(grid, *edge));
+    return fmt::format(" The steepest edge is the {} at {} ({}).", edgeKindName(edge->kind), place,
+                       edgeDetail(grid, *edge));
+}
+
+std::string repeatsText(const Grid& grid) {
+    std::set<std::uint32_t> reps;
+    std::set<SpreadKind> kinds;
+    for (std::size_t cell = 0; cell < grid.size(); ++cell) {
+        if (grid[cell].state != CellState::measured)
+            continue;
+        const Summary& summary = grid[cell].configuration->summary;
+        reps.insert(summary.reps);
+        if (summary.spread)
+            kinds.insert(summary.kind);
+    }
+    if (reps.empty())
+        return "";
+    if (kinds.empty())
+        return "no spread in the data";
+    std::vector<std::string> figures{"median"};
+    for (const SpreadKind kind : kinds)
+        figures.emplace_back(kind == SpreadKind::asGiven ? "spread as given" : spreadKindName(kind));
+    reps.erase(0);
+    if (reps.empty())
+        return joinAsList(figures);
+    const std::string range = reps.size() > 1 ? fmt::format("{} to {}", *reps.begin(), *reps.rbegin())
+                                              : std::to_string(*reps.begin());
+    return fmt::format("{} of {} samples", joinAsList(figures), range);
+}
+
+std::string buildText(const Sweep& sweep, const Group& group) {
+    const Build* build = sweep.buildOf(group);
+    if (build != nullptr && !build->label.empty())
+        return "build " + build->label;
+    return group.build.empty() ? "" : "build " + group.build.substr(0, 8);
+}
+
+std::string joinKnown(std::vector<std::string> pieces) {
+    std::erase(pieces, "");
+    return join(pieces, " · ");
+}
+
+} // namespace
+
+Scale scaleOf(const Grid& grid) {
+    std::optional<std::size_t> fastest;
+    for (std::size_t cell = 0; cell < grid.size(); ++cell)
+        if (grid[cell].state == CellState::measured && (!fastest || grid[cell].cost < grid[*fastest].cost))
+            fastest = cell;
+    return {fastest ? grid.summary(*fastest).median : 1, grid.metric().unit};
+}
+
+std::string headline(const Grid& grid, const Reading& reading) {
+    const std::string_view noun = cellNoun(grid);
+    const std::size_t measured = grid.count(CellState::measured);
+    if (measured == 0) {
+        const std::size_t tried = grid.size() - grid.count(CellState::untried);
+        return tried == 0 || grid.sweep().state == SweepState::running
+                   ? "Nothing is measured yet"
+                   : fmt::format("Nothing was measured: {} tried, none ran correctly",
+                                 formatCount(tried, noun));
+    }
+    if (reading.verdict == Verdict::flat)
+        return fmt::format("Flat: all {} are within {}", formatCount(measured, noun),
+                           formatPercent(reading.level));
+    if (measured < 3)
+        return fmt::format("Only {} measured: too few for a plateau", formatCount(measured, noun));
+    if (reading.plateaus.empty())
+        return fmt::format("No plateau: no three neighbouring {}s are within {} of the fastest", noun,
+                           formatPercent(std::max(cliffLoss, reading.level)));
+
+    const auto& cells = reading.plateaus.front();
+    const auto borderline =
+        std::ranges::count_if(cells, [&](auto cell) { return reading.roles[cell] == Role::borderline; });
+    const std::size_t others = reading.plateaus.size() - 1;
+    return fmt::format(
+        "{} of {} within {}{}{}{}", reading.verdict == Verdict::narrow ? "Narrow plateau" : "Plateau",
+        formatCount(cells.size(), noun), formatPercent(reading.level),
+        borderline > 0 ? fmt::format(" ({} borderline)", borderline) : "", commonGround(grid, cells),
+        others > 0 ? ", and " + formatCount(others, "other plateau") : "");
+}
+
+std::string subline(const Grid& grid, const Reading& reading) {
+    if (reading.pick)
+        return "Steadiest pick " + cellWithFigures(grid, *reading.pick) + hardestEdge(grid, reading);
+    if (reading.best)
+        return fmt::format("The fastest{} is {}", reading.spikes.empty() ? "" : ", a spike,",
+                           cellWithFigures(grid, *reading.best));
+    for (const CellState state : {CellState::failed, CellState::skipped}) {
+        for (std::size_t cell = 0; cell < grid.size(); ++cell) {
+            if (grid[cell].state != state)
+                continue;
+            const std::string reason = oneLine(grid.digest().reason(*grid[cell].configuration));
+            return fmt::format("For example {}: {}{}", cellName(grid, cell),
+                               statusName(grid[cell].configuration->status),
+                               reason.empty() ? "." : ": " + reason);
+        }
+    }
+    return "";
+}
+
+std::string medianWithSpread(const Summary& summary, const Scale& scale) {
+    return fmt::format("{}, spread {}", scale.withUnit(summary.median),
+                       summary.spread ? scale.spreadWithUnit(*summary.spread) : "unknown");
+}
+
+std::string edgeName(const Grid& grid, const Edge& edge) {
+    return fmt::format("{} {}", grid.axes()[edge.axis].name, sideName(edge.side));
+}
+
+std::string edgeDetail(const Grid& grid, const Edge& edge) {
+    if (edge.loss)
+        return formatLoss(*edge.loss);
+    if (edge.kind == EdgeKind::wall)
+        return commonestFailure(grid, edge.outside);
+    return edge.skippedBeyond ? "not run beyond" : "end of grid";
+}
+
+std::string shapeText(const Group& group) {
+    const auto dimensions = parseShape(group.shape);
+    if (dimensions.size() == 1 && dimensions.front().name.empty() && !group.dimensions.empty())
+        return group.dimensions + " = " + group.shape;
+    return dimensions.size() > 1 && dimensions.front().name.empty() ? replaceAll(group.shape, "x", "×")
+                                                                    : group.shape;
+}
+
+std::string groupTitle(const Digest& digest, std::size_t group) {
+    const Group& own = digest.groups()[group].group;
+    std::vector<std::string> pieces{own.kernel};
+    for (const auto& entry : groupKey(own)) {
+        const auto lacksIt = [&](const GroupDigest& other) {
+            return std::ranges::count(groupKey(other.group), entry) == 0;
+        };
+        if (entry.first == "kernel" || std::ranges::none_of(digest.groups(), lacksIt))
+            continue;
+        pieces.push_back(entry.first == "shape"            ? shapeText(own)
+                         : entry.first == "build"          ? buildText(digest.sweep(), own)
+                         : own.other.contains(entry.first) ? entry.first + " = " + entry.second
+                                                           : entry.second);
+    }
+    const std::string title = joinKnown(pieces);
+    return title.empty() ? digest.sweep().name : title;
+}
+
+std::string caption(const Grid& grid) {
+    const Group& group = grid.group();
+    std::string timing = group.scope.empty() ? "" : group.scope + " time";
+    if (!group.cache.empty())
+        timing += (timing.empty() ? "" : ", ") + group.cache + " cache";
+    std::vector<std::string> pieces{group.device, shapeText(group), buildText(grid.sweep(), group), timing,
+                                    repeatsText(grid)};
+    for (const auto& pin : grid.pins())
+        pieces.push_back(pin.name + " = " + pin.value.text());
+    std::vector<std::string> collapsed;
+    for (const auto axis : grid.collapsedAxes())
+        collapsed.push_back(grid.sweep().axes[axis].name);
+    if (!collapsed.empty())
+        pieces.push_back(fmt::format("{} row over {}", collapseName(grid.collapse()), joinAsList(collapsed)));
+
+    bool buildUnverified = false;
+    bool outputUnverified = false;
+    for (std::size_t cell = 0; cell < grid.size() && grid.sweep().planned; ++cell) {
+        if (grid[cell].state == CellState::measured) {
+            const Facts& facts = grid.digest().row(*grid[cell].configuration).facts();
+            buildUnverified = buildUnverified || !facts.buildVerified;
+            outputUnverified = outputUnverified || !facts.outputVerified;
+        }
+    }
+    pieces.emplace_back(buildUnverified ? "build unverified" : "");
+    pieces.emplace_back(outputUnverified ? "output unverified" : "");
+    return joinKnown(pieces);
+}
+
+} // namespace plateau

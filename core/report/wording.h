@@ -1,0 +1,34 @@
+#pragma once
+
+// The sentences that the terminal, the window and exported figures share. All of it is plain text.
+
+#include "core/analysis/analysis.h"
+#include "core/support/numbers.h"
+
+namespace plateau {
+
+/// The unit and decimals for the grid's medians, chosen to suit its fastest cell.
+Scale scaleOf(const Grid& grid);
+
+/// "Plateau of 7 tiles within 5 % (3 borderline), all at bk = 32".
+std::string headline(const Grid& grid, const Reading& reading);
+/// The sentences under the headline: the steadiest pick with its spread, and what most limits the plateau.
+std::string subline(const Grid& grid, const Reading& reading);
+/// "1.575 ms, spread 0.008 ms", or "1.575 ms, spread unknown".
+std::string medianWithSpread(const Summary& summary, const Scale& scale);
+
+/// "bk high".
+std::string edgeName(const Grid& grid, const Edge& edge);
+/// What lies beyond: "+32 %", "compile failed", "end of grid".
+std::string edgeDetail(const Grid& grid, const Edge& edge);
+
+/// "4096×4096×4096", or "n = 3072" for a single named dimension.
+std::string shapeText(const Group& group);
+/// The least that tells one of a sweep's groups from the others; its kernel or the sweep's name if it is
+/// alone.
+std::string groupTitle(const Digest& digest, std::size_t group);
+/// Device, shape, build, timing scope, repeats, kind of spread, hidden axes and what is unverified, joined by
+/// " · ".
+std::string caption(const Grid& grid);
+
+} // namespace plateau

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/model/sweep.h"
+#include "core/store/sqlite.h"
+
+namespace plateau {
+
+/// Follows one stored sweep, live or not. It reads in short batches, so that it never holds a writer up for
+/// long. One thread may use it at a time.
+class SweepReader {
+public:
+    /// Sweep `id`, or the latest for zero.
+    SweepReader(const std::filesystem::path& database, std::int64_t id);
+
+    /// Fetches what was stored since the last call, and says whether anything changed.
+    bool refresh();
+    /// A copy that later refreshes leave alone.
+    std::shared_ptr<const Sweep> snapshot() const { return std::make_shared<const Sweep>(sweep_); }
+    Sweep take() && { return std::move(sweep_); }
+
+private:
+    bool refreshHeader();
+    void addSample(sql::Query& query);
+
+    sql::Connection db_;
+    Sweep sweep_;
+    std::map<std::int64_t, std::uint32_t> groupIndices_;
+    /// Ascending, one for each row of `sweep_`.
+    std::vector<std::int64_t> rowIds_;
+    std::int64_t lastSample_ = 0;
+};
+
+} // namespace plateau

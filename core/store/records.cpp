@@ -1,0 +1,245 @@
+#include "core/store/records.h"
+
+#include "core/model/json.h"
+#include "core/store/owner.h"
+#include "core/support/clock.h"
+
+namespace plateau::records {
+namespace {
+
+using Texts = std::map<std::string, std::string>;
+
+/// A planned number is kept as typed, since a command gets "0.50" and not 0.5.
+std::string encodeAxes(const std::vector<Axis>& axes, bool planned) {
+    Json json = Json::object();
+    for (const auto& axis : axes) {
+        Json& values = json[axis.name] = Json::array();
+        for (std::size_t i = 0; planned && i < axis.values.size(); ++i) {
+            const Value& value = axis.values[i];
+            const bool respelt = value.isNumber() && value.text() != formatExact(value.number());
+            values.push_back(respelt ? Json{{"number", value.text()}} : Json(value));
+        }
+    }
+    return dumpJson(json);
+}
+
+std::vector<Axis> decodeAxes(const Json& json) {
+    std::vector<Axis> axes;
+    for (const auto& entry : json.items()) {
+        axes.push_back({entry.key(), {}});
+        for (const auto& value : entry.value())
+            axes.back().values.push_back(
+                value.is_object() ? Value::parse(value.at("number").get<std::string>()) : value.get<Value>());
+    }
+    return axes;
+}
+
+/// Runs a reader, and blames the file for JSON that does not parse or has the wrong types.
+template <typename Reader>
+auto blamingFile(sql::Connection& db, const Reader& reader) {
+    try {
+        return reader();
+    } catch (const Json::exception& problem) {
+        throw Error("{} is damaged: {}", db.file().string(), problem.what());
+    }
+}
+
+Facts readFacts(sql::Query& query) {
+    Facts facts{.reason = query.nextText(),
+                .log = query.nextText(),
+                .takenAt = query.nextText(),
+                .baseline = query.nextText(),
+                .deviceId = query.nextText(),
+                .codeHash = query.nextText(),
+                .launch = query.nextText(),
+                .outputVerified = query.nextInteger() != 0,
+                .buildVerified = query.nextInteger() != 0,
+                .registers = query.nextNumber(),
+                .sharedBytes = query.nextNumber(),
+                .localBytes = query.nextNumber(),
+                .blocksPerSm = query.nextNumber(),
+                .occupancy = query.nextNumber(),
+                .compileMs = query.nextNumber(),
+                .allocateMs = query.nextNumber(),
+                .copyMs = query.nextNumber()};
+    if (const std::string text = query.nextText(); !text.empty()) {
+        const Json extras = Json::parse(text);
+        for (const auto& extra : extras.items())
+            facts.extras.emplace_back(extra.key(), extra.value().get<Value>());
+    }
+    return facts;
+}
+
+StoredRow readRow(sql::Query& query, const Sweep& sweep, SweepIndex& index) {
+    StoredRow stored{.id = query.nextInteger(), .group = query.nextInteger()};
+    Row& row = stored.row;
+    row.at.assign(sweep.axes.size(), noValue);
+    const Json at = Json::parse(query.nextText());
+    for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis)
+        if (const auto value = at.find(sweep.axes[axis].name); value != at.end())
+            row.at[axis] = index.value(axis, value->get<Value>());
+    row.status = statusName.parse(query.nextText()).value_or(Status::failed);
+    const auto median = query.nextNumber();
+    const Summary given{.median = median.value_or(0),
+                        .spread = query.nextNumber(),
+                        .kind = spreadKindName.parse(query.nextText()).value_or(SpreadKind::asGiven),
+                        .reps = static_cast<std::uint32_t>(query.nextInteger())};
+    if (median)
+        row.given = given;
+    if (Facts facts = readFacts(query); facts != row.facts())
+        row.details = std::make_shared<const Facts>(std::move(facts));
+    return stored;
+}
+
+} // namespace
+
+std::int64_t addSweep(sql::Connection& db, const Sweep& sweep) {
+    const auto id = db.run("INSERT INTO sweeps (name, created_at, state, planned, axes, about, content) "
+                           "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                           sweep.name, sweep.createdAt.empty() ? timestamp() : sweep.createdAt,
+                           sweepStateName(sweep.state), sweep.planned, encodeAxes(sweep.axes, sweep.planned),
+                           dumpJson(sweep.about), sweep.aboutText("content"));
+    for (const auto& build : sweep.builds)
+        db.run("INSERT INTO builds VALUES (?, ?, ?, ?, ?)", id, build.hash, build.label, build.commit,
+               dumpJson(build.parts));
+    for (const auto& warning : sweep.warnings)
+        addWarning(db, id, warning);
+    return id;
+}
+
+void setState(sql::Connection& db, std::int64_t sweep, SweepState state) {
+    db.run("UPDATE sweeps SET state = ?, owner = ? WHERE id = ?", sweepStateName(state),
+           state == SweepState::running ? currentOwner() : "", sweep);
+}
+
+void setPlan(sql::Connection& db, const Sweep& sweep) {
+    db.run("UPDATE sweeps SET axes = ?, about = ? WHERE id = ?", encodeAxes(sweep.axes, sweep.planned),
+           dumpJson(sweep.about), sweep.id);
+}
+
+void addWarning(sql::Connection& db, std::int64_t sweep, const Warning& warning) {
+    db.run("INSERT OR IGNORE INTO warnings VALUES (?, ?, ?)", sweep, warning.code, warning.message);
+}
+
+std::int64_t findOrAddGroup(sql::Connection& db, std::int64_t sweep, const Group& group) {
+    const auto with = [&](const char* statement) {
+        return db.integer(statement, sweep, group.build, group.kernel, group.shape, group.askedShape,
+                          group.dimensions, group.device, group.scope, group.cache, dumpJson(group.other),
+                          group.metric.name, group.metric.unit, group.metric.higherIsBetter, group.flops,
+                          group.bytes);
+    };
+    const char* find =
+        "SELECT id FROM groups WHERE sweep_id = ? AND (build, kernel, shape, asked_shape, dimensions, "
+        "device, scope, cache, other, metric, unit, higher_is_better, flops, bytes) "
+        "IS (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    if (const auto id = with(find))
+        return id;
+    with("INSERT INTO groups VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    return with(find);
+}
+
+std::int64_t addRow(sql::Connection& db, std::int64_t sweep, std::int64_t group,
+                    const std::vector<Axis>& axes, const Row& row) {
+    Json at = Json::object();
+    for (std::size_t axis = 0; axis < axes.size(); ++axis)
+        if (row.at[axis] != noValue)
+            at[axes[axis].name] = axes[axis].values[row.at[axis]];
+    const Facts& facts = row.facts();
+    Json extras;
+    for (const auto& [name, value] : facts.extras)
+        extras[name] = value;
+    const Summary given = row.given.value_or(Summary{});
+    const auto where = [](bool known, double number) { return known ? std::optional(number) : std::nullopt; };
+    const auto id =
+        db.run("INSERT INTO rows VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+               "?, ?, ?, ?, ?, ?)",
+               sweep, group, dumpJson(at), statusName(row.status), where(row.given.has_value(), given.median),
+               given.spread, row.given ? spreadKindName(given.kind) : "", where(given.reps > 0, given.reps),
+               facts.reason, facts.log, facts.takenAt, facts.baseline, facts.deviceId, facts.codeHash,
+               facts.launch, facts.outputVerified, facts.buildVerified, facts.registers, facts.sharedBytes,
+               facts.localBytes, facts.blocksPerSm, facts.occupancy, facts.compileMs, facts.allocateMs,
+               facts.copyMs, extras.empty() ? "" : dumpJson(extras));
+    for (std::size_t i = 0; i < row.samples.size(); ++i)
+        addSample(db, id, row.samples[i], i < facts.conditions.size() ? facts.conditions[i] : Conditions{},
+                  false);
+    return id;
+}
+
+void addSample(sql::Connection& db, std::int64_t row, double value, const Conditions& conditions,
+               bool sentinel) {
+    db.run("INSERT INTO samples VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row, sentinel, value,
+           conditions.takenAt, conditions.smClockMhz, conditions.memoryClockMhz, conditions.temperatureC,
+           conditions.powerW, conditions.throttle);
+}
+
+std::optional<Sweep> readSweep(sql::Connection& db, std::int64_t sweep) {
+    return blamingFile(db, [&]() -> std::optional<Sweep> {
+        auto own = db.query(
+            "SELECT name, created_at, state, owner, planned, axes, about FROM sweeps WHERE id = ?", sweep);
+        if (!own.step())
+            return std::nullopt;
+        Sweep result{.id = sweep, .name = own.nextText(), .createdAt = own.nextText()};
+        const std::string state = own.nextText();
+        result.state = liveState(state, own.nextText());
+        result.planned = own.nextInteger() != 0;
+        result.axes = decodeAxes(Json::parse(own.nextText()));
+        result.about = Json::parse(own.nextText()).get<Texts>();
+        for (auto build = db.query(
+                 "SELECT hash, label, git_commit, parts FROM builds WHERE sweep_id = ? ORDER BY rowid",
+                 sweep);
+             build.step();)
+            result.builds.push_back({build.nextText(), build.nextText(), build.nextText(),
+                                     Json::parse(build.nextText()).get<Texts>()});
+        for (auto warning =
+                 db.query("SELECT code, message FROM warnings WHERE sweep_id = ? ORDER BY rowid", sweep);
+             warning.step();)
+            result.warnings.push_back({warning.nextText(), warning.nextText()});
+        return result;
+    });
+}
+
+std::map<std::int64_t, Group> readGroups(sql::Connection& db, std::int64_t sweep) {
+    return blamingFile(db, [&] {
+        std::map<std::int64_t, Group> groups;
+        auto query =
+            db.query("SELECT id, build, kernel, shape, asked_shape, dimensions, device, scope, cache, other, "
+                     "metric, unit, higher_is_better, flops, bytes FROM groups WHERE sweep_id = ?",
+                     sweep);
+        while (query.step()) {
+            const auto id = query.nextInteger();
+            groups[id] = {.build = query.nextText(),
+                          .kernel = query.nextText(),
+                          .shape = query.nextText(),
+                          .askedShape = query.nextText(),
+                          .dimensions = query.nextText(),
+                          .device = query.nextText(),
+                          .scope = query.nextText(),
+                          .cache = query.nextText(),
+                          .other = Json::parse(query.nextText()).get<Texts>(),
+                          .metric = {query.nextText(), query.nextText(), query.nextInteger() != 0},
+                          .flops = query.nextNumber(),
+                          .bytes = query.nextNumber()};
+        }
+        return groups;
+    });
+}
+
+std::vector<StoredRow> readRows(sql::Connection& db, const Sweep& sweep, SweepIndex& index,
+                                std::int64_t after, std::int64_t upTo, int limit) {
+    return blamingFile(db, [&] {
+        std::vector<StoredRow> rows;
+        auto query =
+            db.query("SELECT id, group_id, at, status, given_median, given_spread, given_spread_kind, "
+                     "given_reps, reason, log, "
+                     "taken_at, baseline, device_id, code_hash, launch, output_verified, build_verified, "
+                     "registers, shared_bytes, "
+                     "local_bytes, blocks_per_sm, occupancy, compile_ms, allocate_ms, copy_ms, extras "
+                     "FROM rows WHERE sweep_id = ? AND id > ? AND id <= ? ORDER BY id LIMIT ?",
+                     sweep.id, after, upTo, limit);
+        while (query.step())
+            rows.push_back(readRow(query, sweep, index));
+        return rows;
+    });
+}
+
+} // namespace plateau::records

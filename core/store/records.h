@@ -1,0 +1,40 @@
+#pragma once
+
+// How the model's parts are written to and read from their tables. Callers hold the transaction.
+
+#include "core/model/sweep.h"
+#include "core/store/sqlite.h"
+
+#include <functional>
+
+namespace plateau::records {
+
+/// Writes the sweep's own record with its builds and warnings, but no groups or rows.
+std::int64_t addSweep(sql::Connection& db, const Sweep& sweep);
+void setState(sql::Connection& db, std::int64_t sweep, SweepState state);
+/// Replaces the grid and the entries of `about`, as a resumed sweep does.
+void setPlan(sql::Connection& db, const Sweep& sweep);
+void addWarning(sql::Connection& db, std::int64_t sweep, const Warning& warning);
+std::int64_t findOrAddGroup(sql::Connection& db, std::int64_t sweep, const Group& group);
+/// Writes the row with its samples.
+std::int64_t addRow(sql::Connection& db, std::int64_t sweep, std::int64_t group,
+                    const std::vector<Axis>& axes, const Row& row);
+void addSample(sql::Connection& db, std::int64_t row, double value, const Conditions& conditions,
+               bool sentinel);
+
+/// The sweep without groups and rows; empty where there is no such sweep.
+std::optional<Sweep> readSweep(sql::Connection& db, std::int64_t sweep);
+/// By id.
+std::map<std::int64_t, Group> readGroups(sql::Connection& db, std::int64_t sweep);
+
+struct StoredRow {
+    std::int64_t id = 0;
+    std::int64_t group = 0;
+    /// Without its group and samples.
+    Row row;
+};
+/// At most `limit` of the sweep's rows with ids in (after, upTo]. New axis values are added through `index`.
+std::vector<StoredRow> readRows(sql::Connection& db, const Sweep& sweep, SweepIndex& index,
+                                std::int64_t after, std::int64_t upTo, int limit);
+
+} // namespace plateau::records

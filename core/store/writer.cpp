@@ -1,0 +1,116 @@
+#include "core/store/writer.h"
+
+#include "core/store/owner.h"
+#include "core/store/records.h"
+#include "core/store/schema.h"
+
+namespace plateau {
+namespace {
+
+void refuseIfRunning(sql::Connection& db, std::int64_t sweep) {
+    auto query = db.query("SELECT owner, state FROM sweeps WHERE id = ?", sweep);
+    if (!query.step())
+        throw Error("{} has no sweep {}", db.file().string(), sweep);
+    const std::string owner = query.nextText();
+    if (liveState(query.nextText(), owner) == SweepState::running && ownerIsLocal(owner))
+        throw Error("sweep {} is still running; stop it before resuming it", sweep);
+}
+
+} // namespace
+
+SweepWriter::SweepWriter(const std::filesystem::path& database, const Sweep& header)
+    : db_(openDatabase(database, sql::Access::write)), axes_(header.axes), id_(header.id) {
+    {
+        sql::Transaction transaction(db_, sql::Access::write);
+        if (id_ == 0) {
+            id_ = records::addSweep(db_, header);
+        } else {
+            refuseIfRunning(db_, id_);
+            records::setPlan(db_, header);
+        }
+        records::setState(db_, id_, SweepState::running);
+        for (const auto& group : header.groups)
+            records::findOrAddGroup(db_, id_, group);
+        transaction.commit();
+    }
+    thread_ = std::thread([this] { commitUntilFinished(); });
+}
+
+SweepWriter::~SweepWriter() {
+    if (thread_.joinable())
+        stopThread(SweepState::stopped);
+}
+
+std::size_t SweepWriter::addRow(const Group& group, Row row) {
+    const std::size_t handle = rowsQueued_++;
+    queue([this, handle, group, row = std::move(row)] {
+        rowIds_[handle] = records::addRow(db_, id_, records::findOrAddGroup(db_, id_, group), axes_, row);
+    });
+    return handle;
+}
+
+void SweepWriter::addSample(std::size_t row, double value, const Conditions& conditions, bool sentinel) {
+    queue([=, this] { records::addSample(db_, rowIds_.at(row), value, conditions, sentinel); });
+}
+
+void SweepWriter::addWarning(const Warning& warning) {
+    queue([this, warning] { records::addWarning(db_, id_, warning); });
+}
+
+void SweepWriter::finish(SweepState state) {
+    stopThread(state);
+    if (failure_)
+        std::rethrow_exception(failure_);
+}
+
+void SweepWriter::queue(Change change) {
+    const std::scoped_lock lock(mutex_);
+    if (failure_)
+        std::rethrow_exception(failure_);
+    queued_.push_back(std::move(change));
+}
+
+void SweepWriter::stopThread(SweepState state) {
+    {
+        const std::scoped_lock lock(mutex_);
+        queued_.emplace_back([this, state] { records::setState(db_, id_, state); });
+        finishing_ = true;
+    }
+    wake_.notify_one();
+    thread_.join();
+}
+
+void SweepWriter::commitUntilFinished() {
+    constexpr std::chrono::milliseconds interval(150);
+    // Each try waits out the busy time-out, so a finished sweep holds on to its rows for ten minutes.
+    int triesLeft = 60;
+    std::vector<Change> pending;
+    for (bool last = false; !last || !pending.empty();) {
+        {
+            std::unique_lock lock(mutex_);
+            last = wake_.wait_for(lock, interval, [this] { return finishing_; });
+            std::move(queued_.begin(), queued_.end(), std::back_inserter(pending));
+            queued_.clear();
+        }
+        if (pending.empty())
+            continue;
+        try {
+            sql::Transaction transaction(db_, sql::Access::write);
+            for (const auto& change : pending)
+                change();
+            transaction.commit();
+            pending.clear();
+        } catch (const std::exception& problem) {
+            if (dynamic_cast<const sql::Busy*>(&problem) != nullptr && (!last || --triesLeft > 0))
+                continue;
+            const std::scoped_lock lock(mutex_);
+            failure_ = std::make_exception_ptr(
+                Error("{} The rows stored before are safe, and --resume continues from them.",
+                      std::string(problem.what())
+                          .append(std::string_view(problem.what()).ends_with('?') ? "" : ".")));
+            return;
+        }
+    }
+}
+
+} // namespace plateau

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/model/sweep.h"
+#include "core/store/sqlite.h"
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+namespace plateau {
+
+/// Appends to one running sweep. Calls only queue their work; a thread commits it several times a second and
+/// waits out other users of the database. Once a commit has failed for good, every call throws why.
+class SweepWriter {
+public:
+    /// Stores `header` with its groups as a new running sweep, or takes up sweep `header.id` again with new
+    /// axes.
+    SweepWriter(const std::filesystem::path& database, const Sweep& header);
+    SweepWriter(const SweepWriter&) = delete;
+    SweepWriter& operator=(const SweepWriter&) = delete;
+    /// Without finish(), the sweep is marked as stopped, if the database still takes it.
+    ~SweepWriter();
+
+    std::int64_t id() const { return id_; }
+
+    /// `row.at` indexes the header's axes, and `row.group` is ignored. Returns a handle for addSample().
+    std::size_t addRow(const Group& group, Row row);
+    /// A sentinel sample only watches for drift, and is not one of the row's own.
+    void addSample(std::size_t row, double value, const Conditions& conditions, bool sentinel = false);
+    void addWarning(const Warning& warning);
+    /// Returns once everything is on disk.
+    void finish(SweepState state);
+
+private:
+    using Change = std::function<void()>;
+
+    void queue(Change change);
+    void commitUntilFinished();
+    void stopThread(SweepState state);
+
+    sql::Connection db_;
+    std::vector<Axis> axes_;
+    std::int64_t id_ = 0;
+    std::size_t rowsQueued_ = 0;
+    /// By handle; only the thread uses it.
+    std::map<std::size_t, std::int64_t> rowIds_;
+
+    std::mutex mutex_;
+    std::condition_variable wake_;
+    std::vector<Change> queued_;
+    bool finishing_ = false;
+    std::exception_ptr failure_;
+    std::thread thread_;
+};
+
+} // namespace plateau
