@@ -3,9 +3,11 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
+pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
+pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-plateau_library(plateau_support FOLDERS support PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::xxhash)
+plateau_library(plateau_support FOLDERS support PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})
 plateau_library(plateau_model FOLDERS model PUBLIC plateau_support)
 plateau_library(plateau_analysis FOLDERS analysis PUBLIC plateau_model)
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/formats/CMakeLists.txt)
@@ -14,3 +16,14 @@ endif()
 plateau_library(plateau_report FOLDERS report PUBLIC plateau_analysis PRIVATE nlohmann_json::nlohmann_json)
 plateau_library(plateau_store FOLDERS store
     PUBLIC plateau_model $<TARGET_NAME_IF_EXISTS:plateau_formats> PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
+
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    ${PROJECT_SOURCE_DIR}/resources/builtins/* ${PROJECT_SOURCE_DIR}/gpu/*.cu)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(OUTPUT embedded_files.cpp
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded_files.cpp
+            -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake VERBATIM)
+
+plateau_library(plateau_spec FOLDERS spec PUBLIC plateau_model PRIVATE PkgConfig::muparser PkgConfig::tomlplusplus)
+target_sources(plateau_spec PRIVATE embedded_files.cpp)

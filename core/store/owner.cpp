@@ -11,8 +11,7 @@ namespace {
 
 std::string ownerWithPid(const std::string& pid) {
     // The start time tells a process from a later one that was given the same number.
-    const auto process = processFacts(pid);
-    return fmt::format("{} {} {}", hostName(), pid, process ? process->startTime : "gone");
+    return fmt::format("{} {} {}", hostName(), pid, processStartTime(pid).value_or("gone"));
 }
 
 } // namespace

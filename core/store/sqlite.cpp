@@ -91,7 +91,7 @@ void Connection::fail() const {
         throw Error("{} is damaged or cut off; the sqlite3 shell's .recover may save some of it", name);
     case SQLITE_FULL: throw Error("cannot write {}: the disk is full", name);
     case SQLITE_CANTOPEN: throw Error("cannot open {}: {}", name, cause);
-    case SQLITE_IOERR: throw Error("cannot read or write {}: {}; is the disk full?", name, cause);
+    case SQLITE_IOERR: throw Error("cannot read or write {}: {} (is the disk full?)", name, cause);
     default: throw Error("{}: {}", name, sqlite3_errmsg(handle_.get()));
     }
 }

@@ -49,6 +49,13 @@ std::size_t SweepWriter::addRow(const Group& group, Row row) {
     return handle;
 }
 
+void SweepWriter::addRows(std::vector<std::pair<Group, Row>> rows) {
+    queue([this, rows = std::move(rows)] {
+        for (const auto& [group, row] : rows)
+            records::addRow(db_, id_, records::findOrAddGroup(db_, id_, group), axes_, row);
+    });
+}
+
 void SweepWriter::addSample(std::size_t row, double value, const Conditions& conditions, bool sentinel) {
     queue([=, this] { records::addSample(db_, rowIds_.at(row), value, conditions, sentinel); });
 }
@@ -105,9 +112,7 @@ void SweepWriter::commitUntilFinished() {
                 continue;
             const std::scoped_lock lock(mutex_);
             failure_ = std::make_exception_ptr(
-                Error("{} The rows stored before are safe, and --resume continues from them.",
-                      std::string(problem.what())
-                          .append(std::string_view(problem.what()).ends_with('?') ? "" : ".")));
+                Error("{}. The rows stored so far are safe, and --resume goes on from them", problem.what()));
             return;
         }
     }

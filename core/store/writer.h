@@ -26,6 +26,8 @@ public:
 
     /// `row.at` indexes the header's axes, and `row.group` is ignored. Returns a handle for addSample().
     std::size_t addRow(const Group& group, Row row);
+    /// Stores all of the rows or, if the process is killed, none.
+    void addRows(std::vector<std::pair<Group, Row>> rows);
     /// A sentinel sample only watches for drift, and is not one of the row's own.
     void addSample(std::size_t row, double value, const Conditions& conditions, bool sentinel = false);
     void addWarning(const Warning& warning);

@@ -31,14 +31,14 @@ std::string processorModel() {
     return "CPU";
 }
 
-std::optional<ProcessFacts> processFacts(const std::string& pid) {
+std::optional<std::string> processStartTime(const std::string& pid) {
     std::string line;
     std::getline(std::ifstream("/proc/" + pid + "/stat"), line);
     // The fields of proc(5) from the state on; the name before them may hold spaces.
     const auto fields = split(trim(std::string_view(line).substr(line.rfind(')') + 1)), ' ');
     if (fields.size() < 20 || fields[0] == "Z")
         return std::nullopt;
-    return ProcessFacts{.session = fields[3], .startTime = fields[19]};
+    return fields[19];
 }
 
 } // namespace plateau

@@ -10,13 +10,7 @@ std::string hostName();
 unsigned usableCores();
 std::string processorModel();
 
-struct ProcessFacts {
-    std::string session;
-    /// In clock ticks since the machine started.
-    std::string startTime;
-};
-
-/// Empty where there is no such living process.
-std::optional<ProcessFacts> processFacts(const std::string& pid);
+/// When a process began, in clock ticks since the machine started. Empty where it is gone or a zombie.
+std::optional<std::string> processStartTime(const std::string& pid);
 
 } // namespace plateau

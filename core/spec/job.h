@@ -1,0 +1,117 @@
+#pragma once
+
+// What a worker is asked to do. Every expression of the spec is already worked out.
+
+#include "core/spec/elements.h"
+
+#include <map>
+#include <vector>
+
+namespace plateau {
+
+enum class Backend : std::uint8_t { cuda, cpu, command };
+inline constexpr EnumNames<Backend, 3> backendName{{"cuda", "cpu", "command"}};
+
+/// NVRTC builds a __global__ function. The other two build a host function that does its own launching.
+enum class CompilerKind : std::uint8_t { nvrtc, nvcc, host };
+inline constexpr EnumNames<CompilerKind, 3> compilerKindName{{"nvrtc", "nvcc", "host"}};
+
+enum class ArgumentRole : std::uint8_t { in, out, inout, scratch, scalar };
+inline constexpr EnumNames<ArgumentRole, 5> argumentRoleName{{"in", "out", "inout", "scratch", "scalar"}};
+
+enum class FillKind : std::uint8_t { random, constant, index, file };
+inline constexpr EnumNames<FillKind, 4> fillKindName{{"random", "constant", "index", "file"}};
+
+enum class ReferenceKind : std::uint8_t { none, cublas, kernel, npy };
+inline constexpr EnumNames<ReferenceKind, 4> referenceKindName{{"none", "cublas", "kernel", "npy"}};
+
+enum class TimingScope : std::uint8_t { kernel, endToEnd };
+inline constexpr EnumNames<TimingScope, 2> timingScopeName{{"kernel", "end to end"}};
+
+enum class CacheMode : std::uint8_t { cold, warm };
+inline constexpr EnumNames<CacheMode, 2> cacheModeName{{"cold", "warm"}};
+
+/// A kernel's source and headers as they were when the sweep began, by relative path. Compilers see only this
+/// copy, so an edit during the sweep cannot make a row's label false.
+using SourceFiles = std::map<std::string, std::string>;
+std::string sourcesHash(const SourceFiles& files);
+
+struct Parameter {
+    ElementType type = ElementType::float32;
+    ArgumentRole role = ArgumentRole::scalar;
+};
+
+/// One compilation.
+struct Unit {
+    CompilerKind compiler = CompilerKind::host;
+    /// "sm_90a"; for the host compiler, the processor's model.
+    std::string target;
+    /// The hash of the SourceFiles that the next two name.
+    std::string sources;
+    std::string file;
+    std::vector<std::string> includeFolders;
+    std::string entry;
+    std::vector<std::string> flags;
+    std::map<std::string, std::string> defines;
+    std::vector<Parameter> parameters;
+};
+
+struct Launch {
+    Unit unit;
+    std::array<std::uint32_t, 3> grid{1, 1, 1};
+    std::array<std::uint32_t, 3> block{1, 1, 1};
+    std::uint32_t sharedBytes = 0;
+    /// For each argument: a scalar's value, or a buffer's number of elements.
+    std::vector<double> values;
+};
+
+struct Fill {
+    FillKind kind = FillKind::random;
+    /// The range of random values; `low` is also the constant.
+    double low = -1;
+    double high = 1;
+    std::string file;
+};
+
+struct Argument {
+    std::string name;
+    ElementType type = ElementType::float32;
+    ArgumentRole role = ArgumentRole::scalar;
+    /// Zero for scalars and scratch buffers, which each launch sizes.
+    std::uint64_t count = 0;
+    Fill fill;
+    /// The .npy file with this output's right values.
+    std::string expected;
+    /// An element passes when |got − want| ≤ atol + rtol · |want|.
+    double rtol = 0;
+    /// By default `rtol` times the root mean square of the right values.
+    std::optional<double> atol;
+};
+
+/// C = alpha · op(A) · op(B) + beta · C on dense matrices, for cuBLAS.
+struct Gemm {
+    /// Positions among the arguments.
+    std::size_t a = 0;
+    std::size_t b = 0;
+    std::size_t c = 0;
+    int m = 0;
+    int n = 0;
+    int k = 0;
+    double alpha = 1;
+    double beta = 0;
+    bool rowMajor = true;
+    bool transposeA = false;
+    bool transposeB = false;
+};
+
+/// The data of one shape, and how launches on it are checked and timed.
+struct Problem {
+    std::vector<Argument> arguments;
+    ReferenceKind reference = ReferenceKind::none;
+    Gemm gemm;
+    Launch referenceLaunch;
+    TimingScope scope = TimingScope::kernel;
+    CacheMode cache = CacheMode::cold;
+};
+
+} // namespace plateau

@@ -1,0 +1,148 @@
+#include "core/spec/overrides.h"
+
+#include "core/model/shape.h"
+#include "core/support/error.h"
+#include "core/support/numbers.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+std::optional<std::vector<Value>> parseRange(const std::string& text) {
+    const auto dots = text.find("..");
+    const auto from = dots == std::string::npos ? std::nullopt : parseNumber(text.substr(0, dots));
+    if (!from)
+        return std::nullopt;
+    const auto rest = split(text.substr(dots + 2), ':');
+    const bool multiply = rest.size() == 2 && rest[1].starts_with('x');
+    const auto to = parseNumber(rest[0]);
+    const auto step = rest.size() == 1 ? 1 : parseNumber(rest[1].substr(multiply ? 1 : 0));
+    if (!to || !step || rest.size() > 2)
+        throw Error("'{}' is not a range; write it like 8..32, 16..128:16 or 4..64:x2", text);
+    return rangeValues(*from, *to, *step, multiply);
+}
+
+std::vector<double> sizesOf(const Spec& spec, const std::string& text) {
+    const auto given = parseShape(text);
+    const auto named = static_cast<std::size_t>(
+        std::ranges::count_if(given, [](const auto& one) { return !one.name.empty(); }));
+    if (given.empty() || (named == 0 ? given.size() != spec.dimensions.size() : named != given.size()))
+        throw Error("the shape '{}' does not fit {}, which takes {}, as in {}", text, spec.name,
+                    joinAsList(spec.dimensions), formatShape(spec.shapes.front()));
+    auto sizes = spec.shapes.front();
+    std::set<std::size_t> seen;
+    for (std::size_t i = 0; i < given.size(); ++i) {
+        const auto found = std::ranges::find_if(
+            spec.dimensions, [&](const auto& name) { return equalsIgnoringCase(name, given[i].name); });
+        if (named > 0 && found == spec.dimensions.end())
+            throw Error("the shape '{}' names '{}', but the dimensions of {} are {}", text, given[i].name,
+                        spec.name, joinAsList(spec.dimensions));
+        const std::size_t place = named > 0 ? static_cast<std::size_t>(found - spec.dimensions.begin()) : i;
+        if (!seen.insert(place).second)
+            throw Error("the shape '{}' gives {} twice", text, given[i].name);
+        if (!isWhole(given[i].size) || given[i].size < 1)
+            throw Error("the shape '{}' has the size {}; sizes are whole numbers from 1", text,
+                        formatExact(given[i].size));
+        sizes[place] = given[i].size;
+    }
+    return sizes;
+}
+
+} // namespace
+
+std::vector<Value> rangeValues(double from, double to, double step, bool multiply) {
+    if (!isWhole(from) || !isWhole(to) || !isWhole(step))
+        throw Error("a range takes whole numbers; list other values one by one");
+    if (to < from)
+        throw Error("the range ends at {}, before its start at {}", formatExact(to), formatExact(from));
+    if (multiply ? step < 2 || from < 1 : step < 1)
+        throw Error("the range from {} never reaches {} with that step", formatExact(from), formatExact(to));
+    std::vector<Value> values;
+    for (double value = from; value <= to;) {
+        if (values.size() == maxAxisValues)
+            throw Error("the range has more than {} values", formatCount(maxAxisValues));
+        values.emplace_back(value);
+        value = multiply ? value * step : value + step;
+    }
+    return values;
+}
+
+std::vector<Value> parseAxisValues(std::string_view text) {
+    std::vector<Value> values;
+    for (const auto& piece : split(text, ',')) {
+        if (piece.empty())
+            throw Error("'{}' has an empty value; write a list like 32,64,128", text);
+        const auto more = parseRange(piece).value_or(std::vector{Value::parse(piece)});
+        values.insert(values.end(), more.begin(), more.end());
+    }
+    return values;
+}
+
+Axis parseAxis(std::string_view text) {
+    const auto equals = text.find('=');
+    if (equals == std::string_view::npos)
+        throw Error("'{}' is not an axis; write it like bm=32,64,128", text);
+    Axis axis{std::string(trim(text.substr(0, equals))), {}};
+    if (trim(text.substr(equals + 1)).empty())
+        throw Error("the axis {} has no values", axis.name);
+    axis.values = parseAxisValues(text.substr(equals + 1));
+    checkAxis(axis);
+    return axis;
+}
+
+void checkAxis(const Axis& axis) {
+    if (!isIdentifier(axis.name))
+        throw Error("'{}' cannot name an axis; use letters, digits and underscores, and begin with a letter",
+                    oneLine(axis.name));
+    if (axis.values.empty())
+        throw Error("the axis {} has no values", axis.name);
+    if (axis.values.size() > maxAxisValues)
+        throw Error("the axis {} has more than {} values", axis.name, formatCount(maxAxisValues));
+    std::set<Value> seen;
+    for (const auto& value : axis.values) {
+        if (value.text().empty() || oneLine(value.text()) != value.text())
+            throw Error("the axis {} has a value that is empty, too long or not printable", axis.name);
+        if (!seen.insert(value).second)
+            throw Error("the axis {} has the value {} twice", axis.name, value.text());
+    }
+}
+
+void overrideAxis(Spec& spec, const Axis& axis) {
+    checkAxis(axis);
+    const auto place = findAxis(spec.axes, axis.name);
+    if (!place)
+        throw Error("{} has no axis '{}'; its axes are {}", spec.name, axis.name,
+                    joinAsList(axisNames(spec.axes)));
+    Axis& own = spec.axes[*place];
+    const auto word = std::ranges::find(axis.values, false, &Value::isNumber);
+    if (word != axis.values.end() && std::ranges::all_of(own.values, &Value::isNumber))
+        throw Error("the axis {} takes numbers, and '{}' is not one", own.name, word->text());
+    own.values = axis.values;
+    spec.overridden.insert(own.name);
+}
+
+void overrideShapes(Spec& spec, const std::vector<std::string>& shapes) {
+    if (shapes.empty())
+        return;
+    spec.overridden.insert("shape");
+    if (spec.backend == Backend::command && shapes.size() > 1)
+        throw Error("a command takes one shape; make the size an axis to sweep several");
+    if (spec.dimensions.empty()) {
+        if (spec.backend != Backend::command)
+            throw Error("{} has no [shape], so it takes none", spec.name);
+        spec.command.shape = shapes.front();
+        return;
+    }
+    std::vector<std::vector<double>> all;
+    for (const auto& text : shapes) {
+        auto sizes = sizesOf(spec, text);
+        if (std::ranges::count(all, sizes) > 0)
+            throw Error("the shape {} is given twice", text);
+        all.push_back(std::move(sizes));
+    }
+    spec.shapes = std::move(all);
+}
+
+} // namespace plateau

@@ -1,0 +1,212 @@
+#include "core/spec/parse.h"
+
+#include "core/spec/check_expressions.h"
+#include "core/spec/overrides.h"
+#include "core/spec/parse_kernel.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace plateau {
+namespace {
+
+constexpr std::size_t maxSpecBytes = 1 << 20;
+constexpr std::size_t maxSpecAxes = 64;
+
+/// Gives errors from code that does not know the file their place in it.
+template <typename Work>
+auto placed(const TomlValue& value, const Work& work) {
+    try {
+        return work();
+    } catch (const Error& problem) {
+        throw value.error(problem.what());
+    }
+}
+
+std::vector<Value> parseValues(const TomlValue& axis) {
+    if (axis.node().is_table()) {
+        axis.allowOnly({"from", "to", "step", "powers_of_two"});
+        const bool powers = axis.find("powers_of_two") && axis.find("powers_of_two")->flag();
+        if (powers)
+            axis.allowOnly({"from", "to", "powers_of_two"});
+        const double from = axis.require("from").whole(powers ? 1 : -1e15, 1e15);
+        const double to = axis.require("to").whole(-1e15, 1e15);
+        const double step = axis.find("step") ? axis.find("step")->whole(1, 1e15) : 1;
+        return placed(axis, [&] {
+            return powers ? rangeValues(std::exp2(std::ceil(std::log2(from))), to, 2, true)
+                          : rangeValues(from, to, step, false);
+        });
+    }
+    std::vector<Value> values;
+    for (const auto& value : axis.list()) {
+        if (value.node().is_number())
+            values.emplace_back(value.number(-1e15, 1e15));
+        else if (value.node().is_boolean())
+            values.push_back(Value::word(value.flag() ? "true" : "false"));
+        else if (value.node().is_string())
+            values.push_back(Value::parse(value.text()));
+        else
+            throw value.error(
+                "takes numbers, words in quotes, or a range such as { from = 16, to = 128, step = 16 }");
+    }
+    return values;
+}
+
+/// Axes, dimensions and derived values share one set of names, told apart in any letter case.
+void claimName(std::set<std::string>& taken, const std::string& name, const TomlValue& value) {
+    if (name == "constraints")
+        throw value.error("belongs at the top of the file, above the first [table]");
+    if (!isIdentifier(name) || name == "true" || name == "false")
+        throw value.error(
+            "is not a valid name; use letters, digits and underscores, and begin with a letter");
+    if (!taken.insert(toLower(name)).second)
+        throw value.error("is already the name of an axis, dimension or derived value");
+}
+
+void parseShapes(const TomlValue& shapes, Spec& spec, std::set<std::string>& taken) {
+    for (const auto& shape : shapes.list()) {
+        const auto entries = shape.entries();
+        for (std::size_t i = 0; spec.shapes.empty() && i < entries.size(); ++i) {
+            claimName(taken, entries[i].first, entries[i].second);
+            spec.dimensions.push_back(entries[i].first);
+        }
+        if (entries.empty() || entries.size() != spec.dimensions.size())
+            throw shape.error("needs at least one dimension, and the same ones in every shape");
+        std::vector<double> sizes;
+        for (const auto& dimension : spec.dimensions)
+            sizes.push_back(shape.require(dimension).whole(1, 1e15));
+        if (std::ranges::count(spec.shapes, sizes) > 0)
+            throw shape.error("is the same as an earlier shape");
+        spec.shapes.push_back(std::move(sizes));
+    }
+}
+
+void parseNames(const TomlValue& root, Spec& spec) {
+    std::set<std::string> taken;
+    for (const auto& entry : root.require("axes").entries()) {
+        claimName(taken, entry.first, entry.second);
+        spec.axes.push_back({entry.first, parseValues(entry.second)});
+        placed(entry.second, [&] { checkAxis(spec.axes.back()); });
+        if (spec.axes.size() > maxSpecAxes)
+            throw entry.second.error(fmt::format("is past the limit of {} axes", maxSpecAxes));
+    }
+    if (spec.axes.empty())
+        throw root.require("axes").error("needs at least one axis, such as bm = [32, 64, 128]");
+    if (const auto shapes = root.find("shape"))
+        parseShapes(*shapes, spec, taken);
+    if (spec.shapes.empty())
+        spec.shapes.emplace_back();
+    if (const auto derived = root.find("derived")) {
+        for (const auto& [name, value] : derived->entries()) {
+            claimName(taken, name, value);
+            spec.derived.emplace_back(name, value.expression());
+        }
+    }
+}
+
+void parseTiming(const TomlValue& table, Spec& spec) {
+    TimingSpec& timing = spec.timing;
+    if (spec.backend == Backend::command)
+        table.allowOnly({"timeout"});
+    table.allowOnly({"scope", "cache", "timeout", "samples", "slow_samples", "max_samples"});
+    if (const auto scope = table.find("scope"))
+        timing.scope = scope->choice(timingScopeName);
+    if (const auto cache = table.find("cache"))
+        timing.cache = cache->choice(cacheModeName);
+    if (const auto timeout = table.find("timeout"))
+        timing.timeout = timeout->number(0.001, 1e6);
+    const auto count = [&](const char* key, int least, int otherwise) {
+        return table.find(key) ? static_cast<int>(table.find(key)->whole(least, 100'000))
+                               : std::max(least, otherwise);
+    };
+    timing.slowSamples = count("slow_samples", 3, timing.slowSamples);
+    timing.samples = count("samples", timing.slowSamples, timing.samples);
+    timing.maxSamples = count("max_samples", timing.samples, timing.maxSamples);
+}
+
+std::vector<std::string> parseWords(const TomlValue& value) {
+    if (!value.node().is_array() || value.list().empty())
+        throw value.error("must be a list of the program and its arguments, such as [\"make\", \"BM={bm}\"]");
+    return value.texts();
+}
+
+void parseCommand(const TomlValue& table, Spec& spec) {
+    table.allowOnly({"run", "build", "binary", "build_axes", "sources", "pattern", "unit", "rounds"});
+    CommandSpec& command = spec.command;
+    command.run = parseWords(table.require("run"));
+    if (const auto build = table.find("build"))
+        command.build = parseWords(*build);
+    if (const auto binary = table.find("binary"))
+        command.binary = binary->text();
+    if (const auto axes = table.find("build_axes")) {
+        command.buildAxes = axes->texts();
+        for (const auto& name : *command.buildAxes)
+            if (std::ranges::count(spec.axes, name, &Axis::name) == 0)
+                throw axes->error(fmt::format("'{}' is not one of the axes", name));
+    }
+    if (const auto sources = table.find("sources"))
+        for (const auto& source : sources->list())
+            command.sources.push_back(source.located());
+    if (const auto pattern = table.find("pattern"))
+        command.pattern = pattern->located();
+    if (const auto unit = table.find("unit")) {
+        constexpr EnumNames<int, 4> unitName{{"s", "ms", "us", "ns"}};
+        command.unit = unitName(unit->choice(unitName));
+    }
+    if (const auto rounds = table.find("rounds"))
+        command.rounds = static_cast<int>(rounds->whole(1, 10'000));
+}
+
+Spec parseRoot(const TomlValue& root, const std::string& fileName) {
+    root.allowOnly({"name", "description", "backend", "constraints", "axes", "shape", "derived", "kernel",
+                    "launch", "argument", "work", "reference", "timing", "command"});
+    Spec spec;
+    spec.name = root.find("name") ? oneLine(root.find("name")->text())
+                                  : std::filesystem::path(fileName).stem().string();
+    if (const auto description = root.find("description"))
+        spec.description = description->text();
+    spec.backend = root.find("backend")   ? root.find("backend")->choice(backendName)
+                   : root.find("command") ? Backend::command
+                                          : Backend::cuda;
+    parseNames(root, spec);
+    if (const auto constraints = root.find("constraints"))
+        for (const auto& constraint : constraints->list())
+            spec.constraints.push_back(constraint.expression());
+
+    if (spec.backend == Backend::command) {
+        root.allowOnly({"name", "description", "backend", "constraints", "axes", "shape", "derived", "timing",
+                        "command"});
+        if (spec.shapes.size() > 1)
+            throw root.require("shape").error(
+                "a command takes one shape; make the size an axis to sweep several");
+        spec.timing.timeout = defaultCommandTimeout;
+        parseCommand(root.require("command"), spec);
+    } else if (const auto command = root.find("command")) {
+        throw command->error("needs backend = \"command\"");
+    } else {
+        parseKernelTables(root, spec);
+    }
+    if (const auto timing = root.find("timing"))
+        parseTiming(*timing, spec);
+    checkExpressions(spec);
+    return spec;
+}
+
+} // namespace
+
+Spec parseSpec(std::string_view text, const std::string& fileName) {
+    if (text.size() > maxSpecBytes)
+        throw Error("{}:1: a spec is at most 1 MiB; is this one?", fileName);
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
+        throw Error("{}:1: the file is UTF-16, but TOML is UTF-8; save it again as UTF-8", fileName);
+    try {
+        const toml::table table = toml::parse(text);
+        return parseRoot(TomlValue(table, fileName, ""), fileName);
+    } catch (const toml::parse_error& problem) {
+        throw Error("{}:{}: not valid TOML: {}", fileName, problem.source().begin.line,
+                    oneLine(problem.description()));
+    }
+}
+
+} // namespace plateau

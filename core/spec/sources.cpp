@@ -1,0 +1,140 @@
+#include "core/spec/sources.h"
+
+#include "core/spec/load.h"
+#include "core/support/error.h"
+#include "core/support/hash.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What follows each #include: "name", <name> or a macro.
+std::vector<std::string> includeOperands(std::string_view text) {
+    std::vector<std::string> operands;
+    if (text.starts_with("\xef\xbb\xbf"))
+        text.remove_prefix(3);
+    for (const auto& line : split(text, '\n')) {
+        if (!line.starts_with('#'))
+            continue;
+        const std::string_view directive = trim(std::string_view(line).substr(1));
+        if (directive.starts_with("include") && !directive.starts_with("include_next"))
+            operands.emplace_back(trim(directive.substr(7)));
+    }
+    return operands;
+}
+
+fs::path tidyPath(const fs::path& path) {
+    const fs::path normal = path.lexically_normal();
+    return normal.has_filename() ? normal : normal.parent_path();
+}
+
+class SourceCollector {
+public:
+    SourceCollector(const Spec& spec, std::vector<fs::path> folders)
+        : spec_(spec), folders_(std::move(folders)) {}
+
+    bool add(const fs::path& file) {
+        if (files.contains(file))
+            return true;
+        const auto text = readSpecFile(spec_, file);
+        if (!text)
+            return false;
+        files[file] = *text;
+        for (const auto& operand : includeOperands(*text))
+            follow(operand, file.parent_path());
+        return true;
+    }
+
+    std::map<fs::path, std::string> files;
+
+private:
+    void follow(const std::string& operand, const fs::path& own) {
+        const bool quoted = operand.starts_with('"');
+        if (!quoted && !operand.starts_with('<')) {
+            addEveryHeader(own);
+            for (const auto& folder : folders_)
+                addEveryHeader(folder);
+            return;
+        }
+        const std::string name = operand.substr(1, operand.find(quoted ? '"' : '>', 1) - 1);
+        if (quoted && add(tidyPath(own / name)))
+            return;
+        for (const auto& folder : folders_)
+            if (add(tidyPath(folder / name)))
+                return;
+    }
+
+    /// Which file `#include MACRO` means only the compiler knows, so all that it could mean are taken.
+    void addEveryHeader(const fs::path& folder) {
+        if (spec_.builtin || !searched_.insert(folder).second)
+            return;
+        const std::set<fs::path> extensions{".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl", ".def"};
+        for (const auto& entry :
+             fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied))
+            if (extensions.contains(entry.path().extension()))
+                add(entry.path());
+    }
+
+    const Spec& spec_;
+    std::vector<fs::path> folders_;
+    std::set<fs::path> searched_;
+};
+
+} // namespace
+
+std::string sourcesHash(const SourceFiles& files) {
+    std::vector<std::string> parts;
+    for (const auto& [path, text] : files)
+        parts.insert(parts.end(), {path, hashOf(text)});
+    return hashOfParts(parts);
+}
+
+KernelSources gatherSources(const Spec& spec, const KernelSpec& kernel) {
+    std::vector<fs::path> folders;
+    for (const auto& folder : kernel.includeFolders) {
+        folders.push_back(tidyPath(spec.folder / folder.text));
+        std::error_code ignored;
+        if (!spec.builtin && !fs::is_directory(folders.back(), ignored))
+            throw Error("{}: there is no folder {}", folder.where, folders.back().string());
+    }
+    const fs::path main = tidyPath(spec.folder / kernel.source.text);
+    SourceCollector collector(spec, folders);
+    if (!collector.add(main))
+        throw Error("{}: there is no file {}", kernel.source.where, main.string());
+
+    // Paths are relative to the deepest folder that holds them all, so a moved checkout is the same build.
+    fs::path root = main.parent_path();
+    const auto widen = [&](const fs::path& path) {
+        while (*path.lexically_relative(root).begin() == "..")
+            root = root.parent_path();
+    };
+    std::ranges::for_each(folders, widen);
+    for (const auto& file : collector.files)
+        widen(file.first);
+
+    KernelSources sources{.file = main.lexically_relative(root)};
+    for (auto& [path, text] : collector.files)
+        sources.files[path.lexically_relative(root)] = std::move(text);
+    for (const auto& folder : folders)
+        sources.includeFolders.push_back(folder.lexically_relative(root));
+    sources.hash = sourcesHash(sources.files);
+    return sources;
+}
+
+bool mentions(const SourceFiles& files, std::string_view word) {
+    for (const auto& [path, text] : files) {
+        const auto isWordAt = [&text = text](std::size_t at) {
+            return at < text.size() && isIdentifier(std::string{'a', text[at]});
+        };
+        for (auto at = text.find(word); at != std::string::npos; at = text.find(word, at + 1))
+            if (!isWordAt(at - 1) && !isWordAt(at + word.size()))
+                return true;
+    }
+    return false;
+}
+
+} // namespace plateau

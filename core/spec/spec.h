@@ -1,0 +1,127 @@
+#pragma once
+
+// A sweep as its author described it. docs/spec.md is the reference for the file.
+
+#include "core/model/value.h"
+#include "core/spec/job.h"
+
+#include <filesystem>
+#include <set>
+
+namespace plateau {
+
+/// Text from a spec, with its place for error messages: "gemm.toml:12: launch.grid".
+struct Located {
+    std::string text;
+    std::string where;
+
+    explicit operator bool() const { return !text.empty(); }
+};
+using Expression = Located;
+
+struct KernelSpec {
+    Located source;
+    /// May hold {names}, as in "attention<{bm}, {bn}>".
+    Located entry;
+    CompilerKind compiler = CompilerKind::host;
+    std::vector<Located> includeFolders;
+    std::vector<std::string> flags;
+    /// Macro names with their values. Without any, each axis that `entry` does not name is a macro itself.
+    std::optional<std::vector<std::pair<std::string, Expression>>> defines;
+    std::vector<Expression> grid;
+    std::vector<Expression> block;
+    Expression sharedBytes;
+};
+
+struct ArgumentSpec {
+    std::string name;
+    ElementType type = ElementType::float32;
+    ArgumentRole role = ArgumentRole::scalar;
+    /// A scalar's value, or a buffer's number of elements.
+    Expression value;
+    FillKind fill = FillKind::random;
+    Expression low;
+    Expression high;
+    /// For FillKind::file; may hold {dimensions}.
+    Located file;
+    /// For ReferenceKind::npy; may hold {dimensions}.
+    Located expected;
+};
+
+struct ReferenceSpec {
+    ReferenceKind kind = ReferenceKind::none;
+    std::string where;
+    std::optional<double> rtol;
+    std::optional<double> atol;
+    /// For cuBLAS: the arguments and layout, then m, n, k, alpha and beta.
+    Gemm gemm;
+    std::array<Expression, 5> gemmValues;
+    KernelSpec kernel;
+};
+
+struct CommandSpec {
+    std::vector<std::string> run;
+    std::vector<std::string> build;
+    /// The file to hash after each cell; may hold {axes}.
+    std::string binary;
+    /// The axes that need a rebuild. By default all do.
+    std::optional<std::vector<std::string>> buildAxes;
+    /// Files whose contents identify the build.
+    std::vector<Located> sources;
+    /// A regular expression whose first group is a time. Without one, the command prints a table.
+    Located pattern;
+    /// The unit of the printed times, where the output does not name it.
+    std::string unit;
+    /// The shape that every row should report, as typed.
+    std::string shape;
+    int rounds = 1;
+};
+
+/// Seconds. A command often builds before it measures.
+inline constexpr double defaultCommandTimeout = 600;
+
+struct TimingSpec {
+    TimingScope scope = TimingScope::kernel;
+    CacheMode cache = CacheMode::cold;
+    /// Seconds for one launch or one command.
+    double timeout = 60;
+    /// For cells within twice the best time, for the others, and the most for a cell in doubt.
+    int samples = 7;
+    int slowSamples = 3;
+    int maxSamples = 31;
+};
+
+struct Spec {
+    /// A built-in's name or the file's absolute path; empty for a bare command.
+    std::string origin;
+    /// Relative paths start here, and commands run here.
+    std::filesystem::path folder;
+    bool builtin = false;
+
+    std::string name;
+    std::string description;
+    Backend backend = Backend::cuda;
+    std::vector<Axis> axes;
+    std::vector<std::string> dimensions;
+    /// Each has a size for every dimension.
+    std::vector<std::vector<double>> shapes;
+    /// Named values that later expressions may use.
+    std::vector<std::pair<std::string, Expression>> derived;
+    std::vector<Expression> constraints;
+    /// For a kernel that does not handle remainders: a dimension, and a tile size that must divide it.
+    std::vector<std::pair<std::size_t, Expression>> tiles;
+    /// Empty for the card's own.
+    std::string target;
+    KernelSpec kernel;
+    std::vector<ArgumentSpec> arguments;
+    Expression flops;
+    Expression bytes;
+    ReferenceSpec reference;
+    TimingSpec timing;
+    CommandSpec command;
+
+    /// The axes whose values were replaced for this run, and "shape" if the shapes were.
+    std::set<std::string> overridden;
+};
+
+} // namespace plateau

@@ -1,0 +1,203 @@
+#include "core/support/process.h"
+
+#include "core/support/error.h"
+#include "core/support/system.h"
+#include "core/support/text.h"
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
+
+namespace plateau {
+namespace {
+
+constexpr std::size_t mostKeptBytes = 64 << 20;
+
+/// The end to read from, and the end to write to.
+std::pair<Descriptor, Descriptor> makeChannel(bool socket) {
+    std::array<int, 2> ends{};
+    if ((socket ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())
+                : pipe2(ends.data(), O_CLOEXEC)) != 0)
+        throw Error("cannot start a process: {}", systemMessage());
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+std::vector<std::string> environmentWith(const std::map<std::string, std::string>& variables) {
+    std::vector<std::string> entries;
+    for (char** entry = environ; *entry != nullptr; ++entry)
+        if (!variables.contains(std::string(*entry, std::strcspn(*entry, "="))))
+            entries.emplace_back(*entry);
+    for (const auto& [name, value] : variables)
+        entries.push_back(fmt::format("{}={}", name, value));
+    return entries;
+}
+
+std::vector<char*> pointersTo(std::vector<std::string>& strings) {
+    std::vector<char*> pointers;
+    pointers.reserve(strings.size() + 1);
+    for (auto& string : strings)
+        pointers.push_back(string.data());
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+Exit exitOf(int status) {
+    return WIFSIGNALED(status) ? Exit{.signal = WTERMSIG(status)} : Exit{.status = WEXITSTATUS(status)};
+}
+
+bool drain(Descriptor& stream, std::string& text) {
+    std::array<char, 65536> block; // Not cleared: this runs once for every sample.
+    const auto count = ::read(stream.get(), block.data(), block.size());
+    if (count > 0)
+        text.append(block.data(), static_cast<std::size_t>(count));
+    else if (count == 0 || errno != EINTR)
+        stream.close();
+    if (text.size() > mostKeptBytes)
+        text.erase(0, mostKeptBytes / 2);
+    return count > 0;
+}
+
+} // namespace
+
+std::string Exit::describe() const {
+    if (signal == 0)
+        return fmt::format("exited with status {}", status);
+    const char* name = sigabbrev_np(signal);
+    return name == nullptr ? fmt::format("was killed by signal {}", signal)
+                           : fmt::format("was killed by SIG{} ({})", name, sigdescr_np(signal));
+}
+
+Process::Process(const Invocation& invocation, bool ownSession) : ownSession_(ownSession) {
+    // Its input is a socket because only a socket can be written to without risking SIGPIPE.
+    auto [childInput, input] = makeChannel(true);
+    auto [childOutputSource, childOutput] = makeChannel(false);
+    auto [childErrorSource, childErrors] = makeChannel(false);
+    input_ = std::move(input);
+    output_ = std::move(childOutputSource);
+    errors_ = std::move(childErrorSource);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, childInput.get(), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, childOutput.get(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, childErrors.get(), STDERR_FILENO);
+    if (!invocation.folder.empty())
+        posix_spawn_file_actions_addchdir_np(&actions, invocation.folder.c_str());
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                              (ownSession ? POSIX_SPAWN_SETSID : 0));
+
+    auto arguments = invocation.arguments;
+    auto variables = environmentWith(invocation.variables);
+    const int problem = posix_spawnp(&pid_, arguments.front().c_str(), &actions, &attributes,
+                                     pointersTo(arguments).data(), pointersTo(variables).data());
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (problem != 0)
+        throw Error("cannot start {}: {}{}", arguments.front(), std::generic_category().message(problem),
+                    problem == ENOEXEC ? "; does the script begin with a #! line?" : "");
+}
+
+bool Process::send(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const auto sent = ::send(input_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR)
+            return false;
+        if (sent > 0)
+            bytes.remove_prefix(static_cast<std::size_t>(sent));
+    }
+    return true;
+}
+
+bool Process::read(int milliseconds) {
+    std::array<pollfd, 2> streams{{{output_.get(), POLLIN, 0}, {errors_.get(), POLLIN, 0}}};
+    if (::poll(streams.data(), streams.size(), milliseconds) <= 0)
+        return false;
+    const bool gotOutput = streams[0].revents != 0 && drain(output_, output);
+    const bool gotErrors = streams[1].revents != 0 && drain(errors_, errors);
+    return gotOutput || gotErrors;
+}
+
+std::optional<Exit> Process::poll() {
+    // WNOWAIT leaves it a zombie, so that its number cannot pass to a stranger before kill() has used it.
+    siginfo_t facts{};
+    if (!exit_ && waitid(P_PID, static_cast<id_t>(pid_), &facts, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+        facts.si_pid != 0)
+        return facts.si_code == CLD_EXITED ? Exit{.status = facts.si_status}
+                                           : Exit{.signal = facts.si_status};
+    return exit_;
+}
+
+Exit Process::kill() {
+    if (!exit_) {
+        ::kill(pid_, SIGKILL);
+        if (ownSession_)
+            killSession(pid_);
+        int status = 0;
+        while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+        }
+        exit_ = exitOf(status);
+    }
+    return *exit_;
+}
+
+Finished finish(Process& process) {
+    process.closeInput();
+    while (!process.poll())
+        process.read(process.streamsClosed() ? 1 : 20);
+    // A bounded number of reads, since what it left running may never stop printing.
+    for (int reads = 0; reads < 64 && process.read(0); ++reads) {
+    }
+    return {process.kill(), std::move(process.output), std::move(process.errors)};
+}
+
+Finished runProgram(const Invocation& invocation) {
+    Process process(invocation);
+    return finish(process);
+}
+
+void killSession(pid_t session) {
+    // A process may fork while it is being hunted, so look until none is left.
+    for (int pass = 0; pass < 50; ++pass) {
+        bool found = false;
+        std::error_code ignored;
+        for (std::filesystem::directory_iterator entry("/proc", ignored), end; entry != end;
+             entry.increment(ignored)) {
+            const std::string name = entry->path().filename();
+            const auto pid = static_cast<pid_t>(std::strtol(name.c_str(), nullptr, 10));
+            if (pid > 0 && pid != session && pid != getpid() && getsid(pid) == session &&
+                processStartTime(name))
+                found = ::kill(pid, SIGKILL) == 0 || found;
+        }
+        if (!found)
+            return;
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+}
+
+std::optional<std::filesystem::path> findProgram(const std::string& name,
+                                                 const std::filesystem::path& folder) {
+    const bool isPath = name.find('/') != std::string::npos;
+    for (const auto& place : isPath ? std::vector<std::string>{""} : split(environment("PATH"), ':')) {
+        const auto file = folder / place / name;
+        std::error_code ignored;
+        if (std::filesystem::is_regular_file(file, ignored) && access(file.c_str(), X_OK) == 0)
+            return file;
+    }
+    return std::nullopt;
+}
+
+} // namespace plateau
