@@ -1,4 +1,6 @@
 find_package(simdjson REQUIRED)
 find_package(ZLIB REQUIRED)
 
-plateau_library(plateau_formats FOLDERS . PUBLIC plateau_analysis PRIVATE simdjson::simdjson ZLIB::ZLIB)
+plateau_library(plateau_formats FOLDERS . input table readers
+    PUBLIC plateau_analysis
+    PRIVATE simdjson::simdjson nlohmann_json::nlohmann_json ZLIB::ZLIB)

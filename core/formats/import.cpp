@@ -1,9 +1,14 @@
 #include "core/formats/import.h"
 
-#include "core/support/error.h"
-#include "core/support/files.h"
-#include "core/support/hash.h"
-#include "core/support/numbers.h"
+#include "core/formats/input/encoding.h"
+#include "core/formats/input/text_table.h"
+#include "core/formats/input/unpack.h"
+#include "core/formats/question.h"
+#include "core/formats/readers/reader.h"
+#include "core/formats/sweep_json.h"
+#include "core/formats/table/build_sweep.h"
+#include "core/formats/table/corrections.h"
+#include "core/support/clock.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -11,102 +16,136 @@
 namespace plateau {
 namespace {
 
-const std::map<std::string, std::optional<double> Facts::*> factColumns{
-    {"registers", &Facts::registers},
-    {"local_bytes", &Facts::localBytes},
-    {"shared_bytes", &Facts::sharedBytes},
-    {"blocks_per_sm", &Facts::blocksPerSm}};
+using namespace formats;
 
-ColumnRole roleOf(const std::string& name, const ImportOptions& options) {
-    if (const auto chosen = options.roles.find(name); chosen != options.roles.end())
-        return chosen->second;
-    if (name == "median" || name == "time" || name.ends_with("_ms") || name == options.metric)
-        return ColumnRole::metric;
-    if (factColumns.contains(name))
-        return ColumnRole::result;
-    return columnRoleName.parse(name).value_or(ColumnRole::axis);
+const Reader& chooseReader(const Import& import) {
+    // A plain table comes last, since most of the others are one too.
+    for (const Reader* reader :
+         {&sweepTsvReader, &kernelTunerReader, &t4Reader, &kttReader, &cutlassReader, &nvbenchJsonReader,
+          &nvbenchCsvReader, &googleBenchmarkReader, &hyperfineJsonReader, &hyperfineCsvReader,
+          &clblastReader, &nvprofReader, &tableReader})
+        if (import.options.format.value_or(reader->format) == reader->format && reader->recognises(import))
+            return *reader;
+    if (import.options.format)
+        throw Error("it is not in the format {}; leave out --format to have it recognised",
+                    formatName(*import.options.format));
+    throw Error("this JSON is neither the output of a known tool nor an array of flat objects");
 }
 
-void addRow(Sweep& sweep, SweepIndex& index, const std::vector<ColumnPreview>& columns,
-            const std::vector<std::string>& cells, Group group) {
-    Row row;
-    Facts facts;
-    Summary given{.kind = SpreadKind::asGiven};
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-        const auto& name = columns[i].name;
-        const auto number = parseNumber(cells[i]);
-        switch (columns[i].role) {
-        case ColumnRole::axis: row.at.push_back(index.value(index.axis(name), Value::parse(cells[i]))); break;
-        case ColumnRole::kernel: group.kernel = cells[i]; break;
-        case ColumnRole::shape: group.shape = cells[i]; break;
-        case ColumnRole::device: group.device = cells[i]; break;
-        case ColumnRole::reason: facts.reason = cells[i]; break;
-        case ColumnRole::spread: given.spread = number; break;
-        case ColumnRole::reps: given.reps = static_cast<std::uint32_t>(number.value_or(0)); break;
-        case ColumnRole::status:
-            row.status = statusName.parse(replaceAll(cells[i], "_", " ")).value_or(Status::failed);
-            break;
-        case ColumnRole::metric:
-            group.metric.unit = name.ends_with("_ms") ? "ms" : "";
-            if (number > 0)
-                row.samples.push_back(*number);
-            break;
-        default:
-            if (factColumns.contains(name))
-                facts.*factColumns.at(name) = number;
-        }
-    }
-    if (row.samples.empty() && row.status == Status::ok) {
-        row.status = Status::failed;
-        facts.reason = "it has no time";
-    } else if (row.samples.size() == 1 && given.spread) {
-        given.median = row.samples.front();
-        row.given = given;
-        row.samples.clear();
-    }
-    row.group = index.group(group);
-    row.details = std::make_shared<const Facts>(std::move(facts));
-    sweep.rows.push_back(std::move(row));
-}
-
-Sweep readTable(const std::filesystem::path& file, const ImportOptions& options, ImportPreview& preview) {
-    const std::string text = readFile(file);
-    const auto lines = split(text, '\n');
-    const char separator = lines.front().find('\t') != std::string::npos ? '\t' : ',';
-    for (const auto& name : split(lines.front(), separator))
-        preview.columns.push_back({name, roleOf(name, options)});
-    if (std::ranges::count(preview.columns, ColumnRole::metric, &ColumnPreview::role) == 0)
-        throw Error("{}: no column holds a time; name one with --metric", file.string());
-    preview.format = Format::table;
-
-    Sweep sweep{.name = file.stem().string()};
-    sweep.about = {{"file", file.string()}, {"format", "table"}, {"content", hashOf(text)}};
-    SweepIndex index(sweep);
-    for (std::size_t line = 1; line < lines.size(); ++line) {
-        if (lines[line].empty())
+void previewCells(const Table& table, ImportPreview& preview) {
+    constexpr std::size_t shown = 5;
+    preview.columns.clear();
+    for (const Column& column : table.columns) {
+        // A column that only an importer added cannot be corrected.
+        if (column.detail == Detail::baseline)
             continue;
-        auto cells = split(lines[line], separator);
-        cells.resize(preview.columns.size());
-        for (std::size_t i = 0; i < cells.size() && line <= 5; ++i)
-            preview.columns[i].values.push_back(cells[i]);
-        addRow(sweep, index, preview.columns, cells, {.askedShape = options.shape});
+        preview.columns.push_back({column.name, column.role});
+        for (std::size_t row = 0; row < std::min(table.rows(), shown); ++row)
+            preview.columns.back().values.push_back(oneLine(column.cells[row], 60));
     }
+}
+
+std::string describeMetric(const Metric& metric) {
+    return fmt::format("{} {} is better{}.", metric.higherIsBetter ? "Higher" : "Lower", metric.name,
+                       metric.unit.empty() ? ", and its unit is unknown (--unit gives it)" : "");
+}
+
+Sweep readSweep(Import& import, ImportPreview& preview, std::unique_ptr<JsonDocument> document) {
+    Table& table = import.table;
+    try {
+        const Reader& reader = chooseReader(import);
+        preview.format = reader.format;
+        reader.read(import);
+        if (table.rows() == 0 && reader.format != Format::kernelTuner)
+            throw Error("it holds no results");
+        if (table.rows() > 0)
+            applyCorrections(table, import.options);
+    } catch (const Error&) {
+        previewCells(table, preview);
+        throw;
+    }
+    document.reset();
+    previewCells(table, preview);
+
+    Sweep sweep = buildSweep(table, import.options);
+    if (!sweep.groups.empty() &&
+        (preview.format == Format::table || sweep.groups.front().metric.unit.empty()))
+        table.assumptions.push_back(describeMetric(sweep.groups.front().metric));
+    preview.assumptions = table.assumptions;
+    sweep.warnings = table.warnings;
+    if (!table.assumptions.empty())
+        sweep.warnings.push_back({"assumed", validUtf8(join(table.assumptions, " "))});
     return sweep;
+}
+
+Sweep readText(std::string text, const std::filesystem::path& file, const ImportOptions& options,
+               ImportPreview& preview) {
+    Import import{.file = file, .options = options};
+    if (!looksLikeJson(text)) {
+        import.table = readTextTable(text, options);
+        std::string().swap(text); // Its memory is about to be needed for the rows.
+        return readSweep(import, preview, nullptr);
+    }
+    auto document = std::make_unique<JsonDocument>(std::move(text));
+    import.json = document->root();
+    import.cutOff = document->cutOff();
+    // Kernel Tuner only closes its cache when it is done, and goes on from an open one.
+    if (import.cutOff && !kernelTunerReader.recognises(import))
+        throw Error("the JSON is cut off; copy the file again, or let the tool that writes it finish");
+    if (isSweepJson(import.json) && options.format.value_or(Format::plateau) == Format::plateau) {
+        preview.format = Format::plateau;
+        return readSweepJson(import.json, options);
+    }
+    return readSweep(import, preview, std::move(document));
+}
+
+Sweep readBytesAsSweep(std::string bytes, const std::filesystem::path& file, const ImportOptions& options,
+                       ImportPreview& preview) {
+    Sweep sweep = readText(decodeText(unpack(std::move(bytes))), file, options, preview);
+    const auto bare = toLower(file.extension().string()) == ".gz" ? file.stem() : file;
+    if (sweep.name.empty())
+        sweep.name = validUtf8(bare.stem().string());
+    if (sweep.createdAt.empty())
+        sweep.createdAt = timestamp();
+    sweep.about.try_emplace("file", validUtf8(file.string()));
+    sweep.about.try_emplace("format", formatName(*preview.format));
+    sweep.about["content"] = contentHash(sweep);
+    return sweep;
+}
+
+std::string naming(const std::filesystem::path& file, const Error& error) {
+    return oneLine(validUtf8(fmt::format("{}: {}", file.string(), error.what())), 2000);
 }
 
 } // namespace
 
 Sweep importFile(const std::filesystem::path& file, const ImportOptions& options) {
-    ImportPreview preview;
-    return readTable(file, options, preview);
+    try {
+        ImportPreview unused;
+        return readBytesAsSweep(readBytes(file), file, options, unused);
+    } catch (const Error& error) {
+        throw Error("{}", naming(file, error));
+    }
+}
+
+Sweep importBytes(std::string bytes, const std::filesystem::path& name, const ImportOptions& options) {
+    try {
+        ImportPreview unused;
+        return readBytesAsSweep(std::move(bytes), name, options, unused);
+    } catch (const Error& error) {
+        throw Error("{}", naming(name, error));
+    }
 }
 
 ImportPreview previewImport(const std::filesystem::path& file, const ImportOptions& options) {
     ImportPreview preview;
     try {
-        preview.sweep = std::make_shared<const Sweep>(readTable(file, options, preview));
+        preview.sweep =
+            std::make_shared<const Sweep>(readBytesAsSweep(readBytes(file), file, options, preview));
+    } catch (const Question& question) {
+        preview.question = question.question();
     } catch (const Error& error) {
-        preview.error = error.what();
+        preview.error = naming(file, error);
     }
     return preview;
 }

@@ -81,6 +81,8 @@ struct ImportOptions {
 /// Reads another tool's results, recognising the format by content. Writes nothing.
 /// `about["content"]` is a hash that is the same whenever the same rows are read the same way.
 Sweep importFile(const std::filesystem::path& file, const ImportOptions& options = {});
+/// As `importFile`, for the contents of a file of this name.
+Sweep importBytes(std::string bytes, const std::filesystem::path& name, const ImportOptions& options = {});
 
 struct ColumnPreview {
     /// The key for `ImportOptions::roles`.

@@ -1,0 +1,144 @@
+#include "core/formats/input/line_splitter.h"
+
+#include "core/formats/table/quantity.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+
+namespace plateau::formats {
+namespace {
+
+bool isBlank(char c) {
+    return c == ' ' || c == '\t';
+}
+
+/// Whether a word between blanks still belongs to the cell before it, as in "1.2 ms" and "time (ms)".
+bool continuesCell(std::string_view cell, std::string_view word) {
+    if (word.starts_with('(') || word.starts_with("±") || cell.ends_with("±"))
+        return true;
+    if (word.starts_with('['))
+        return word.ends_with(']') && parseUnit(word.substr(1, word.size() - 2));
+    return !cell.empty() && isDigit(cell.back()) && !isDigit(word.front()) && parseQuantity(cell, '.') &&
+           parseUnit(word);
+}
+
+} // namespace
+
+bool LineSplitter::next() {
+    if (offset_ >= text_.size())
+        return false;
+    cells_.clear();
+    if (!unescaped_.empty())
+        unescaped_.clear();
+    openQuote_ = false;
+    lineNumber_ = ++linesRead_;
+
+    const std::size_t start = offset_;
+    const std::size_t first = std::min(text_.find_first_not_of(' ', start), text_.size());
+    comment_ = text_.substr(first).starts_with('#') || text_.substr(first).starts_with("//");
+    if (comment_)
+        offset_ = std::min(text_.find_first_not_of("#/", first), text_.size());
+    if (isBlankSeparator(separator_))
+        splitAtBlanks();
+    else
+        splitAtSeparators();
+    line_ = text_.substr(start, offset_ - start);
+    offset_ = std::min(offset_ + 1, text_.size());
+    return true;
+}
+
+std::pair<std::size_t, std::size_t> LineSplitter::spanOf(std::string_view cell) const {
+    if (cell.empty() || !unescaped_.empty())
+        return {};
+    const auto start = static_cast<std::size_t>(cell.data() - line_.data());
+    return {start, start + cell.size()};
+}
+
+void LineSplitter::splitAtSeparators() {
+    const char* const text = text_.data();
+    const std::size_t size = text_.size();
+    const char separator = separator_;
+    for (std::size_t at = offset_;; ++at) {
+        while (at < size && isBlank(text[at]) && text[at] != separator)
+            ++at;
+        offset_ = at;
+        if (at < size && text[at] == '"' && takeQuoted()) {
+            at = offset_;
+        } else {
+            const std::size_t start = at;
+            while (at < size && text[at] != separator && text[at] != '\n')
+                ++at;
+            std::size_t end = at;
+            while (end > start && isBlank(text[end - 1]))
+                --end;
+            cells_.emplace_back(text + start, end - start);
+        }
+        if (at == size || text[at] == '\n') {
+            offset_ = at;
+            return;
+        }
+    }
+}
+
+void LineSplitter::splitAtBlanks() {
+    bool joinable = false;
+    while (true) {
+        const std::size_t gap = offset_;
+        while (offset_ < text_.size() && isBlank(text_[offset_]))
+            ++offset_;
+        if (offset_ == text_.size() || text_[offset_] == '\n')
+            return;
+        if (text_[offset_] == '"' && takeQuoted()) {
+            joinable = false;
+            continue;
+        }
+        const std::size_t start = offset_;
+        while (!endsCell(offset_))
+            ++offset_;
+        const std::string_view word = text_.substr(start, offset_ - start);
+        const bool oneSpace = start == gap + 1 && text_[gap] == ' ';
+        if (joinable && oneSpace && (separator_ == wideBlanks || continuesCell(cells_.back(), word)))
+            cells_.back() = {cells_.back().data(), word.data() + word.size()};
+        else
+            cells_.push_back(word);
+        joinable = true;
+    }
+}
+
+bool LineSplitter::endsCell(std::size_t at) const {
+    return at == text_.size() || text_[at] == '\n' ||
+           (isBlankSeparator(separator_) ? isBlank(text_[at]) : text_[at] == separator_);
+}
+
+/// A quote only opens a cell if its twin ends one: a compiler's chatter must not swallow the rows below it.
+bool LineSplitter::takeQuoted() {
+    if (comment_ && text_.find('"', offset_ + 1) > text_.find('\n', offset_))
+        return false;
+    bool escaped = false;
+    std::size_t close = text_.find('"', offset_ + 1);
+    for (; close < text_.size() - 1 && text_[close + 1] == '"'; close = text_.find('"', close + 2))
+        escaped = true;
+    if (close == std::string_view::npos) {
+        openQuote_ = true;
+        return false;
+    }
+    std::size_t end = close + 1;
+    while (!endsCell(end) && isBlank(text_[end]))
+        ++end;
+    if (!endsCell(end))
+        return false;
+
+    std::string_view cell = text_.substr(offset_ + 1, close - offset_ - 1);
+    linesRead_ += static_cast<std::size_t>(std::ranges::count(cell, '\n'));
+    if (escaped) {
+        std::string& plain = unescaped_.emplace_back();
+        for (std::size_t i = 0; i < cell.size(); i += cell[i] == '"' ? 2 : 1)
+            plain += cell[i];
+        cell = plain;
+    }
+    cells_.push_back(trim(cell));
+    offset_ = end;
+    return true;
+}
+
+} // namespace plateau::formats

@@ -1,0 +1,87 @@
+// nvbench's CSV. Columns come in the order first needed, so the axes of later benchmarks follow the results.
+
+#include "core/formats/readers/reader.h"
+
+#include "core/formats/table/levels.h"
+#include "core/support/error.h"
+
+#include <algorithm>
+
+namespace plateau::formats {
+namespace {
+
+/// A skipped state has its axes but no results. Where none was skipped, the names have to tell.
+bool isNvbenchResult(const Table& table, const Column& column) {
+    const Column& skipped = *table.find("Skipped");
+    for (std::size_t row = 0; row < table.rows(); ++row)
+        if (squash(skipped.cells[row]) == "yes" && !column.cells[row].empty())
+            return false;
+    const std::string name = squash(column.written);
+    return isOneOf(name, "samples noise batch") || column.heading.unit ||
+           column.written.ends_with("(bytes)") || name.ends_with("sec") ||
+           containsAny(name, "bwutil bwpeak noise clock hbwpeak loadeff storeeff hitrate") ||
+           contentsOf(column, table.decimalMark).fractions * 2 > table.rows();
+}
+
+void separateTwins(Table& table, Column& name, const Column& id) {
+    std::map<std::string_view, std::string_view> firstIds;
+    bool twins = false;
+    for (std::size_t row = 0; row < table.rows(); ++row)
+        twins = twins || firstIds.try_emplace(name.cells[row], id.cells[row]).first->second != id.cells[row];
+    if (!twins)
+        return;
+    Cells names;
+    for (std::size_t row = 0; row < table.rows(); ++row)
+        names.push(fmt::format("{} #{}", name.cells[row], id.cells[row]));
+    name.cells = std::move(names);
+}
+
+void readNvbenchCsv(Import& import) {
+    Table& table = import.table;
+    settleDecimalMark(table, import.options);
+    const auto skipped =
+        std::ranges::find_if(table.columns, [](auto& column) { return squash(column.written) == "skipped"; });
+    for (auto column = table.columns.begin(); column != table.columns.end(); ++column) {
+        if (column->written.ends_with("(pow2)") || column->cells.entries() < 2)
+            continue;
+        column->assign(column > skipped && isNvbenchResult(table, *column) ? ColumnRole::result
+                                                                           : ColumnRole::axis);
+    }
+    skipped->assign(ColumnRole::status, Detail::inverted);
+    table.find("Benchmark")->assign(ColumnRole::kernel);
+    Column& device = table.find("Device Name")->assign(ColumnRole::device);
+    if (Column* id = table.find("Device"))
+        separateTwins(table, device, id->assign(ColumnRole::ignored));
+
+    // "Noise" and "Samples" are each the name of several columns, and belong to the time beside them.
+    auto time = table.columns.end();
+    for (const std::string_view stem : {"cputime", "batchgpu", "gputime"})
+        for (auto column = table.columns.begin(); column != table.columns.end(); ++column)
+            if (column->heading.stem == stem && (time == table.columns.end() || time->heading.stem != stem))
+                time = column;
+    if (time == table.columns.end()) {
+        table.addColumn("GPU Time (sec)", ColumnRole::metric); // Every state was skipped.
+        return;
+    }
+    time->assign(ColumnRole::metric);
+    table.spreadKind = SpreadKind::standardDeviation;
+    // It is a fraction, even in the versions whose header says "(%)".
+    if (const auto noise = time + 1; noise != table.columns.end() && noise->heading.stem == "noise")
+        noise->assign(ColumnRole::spread, Detail::fraction);
+    const auto samples = std::find_if(std::make_reverse_iterator(time), table.columns.rend(),
+                                      [](auto& column) { return column.heading.stem == "samples"; });
+    if (samples != table.columns.rend())
+        samples->assign(ColumnRole::reps);
+    table.assumptions.push_back(fmt::format("nvbench's mean, {}, stands in for the median.", time->name));
+}
+
+bool isNvbenchCsv(const Import& import) {
+    return std::ranges::all_of(std::array{"Benchmark", "Device Name", "Skipped"},
+                               [&](const char* name) { return import.table.find(name) != nullptr; });
+}
+
+} // namespace
+
+const Reader nvbenchCsvReader{Format::nvbench, isNvbenchCsv, readNvbenchCsv};
+
+} // namespace plateau::formats

@@ -1,0 +1,257 @@
+#include "core/formats/sweep_table.h"
+
+#include "core/analysis/digest.h"
+#include "core/formats/input/encoding.h"
+#include "core/formats/sweep_columns.h"
+#include "core/formats/sweep_json.h"
+#include "core/formats/table/baselines.h"
+#include "core/formats/table/choose_axes.h"
+#include "core/formats/table/formula_guard.h"
+#include "core/model/shape.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+namespace plateau::formats {
+namespace {
+
+/// More samples than this go in one cell, as a list.
+constexpr std::size_t maxSampleColumns = 64;
+
+/// One line of the table: a row, with the figures of all its repeats in sweep.tsv.
+struct OutputLine {
+    const Row* row;
+    const Group* group;
+    Status status;
+    std::optional<Summary> summary;
+};
+
+class TableWriter {
+public:
+    using Spell = std::function<std::string(const OutputLine&)>;
+
+    explicit TableWriter(std::vector<OutputLine> lines) : lines_(std::move(lines)) {}
+
+    void add(std::string name, Spell spell) { columns_.emplace_back(std::move(name), std::move(spell)); }
+    /// Only if some line has something in it.
+    void addIfUsed(std::string name, Spell spell) {
+        if (std::ranges::any_of(lines_, [&](auto& line) { return !spell(line).empty(); }))
+            add(std::move(name), std::move(spell));
+    }
+    /// Only if it tells lines apart.
+    void addIfVaries(std::string name, Spell spell) {
+        if (std::ranges::any_of(lines_, [&](auto& line) { return spell(line) != spell(lines_.front()); }))
+            add(std::move(name), std::move(spell));
+    }
+
+    std::string text(char separator) const {
+        std::string text;
+        for (const auto& column : columns_)
+            text.append(cell(column.first, separator)).push_back(separator);
+        text.back() = '\n';
+        for (const OutputLine& line : lines_) {
+            for (const auto& column : columns_)
+                text.append(cell(column.second(line), separator)).push_back(separator);
+            text.back() = '\n';
+        }
+        return text;
+    }
+
+private:
+    static std::string cell(std::string_view plain, char separator) {
+        std::string text = guardFormula(validUtf8(std::string(plain)));
+        // A spreadsheet may split at semicolons instead, and a line that starts with # is a comment.
+        const bool needsQuotes =
+            text.find_first_of(std::string{separator, ';', '"', '\t', '\n', '\r'}) != std::string::npos ||
+            text.starts_with('#') || text.starts_with("//") || text.starts_with('{') || text.starts_with('`');
+        return needsQuotes ? '"' + replaceAll(text, "\"", "\"\"") + '"' : text;
+    }
+
+    std::vector<OutputLine> lines_;
+    std::vector<std::pair<std::string, Spell>> columns_;
+};
+
+std::string spellNumber(const std::optional<double>& number) {
+    return number ? formatExact(*number) : "";
+}
+
+std::optional<Summary> summaryOf(const Row& row) {
+    auto samples = row.samples;
+    return samples.empty() ? row.given : summarise(samples);
+}
+
+/// `byConvention` spells a baseline as scripts do, with its name for a kernel and zeros for a tile.
+void addSweepColumns(TableWriter& writer, const Sweep& sweep, bool byConvention, bool statusAsMedian) {
+    const auto standsIn = [=](const OutputLine& line) {
+        return byConvention && !line.row->facts().baseline.empty();
+    };
+    for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis)
+        writer.add(sweep.axes[axis].name, [&sweep, axis, standsIn](auto& line) {
+            const std::uint32_t value = line.row->at[axis];
+            return standsIn(line) ? "0" : value == noValue ? "" : sweep.axes[axis].values[value].text();
+        });
+    writer.add("kernel",
+               [=](auto& line) { return standsIn(line) ? line.row->facts().baseline : line.group->kernel; });
+    writer.add("shape", [](auto& line) {
+        return line.group->shape.empty() ? line.group->askedShape : line.group->shape;
+    });
+    writer.add("median", [=](auto& line) {
+        return line.summary ? formatExact(line.summary->median)
+                            : std::string(statusAsMedian ? statusName(line.status) : "");
+    });
+    writer.add("spread", [](auto& line) { return line.summary ? spellNumber(line.summary->spread) : ""; });
+    writer.add("reps", [](auto& line) {
+        return line.summary && line.summary->reps > 0 ? std::to_string(line.summary->reps) : "";
+    });
+}
+
+void addLabels(TableWriter& writer, const Sweep& sweep,
+               void (TableWriter::*add)(std::string, TableWriter::Spell)) {
+    for (const auto& [name, member] : groupTexts)
+        if (isOneOf(name, "device build scope cache"))
+            (writer.*add)(std::string(name), [field = member](auto& line) { return line.group->*field; });
+    std::set<std::string> others;
+    for (const Group& group : sweep.groups)
+        for (const auto& entry : group.other)
+            others.insert(entry.first);
+    for (const auto& name : others)
+        (writer.*add)(std::string(groupPrefix) + name, [name](auto& line) {
+            return line.group->other.contains(name) ? line.group->other.at(name) : "";
+        });
+
+    const auto isWrong = [](const Group& group) {
+        return !group.askedShape.empty() && !group.shape.empty() && !sameShape(group.shape, group.askedShape);
+    };
+    if (std::ranges::any_of(sweep.groups, isWrong))
+        writer.add("asked_shape", [](auto& line) { return line.group->askedShape; });
+    const Metric metric = sweep.groups.empty() ? Metric() : sweep.groups.front().metric;
+    if (metric.name != Metric().name || metric.higherIsBetter) {
+        writer.add("metric", [metric](auto&) { return metric.name; });
+        writer.add("better", [metric](auto&) { return metric.higherIsBetter ? "higher" : "lower"; });
+    }
+}
+
+void addResults(TableWriter& writer, const Sweep& sweep) {
+    writer.addIfUsed("dimensions", [](auto& line) { return line.group->dimensions; });
+    writer.addIfUsed("work_flops", [](auto& line) { return spellNumber(line.group->flops); });
+    writer.addIfUsed("work_bytes", [](auto& line) { return spellNumber(line.group->bytes); });
+    for (const auto& [name, member] : factNumbers)
+        writer.addIfUsed(std::string(name),
+                         [field = member](auto& line) { return spellNumber(line.row->facts().*field); });
+    std::vector<std::string> extras;
+    std::size_t samples = 0;
+    for (const Row& row : sweep.rows) {
+        samples = std::max(samples, row.samples.size());
+        for (const auto& extra : row.facts().extras)
+            if (std::ranges::count(extras, extra.first) == 0)
+                extras.push_back(extra.first);
+    }
+    for (const auto& name : extras)
+        writer.add(std::string(resultPrefix) + name, [name](auto& line) {
+            const auto& all = line.row->facts().extras;
+            const auto found = std::ranges::find_if(all, [&](auto& extra) { return extra.first == name; });
+            return found == all.end() ? "" : found->second.text();
+        });
+
+    for (std::size_t i = 0; i < samples && samples <= maxSampleColumns; ++i)
+        writer.add(fmt::format("run{}", i + 1), [i](auto& line) {
+            return i < line.row->samples.size() ? formatExact(line.row->samples[i]) : "";
+        });
+    if (samples > maxSampleColumns)
+        writer.add("samples", [](auto& line) {
+            std::vector<std::string> texts(line.row->samples.size());
+            std::ranges::transform(line.row->samples, texts.begin(), formatExact);
+            return texts.empty() ? "" : "[" + join(texts, " ") + "]";
+        });
+}
+
+/// Whether the reader, left to itself, would take every line and column for what it is.
+bool readsByConvention(const Sweep& sweep, const std::vector<OutputLine>& lines) {
+    Table table;
+    for (const OutputLine& line : lines) {
+        const std::string& baseline = line.row->facts().baseline;
+        for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis) {
+            const std::uint32_t value = line.row->at[axis];
+            table.set(sweep.axes[axis].name, ColumnRole::axis,
+                      !baseline.empty()  ? "0"
+                      : value == noValue ? ""
+                                         : sweep.axes[axis].values[value].text());
+        }
+        table.set("kernel", ColumnRole::kernel, baseline.empty() ? line.group->kernel : baseline);
+        table.endRow();
+    }
+    markBaselines(table, true);
+    ensureAxis(table);
+    const Column* found = table.withDetail(Detail::baseline);
+    std::set<std::pair<std::string, std::string>> baselines;
+    for (std::size_t row = 0; row < lines.size(); ++row) {
+        const std::string& baseline = lines[row].row->facts().baseline;
+        // By convention a baseline serves every kernel, so one for each kernel would be pooled.
+        if ((found != nullptr ? found->cells[row] : "") != baseline ||
+            (!baseline.empty() && !baselines.emplace(baseline, lines[row].group->shape).second))
+            return false;
+    }
+    return (lines.empty() || !table.withRole(ColumnRole::kernel).empty()) &&
+           std::ranges::all_of(sweep.axes,
+                               [](const Axis& axis) { return prefixRole(axis.name) == ColumnRole::axis; });
+}
+
+} // namespace
+
+std::string writeSweepTsv(const Sweep& sweep) {
+    // The digest only borrows the sweep.
+    const Digest digest(std::shared_ptr<const Sweep>(std::shared_ptr<void>(), &sweep));
+    std::vector<OutputLine> lines;
+    std::set<std::uint32_t> baselines;
+    const auto addLine = [&](const Configuration& configuration) {
+        const Row& row = digest.row(configuration);
+        OutputLine line{&row, &sweep.groups[row.group], configuration.status};
+        // A wrong shape is derived, so its row goes out as it came in.
+        if (configuration.status == Status::wrongShape) {
+            line.status = row.status;
+            line.summary = row.status == Status::ok ? summaryOf(row) : std::nullopt;
+        } else if (configuration.status == Status::ok) {
+            line.summary = configuration.summary;
+        }
+        lines.push_back(line);
+    };
+    for (const GroupDigest& group : digest.groups()) {
+        std::ranges::for_each(group.configurations, addLine);
+        for (const Configuration& baseline : group.baselines)
+            if (baselines.insert(baseline.row).second)
+                addLine(baseline);
+    }
+    const bool byConvention = readsByConvention(sweep, lines);
+    TableWriter writer(std::move(lines));
+    addSweepColumns(writer, sweep, byConvention, true);
+    if (!byConvention)
+        writer.add("baseline", [](auto& line) { return line.row->facts().baseline; });
+    addLabels(writer, sweep, &TableWriter::addIfVaries);
+    return writer.text('\t');
+}
+
+std::string writeSweepCsv(const Sweep& sweep) {
+    std::vector<OutputLine> lines;
+    lines.reserve(sweep.rows.size());
+    for (const Row& row : sweep.rows)
+        lines.push_back({&row, &sweep.groups[row.group], row.status,
+                         row.status == Status::ok ? summaryOf(row) : std::nullopt});
+    TableWriter writer(std::move(lines));
+    addSweepColumns(writer, sweep, false, false);
+    writer.add("unit", [](auto& line) { return line.group->metric.unit; });
+    writer.add("spread_kind", [](auto& line) {
+        return std::string(line.summary && line.summary->spread ? spreadKindName(line.summary->kind) : "");
+    });
+    writer.add("status", [](auto& line) { return std::string(statusName(line.status)); });
+    writer.add("reason", [](auto& line) { return line.row->facts().reason; });
+    writer.add("baseline", [](auto& line) { return line.row->facts().baseline; });
+    addLabels(writer, sweep, &TableWriter::addIfUsed);
+    addResults(writer, sweep);
+    return writer.text(',');
+}
+
+} // namespace plateau::formats

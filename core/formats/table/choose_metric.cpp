@@ -1,0 +1,266 @@
+#include "core/formats/table/choose_metric.h"
+
+#include "core/formats/question.h"
+#include "core/formats/table/levels.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace plateau::formats {
+namespace {
+
+/// One column, or several that are its repeats.
+struct Contender {
+    std::vector<Column*> columns;
+    int rank = 0;
+};
+
+bool isPercentile(const std::string& stem) {
+    return containsAny(stem, "p10 p20 p25 p75 p80 p90 p95 p99 q1 q3");
+}
+
+/// Higher for what is more surely the kernel's own time: a median over a mean, a time over a rate.
+int rankOf(const Heading& heading, const Contents& contents) {
+    const std::string& stem = heading.stem;
+    const bool isRate = heading.meaning == Meaning::rate || contents.unit.kind == Unit::Kind::rate;
+    int rank = isRate ? (containsAny(stem, "flop") ? 32 : containsAny(stem, "speedup") ? 20 : 30) : 50;
+    if (heading.meaning == Meaning::figure && !contents.unit)
+        rank = contents.fractions > 0 && heading.series() != stem ? 45 : 10;
+    if (isRate && isOneOf(stem, "flops flop") && contents.fractions == 0)
+        rank = 15;
+    if (containsAny(stem,
+                    "compil build copy h2d d2h transfer alloc setup init warmup verif valid start launch "
+                    "overhead baseline cublas reference error limit sleep") ||
+        stem.starts_with("ref") || isOneOf(heading.subject(), "end stop"))
+        rank -= 35;
+    else if (containsAny(stem, "total wall cpu host e2e user sys"))
+        rank -= 8;
+    else if (containsAny(stem, "kernel gpu device cuda"))
+        rank += 6;
+    if (containsAny(stem, "max worst") || isPercentile(stem))
+        return rank - 22;
+    rank += containsAny(stem, "median p50")         ? 3
+            : containsAny(stem, "mean avg average") ? 1
+            : containsAny(stem, "min best")         ? -3
+                                                    : 0;
+    return rank + (contents.lists > 0 ? 10 : 0) - (stem.ends_with("cycles") ? 4 : 0);
+}
+
+/// The ratio of two columns in each of the first rows that have both.
+std::vector<double> ratiosOf(const Table& table, const Column& first, const Column& second) {
+    std::vector<double> ratios;
+    for (std::size_t row = 0; row < table.rows() && ratios.size() < 200; ++row) {
+        const auto a = parseQuantity(first.cells[row], table.decimalMark);
+        const auto b = parseQuantity(second.cells[row], table.decimalMark);
+        if (a && b && a->value > 0 && b->value > 0)
+            ratios.push_back(a->value / b->value);
+    }
+    return ratios;
+}
+
+/// As `time_ms` and `time_us` are, between which there is nothing to choose.
+bool isSameFigure(const Table& table, const Column& first, const Column& second) {
+    const auto ratios = ratiosOf(table, first, second);
+    return !ratios.empty() && first.heading.unit != second.heading.unit &&
+           std::ranges::all_of(ratios,
+                               [&](double ratio) { return std::abs(ratio / ratios.front() - 1) < 0.02; });
+}
+
+std::vector<Contender> namedContenders(Table& table) {
+    std::vector<Contender> contenders;
+    std::map<std::string, std::size_t> series;
+    for (Column& column : table.columns) {
+        const Heading& heading = column.heading;
+        if (column.corrected || (column.role != ColumnRole::axis && column.role != ColumnRole::result &&
+                                 column.role != ColumnRole::reps))
+            continue;
+        const Contents contents = contentsOf(column, table.decimalMark);
+        const bool hasUnit = contents.unit.kind == Unit::Kind::time || contents.unit.kind == Unit::Kind::rate;
+        const bool byCells = (heading.meaning == Meaning::unknown && hasUnit) ||
+                             (heading.meaning == Meaning::reps && contents.lists > 0);
+        // A time in which every row failed is still the time, but `t1` with whole numbers is a tile.
+        const bool holdsFigures = contents.isNumeric() || contents.words == 0;
+        const bool isCount = heading.meaning == Meaning::figure && contents.fractions == 0 &&
+                             contents.numbers > 0 && heading.series().size() < 2;
+        if (!(heading.isMeasure() || byCells) || !holdsFigures ||
+            (isCount && &column != &table.columns.back()))
+            continue;
+        const int rank = rankOf(heading, contents) - (contents.isNumeric() ? 0 : 40);
+        const std::string key =
+            isPercentile(heading.stem) || heading.stem.find("p50") != std::string::npos || table.nameless
+                ? column.name
+                : heading.series() + " " + heading.unit.name;
+        const auto [known, added] = series.try_emplace(key, contenders.size());
+        if (added)
+            contenders.push_back({.rank = rank});
+        Contender& contender = contenders[known->second];
+        contender.columns.push_back(&column);
+        contender.rank = std::max(contender.rank, rank + (added ? 0 : 10));
+    }
+    return contenders;
+}
+
+[[noreturn]] void askForMetric(std::string text, const std::vector<Contender>& contenders,
+                               const ImportOptions& options) {
+    ImportQuestion question{std::move(text)};
+    for (const Contender& contender : contenders) {
+        auto& answer =
+            question.answers.emplace_back(ImportQuestion::Answer{listNames(contender.columns), options});
+        for (const Column* column : contender.columns)
+            answer.options.roles[column->name] = ColumnRole::metric;
+    }
+    throw Question(std::move(question), "--metric NAME");
+}
+
+/// Without names, the columns with fractions are the measurement, if there is one or they look like repeats.
+Contender unnamedMetric(Table& table, const ImportOptions& options) {
+    std::vector<Contender> numeric;
+    Contender fractional;
+    for (Column& column : table.columns) {
+        const Contents contents = contentsOf(column, table.decimalMark);
+        if (column.corrected || !contents.isNumeric())
+            continue;
+        numeric.push_back({{&column}});
+        if (contents.fractions > 0)
+            fractional.columns.push_back(&column);
+    }
+    if (numeric.empty())
+        throw Error("no column holds numbers, so it is not a table of measurements");
+    const auto isRepeat = [&](const Column* column) {
+        const auto ratios = ratiosOf(table, *column, *fractional.columns.front());
+        const auto isNear = [](double ratio) { return ratio > 0.8 && ratio < 1.25; };
+        return std::ranges::count_if(ratios, isNear) * 10 >= std::ssize(ratios) * 9;
+    };
+    if (table.nameless && !fractional.columns.empty() && std::ranges::all_of(fractional.columns, isRepeat))
+        return fractional;
+    Column* last = numeric.back().columns.front();
+    const auto hasFewerValues = [&](auto& other) {
+        return other.columns.front()->cells.entries() < last->cells.entries();
+    };
+    if (table.nameless && fractional.columns.empty() && numeric.size() > 1 &&
+        std::all_of(numeric.begin(), numeric.end() - 1, hasFewerValues))
+        return numeric.back();
+
+    std::vector<Column*> all;
+    all.reserve(numeric.size());
+    for (const Contender& contender : numeric)
+        all.push_back(contender.columns.front());
+    askForMetric(fmt::format("No column is named as a time or a throughput. Which of {} is the measurement?",
+                             listNames(all)),
+                 numeric, options);
+}
+
+void askForDirection(const Column& metric, const ImportOptions& options) {
+    ImportQuestion question{fmt::format("Is a higher {} better, or a lower?", metric.name),
+                            {{"Higher", options}, {"Lower", options}}};
+    question.answers[0].options.higherIsBetter = true;
+    question.answers[1].options.higherIsBetter = false;
+    throw Question(std::move(question), "--better higher or --better lower");
+}
+
+Contender bestContender(Table& table, const ImportOptions& options) {
+    auto contenders = namedContenders(table);
+    if (contenders.empty())
+        return unnamedMetric(table, options);
+    std::ranges::stable_sort(contenders, std::greater(), &Contender::rank);
+    Contender best = contenders.front();
+    std::erase_if(contenders, [&](const Contender& other) {
+        return other.rank < best.rank || isSameFigure(table, *best.columns.front(), *other.columns.front());
+    });
+    if (contenders.size() > 1)
+        askForMetric(fmt::format("Is {} the measurement, or {}?", contenders[0].columns.front()->name,
+                                 contenders[1].columns.front()->name),
+                     contenders, options);
+    return best;
+}
+
+/// Whether a statistic such as `std` is one of the metric. A bare one belongs to the measurement before it.
+bool describes(const Table& table, const Column& statistic, const Column& metric) {
+    const Heading& own = statistic.heading;
+    if (own.unit && own.unit.kind != Unit::Kind::percent && metric.heading.unit)
+        if (own.unit.normalName() != metric.heading.unit.normalName())
+            return false;
+    if (!own.subject().empty())
+        return own.subject() == metric.heading.subject();
+    if (own.unit.kind == Unit::Kind::time || containsAny(own.stem, "time latency"))
+        return metric.heading.meaning != Meaning::rate;
+    const Column* before = &metric;
+    for (auto column = table.columns.begin(); &*column != &statistic; ++column)
+        if (column->heading.isMeasure() && (!column->heading.subject().empty() || &*column == &metric))
+            before = &*column;
+    return before->heading.subject() == metric.heading.subject();
+}
+
+} // namespace
+
+void chooseMetric(Table& table, const ImportOptions& options) {
+    if (table.withRole(ColumnRole::metric).empty())
+        for (Column* column : bestContender(table, options).columns)
+            column->assign(ColumnRole::metric);
+    Column& metric = *table.withRole(ColumnRole::metric).front();
+    if (containsAny(metric.heading.stem, "score quality fitness") && !options.higherIsBetter &&
+        options.unit.empty())
+        askForDirection(metric, options);
+
+    // `run1` and `run2` beside `median_ms` are in ms too.
+    if (metric.heading.meaning == Meaning::figure && !metric.heading.unit)
+        for (const Column& column : table.columns)
+            if (const auto ratios = ratiosOf(table, metric, column); column.heading.isMeasure() &&
+                                                                     column.heading.unit && !ratios.empty() &&
+                                                                     std::abs(median(ratios) - 1) < 0.2)
+                metric.heading.unit = column.heading.unit;
+}
+
+void chooseSpread(Table& table) {
+    const auto metrics = table.withRole(ColumnRole::metric);
+    const auto find = [&](std::string_view marks, Meaning meaning) -> Column* {
+        for (Column& column : table.columns)
+            if ((column.role == ColumnRole::spread ||
+                 (!column.corrected && column.role == ColumnRole::result &&
+                  column.heading.meaning == meaning && describes(table, column, *metrics.front()))) &&
+                containsAny(column.heading.stem, marks) && contentsOf(column, table.decimalMark).isNumeric())
+                return &column;
+        return nullptr;
+    };
+    const auto takeEnds = [&](Column* lower, Column* upper, SpreadKind kind) {
+        if (lower == nullptr || upper == nullptr || lower == upper)
+            return false;
+        lower->assign(ColumnRole::spread, Detail::lowerEnd);
+        upper->assign(ColumnRole::spread, Detail::upperEnd);
+        table.spreadKind = kind;
+        return true;
+    };
+    const auto take = [&](Column* column, SpreadKind kind) {
+        if (column == nullptr)
+            return false;
+        const bool isFraction =
+            column->heading.unit.kind != Unit::Kind::percent &&
+            (isOneOf(column->heading.stem, "cv rsd") || containsAny(column->heading.stem, "rel"));
+        column->assign(ColumnRole::spread, isFraction ? Detail::fraction : Detail::none);
+        table.spreadKind = kind;
+        return true;
+    };
+    if (metrics.size() > 1)
+        return;
+    // Beside the user's choice nothing else is looked for, but its name still says what kind it is.
+    if (!table.withRole(ColumnRole::spread).empty())
+        for (Column* column : table.withRole(ColumnRole::result))
+            column->corrected = column->corrected || column->heading.meaning == Meaning::spread ||
+                                column->heading.isMeasure();
+
+    const Meaning own = metrics.front()->heading.meaning == Meaning::rate ? Meaning::rate : Meaning::time;
+    const auto quartile = [&](std::string_view marks) {
+        return find(marks, Meaning::spread) != nullptr ? find(marks, Meaning::spread) : find(marks, own);
+    };
+    if (take(find("iqr", Meaning::spread), SpreadKind::iqr) ||
+        takeEnds(quartile("q1 p25"), quartile("q3 p75"), SpreadKind::iqr) ||
+        take(find("spread stderr", Meaning::spread), SpreadKind::asGiven) ||
+        take(find("std deviation sd sigma cv", Meaning::spread), SpreadKind::standardDeviation) ||
+        take(find("range", Meaning::spread), SpreadKind::range) ||
+        take(find("mad noise", Meaning::spread), SpreadKind::asGiven))
+        return;
+    takeEnds(find("min", own), find("max", own), SpreadKind::range);
+}
+
+} // namespace plateau::formats

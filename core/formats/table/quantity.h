@@ -1,0 +1,58 @@
+#pragma once
+
+// Numbers and units as people write them.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace plateau::formats {
+
+constexpr bool isDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/// Whether `word` is among the space-separated `words`.
+bool isOneOf(std::string_view word, std::string_view words);
+/// Whether any of the space-separated `words` occurs inside `text`.
+bool containsAny(std::string_view text, std::string_view words);
+/// Only the letters and digits of `text`, in lower case.
+std::string squash(std::string_view text);
+
+struct Unit {
+    enum class Kind : std::uint8_t { unknown, time, rate, percent, other };
+
+    Kind kind = Kind::unknown;
+    /// One spelling for each unit: "us", "GFLOP/s".
+    std::string name;
+    /// For a time, the power of ten that makes milliseconds of it.
+    int exponent = 0;
+
+    explicit operator bool() const { return kind != Kind::unknown; }
+    /// A time in ms; anything else as it is.
+    double normalise(double value) const;
+    /// The unit of what `normalise` returns.
+    std::string normalName() const { return kind == Kind::time ? "ms" : name; }
+    bool operator==(const Unit&) const = default;
+};
+
+/// Takes "ms", "µs", "Microseconds", "(sec)", "%", "GFLOPS", "GB/s", "cycles" and their like.
+std::optional<Unit> parseUnit(std::string_view text);
+
+struct Quantity {
+    double value = 0;
+    Unit unit;
+};
+
+/// Reads "1.2", "1,234.5", "1 234,5", "850us" or "3 %". `decimalMark` only decides what could be either,
+/// as "1,234" could.
+std::optional<Quantity> parseQuantity(std::string_view text, char decimalMark);
+/// Whether `text` is a quantity, one with a spread, or a list of them.
+bool looksNumeric(std::string_view text);
+
+/// '.' or ',' where the number in `text` can only be read with that decimal mark, '?' where it has a comma
+/// that could be either, and 0 otherwise.
+char decimalMarkShownBy(std::string_view text);
+
+} // namespace plateau::formats

@@ -1,0 +1,107 @@
+#include "core/formats/table/table.h"
+
+#include "core/formats/limits.h"
+#include "core/support/error.h"
+#include "core/support/numbers.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace plateau::formats {
+
+Column& Column::assign(ColumnRole newRole, Detail newDetail) {
+    if (!corrected || newRole == role) {
+        role = newRole;
+        detail = newDetail;
+    }
+    return *this;
+}
+
+std::string Table::placeOf(std::size_t row) const {
+    return lines_[row] > 0 ? fmt::format("line {}", lines_[row]) : fmt::format("row {}", row + 1);
+}
+
+Column& Table::addColumn(std::string_view name, ColumnRole role, Detail detail) {
+    Column column{.name = oneLine(name),
+                  .written = oneLine(name),
+                  .heading = readHeading(name),
+                  .role = role,
+                  .detail = detail};
+    if (column.name.empty())
+        column.name = fmt::format("column{}", columns.size() + 1);
+    while (const std::size_t uses = uses_[toLower(column.name)]++)
+        column.name += fmt::format(" ({})", uses + 1);
+    for (std::size_t row = 0; row < rows(); ++row)
+        column.cells.push("");
+    columns.push_back(std::move(column));
+    checkSize();
+    return columns.back();
+}
+
+Column& Table::set(std::string_view name, ColumnRole role, std::string_view text, Detail detail) {
+    auto& known = setColumns_[role];
+    auto found = known.find(name);
+    if (found == known.end()) {
+        found = known.emplace(name, columns.size()).first;
+        addColumn(name, role, detail);
+    }
+    Column& column = columns[found->second];
+    if (column.cells.size() == rows())
+        column.cells.push(trim(text));
+    return column;
+}
+
+void Table::endRow(std::size_t line) {
+    lines_.push_back(static_cast<std::uint32_t>(line));
+    for (Column& column : columns)
+        if (column.cells.size() < rows())
+            column.cells.push("");
+    checkSize();
+}
+
+void Table::checkSize() const {
+    if (columns.size() > maxColumns)
+        throw Error("it has more than the limit of {} columns", formatCount(maxColumns));
+    if (rows() > maxRows)
+        throw Error("it has more than the limit of {} rows; split the file", formatCount(maxRows));
+    if (rows() * columns.size() > maxTableCells)
+        throw Error("it has more than the limit of {} cells; split the file", formatCount(maxTableCells));
+}
+
+const Column* Table::find(std::string_view name) const {
+    auto found =
+        std::ranges::find_if(columns, [&](auto& column) { return equalsIgnoringCase(column.name, name); });
+    if (const std::string plain = squash(name); found == columns.end() && !plain.empty())
+        found = std::ranges::find_if(columns, [&](auto& column) { return squash(column.name) == plain; });
+    return found == columns.end() ? nullptr : &*found;
+}
+
+Column* Table::find(std::string_view name) {
+    return const_cast<Column*>(std::as_const(*this).find(name));
+}
+
+std::vector<Column*> Table::withRole(ColumnRole role) {
+    std::vector<Column*> found;
+    for (Column& column : columns)
+        if (column.role == role)
+            found.push_back(&column);
+    return found;
+}
+
+Column* Table::withDetail(Detail detail) {
+    const auto found = std::ranges::find(columns, detail, &Column::detail);
+    return found == columns.end() ? nullptr : &*found;
+}
+
+std::string listNames(const std::vector<Column*>& columns) {
+    constexpr std::size_t most = 16;
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < std::min(columns.size(), most); ++i)
+        names.push_back(columns[i]->name);
+    if (columns.size() > most)
+        names.push_back(fmt::format("{} more", columns.size() - most));
+    return joinAsList(names);
+}
+
+} // namespace plateau::formats

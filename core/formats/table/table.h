@@ -1,0 +1,112 @@
+#pragma once
+
+// Every format is read into a Table, so that corrections, the preview and the rules for failures and repeats
+// are written once.
+
+#include "core/formats/import.h"
+#include "core/formats/table/cells.h"
+#include "core/formats/table/heading.h"
+
+#include <deque>
+
+namespace plateau::formats {
+
+/// What a column holds, where its role does not say enough.
+enum class Detail : std::uint8_t {
+    none,
+    /// Of a metric: only read in rows that have no samples.
+    fallback,
+    // Of a spread.
+    fraction,
+    lowerEnd,
+    upperEnd,
+    spreadKind,
+    /// Of a status: zero, "no" or nothing means that all went well.
+    inverted,
+    // Of a group.
+    build,
+    scope,
+    cache,
+    askedShape,
+    dimensions,
+    // Of a result.
+    unit,
+    baseline,
+    flops,
+    bytes,
+    registers,
+    sharedBytes,
+    localBytes,
+    blocksPerSm,
+    occupancy,
+    compileMs,
+    takenAt,
+    deviceId
+};
+
+struct Column {
+    /// Unique in its table, in any letter case.
+    std::string name;
+    /// The name as the file has it.
+    std::string written;
+    Heading heading;
+    Cells cells;
+    ColumnRole role = ColumnRole::ignored;
+    Detail detail = Detail::none;
+    /// Whether the user gave the role, so that nothing may change it.
+    bool corrected = false;
+
+    Column& assign(ColumnRole newRole, Detail newDetail = Detail::none);
+    /// Whether two cells that are not empty differ.
+    bool varies() const { return cells.entries() > 2; }
+};
+
+class Table {
+public:
+    /// A deque, so that adding a column leaves references to the others valid.
+    std::deque<Column> columns;
+    /// What stood between the cells, if the table was text.
+    char separator = 0;
+    /// Whether the file has no names for the columns.
+    bool nameless = false;
+    char decimalMark = '.';
+    SpreadKind spreadKind = SpreadKind::asGiven;
+    /// Where the file states it; else the metric's column decides.
+    std::optional<Metric> metric;
+    /// What all rows share.
+    Group common;
+    std::vector<std::string> assumptions;
+    std::vector<Warning> warnings;
+    std::map<std::string, std::string> about;
+
+    std::size_t rows() const { return lines_.size(); }
+    /// "line 12", or "row 3" where the file has no lines to speak of.
+    std::string placeOf(std::size_t row) const;
+
+    /// A new column, empty in the rows so far. A name that is taken gets a number.
+    Column& addColumn(std::string_view name, ColumnRole role = ColumnRole::ignored,
+                      Detail detail = Detail::none);
+    /// Sets a cell of the row being added. The first use of a name with a role adds its column.
+    Column& set(std::string_view name, ColumnRole role, std::string_view text, Detail detail = Detail::none);
+    /// Leaves the cells that were not set empty. Throws Error past the limits.
+    void endRow(std::size_t line = 0);
+
+    /// By name in any letter case, else by its letters and digits alone. Null where there is none.
+    Column* find(std::string_view name);
+    const Column* find(std::string_view name) const;
+    std::vector<Column*> withRole(ColumnRole role);
+    Column* withDetail(Detail detail);
+
+private:
+    void checkSize() const;
+
+    std::vector<std::uint32_t> lines_;
+    /// For each name in lower case, how often it was asked for.
+    std::map<std::string, std::size_t> uses_;
+    std::map<ColumnRole, std::map<std::string, std::size_t, std::less<>>> setColumns_;
+};
+
+/// The names as a list for a sentence, with a long one cut short.
+std::string listNames(const std::vector<Column*>& columns);
+
+} // namespace plateau::formats
