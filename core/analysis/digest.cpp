@@ -56,6 +56,27 @@ Summary mergeSummaries(const Sweep& sweep, std::span<const std::uint32_t> rows) 
     return merged;
 }
 
+/// A baseline that was imported in place of a kernel serves every kernel that did the same work.
+void shareBaselines(std::vector<GroupDigest>& groups) {
+    for (auto source = groups.begin(); source != groups.end();) {
+        const Group& own = source->group;
+        bool shared = false;
+        if (own.kernel.empty() && source->configurations.empty() && !source->baselines.empty()) {
+            for (GroupDigest& target : groups) {
+                const Group& other = target.group;
+                if (target.configurations.empty() || other.shape != own.shape || other.device != own.device ||
+                    other.build != own.build || other.scope != own.scope || other.cache != own.cache ||
+                    other.other != own.other || other.metric != own.metric)
+                    continue;
+                target.baselines.insert(target.baselines.end(), source->baselines.begin(),
+                                        source->baselines.end());
+                shared = true;
+            }
+        }
+        source = shared ? groups.erase(source) : source + 1;
+    }
+}
+
 } // namespace
 
 Digest::Digest(std::shared_ptr<const Sweep> sweep) : sweep_(std::move(sweep)) {
@@ -78,10 +99,16 @@ Digest::Digest(std::shared_ptr<const Sweep> sweep) : sweep_(std::move(sweep)) {
     for (std::size_t target = 0; target < shapes.groups.size(); ++target) {
         GroupDigest digest{.group = shapes.groups[target]};
         addConfigurations(digest, cells[target], shapes.wrong);
-        for (const auto& [name, rows] : baselines[target])
+        for (auto& [name, rows] : baselines[target]) {
+            // A script runs its baseline beside every tile, also those that change the shape.
+            const auto isWrong = [&](auto index) { return shapes.wrong[sweep_->rows[index].group]; };
+            if (!std::ranges::all_of(rows, isWrong))
+                std::erase_if(rows, isWrong);
             digest.baselines.push_back(merge(rows, shapes.wrong));
+        }
         groups_.push_back(std::move(digest));
     }
+    shareBaselines(groups_);
 }
 
 void Digest::addConfigurations(GroupDigest& digest, std::span<const std::uint32_t> rows,
@@ -93,6 +120,11 @@ void Digest::addConfigurations(GroupDigest& digest, std::span<const std::uint32_
     for (std::size_t i = 0; i < rows.size(); ++i)
         order[i] = {rowKeys[i], rows[i]};
     std::sort(order.begin(), order.end());
+
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < order.size(); ++i)
+        count += i == 0 || order[i].first != order[i - 1].first ? 1 : 0;
+    digest.configurations.reserve(count);
 
     std::vector<std::uint32_t> same;
     for (std::size_t i = 0; i < order.size(); ++i) {

@@ -1,101 +1,187 @@
 #include "core/analysis/shape_check.h"
 
+#include "core/analysis/axis_roles.h"
 #include "core/model/shape.h"
+#include "core/support/hash.h"
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 namespace plateau {
 namespace {
 
-using Tiles = std::set<std::vector<std::uint32_t>>;
+/// A stored group among others that differ from it only in shape.
+struct Sibling {
+    std::size_t group = 0;
+    std::vector<double> sizes;
+    /// Sorted hashes of its configurations.
+    std::vector<std::uint64_t> tiles;
+    /// For some of its rows, the values that could be tile sizes.
+    std::vector<std::vector<double>> tileSizes;
+    /// How many configurations either ran this shape or ran it rounded to their tile.
+    std::size_t explains = 0;
+};
+
+/// Finds equal groups without comparing each with every other.
+class GroupFinder {
+public:
+    /// The group's index in `groups`, to which it is added if new.
+    std::size_t place(Group group, std::vector<Group>& groups) {
+        std::string key = group.kernel + group.shape + group.device + group.build;
+        for (const auto& entry : group.other)
+            key += entry.second;
+        auto& similar = places_[key];
+        const auto found = std::ranges::find_if(similar, [&](auto index) { return groups[index] == group; });
+        if (found != similar.end())
+            return *found;
+        groups.push_back(std::move(group));
+        return similar.emplace_back(groups.size() - 1);
+    }
+
+private:
+    std::map<std::string, std::vector<std::size_t>> places_;
+};
 
 Group withoutShape(Group group) {
     group.shape.clear();
     group.askedShape.clear();
+    group.dimensions.clear();
     group.flops.reset();
     group.bytes.reset();
     return group;
 }
 
-/// How far apart two shapes are, as the logarithm of the largest ratio of their sizes.
-double shapeDistance(const std::string& a, const std::string& b) {
-    const auto first = parseShape(a);
-    const auto second = parseShape(b);
-    if (first.empty() || first.size() != second.size())
+/// How far apart two shapes are, as the largest ratio of their sizes.
+double shapeRatio(const Sibling& a, const Sibling& b) {
+    if (a.sizes.empty() || a.sizes.size() != b.sizes.size())
         return HUGE_VAL;
-    double distance = 0;
-    for (std::size_t i = 0; i < first.size(); ++i)
-        distance = std::max(distance,
-                            std::abs(std::log(std::max(first[i].size, 0.5) / std::max(second[i].size, 0.5))));
-    return distance;
+    double ratio = 1;
+    for (std::size_t i = 0; i < a.sizes.size(); ++i)
+        ratio = std::max(ratio,
+                         std::max(a.sizes[i], b.sizes[i]) / std::max(std::min(a.sizes[i], b.sizes[i]), 0.5));
+    return ratio;
 }
 
-/// Among stored groups that differ only in shape, the one whose shape each of them ought to have had.
-void findRightShapes(const Sweep& sweep, std::vector<std::size_t> family, const std::vector<Tiles>& tiles,
-                     std::vector<std::size_t>& right) {
-    const auto shapeOf = [&](std::size_t group) -> const std::string& { return sweep.groups[group].shape; };
-    // Commonest first. Rounding to a tile mostly shrinks a shape, so of two equally common the larger is
-    // right.
-    const auto standing = [&](std::size_t group) {
-        double volume = 1;
-        for (const auto& dimension : parseShape(shapeOf(group)))
-            volume *= dimension.size;
-        return std::tuple(!shapeOf(group).empty(), tiles[group].size(), volume, shapeOf(group));
-    };
-    std::ranges::sort(family, [&](auto a, auto b) { return standing(a) > standing(b); });
+/// A tile that ran a shape properly cannot also have run a rounded version of it.
+bool sharesTile(const Sibling& a, const Sibling& b) {
+    return std::ranges::any_of(a.tiles, [&](auto tile) { return std::ranges::binary_search(b.tiles, tile); });
+}
 
-    std::vector<std::size_t> deliberate;
-    for (const auto group : family) {
-        // A tile that ran a shape properly cannot also have run a rounded version of it.
-        const auto sharesNoTile = [&](std::size_t other) {
-            return std::ranges::none_of(tiles[group],
-                                        [&](const auto& at) { return tiles[other].contains(at); });
-        };
-        std::optional<std::size_t> nearest;
-        for (const auto other : deliberate)
-            if (!nearest || shapeDistance(shapeOf(group), shapeOf(other)) <
-                                shapeDistance(shapeOf(group), shapeOf(*nearest)))
-                nearest = other;
-        if (nearest && shapeOf(group).empty() && deliberate.size() == 1) {
-            right[group] = *nearest; // Failures that ended before they could report a shape.
-        } else if (nearest && (sameShape(shapeOf(group), shapeOf(*nearest)) ||
-                               (sharesNoTile(*nearest) &&
-                                (shapeDistance(shapeOf(group), shapeOf(*nearest)) < std::log(2.0) ||
-                                 tiles[group].size() * 2 <= tiles[*nearest].size())))) {
-            right[group] = *nearest;
-        } else {
-            deliberate.push_back(group);
+/// Whether every size of `rounded` is that of `right`, or that rounded up or down to one of the row's tiles.
+bool isRounding(const Sibling& rounded, const Sibling& right) {
+    if (rounded.sizes.empty() || rounded.sizes.size() != right.sizes.size() || sharesTile(rounded, right))
+        return false;
+    for (const auto& tiles : rounded.tileSizes) {
+        for (std::size_t i = 0; i < right.sizes.size(); ++i) {
+            const auto rounds = [&](double tile) {
+                return std::abs(rounded.sizes[i] - right.sizes[i]) < tile &&
+                       std::fmod(rounded.sizes[i], tile) == 0;
+            };
+            if (rounded.sizes[i] != right.sizes[i] && std::ranges::none_of(tiles, rounds))
+                return false;
         }
     }
+    return true;
+}
+
+/// A script may also round in ways of its own, which shows in a few odd shapes beside a common one.
+bool isStray(const Sibling& odd, const Sibling& right) {
+    const auto leavesRemainder = [&](const std::vector<double>& tiles) {
+        for (const double size : right.sizes)
+            if (std::ranges::any_of(tiles, [&](double tile) { return std::fmod(size, tile) != 0; }))
+                return true;
+        return right.sizes.empty();
+    };
+    return odd.tiles.size() * 2 <= right.tiles.size() && !sharesTile(odd, right) &&
+           (shapeRatio(odd, right) < 2 || std::ranges::all_of(odd.tileSizes, leavesRemainder));
+}
+
+/// Finds the sibling whose shape each of them ought to have had.
+void findRightShapes(const Sweep& sweep, std::vector<Sibling*> family, std::vector<std::size_t>& right) {
+    const auto shapeOf = [&](const Sibling* sibling) -> const std::string& {
+        return sweep.groups[sibling->group].shape;
+    };
+    for (Sibling* sibling : family)
+        for (const Sibling* other : family)
+            sibling->explains += other == sibling || isRounding(*other, *sibling) ? other->tiles.size() : 0;
+    // Rounding to a tile mostly shrinks a shape, so of two that are equally likely the larger is right.
+    const auto standing = [&](const Sibling* sibling) {
+        return std::tuple<bool, std::size_t, std::size_t, const std::vector<double>&, const std::string&>(
+            !shapeOf(sibling).empty(), sibling->explains, sibling->tiles.size(), sibling->sizes,
+            shapeOf(sibling));
+    };
+    std::ranges::sort(family, [&](auto* a, auto* b) { return standing(a) > standing(b); });
+
+    std::vector<const Sibling*> deliberate;
+    for (const Sibling* sibling : family) {
+        const auto nearest = std::ranges::min_element(
+            deliberate, {}, [&](auto* other) { return shapeRatio(*sibling, *other); });
+        // Failures can end before they report a shape.
+        const bool belongs =
+            nearest != deliberate.end() &&
+            (shapeOf(sibling).empty() ? deliberate.size() == 1
+                                      : sameShape(shapeOf(sibling), shapeOf(*nearest)) ||
+                                            isRounding(*sibling, **nearest) || isStray(*sibling, **nearest));
+        if (belongs)
+            right[sibling->group] = (*nearest)->group;
+        else
+            deliberate.push_back(sibling);
+    }
+}
+
+std::vector<Sibling> describeSiblings(const Sweep& sweep) {
+    std::vector<std::size_t> tileAxes;
+    const bool anyNamed =
+        std::ranges::any_of(sweep.axes, [](auto& axis) { return tileDimension(axis.name).has_value(); });
+    for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis)
+        if (!anyNamed || tileDimension(sweep.axes[axis].name))
+            tileAxes.push_back(axis);
+
+    constexpr std::size_t rowsLookedAt = 64;
+    std::vector<Sibling> siblings(sweep.groups.size());
+    for (const Row& row : sweep.rows) {
+        Sibling& sibling = siblings[row.group];
+        sibling.tiles.push_back(
+            hash64({reinterpret_cast<const char*>(row.at.data()), row.at.size() * sizeof(row.at[0])}));
+        if (sibling.tileSizes.size() == rowsLookedAt)
+            continue;
+        auto& sizes = sibling.tileSizes.emplace_back();
+        for (const auto axis : tileAxes)
+            if (row.at[axis] != noValue && sweep.axes[axis].values[row.at[axis]].number() > 1)
+                sizes.push_back(sweep.axes[axis].values[row.at[axis]].number());
+    }
+    for (std::size_t group = 0; group < siblings.size(); ++group) {
+        Sibling& sibling = siblings[group];
+        sibling.group = group;
+        std::ranges::sort(sibling.tiles);
+        sibling.tiles.erase(std::unique(sibling.tiles.begin(), sibling.tiles.end()), sibling.tiles.end());
+        for (const auto& dimension : parseShape(sweep.groups[group].shape))
+            sibling.sizes.push_back(dimension.size);
+    }
+    return siblings;
 }
 
 std::vector<std::size_t> rightShapes(const Sweep& sweep) {
     std::vector<std::size_t> right(sweep.groups.size());
     std::vector<Group> kinds;
-    std::vector<std::vector<std::size_t>> families;
+    GroupFinder finder;
+    std::map<std::size_t, std::vector<std::size_t>> families;
     for (std::size_t group = 0; group < sweep.groups.size(); ++group) {
         right[group] = group;
-        if (!sweep.groups[group].askedShape.empty())
-            continue;
-        const Group kind = withoutShape(sweep.groups[group]);
-        const auto family = static_cast<std::size_t>(std::ranges::find(kinds, kind) - kinds.begin());
-        if (family == kinds.size()) {
-            kinds.push_back(kind);
-            families.emplace_back();
-        }
-        families[family].push_back(group);
+        if (sweep.groups[group].askedShape.empty())
+            families[finder.place(withoutShape(sweep.groups[group]), kinds)].push_back(group);
     }
-    std::erase_if(families, [](const auto& family) { return family.size() < 2; });
+    std::erase_if(families, [](const auto& family) { return family.second.size() < 2; });
     if (families.empty())
         return right;
 
-    std::vector<Tiles> tiles(sweep.groups.size());
-    for (const auto& row : sweep.rows)
-        tiles[row.group].insert(row.at);
-    for (const auto& family : families)
-        findRightShapes(sweep, family, tiles, right);
+    auto siblings = describeSiblings(sweep);
+    for (const auto& [kind, groups] : families) {
+        std::vector<Sibling*> family;
+        for (const auto group : groups)
+            family.push_back(&siblings[group]);
+        findRightShapes(sweep, std::move(family), right);
+    }
     return right;
 }
 
@@ -104,16 +190,14 @@ std::vector<std::size_t> rightShapes(const Sweep& sweep) {
 ShapeCheck checkShapes(const Sweep& sweep) {
     const auto right = rightShapes(sweep);
     ShapeCheck check;
+    GroupFinder finder;
     for (std::size_t index = 0; index < sweep.groups.size(); ++index) {
         const std::string& reported = sweep.groups[index].shape;
         Group group = sweep.groups[right[index]];
         if (!group.askedShape.empty())
             group.shape = group.askedShape;
         check.wrong.push_back(!reported.empty() && !sameShape(reported, group.shape));
-        const auto found = std::ranges::find(check.groups, group);
-        check.groupOf.push_back(static_cast<std::size_t>(found - check.groups.begin()));
-        if (found == check.groups.end())
-            check.groups.push_back(std::move(group));
+        check.groupOf.push_back(finder.place(std::move(group), check.groups));
     }
     return check;
 }

@@ -15,7 +15,8 @@ struct ShapeCheck {
 };
 
 /// A shape is wrong when it differs from the one asked for. Where none was asked for, shapes are deliberate
-/// if configurations recur across them; if the tile decides the shape, the commonest is the right one.
+/// if configurations recur across them. If the tile decides the shape, the right one is that which most rows
+/// either ran or rounded to their tile.
 ShapeCheck checkShapes(const Sweep& sweep);
 
 } // namespace plateau
