@@ -187,12 +187,14 @@ bool readsByConvention(const Sweep& sweep, const std::vector<OutputLine>& lines)
     markBaselines(table, true);
     ensureAxis(table);
     const Column* found = table.withDetail(Detail::baseline);
-    std::set<std::pair<std::string, std::string>> baselines;
+    std::set<std::string> kernels;
+    for (const OutputLine& line : lines)
+        kernels.insert(line.group->kernel);
     for (std::size_t row = 0; row < lines.size(); ++row) {
         const std::string& baseline = lines[row].row->facts().baseline;
-        // By convention a baseline serves every kernel, so one for each kernel would be pooled.
-        if ((found != nullptr ? found->cells[row] : "") != baseline ||
-            (!baseline.empty() && !baselines.emplace(baseline, lines[row].group->shape).second))
+        // By convention a baseline serves every kernel, which one kernel's own must not.
+        const bool isOwn = !baseline.empty() && !lines[row].group->kernel.empty() && kernels.size() > 1;
+        if (isOwn || (found != nullptr ? found->cells[row] : "") != baseline)
             return false;
     }
     return (lines.empty() || !table.withRole(ColumnRole::kernel).empty()) &&

@@ -71,10 +71,14 @@ std::vector<SampledLine> sampleLines(std::string_view text, char separator, std:
 
 void measureColumns(Candidate& candidate) {
     std::map<std::size_t, std::size_t> numbersByWidth;
+    // A line of words, which may be the header, breaks a tie.
     for (const auto& line : candidate.lines)
-        numbersByWidth[line.cells.size()] += line.comment ? 0 : line.numbers;
+        numbersByWidth[line.cells.size()] +=
+            line.comment
+                ? 0
+                : line.numbers * 2 + (&line == &candidate.lines.front() && line.numbers == 0 ? 1 : 0);
     for (const auto& [width, numbers] : numbersByWidth) {
-        if (numbers >= candidate.score) {
+        if (numbers / 2 > 0 && numbers >= candidate.score) {
             candidate.width = width;
             candidate.score = numbers;
         }
@@ -102,8 +106,12 @@ std::size_t headerScore(const Candidate& candidate, const SampledLine& line, std
     }
     // A title or a comment can have as many words as the table has columns.
     const bool doubtful = line.comment || line.filled() > candidate.width;
+    // Between blanks, a name of two words would shift every name after it.
+    const auto isAsWide = [&](const SampledLine& row) {
+        return row.numbers > 0 && row.cells.size() == line.cells.size();
+    };
     if (doubtful && (known == 0 || (isBlankSeparator(candidate.separator) &&
-                                    line.filled() > candidate.width && known * 2 < line.filled())))
+                                    std::ranges::none_of(candidate.lines, isAsWide))))
         return 0;
     return isUnitsRow(line.cells) ? std::min<std::size_t>(known, 1)
                                   : (overNumbers + known) * (doubtful ? 2 : 4);
@@ -151,7 +159,7 @@ bool takeSweepHeader(Candidate& candidate) {
     candidate.numeric.assign(width, false);
     std::fill_n(candidate.numeric.begin() + static_cast<std::ptrdiff_t>(*findSweepColumns(header->cells)) + 2,
                 3, true);
-    candidate.score = static_cast<std::size_t>(fitting) * width;
+    candidate.score = static_cast<std::size_t>(fitting) * width * 2;
     return true;
 }
 

@@ -80,7 +80,9 @@ std::vector<Contender> namedContenders(Table& table) {
         const bool byCells = (heading.meaning == Meaning::unknown && hasUnit) ||
                              (heading.meaning == Meaning::reps && contents.lists > 0);
         // A time in which every row failed is still the time, but `t1` with whole numbers is a tile.
-        const bool holdsFigures = contents.isNumeric() || contents.words == 0;
+        const bool holdsFigures =
+            contents.isNumeric() || contents.words == 0 ||
+            (heading.meaning == Meaning::time && isDigit(column.cells.entry(1).front()));
         const bool isCount = heading.meaning == Meaning::figure && contents.fractions == 0 &&
                              contents.numbers > 0 && heading.series().size() < 2;
         if (!(heading.isMeasure() || byCells) || !holdsFigures ||
@@ -184,10 +186,10 @@ bool describes(const Table& table, const Column& statistic, const Column& metric
     if (!own.subject().empty())
         return own.subject() == metric.heading.subject();
     if (own.unit.kind == Unit::Kind::time || containsAny(own.stem, "time latency"))
-        return metric.heading.meaning != Meaning::rate;
+        return metric.heading.meaning == Meaning::time || metric.heading.meaning == Meaning::figure;
     const Column* before = &metric;
     for (auto column = table.columns.begin(); &*column != &statistic; ++column)
-        if (column->heading.isMeasure() && (!column->heading.subject().empty() || &*column == &metric))
+        if (column->heading.isMeasure() || &*column == &metric)
             before = &*column;
     return before->heading.subject() == metric.heading.subject();
 }
