@@ -10,6 +10,8 @@ include(cmake/Settings.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
+add_subdirectory(gpu)
+add_subdirectory(app)
 if(PLATEAU_GUI AND EXISTS ${PROJECT_SOURCE_DIR}/ui/CMakeLists.txt)
     add_subdirectory(ui)
 endif()

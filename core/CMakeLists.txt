@@ -27,3 +27,5 @@ add_custom_command(OUTPUT embedded_files.cpp
 
 plateau_library(plateau_spec FOLDERS spec PUBLIC plateau_model PRIVATE PkgConfig::muparser PkgConfig::tomlplusplus)
 target_sources(plateau_spec PRIVATE embedded_files.cpp)
+plateau_library(plateau_worker FOLDERS worker PUBLIC plateau_spec PRIVATE nlohmann_json::nlohmann_json)
+plateau_library(plateau_run FOLDERS run PUBLIC plateau_worker plateau_store)

@@ -24,6 +24,10 @@ struct RunRequest {
     bool resume = false;
     /// Which one; zero for the latest of the same spec or command. If there is none, a new sweep begins.
     std::int64_t sweep = 0;
+    /// Also records the worst mismatch of cells that pass, and what a command printed.
+    bool explain = false;
+    /// Fills the cache, and measures and stores nothing.
+    bool compileOnly = false;
 };
 
 struct Progress {
@@ -51,8 +55,7 @@ struct RunResult {
     /// Units that were compiled, and those that came from the cache.
     std::size_t compiled = 0;
     std::size_t cached = 0;
-    /// Until the last compilation ended, and until the last row was on disk.
-    double compileSeconds = 0;
+    /// Until the last row was on disk.
     double seconds = 0;
 };
 

@@ -1,0 +1,60 @@
+#include "app/commands/commands.h"
+#include "app/flags.h"
+#include "core/report/text_table.h"
+#include "core/support/error.h"
+
+#include <array>
+#include <csignal>
+
+namespace {
+
+using namespace plateau;
+
+struct Subcommand {
+    std::string_view name;
+    int (*function)(const commands::Arguments&);
+    std::string_view purpose;
+};
+
+constexpr std::array<Subcommand, 9> subcommands{{
+    {"run", commands::run, "Sweep a spec, a built-in or a command, and store every row"},
+    {"check", commands::check, "Run one cell, with the compiler's log and the worst mismatch"},
+    {"list", commands::list, "List the stored sweeps, the built-ins or the devices"},
+    {"report", commands::report, "Read a sweep: its plateau, edges and steadiest pick"},
+    {"plot", commands::plot, "Draw a sweep into a file"},
+    {"gui", commands::gui, "Open the window"},
+    {"import", commands::import, "Copy other tools' results into a database"},
+    {"export", commands::exportRows, "Write a sweep's rows as TSV, CSV or JSON"},
+    {"worker", commands::worker, "Compile and measure for another plateau, over standard input"},
+}};
+
+std::string usage() {
+    std::vector<std::vector<std::string>> rows;
+    rows.reserve(subcommands.size());
+    for (const auto& subcommand : subcommands)
+        rows.push_back({std::string(subcommand.name), std::string(subcommand.purpose)});
+    return "Plateau sweeps a kernel over tile sizes and shows the curve, not the winner.\n\n"
+           "Usage: plateau COMMAND [--help]\n\n" +
+           textTable(rows, "ll") + "\nTo begin: plateau run gemm, or plateau run gemm-cpu\n";
+}
+
+int dispatch(const commands::Arguments& arguments) {
+    if (arguments.empty())
+        throw Error("a command is needed, such as `plateau run gemm-cpu`; see `plateau --help`");
+    const std::string& name = arguments.front();
+    for (const auto& subcommand : subcommands)
+        if (subcommand.name == name)
+            return subcommand.function({arguments.begin() + 1, arguments.end()});
+    if (name != "--version" && name != "--help" && name != "-h" && name != "help")
+        throw Error("there is no command '{}'; see `plateau --help`", name);
+    printResult(name == "--version" ? "plateau " PLATEAU_VERSION "\n" : usage());
+    return exitDone;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    // A limit on file sizes should be an error with a message, as a full disk is.
+    std::signal(SIGXFSZ, SIG_IGN);
+    return runGuarded([&] { return dispatch({argv + 1, argv + argc}); });
+}

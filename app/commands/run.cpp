@@ -1,0 +1,102 @@
+#include "app/commands/commands.h"
+#include "app/commands/terminal_run.h"
+#include "core/report/report.h"
+#include "core/spec/load.h"
+#include "core/spec/overrides.h"
+#include "core/store/database.h"
+#include "core/support/error.h"
+#include "core/support/numbers.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+
+namespace plateau::commands {
+namespace {
+
+Spec chooseSpec(const std::string& name, const std::optional<Arguments>& command, std::vector<Axis> axes) {
+    if (command && !name.empty())
+        throw Error("give a spec or a command after --, not both");
+    if (command)
+        return commandSpec(*command, std::move(axes));
+    if (name.empty())
+        throw Error("say what to run: a spec file, a built-in such as gemm-cpu, or a command after --");
+    Spec spec = loadSpec(name);
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        if (findAxis({axes.begin(), axes.begin() + static_cast<std::ptrdiff_t>(i)}, axes[i].name))
+            throw Error("the axis {} is given twice", axes[i].name);
+        overrideAxis(spec, axes[i]);
+    }
+    return spec;
+}
+
+std::string summary(const RunRequest& request, const RunResult& result) {
+    std::string text =
+        fmt::format("{} in {} s", result.stopped ? "Stopped" : "Done", formatFixed(result.seconds, 1));
+    if (result.compiled + result.cached > 0)
+        text += fmt::format(": {} compiled, {} from the cache", formatCount(result.compiled),
+                            formatCount(result.cached));
+    if (result.sweep != 0)
+        text += fmt::format(". Stored as {}#{}", request.database.string(), result.sweep);
+    return text + (result.stopped && result.sweep != 0 ? "; add --resume to go on.\n" : "\n");
+}
+
+} // namespace
+
+int run(const Arguments& arguments) {
+    const auto divide = std::ranges::find(arguments, "--");
+    const auto command =
+        divide == arguments.end() ? std::nullopt : std::optional(Arguments(divide + 1, arguments.end()));
+    std::string name;
+    std::vector<Axis> axes;
+    SpecFlags specFlags;
+    std::string database = defaultDatabase();
+    std::string label;
+    std::optional<int> rounds;
+    int jobs = 0;
+    bool resume = false;
+    bool compileOnly = false;
+    bool json = false;
+
+    Flags flags("plateau run",
+                "Sweeps a spec, a built-in or a command, stores every row, and prints the reading.");
+    flags.text("SPEC", "", name, "A .toml file, or a name from `plateau list --builtins`");
+    flags.text("--db", "FILE", database, "The database; by default " + database);
+    flags.handle(
+        "--axis", "NAME=V,V,...", [&](const std::string& text) { axes.push_back(parseAxis(text)); },
+        "An axis's values; ranges are 8..32, 16..128:16 or 4..64:x2", true);
+    specFlags.addTo(flags);
+    flags.toggle("--resume", resume, "Measure only what the latest such sweep lacks");
+    flags.text("--label", "NAME", label, "A name for this build");
+    flags.count(
+        "--rounds", 1, [&](int count) { rounds = count; },
+        "How often a command runs for each cell; once by default");
+    flags.count(
+        "--jobs", 1, [&](int count) { jobs = count; }, "Compilers at once; by default one for each core");
+    flags.toggle("--compile-only", compileOnly, "Fill the cache, and measure nothing");
+    flags.toggle("--json", json, "Print the reading as `plateau report --json` does");
+    flags.footer("To sweep a command: plateau run --axis bm=2,4,8 --axis bn=2,4,8 -- ./bench.sh\n"
+                 "It gets $BM, $BN, $TILE and {bm} in its arguments, and prints a header and tab-separated\n"
+                 "lines of kernel, shape, median, spread and reps.");
+    if (!flags.parse({arguments.begin(), divide}))
+        return exitDone;
+
+    RunRequest request = specFlags.request(chooseSpec(name, command, std::move(axes)));
+    if (rounds && request.spec.backend != Backend::command)
+        throw Error("--rounds only applies to a command; a spec sets its samples under [timing]");
+    request.spec.command.rounds = rounds.value_or(request.spec.command.rounds);
+    request.database = database;
+    request.label = label;
+    request.jobs = static_cast<unsigned>(jobs);
+    request.resume = resume;
+    request.compileOnly = compileOnly;
+
+    const RunResult result = runInTerminal(request, true);
+    std::fputs(summary(request, result).c_str(), stderr); // A closed terminal is no reason to fail now.
+    if (result.stopped)
+        return exitInterrupted;
+    if (result.sweep != 0)
+        printResult((json ? jsonReport : textReport)(analyse(loadSweep(request.database, result.sweep))));
+    return exitDone;
+}
+
+} // namespace plateau::commands

@@ -1,0 +1,108 @@
+#include "app/commands/terminal_run.h"
+
+#include "app/commands/progress_line.h"
+#include "core/spec/overrides.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
+
+#include <csignal>
+#include <thread>
+
+namespace plateau::commands {
+namespace {
+
+/// Turns the first signal into a request to stop, and lets a second one end the program at once.
+class SignalWatch {
+public:
+    SignalWatch() {
+        sigemptyset(&signals_);
+        for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+            // nohup ignores SIGHUP on purpose.
+            struct sigaction present {};
+            sigaction(signal, nullptr, &present);
+            if (signal != SIGHUP || present.sa_handler != SIG_IGN)
+                sigaddset(&signals_, signal);
+        }
+        pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+        thread_ = std::jthread([this](const std::stop_token& done) { watch(done); });
+    }
+    SignalWatch(const SignalWatch&) = delete;
+    SignalWatch& operator=(const SignalWatch&) = delete;
+    ~SignalWatch() {
+        thread_.request_stop();
+        thread_.join();
+        pthread_sigmask(SIG_UNBLOCK, &signals_, nullptr);
+    }
+
+    std::stop_token token() const { return stop_.get_token(); }
+
+private:
+    void watch(const std::stop_token& done) {
+        const timespec moment{.tv_nsec = 20'000'000};
+        Stopwatch sinceFirst;
+        while (!done.stop_requested()) {
+            if (sigtimedwait(&signals_, nullptr, &moment) < 0)
+                continue;
+            if (stop_.request_stop())
+                sinceFirst.restart();
+            else if (sinceFirst.seconds() > 0.5) // `timeout` and some shells deliver one signal twice.
+                _exit(exitInterrupted);
+        }
+    }
+
+    sigset_t signals_{};
+    std::stop_source stop_;
+    std::jthread thread_;
+};
+
+template <typename Enum, std::size_t Count>
+Flags::Handler choiceInto(std::optional<Enum>& target, const EnumNames<Enum, Count>& names) {
+    return [&target, names](const std::string& text) {
+        target = names.parse(replaceAll(text, "-", " "));
+        if (!target)
+            throw Error("must be {}, not '{}'", replaceAll(names.choices(), " to ", "-to-"), text);
+    };
+}
+
+} // namespace
+
+void SpecFlags::addTo(Flags& flags) {
+    flags.texts("--shape", "SHAPE", shapes, "4096x4096x4096 or m=4096,n=4096,k=4096; repeat it for several");
+    flags.number(
+        "--timeout", "SECONDS", 0.001, 1e6, [this](double seconds) { timeout = seconds; },
+        "The limit for one launch, or one run of a command");
+    flags.count(
+        "--device", 0, [this](int index) { device = index; },
+        "The GPU, as `plateau list --devices` numbers them");
+    flags.handle("--cache", "cold|warm", choiceInto(cache, cacheModeName),
+                 "The cache that each launch finds; cold by default");
+    flags.handle("--scope", "kernel|end-to-end", choiceInto(scope, timingScopeName),
+                 "Whether transfers are timed too");
+    flags.text("--binary", "PATH", binary, "The file that a command builds, to prove it was rebuilt");
+}
+
+RunRequest SpecFlags::request(Spec spec) const {
+    const bool isCommand = spec.backend == Backend::command;
+    if (isCommand && (cache || scope))
+        throw Error("--cache and --scope do not apply to a command, which does its own timing");
+    if (!isCommand && !binary.empty())
+        throw Error("--binary only applies to a command; Plateau hashes the code that it compiles itself");
+    overrideShapes(spec, shapes);
+    spec.timing.timeout = timeout.value_or(spec.timing.timeout);
+    spec.timing.cache = cache.value_or(spec.timing.cache);
+    spec.timing.scope = scope.value_or(spec.timing.scope);
+    if (!binary.empty())
+        spec.command.binary = spec.origin.empty() ? binary : std::filesystem::absolute(binary).string();
+    return {.spec = std::move(spec), .device = device};
+}
+
+RunResult runInTerminal(const RunRequest& request, bool showProgress) {
+    const SignalWatch signals;
+    ProgressLine line;
+    return runSweep(request, signals.token(), [&](const Progress& progress) {
+        if (showProgress)
+            line.show(progress);
+    });
+}
+
+} // namespace plateau::commands

@@ -1,0 +1,27 @@
+#include "app/source_flags.h"
+
+#include "app/import_flags.h"
+#include "app/view_flags.h"
+#include "core/store/source.h"
+
+namespace plateau {
+
+void SourceFlags::addTo(Flags& flags) {
+    flags.text("SOURCE", "", source, "DATABASE, DATABASE#ID, DATABASE#ID:BUILD, or a file of results");
+    flags.require("SOURCE");
+    addViewFlags(flags, view);
+    addImportFlags(flags, options);
+}
+
+Analysis SourceFlags::analyse() const {
+    const Source parsed = parseSource(source);
+    ImportOptions withMetric = options;
+    withMetric.metric = view.metric;
+    Sweep sweep = loadSource(parsed, withMetric);
+    View remaining = view;
+    if (!parsed.isDatabase && !sweep.planned)
+        remaining.metric.clear();
+    return plateau::analyse(std::move(sweep), remaining);
+}
+
+} // namespace plateau

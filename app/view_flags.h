@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/flags.h"
+#include "core/analysis/view.h"
+
+namespace plateau {
+
+/// --axes, --where, --metric, --tolerance and --others.
+void addViewFlags(Flags& flags, View& view);
+
+/// "NAME=VALUE".
+Pin parsePin(const std::string& text);
+
+} // namespace plateau

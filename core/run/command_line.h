@@ -1,0 +1,20 @@
+#pragma once
+
+// How a cell's axis values reach a command: as arguments and variables, never as code.
+
+#include "core/spec/plan.h"
+#include "core/support/process.h"
+
+namespace plateau {
+
+/// Throws where an axis would replace a variable such as PATH, where a value would be read as shell code, or
+/// where the first program to run does not exist.
+void checkCommand(const Spec& spec);
+
+/// `words` with each {name} filled in, each axis as an upper-case variable, and all of them as TILE.
+Invocation invocationFor(Plan& plan, const PlannedCell& cell, const std::vector<std::string>& words);
+
+/// "2,4,8": the cell's values on all axes, or only on those that need a rebuild.
+std::string tileText(const Spec& spec, const PlannedCell& cell, bool onlyBuildAxes = false);
+
+} // namespace plateau

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/worker/protocol.h"
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+namespace plateau {
+
+/// Compiles units in worker processes, in the order submitted. A unit that several cells share is compiled
+/// once.
+class CompilePool {
+public:
+    struct Result {
+        std::size_t cell = 0;
+        protocol::Compiled compiled;
+    };
+    struct Tally {
+        std::size_t compiled = 0;
+        std::size_t cached = 0;
+        std::size_t unfinished = 0;
+        /// Summed over the workers, and with what was spent on the cached ones.
+        double seconds = 0;
+    };
+
+    explicit CompilePool(unsigned jobs) : jobs_(jobs) {}
+    CompilePool(const CompilePool&) = delete;
+    CompilePool& operator=(const CompilePool&) = delete;
+    /// Kills the compilers.
+    ~CompilePool();
+
+    unsigned jobs() const { return jobs_; }
+    void submit(std::size_t cell, const Unit& unit);
+    /// The next finished cell, if there is one within the wait. Throws if compiling cannot go on at all.
+    std::optional<Result> take(std::chrono::milliseconds wait = {});
+    /// Waits a moment for every compiler to be idle, and says whether they are.
+    bool waitUntilIdle(std::chrono::milliseconds wait);
+    Tally tally() const;
+
+private:
+    struct Job {
+        std::optional<protocol::Compiled> compiled;
+        std::vector<std::size_t> waiting;
+    };
+
+    void work(const std::stop_token& stop);
+
+    unsigned jobs_;
+    mutable std::mutex mutex_;
+    std::condition_variable_any changed_;
+    /// By the hash of the unit.
+    std::map<std::string, Job> known_;
+    std::deque<std::pair<Job*, Unit>> queue_;
+    std::deque<Result> results_;
+    Tally tally_;
+    std::exception_ptr failure_;
+    std::vector<std::jthread> threads_;
+};
+
+} // namespace plateau

@@ -1,0 +1,196 @@
+#include "core/run/identity.h"
+
+#include "core/model/shape.h"
+#include "core/spec/load.h"
+#include "core/support/error.h"
+#include "core/support/hash.h"
+#include "core/support/numbers.h"
+#include "core/support/process.h"
+#include "core/support/system.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+namespace fs = std::filesystem;
+using Parts = std::map<std::string, std::string>;
+
+std::string expressionList(const std::vector<Expression>& expressions) {
+    std::vector<std::string> texts;
+    texts.reserve(expressions.size());
+    for (const auto& expression : expressions)
+        texts.push_back(expression.text);
+    return join(texts, ", ");
+}
+
+std::string definitionList(const std::vector<std::pair<std::string, Expression>>& definitions) {
+    std::vector<std::string> texts;
+    texts.reserve(definitions.size());
+    for (const auto& [name, expression] : definitions)
+        texts.push_back(name + " = " + expression.text);
+    return join(texts, ", ");
+}
+
+/// The scripts and makefiles that a command line plainly runs. Its other arguments may well be its outputs.
+void addScripts(const Spec& spec, const std::vector<std::string>& command, Parts& parts) {
+    if (command.empty())
+        return;
+    const std::string program = fs::path(command.front()).filename();
+    std::vector<std::string> names{command.front()};
+    if (command.size() > 1 && (program.ends_with("sh") || program.starts_with("python")))
+        names.push_back(command[1]);
+    if (program == "make")
+        names.insert(names.end(), {"GNUmakefile", "makefile", "Makefile"});
+    for (const auto& name : names)
+        if (const auto text = readSpecFile(spec, spec.folder / name);
+            text && text->find('\0') == std::string::npos)
+            parts["file " + name] = hashOf(*text);
+}
+
+Parts commandParts(const Spec& spec) {
+    const CommandSpec& command = spec.command;
+    Parts parts{{"command", shellLine(command.run)},
+                {"build command", shellLine(command.build)},
+                {"pattern", command.pattern.text},
+                {"unit", command.unit}};
+    addScripts(spec, command.run, parts);
+    addScripts(spec, command.build, parts);
+    for (const auto& source : command.sources) {
+        const auto text = readSpecFile(spec, spec.folder / source.text);
+        if (!text)
+            throw Error("{}: there is no file {}", source.where, (spec.folder / source.text).string());
+        parts["file " + source.text] = hashOf(*text);
+    }
+    return parts;
+}
+
+std::string gitSays(const fs::path& folder, const std::vector<std::string>& question) {
+    Invocation git{{"git", "--no-optional-locks"}, folder};
+    git.arguments.insert(git.arguments.end(), question.begin(), question.end());
+    const Finished finished = runProgram(git);
+    return finished.exit.succeeded() ? std::string(trim(finished.output)) : "";
+}
+
+std::string describeArguments(const Spec& spec) {
+    std::vector<std::string> texts;
+    for (const auto& argument : spec.arguments) {
+        std::string text = fmt::format("{} {} {} {}", argumentRoleName(argument.role),
+                                       elementTypeName(argument.type), argument.name, argument.value.text);
+        if (argument.role == ArgumentRole::in || argument.role == ArgumentRole::inout)
+            text += " " + std::string(trim(join({std::string(fillKindName(argument.fill)), argument.low.text,
+                                                 argument.high.text, argument.file.text},
+                                                " ")));
+        texts.push_back(text);
+    }
+    return join(texts, "; ");
+}
+
+std::string describeReference(const Plan& plan) {
+    const ReferenceSpec& reference = plan.spec().reference;
+    std::string text(referenceKindName(reference.kind));
+    if (reference.kind == ReferenceKind::kernel)
+        text +=
+            fmt::format(" {} ({})", reference.kernel.entry.text, plan.referenceSources().hash.substr(0, 8));
+    if (reference.rtol)
+        text += ", rtol " + formatExact(*reference.rtol);
+    if (reference.atol)
+        text += ", atol " + formatExact(*reference.atol);
+    return text;
+}
+
+} // namespace
+
+std::map<std::string, std::string> buildParts(const Plan& plan) {
+    const Spec& spec = plan.spec();
+    Parts parts;
+    if (spec.backend == Backend::command) {
+        parts = commandParts(spec);
+    } else {
+        const KernelSpec& kernel = spec.kernel;
+        parts = {{"entry", kernel.entry.text},
+                 {"flags", shellLine(kernel.flags)},
+                 {"macros", definitionList(plan.macros())},
+                 {"grid", expressionList(kernel.grid)},
+                 {"block", expressionList(kernel.block)},
+                 {"dynamic shared memory", kernel.sharedBytes.text}};
+        for (const auto& [path, text] : plan.kernelSources().files)
+            parts["file " + path] = hashOf(text);
+    }
+    parts["derived values"] = definitionList(spec.derived);
+    std::erase_if(parts, [](const auto& part) { return part.second.empty(); });
+    return parts;
+}
+
+Build makeBuild(const Spec& spec, std::map<std::string, std::string> parts, const std::string& label) {
+    std::vector<std::string> pieces;
+    for (const auto& [name, text] : parts)
+        pieces.insert(pieces.end(), {name, text});
+    Build build{.hash = hashOfParts(pieces), .label = label, .parts = std::move(parts)};
+    if (!spec.builtin && findProgram("git"))
+        build.commit = gitSays(spec.folder, {"rev-parse", "HEAD"});
+    // With changes beside it, the commit alone would be a false name.
+    if (label.empty() && !build.commit.empty() &&
+        gitSays(spec.folder, {"status", "--porcelain", "."}).empty())
+        build.label = build.commit.substr(0, 8);
+    return build;
+}
+
+std::string sweepKey(const Spec& spec) {
+    return spec.origin.empty() ? spec.folder.string() + ": " + shellLine(spec.command.run) : spec.origin;
+}
+
+Sweep makeHeader(Plan& plan, const RunRequest& request) {
+    const Spec& spec = plan.spec();
+    std::vector<std::string> shapes;
+    for (const auto& shape : spec.shapes)
+        shapes.push_back(formatShape(shape));
+    Sweep header{.name = spec.name, .axes = spec.axes, .planned = true};
+    header.about = {{"key", sweepKey(spec)},
+                    {"spec", spec.origin},
+                    {"backend", std::string(backendName(spec.backend))},
+                    {"host", hostName()},
+                    {"axes", join(axisNames(spec.axes), ", ")},
+                    {"shapes", spec.command.shape.empty() ? join(shapes, ";") : spec.command.shape},
+                    {"overridden", join({spec.overridden.begin(), spec.overridden.end()}, ",")},
+                    {"constraints", expressionList(spec.constraints)},
+                    {"timeout", formatExact(spec.timing.timeout)}};
+    if (spec.backend == Backend::command) {
+        header.about.insert({{"folder", spec.folder},
+                             {"binary", spec.command.binary},
+                             {"rounds", std::to_string(spec.command.rounds)}});
+        for (std::size_t i = 0; spec.origin.empty() && i < spec.command.run.size(); ++i)
+            header.about[fmt::format("word {}", i)] = spec.command.run[i];
+    } else {
+        header.about.insert({{"arguments", describeArguments(spec)},
+                             {"reference", describeReference(plan)},
+                             {"scope", std::string(timingScopeName(spec.timing.scope))},
+                             {"cache", std::string(cacheModeName(spec.timing.cache))},
+                             {"device index", std::to_string(request.device)}});
+        for (const auto& [macro, expression] : plan.macros())
+            if (std::ranges::count(spec.axes, expression.text, &Axis::name) > 0)
+                header.about["macro " + expression.text] = macro;
+    }
+    return header;
+}
+
+Spec specOf(const Sweep& sweep) {
+    if (sweep.aboutText("key").empty())
+        throw Error("sweep {} was imported, so there is nothing to resume", sweep.id);
+    std::vector<std::string> words;
+    while (sweep.about.contains(fmt::format("word {}", words.size())))
+        words.push_back(sweep.aboutText(fmt::format("word {}", words.size())));
+    Spec spec = words.empty() ? loadSpec(sweep.aboutText("spec")) : commandSpec(words, sweep.axes);
+    spec.overridden.clear();
+    if (!words.empty())
+        spec.folder = sweep.aboutText("folder");
+    spec.timing.timeout = parseNumber(sweep.aboutText("timeout")).value_or(spec.timing.timeout);
+    spec.timing.scope = timingScopeName.parse(sweep.aboutText("scope")).value_or(spec.timing.scope);
+    spec.timing.cache = cacheModeName.parse(sweep.aboutText("cache")).value_or(spec.timing.cache);
+    spec.command.binary = sweep.aboutText("binary");
+    spec.command.rounds = static_cast<int>(parseNumber(sweep.aboutText("rounds")).value_or(1));
+    return spec;
+}
+
+} // namespace plateau

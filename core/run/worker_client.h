@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/support/error.h"
+#include "core/worker/protocol.h"
+
+#include <functional>
+
+namespace plateau {
+
+/// Thrown through a sweep when its stop is requested.
+struct Stopped : std::exception {};
+
+/// The worker crashed or timed out, and is gone with all it started.
+struct WorkerLost : Error {
+    WorkerLost(Status failure, const std::string& reason, std::string printed)
+        : Error("{}", reason), status(failure), log(std::move(printed)) {}
+
+    Status status;
+    /// The end of what it printed.
+    std::string log;
+};
+
+/// One `plateau worker` process, killed on destruction.
+class WorkerClient {
+public:
+    /// `heartbeat` is called many times a second while a reply is awaited. It may throw to give up.
+    explicit WorkerClient(std::function<void()> heartbeat);
+
+    /// `timeout` is in seconds, and bounds each run of the user's code. Throws WorkerLost, or Error where the
+    /// worker says that the sweep cannot go on.
+    template <typename Reply>
+    Reply call(const protocol::Message& request, double timeout = patience) {
+        protocol::Message reply = exchange(request, timeout);
+        if (auto* expected = std::get_if<Reply>(&reply))
+            return std::move(*expected);
+        throw Error("the worker gave an unexpected reply: {}", protocol::encode(reply).substr(0, 200));
+    }
+
+    /// Lets it, and what it starts, yield to the process that is measuring.
+    void lowerPriority();
+
+    /// Seconds for a request that runs none of the user's code, compilation included.
+    static constexpr double patience = 900;
+
+private:
+    protocol::Message exchange(const protocol::Message& request, double timeout);
+    [[noreturn]] void lose(Status status, const std::string& reason);
+
+    std::function<void()> heartbeat_;
+    Process process_;
+};
+
+} // namespace plateau

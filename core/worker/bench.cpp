@@ -1,0 +1,127 @@
+#include "core/worker/bench.h"
+
+#include "core/support/clock.h"
+#include "core/support/text.h"
+
+namespace plateau {
+
+Bench::Bench(Device& device, CodeSource obtain, Announcer announce)
+    : device_(device), obtain_(std::move(obtain)), announce_(std::move(announce)) {}
+
+protocol::Outcome Bench::prepare(const Problem& problem) {
+    workspace_.reset();
+    problem_ = problem;
+    device_.start(problem.reference);
+    workspace_.emplace(device_, problem.arguments, problem.scope == TimingScope::endToEnd);
+    protocol::Outcome outcome{.allocateMs = workspace_->allocateMs(), .copyMs = workspace_->copyMs()};
+    if (problem.reference != ReferenceKind::none) {
+        runReference();
+        outcome.note = workspace_->adoptReference();
+    }
+    if (problem.scope == TimingScope::endToEnd)
+        workspace_->downloadOutputs(); // So that no sample pays for the host's pages.
+    return outcome;
+}
+
+void Bench::runReference() {
+    workspace_->poisonOutputs();
+    if (problem_.reference == ReferenceKind::cublas) {
+        const Gemm& gemm = problem_.gemm;
+        device_.gemm(gemm, problem_.arguments.at(gemm.a).type, problem_.arguments.at(gemm.c).type,
+                     workspace_->address(gemm.a), workspace_->address(gemm.b), workspace_->address(gemm.c));
+    } else if (problem_.reference == ReferenceKind::kernel) {
+        try {
+            runOnce(load(problem_.referenceLaunch.unit), problem_.referenceLaunch);
+            workspace_->checkBounds();
+        } catch (const CellFailure& failure) {
+            throw Error("the reference kernel failed ({}): {}", statusName(failure.status), failure.what());
+        }
+    }
+}
+
+protocol::Outcome Bench::check(const Launch& launch, bool explain) {
+    Loaded& loaded = load(launch.unit);
+    protocol::Outcome outcome{.verified = problem_.reference != ReferenceKind::none};
+    loaded.kernel->describe(launch, outcome);
+    try {
+        workspace().poisonOutputs();
+        runOnce(loaded, launch);
+        workspace_->checkBounds();
+        outcome.note = workspace_->checkOutputs(explain);
+    } catch (const CellFailure& failure) { // The resources often explain it, so they are kept.
+        outcome.status = failure.status;
+        outcome.reason = failure.what();
+        outcome.spent = failure.spent;
+        outcome.verified = false;
+    }
+    return outcome;
+}
+
+protocol::Outcome Bench::sample(const Launch& launch) {
+    Loaded& loaded = load(launch.unit);
+    if (!loaded.warmedUp || problem_.cache == CacheMode::warm)
+        runOnce(loaded, launch);
+    // An idle processor takes a moment to reach its working clock.
+    for (const Stopwatch stopwatch; !clocksAreUp_; clocksAreUp_ = stopwatch.milliseconds() > 50)
+        runOnce(loaded, launch);
+
+    std::optional<double> ms;
+    while (!ms)
+        ms = timeOnce(*loaded.kernel, launch);
+    protocol::Outcome outcome{.ms = *ms, .conditions = {.takenAt = timestamp()}};
+    device_.observe(outcome);
+    return outcome;
+}
+
+Workspace& Bench::workspace() {
+    if (!workspace_)
+        throw Error("no shape is prepared");
+    return *workspace_;
+}
+
+Bench::Loaded& Bench::load(const Unit& unit) {
+    constexpr std::size_t mostLoaded = 4096;
+    const std::string key = protocol::encode(protocol::Compile{unit});
+    if (const auto known = loaded_.find(key); known != loaded_.end())
+        return known->second;
+    if (loaded_.size() >= mostLoaded)
+        loaded_.clear();
+    const CachedBinary binary = obtain_(unit);
+    if (binary.binary.code.empty())
+        throw CellFailure(Status::compileFailed, oneLine(binary.binary.log, 1000));
+    try {
+        return loaded_[key] = {device_.load(binary, unit.compiler)};
+    } catch (const CellFailure&) {
+        throw;
+    } catch (const Error& problem) {
+        throw CellFailure(Status::launchFailed, problem.what());
+    }
+}
+
+void Bench::runOnce(Loaded& loaded, const Launch& launch) {
+    void** arguments = workspace().bind(launch);
+    workspace_->reset();
+    announce_(true);
+    loaded.kernel->run(launch, arguments);
+    announce_(false);
+    loaded.warmedUp = true;
+}
+
+std::optional<double> Bench::timeOnce(Kernel& kernel, const Launch& launch) {
+    announce_(true); // Well before the launch, so that the runner is asleep again by then.
+    void** arguments = workspace().bind(launch);
+    workspace_->reset();
+    if (problem_.cache == CacheMode::cold)
+        device_.evict(workspace_->ranges());
+    if (problem_.scope == TimingScope::kernel)
+        return kernel.time(launch, arguments);
+
+    device_.wait();
+    const Stopwatch stopwatch;
+    workspace_->uploadInputs();
+    kernel.run(launch, arguments);
+    workspace_->downloadOutputs();
+    return stopwatch.milliseconds();
+}
+
+} // namespace plateau

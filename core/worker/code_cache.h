@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/worker/compiler.h"
+
+#include <optional>
+
+namespace plateau {
+
+struct CachedBinary {
+    Binary binary;
+    /// Where it lies. The file is the code with a trailer, which a loader ignores.
+    std::filesystem::path file;
+    double compileMs = 0;
+    /// False where it had to be compiled just now.
+    bool found = false;
+};
+
+/// Compiled code on disk. Entries appear by atomic rename and carry a checksum, so any number of processes
+/// may use one cache and be killed at any moment.
+class CodeCache {
+public:
+    /// $PLATEAU_CACHE, else the user's cache folder; its limit is $PLATEAU_CACHE_MB, else 2048 MB.
+    CodeCache();
+    CodeCache(std::filesystem::path folder, std::uintmax_t limitBytes);
+
+    /// Makes the files available to units that name their hash.
+    void putSources(const SourceFiles& files) const;
+    /// The unit's code, compiled only if no entry has the same compiler, target, flags, macros and sources.
+    CachedBinary obtain(const Unit& unit, Compiler& compiler) const;
+    /// Removes the entries that were used longest ago until the rest fit the limit, and old leftovers.
+    void trim() const;
+
+private:
+    std::filesystem::path subfolder(const char* name) const;
+
+    std::filesystem::path folder_;
+    std::uintmax_t limitBytes_;
+};
+
+} // namespace plateau

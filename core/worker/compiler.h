@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/spec/job.h"
+
+#include <filesystem>
+#include <memory>
+
+namespace plateau {
+
+struct Binary {
+    /// A cubin or a shared library; empty where compilation failed.
+    std::string code;
+    /// What to look up in it.
+    std::string symbol;
+    std::string log;
+    /// Whether the same unit would fail in the same way, so that the failure may be cached.
+    bool failsAlways = false;
+};
+
+class Compiler {
+public:
+    virtual ~Compiler() = default;
+
+    /// For people, such as "NVRTC 13.0".
+    virtual std::string version() const = 0;
+    /// All else outside the unit that shapes its output.
+    virtual std::string fingerprint() const = 0;
+    /// `sources` holds the unit's files, and `scratch` is an empty folder.
+    virtual Binary compile(const Unit& unit, const std::filesystem::path& sources,
+                           const std::filesystem::path& scratch) = 0;
+};
+
+/// The machine's C++ compiler ($CXX, else c++) or nvcc, which build a host function into a shared library.
+/// Its symbol is a HostEntry.
+std::unique_ptr<Compiler> makeHostCompiler(CompilerKind kind);
+
+/// Calls the user's function with `arguments`, each the address of a value. Returns why it failed, or null.
+using HostEntry = const char* (*)(void** arguments, void* stream);
+
+/// Where a CUDA Toolkit may be: $CUDA_HOME, $CUDA_PATH, above the nvcc on PATH, and the usual places.
+std::vector<std::filesystem::path> cudaRoots();
+
+} // namespace plateau

@@ -1,0 +1,143 @@
+#pragma once
+
+// What a runner and a worker say to each other: one JSON object a line. docs/architecture.md has the
+// exchange.
+
+#include "core/model/row.h"
+#include "core/spec/job.h"
+#include "core/support/process.h"
+
+#include <variant>
+
+namespace plateau::protocol {
+
+inline constexpr int version = 1;
+
+// Each request is followed by its reply.
+
+/// Both the first request and its reply.
+struct Hello {
+    int protocol = version;
+};
+
+struct ListDevices {};
+struct DeviceList {
+    std::string cpu;
+    std::vector<std::string> gpus;
+    std::string gpuProblem;
+};
+
+struct OpenDevice {
+    Backend backend = Backend::cpu;
+    int index = 0;
+};
+struct DeviceFacts {
+    std::string model;
+    std::string id;
+    /// What units are compiled for unless the spec says otherwise.
+    std::string target;
+    std::string driver;
+};
+
+/// Tries to become the only worker that measures on the open device.
+struct LockDevice {};
+struct Locked {
+    bool locked = false;
+};
+
+struct FindCompiler {
+    CompilerKind compiler = CompilerKind::host;
+};
+struct CompilerFacts {
+    std::string version;
+};
+
+struct PutSources {
+    SourceFiles files;
+};
+struct TrimCache {};
+struct Done {};
+
+struct Compile {
+    Unit unit;
+};
+struct Compiled {
+    bool ok = false;
+    std::string log;
+    std::string codeHash;
+    /// How long it took when it was compiled, which may have been in an earlier sweep.
+    double ms = 0;
+    bool cached = false;
+};
+
+/// Allocates and fills the arguments and works out the right results. Its reply is an Outcome.
+struct Prepare {
+    Problem problem;
+};
+/// Runs a cell once, which also warms it up, and verifies its outputs.
+struct Check {
+    Launch launch;
+    /// Reports the worst mismatch even of a cell that passes.
+    bool explain = false;
+};
+/// Times one launch.
+struct Sample {
+    Launch launch;
+};
+struct Outcome {
+    Status status = Status::ok;
+    std::string reason;
+    /// The worker's state can no longer be trusted, so it must be replaced.
+    bool spent = false;
+    bool verified = false;
+    /// From Prepare, the tolerances; from Check, the worst mismatch.
+    std::string note;
+    /// From Sample.
+    double ms = 0;
+    Conditions conditions;
+    bool deviceShared = false;
+    /// From Prepare.
+    std::optional<double> allocateMs;
+    std::optional<double> copyMs;
+    /// From Check.
+    std::optional<double> registers;
+    std::optional<double> sharedBytes;
+    std::optional<double> localBytes;
+    std::optional<double> blocksPerSm;
+    std::optional<double> occupancy;
+};
+
+/// Its reply is a Finished.
+struct RunCommand {
+    Invocation invocation;
+};
+
+struct InspectFile {
+    std::string path;
+};
+struct FileFacts {
+    /// Changes whenever the file is written. Empty where there is no file.
+    std::string stamp;
+    std::string codeHash;
+};
+
+/// Not a reply: the user's code begins or has ended, so the time-out begins or ends with it.
+struct Running {
+    bool running = false;
+};
+/// In place of any reply: the sweep cannot go on.
+struct Failure {
+    std::string message;
+};
+
+using Message =
+    std::variant<Hello, ListDevices, DeviceList, OpenDevice, DeviceFacts, LockDevice, Locked, FindCompiler,
+                 CompilerFacts, PutSources, TrimCache, Done, Compile, Compiled, Prepare, Check, Sample,
+                 Outcome, RunCommand, Finished, InspectFile, FileFacts, Running, Failure>;
+
+/// One line, without its newline.
+std::string encode(const Message& message);
+/// Throws Error where the line is no message. Fields that are left out take their defaults.
+Message decode(std::string_view line);
+
+} // namespace plateau::protocol

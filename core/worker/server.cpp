@@ -1,0 +1,216 @@
+#include "core/worker/server.h"
+
+#include "core/support/system.h"
+#include "core/worker/bench.h"
+#include "core/worker/machine_code.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <thread>
+#include <unistd.h>
+
+namespace plateau {
+namespace {
+
+/// The standard streams, moved out of the reach of kernels and libraries that print or read.
+class Channel {
+public:
+    Channel()
+        : requests_(fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), "r"), fclose),
+          replies_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {
+        if (!requests_ || !replies_)
+            throw Error("a worker needs standard input and output");
+        const Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
+        dup2(nothing.get(), STDIN_FILENO);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        // Nobody reads the replies once the runner is gone, however it went. A kernel may be hanging just
+        // then.
+        std::thread([fd = replies_.get()] {
+            pollfd watched{fd, 0, 0};
+            while (poll(&watched, 1, -1) <= 0) {
+            }
+            if ((watched.revents & POLLNVAL) == 0)
+                abandon();
+        }).detach();
+    }
+
+    std::optional<std::string> receive() {
+        char* text = nullptr;
+        std::size_t capacity = 0;
+        const auto length = getline(&text, &capacity, requests_.get());
+        const std::unique_ptr<char, void (*)(void*)> owner(text, free);
+        return length < 0 ? std::nullopt : std::optional(std::string(text, static_cast<std::size_t>(length)));
+    }
+
+    void send(const protocol::Message& message) {
+        if (!writeAll(replies_.get(), protocol::encode(message) + "\n"))
+            abandon();
+    }
+
+    /// Ends at once: a kernel's destructors or a poisoned context could hang an orderly exit.
+    [[noreturn]] static void abandon() {
+        if (getsid(0) == getpid())
+            killSession(getpid());
+        _exit(0);
+    }
+
+private:
+    std::unique_ptr<FILE, int (*)(FILE*)> requests_;
+    Descriptor replies_;
+};
+
+class Server {
+public:
+    Server(const GpuBackend& gpu, Channel& channel) : gpu_(gpu), channel_(channel) {}
+
+    protocol::Message operator()(const protocol::Hello& /*hello*/) { return protocol::Hello{}; }
+
+    protocol::Message operator()(const protocol::ListDevices& /*request*/) {
+        protocol::DeviceList list{.cpu = processorModel()};
+        try {
+            auto cards = gpu_.listCards();
+            compiler(CompilerKind::nvrtc);
+            list.gpus = std::move(cards);
+        } catch (const Error& problem) {
+            list.gpuProblem = problem.what();
+        }
+        return list;
+    }
+
+    protocol::Message operator()(const protocol::OpenDevice& request) {
+        bench_.reset();
+        device_ = request.backend == Backend::cuda ? gpu_.openCard(request.index) : makeCpuDevice();
+        bench_.emplace(
+            *device_, [this](const Unit& unit) { return cache().obtain(unit, compiler(unit.compiler)); },
+            [this](bool running) { channel_.send(protocol::Running{running}); });
+        return device_->facts();
+    }
+
+    protocol::Message operator()(const protocol::LockDevice& /*request*/) {
+        bench();
+        // Not $TMPDIR, which differs between users and jobs that share a card.
+        const std::string folder = environment("PLATEAU_LOCKS");
+        const std::string file =
+            fmt::format("{}/plateau-{}.lock", folder.empty() ? "/tmp" : folder, device_->facts().id);
+        // Opened without O_CREAT first, which the kernel refuses on another user's file in /tmp.
+        lock_ = Descriptor(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW));
+        if (!lock_) {
+            lock_ = Descriptor(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_CREAT, 0444));
+            if (!lock_)
+                throw Error("cannot open the device's lock {}: {}; set PLATEAU_LOCKS to a writable folder",
+                            file, systemMessage());
+            fchmod(lock_.get(), 0444);
+        }
+        return protocol::Locked{flock(lock_.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK};
+    }
+
+    protocol::Message operator()(const protocol::FindCompiler& request) {
+        return protocol::CompilerFacts{compiler(request.compiler).version()};
+    }
+
+    protocol::Message operator()(const protocol::PutSources& request) {
+        cache().putSources(request.files);
+        return protocol::Done{};
+    }
+
+    protocol::Message operator()(const protocol::TrimCache& /*request*/) {
+        cache().trim();
+        return protocol::Done{};
+    }
+
+    protocol::Message operator()(const protocol::Compile& request) {
+        const CachedBinary entry = cache().obtain(request.unit, compiler(request.unit.compiler));
+        const bool ok = !entry.binary.code.empty();
+        return protocol::Compiled{ok, entry.binary.log, ok ? machineCodeHash(entry.binary.code) : "",
+                                  entry.compileMs, entry.found};
+    }
+
+    protocol::Message operator()(const protocol::Prepare& request) {
+        return bench().prepare(request.problem);
+    }
+    protocol::Message operator()(const protocol::Check& request) {
+        return bench().check(request.launch, request.explain);
+    }
+    protocol::Message operator()(const protocol::Sample& request) { return bench().sample(request.launch); }
+
+    protocol::Message operator()(const protocol::RunCommand& request) {
+        constexpr std::size_t mostBytes = 4 << 20;
+        channel_.send(protocol::Running{true});
+        try {
+            Finished finished = runProgram(request.invocation);
+            for (std::string* text : {&finished.output, &finished.errors})
+                text->erase(0, text->size() - std::min(text->size(), mostBytes));
+            return finished;
+        } catch (const Error& problem) {
+            return Finished{.exit = {.status = 127}, .errors = problem.what()}; // As a shell would have it.
+        }
+    }
+
+    protocol::Message operator()(const protocol::InspectFile& request) {
+        struct stat facts {};
+        if (stat(request.path.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode))
+            return protocol::FileFacts{};
+        const std::string hash = machineCodeHash(readFile(request.path));
+        return protocol::FileFacts{
+            fmt::format("{} {}.{} {}", facts.st_ino, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec, hash),
+            hash};
+    }
+
+    template <typename Reply>
+    protocol::Message operator()(const Reply& /*reply*/) {
+        throw Error("that message is a reply, not a request");
+    }
+
+private:
+    Compiler& compiler(CompilerKind kind) {
+        auto& known = compilers_[kind];
+        if (!known)
+            known = kind == CompilerKind::nvrtc ? gpu_.makeNvrtc() : makeHostCompiler(kind);
+        return *known;
+    }
+
+    const CodeCache& cache() { return cache_ ? *cache_ : cache_.emplace(); }
+
+    Bench& bench() {
+        if (!bench_)
+            throw Error("no device is open");
+        return *bench_;
+    }
+
+    const GpuBackend& gpu_;
+    Channel& channel_;
+    std::optional<CodeCache> cache_;
+    std::map<CompilerKind, std::unique_ptr<Compiler>> compilers_;
+    std::unique_ptr<Device> device_;
+    std::optional<Bench> bench_;
+    Descriptor lock_;
+};
+
+} // namespace
+
+void serve(const GpuBackend& gpu) {
+    // Crashes are expected here, and a core file of a process with a GPU context is slow and huge.
+    rlimit cores{};
+    setrlimit(RLIMIT_CORE, &cores);
+    Channel channel;
+    Server server(gpu, channel);
+    while (const auto line = channel.receive()) {
+        try {
+            channel.send(std::visit(server, protocol::decode(*line)));
+        } catch (const CellFailure& failure) {
+            channel.send(protocol::Outcome{
+                .status = failure.status, .reason = failure.what(), .spent = failure.spent});
+        } catch (const std::bad_alloc&) {
+            channel.send(protocol::Outcome{
+                .status = Status::launchFailed, .reason = "out of memory on the host", .spent = true});
+        } catch (const std::exception& problem) {
+            channel.send(protocol::Failure{problem.what()});
+        }
+    }
+    Channel::abandon();
+}
+
+} // namespace plateau

@@ -1,0 +1,202 @@
+#include "core/worker/workspace.h"
+
+#include "core/spec/npy.h"
+#include "core/support/clock.h"
+#include "core/support/numbers.h"
+#include "core/support/text.h"
+#include "core/worker/verify.h"
+
+#include <future>
+
+namespace plateau {
+namespace {
+
+constexpr std::size_t guardBytes = 4096;
+constexpr unsigned char guardValue = 0xa5;
+
+} // namespace
+
+std::byte* Workspace::Slot::data() const {
+    return memory.get() + guardBytes;
+}
+
+Workspace::Workspace(Device& device, std::vector<Argument> arguments, bool keepOnHost)
+    : device_(device), slots_(arguments.size()) {
+    const Stopwatch allocating;
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+        Slot& slot = slots_[i];
+        slot.argument = std::move(arguments[i]);
+        values_.push_back(&slot.value);
+        if (slot.argument.role != ArgumentRole::scalar)
+            resize(slot, slot.argument.count);
+        if (slot.argument.role == ArgumentRole::inout)
+            slot.initial = allocate(slot, slot.bytes);
+    }
+    allocateMs_ = allocating.milliseconds();
+
+    std::vector<std::pair<Slot*, std::future<std::string>>> inputs;
+    for (Slot& slot : slots_)
+        if (slot.argument.role == ArgumentRole::in || slot.argument.role == ArgumentRole::inout)
+            inputs.emplace_back(&slot, std::async(std::launch::async, initialContents, slot.argument));
+    for (auto& [slot, future] : inputs) {
+        std::string contents = future.get();
+        const Stopwatch copying;
+        device_.upload(slot->data(), contents);
+        copyMs_ += copying.milliseconds();
+        if (slot->initial)
+            device_.copy(slot->initial.get(), slot->data(), slot->bytes);
+        slot->checksum = checksum(*slot);
+        if (keepOnHost)
+            slot->hostInput = std::move(contents);
+    }
+}
+
+DeviceMemory Workspace::allocate(const Slot& slot, std::size_t bytes) {
+    try {
+        return device_.allocate(bytes);
+    } catch (const std::bad_alloc&) {
+        throw CellFailure(Status::launchFailed, fmt::format("out of memory: {} needs {}", slot.argument.name,
+                                                            formatBytes(static_cast<double>(bytes))));
+    }
+}
+
+void Workspace::resize(Slot& slot, std::size_t count) {
+    const std::size_t bytes = count * elementSize(slot.argument.type);
+    if (slot.memory && slot.bytes == bytes)
+        return;
+    slot.memory.reset();
+    slot.memory = allocate(slot, bytes + 2 * guardBytes);
+    slot.bytes = bytes;
+    slot.value = reinterpret_cast<std::uintptr_t>(slot.data());
+    device_.fill(slot.memory.get(), guardValue, guardBytes);
+    device_.fill(slot.data() + bytes, guardValue, guardBytes);
+}
+
+std::uint64_t Workspace::checksum(const Slot& slot) {
+    return device_.checksum(slot.data(), (slot.bytes + 15) / 16 * 16); // The rest is guard zone.
+}
+
+std::byte* Workspace::address(std::size_t argument) const {
+    return slots_.at(argument).data();
+}
+
+std::vector<std::span<const std::byte>> Workspace::ranges() const {
+    std::vector<std::span<const std::byte>> result;
+    for (const Slot& slot : slots_)
+        if (slot.memory)
+            result.emplace_back(slot.data(), slot.bytes);
+    return result;
+}
+
+void** Workspace::bind(const Launch& launch) {
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+        Slot& slot = slots_[i];
+        if (slot.argument.role == ArgumentRole::scalar)
+            storeElement(slot.argument.type, &slot.value, 0, launch.values.at(i));
+        else if (slot.argument.role == ArgumentRole::scratch)
+            resize(slot, static_cast<std::size_t>(launch.values.at(i)));
+    }
+    return values_.data();
+}
+
+void Workspace::reset() {
+    for (const Slot& slot : slots_) {
+        if (slot.initial)
+            device_.copy(slot.data(), slot.initial.get(), slot.bytes);
+        else if (slot.argument.role == ArgumentRole::scratch && slot.bytes > 0 && slot.memory)
+            device_.fill(slot.data(), 0, slot.bytes);
+    }
+}
+
+void Workspace::poisonOutputs() {
+    for (const Slot& slot : slots_)
+        if (slot.argument.role == ArgumentRole::out)
+            device_.fill(slot.data(), poisonByte(slot.argument.type), slot.bytes);
+}
+
+void Workspace::uploadInputs() {
+    for (const Slot& slot : slots_)
+        if (!slot.hostInput.empty())
+            device_.upload(slot.data(), slot.hostInput);
+}
+
+void Workspace::downloadOutputs() {
+    for (Slot& slot : slots_)
+        if (slot.isOutput())
+            device_.download(slot.hostOutput, slot.data(), slot.bytes);
+}
+
+std::string Workspace::adoptReference() {
+    std::vector<std::string> tolerances;
+    for (Slot& slot : slots_) {
+        if (!slot.isOutput())
+            continue;
+        const Argument& argument = slot.argument;
+        std::string right;
+        if (argument.expected.empty())
+            device_.download(right, slot.data(), slot.bytes);
+        else
+            right = readNpy(argument.expected, argument.type, argument.count);
+        slot.tolerance = toleranceFor(argument, right);
+        slot.right = allocate(slot, slot.bytes);
+        device_.upload(slot.right.get(), right);
+        tolerances.push_back(fmt::format("{} within {:.2g} + {:.2g}·|expected|", argument.name,
+                                         slot.tolerance.atol, slot.tolerance.rtol));
+    }
+    return join(tolerances, ", ");
+}
+
+void Workspace::checkBounds() {
+    std::string zone;
+    const auto intact = [&](const std::byte* start) {
+        device_.download(zone, start, guardBytes);
+        return zone.find_first_not_of(static_cast<char>(guardValue)) == std::string::npos;
+    };
+    for (const Slot& slot : slots_) {
+        if (!slot.memory)
+            continue;
+        if (!intact(slot.memory.get()))
+            throw CellFailure(Status::wrongResult, "it wrote before the start of " + slot.argument.name,
+                              true);
+        if (!intact(slot.data() + slot.bytes))
+            throw CellFailure(Status::wrongResult, "it wrote past the end of " + slot.argument.name, true);
+        if (slot.argument.role == ArgumentRole::in && checksum(slot) != slot.checksum)
+            throw CellFailure(
+                Status::wrongResult,
+                fmt::format("it wrote to the input {}; if it should, make that inout", slot.argument.name),
+                true);
+    }
+}
+
+std::string Workspace::checkOutputs(bool explain) {
+    std::vector<std::string> notes;
+    for (const Slot& slot : slots_) {
+        const Argument& argument = slot.argument;
+        if (!slot.right && argument.role != ArgumentRole::out)
+            continue;
+        // The device only says whether all is well. Finding out what is not is rare enough to do on the host.
+        if (!explain &&
+            device_.matches(slot.data(), slot.right.get(), argument.type, argument.count, slot.tolerance))
+            continue;
+        std::string got;
+        std::string right;
+        device_.download(got, slot.data(), slot.bytes);
+        if (slot.right)
+            device_.download(right, slot.right.get(), slot.bytes);
+        const Mismatch mismatch = compareElements(got.data(), slot.right ? right.data() : nullptr,
+                                                  argument.type, argument.count, slot.tolerance);
+        const std::string share = fmt::format("{} of the {} elements of {}", formatCount(mismatch.wrong),
+                                              formatCount(argument.count), argument.name);
+        if (mismatch.wrong > 0 && mismatch.wrong == mismatch.unwritten)
+            throw CellFailure(Status::wrongResult, fmt::format("it left {} unwritten, such as {}[{}]", share,
+                                                               argument.name, mismatch.worst));
+        if (mismatch.wrong > 0)
+            throw CellFailure(Status::wrongResult, fmt::format("it got {} wrong; at worst, {}", share,
+                                                               describeWorst(argument.name, mismatch)));
+        if (slot.right)
+            notes.push_back(describeWorst(argument.name, mismatch));
+    }
+    return join(notes, "; ");
+}
+
+} // namespace plateau

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/worker/device.h"
+
+namespace plateau::gpu {
+
+/// The models of the visible cards. Both throw Error, saying why, where there are none.
+std::vector<std::string> listCards();
+/// Takes nothing on the card until Device::start().
+std::unique_ptr<Device> openCard(int index);
+
+} // namespace plateau::gpu

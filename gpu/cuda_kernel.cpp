@@ -1,0 +1,196 @@
+#include "gpu/cuda_kernel.h"
+
+#include "core/support/numbers.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace plateau::gpu {
+namespace {
+
+/// Anything that queues its work on the context's stream.
+class StreamKernel : public Kernel {
+public:
+    explicit StreamKernel(Context& context) : context_(context) {}
+
+    void run(const Launch& launch, void** arguments) final {
+        enqueue(launch, arguments);
+        context_.wait();
+    }
+
+    std::optional<double> time(const Launch& launch, void** arguments) final {
+        // Once can be a busy host. Twice running is a launcher that waits for the card, or a profiler that
+        // does.
+        const auto timing = context_.time([&] { enqueue(launch, arguments); }, gateFailures_ < 2);
+        if (timing.gateGaveUp) {
+            ++gateFailures_;
+            return std::nullopt;
+        }
+        gateFailures_ = gateFailures_ < 2 ? 0 : gateFailures_;
+        return timing.ms;
+    }
+
+protected:
+    virtual void enqueue(const Launch& launch, void** arguments) = 0;
+    Context& context() const { return context_; }
+
+private:
+    Context& context_;
+    int gateFailures_ = 0;
+};
+
+class GlobalFunction final : public StreamKernel {
+public:
+    GlobalFunction(Context& context, const Binary& binary)
+        : StreamKernel(context), module_(nullptr, PLATEAU_DRIVER(cuModuleUnload)) {
+        CUmodule module = nullptr;
+        PLATEAU_CU(cuModuleLoadData, &module, binary.code.data());
+        module_.reset(module);
+        PLATEAU_CU(cuModuleGetFunction, &function_, module, binary.symbol.c_str());
+    }
+
+    void describe(const Launch& launch, protocol::Outcome& outcome) const override {
+        checkSignature(launch.unit.parameters);
+        outcome.registers = attribute(CU_FUNC_ATTRIBUTE_NUM_REGS);
+        outcome.sharedBytes =
+            attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + static_cast<double>(launch.sharedBytes);
+        outcome.localBytes = attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+        const double threads = threadsOf(launch);
+        int blocks = 0;
+        if (threads > attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK) || !allowShared(launch) ||
+            PLATEAU_DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(
+                &blocks, function_, static_cast<int>(threads), launch.sharedBytes) != CUDA_SUCCESS)
+            return;
+        outcome.blocksPerSm = blocks;
+        outcome.occupancy =
+            blocks * std::ceil(threads / 32) * 32 /
+            cardAttribute(context().card(), CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+    }
+
+private:
+    static double threadsOf(const Launch& launch) {
+        return static_cast<double>(launch.block[0]) * launch.block[1] * launch.block[2];
+    }
+
+    int attribute(CUfunction_attribute which) const {
+        int value = 0;
+        PLATEAU_CU(cuFuncGetAttribute, &value, which, function_);
+        return value;
+    }
+
+    /// The driver would read a wrong list of arguments without a word. From 12.4 on it can tell their sizes.
+    void checkSignature(const std::vector<Parameter>& parameters) const {
+        static const auto parameterInfo =
+            driverLibrary().find<CUresult (*)(CUfunction, std::size_t, std::size_t*, std::size_t*)>(
+                "cuFuncGetParamInfo");
+        if (parameterInfo == nullptr)
+            return;
+        std::size_t count = 0;
+        for (std::size_t offset = 0, size = 0;
+             parameterInfo(function_, count, &offset, &size) == CUDA_SUCCESS; ++count) {
+            if (count >= parameters.size())
+                continue;
+            const std::size_t given = parameters[count].role == ArgumentRole::scalar
+                                          ? elementSize(parameters[count].type)
+                                          : sizeof(void*);
+            if (size != given)
+                throw CellFailure(
+                    Status::launchFailed,
+                    fmt::format("the kernel's parameter {} has {} bytes, but the spec's argument has {}",
+                                count + 1, size, given));
+        }
+        if (count != parameters.size())
+            throw CellFailure(Status::launchFailed,
+                              fmt::format("the kernel takes {}, but the spec gives {}",
+                                          formatCount(count, "argument"), parameters.size()));
+    }
+
+    /// More than 48 KiB must be asked for.
+    bool allowShared(const Launch& launch) const {
+        const auto bytes = static_cast<int>(launch.sharedBytes);
+        return bytes <= attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) ||
+               PLATEAU_DRIVER(cuFuncSetAttribute)(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                                  bytes) == CUDA_SUCCESS;
+    }
+
+    void enqueue(const Launch& launch, void** arguments) override {
+        if (!allowShared(launch))
+            throw CellFailure(
+                Status::launchFailed,
+                fmt::format("it needs {} of shared memory, and the card gives a block {}",
+                            formatBytes(attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) +
+                                        static_cast<double>(launch.sharedBytes)),
+                            formatBytes(cardAttribute(
+                                context().card(), CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN))));
+        const auto& [grid, block] = std::tie(launch.grid, launch.block);
+        const CUresult result =
+            PLATEAU_DRIVER(cuLaunchKernel)(function_, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                                           launch.sharedBytes, context().stream(), arguments, nullptr);
+        if (result == CUDA_SUCCESS)
+            return;
+        std::string reason = describeResult(result);
+        if (const int most = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK); threadsOf(launch) > most)
+            reason +=
+                fmt::format(": the block has {} threads, and this kernel allows {}", threadsOf(launch), most);
+        // These two leave the context as it was. After any other, a fresh worker is the safe course.
+        throw CellFailure(Status::launchFailed, reason,
+                          result != CUDA_ERROR_INVALID_VALUE && result != CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+    }
+
+    Owned<CUmodule> module_;
+    CUfunction function_ = nullptr;
+};
+
+/// The greatest number that ptxas -v printed just before `words`, over all the kernels of a library.
+std::optional<double> greatestBefore(const std::string& log, std::string_view words) {
+    std::optional<double> greatest;
+    for (auto at = log.find(words); at != std::string::npos && at > 0; at = log.find(words, at + 1)) {
+        const auto start = log.find_last_not_of("0123456789", at - 1) + 1;
+        if (const auto number = parseNumber(std::string_view(log).substr(start, at - start)))
+            greatest = std::max(greatest.value_or(0), *number);
+    }
+    return greatest;
+}
+
+class HostLauncher final : public StreamKernel {
+public:
+    // Permanent, because a library's CUDA runtime cannot safely be unloaded.
+    HostLauncher(Context& context, const CachedBinary& binary)
+        : StreamKernel(context), library_({binary.file}),
+          entry_(library_.require<HostEntry>(binary.binary.symbol.c_str())), log_(binary.binary.log) {}
+
+    /// Dynamic shared memory and occupancy are the launcher's secret.
+    void describe(const Launch& /*launch*/, protocol::Outcome& outcome) const override {
+        outcome.registers = greatestBefore(log_, " registers");
+        outcome.localBytes = greatestBefore(log_, " bytes stack frame");
+    }
+
+private:
+    void enqueue(const Launch& /*launch*/, void** arguments) override {
+        const char* problem = nullptr;
+        try {
+            problem = entry_(arguments, context().stream());
+        } catch (const std::exception& thrown) {
+            throw CellFailure(Status::launchFailed, "the launcher threw: " + oneLine(thrown.what()), true);
+        }
+        if (problem != nullptr) {
+            context().wait(); // A fault of a kernel that did start is the truer cause.
+            throw CellFailure(Status::launchFailed, problem);
+        }
+    }
+
+    SharedLibrary library_;
+    HostEntry entry_;
+    std::string log_;
+};
+
+} // namespace
+
+std::unique_ptr<Kernel> loadKernel(Context& context, const CachedBinary& binary, CompilerKind compiler) {
+    if (compiler == CompilerKind::nvrtc)
+        return std::make_unique<GlobalFunction>(context, binary.binary);
+    return std::make_unique<HostLauncher>(context, binary);
+}
+
+} // namespace plateau::gpu

@@ -1,0 +1,18 @@
+#include "gpu/backend.h"
+
+namespace plateau {
+namespace {
+
+Error builtWithoutCuda() {
+    return Error("this Plateau was built without the CUDA Toolkit; install the toolkit and build it again");
+}
+
+} // namespace
+
+GpuBackend gpuBackend() {
+    return {.listCards = []() -> std::vector<std::string> { throw builtWithoutCuda(); },
+            .openCard = [](int) -> std::unique_ptr<Device> { throw builtWithoutCuda(); },
+            .makeNvrtc = []() -> std::unique_ptr<Compiler> { throw builtWithoutCuda(); }};
+}
+
+} // namespace plateau
