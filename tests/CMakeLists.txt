@@ -1,23 +1,29 @@
 find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-plateau_library(plateau_test_support FOLDERS support PUBLIC plateau_analysis GTest::gmock)
+plateau_library(plateau_test_support FOLDERS support PUBLIC plateau_analysis plateau_store GTest::gmock)
 set_source_files_properties(support/paths.cpp PROPERTIES
     COMPILE_DEFINITIONS PLATEAU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # A GoogleTest program of every .cpp in FOLDERS, with one CTest entry per test.
+# Tests of suites whose names begin with Gpu get the label `gpu`.
 function(plateau_test name)
-    cmake_parse_arguments(ARG "" "LABEL" "FOLDERS;LINK" ${ARGN})
+    cmake_parse_arguments(ARG "" "" "FOLDERS;LINK" ${ARGN})
     list(TRANSFORM ARG_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
     file(GLOB sources CONFIGURE_DEPENDS ${patterns})
     add_executable(${name} ${sources})
     # Tests wait on the compiler far longer than on themselves.
     target_compile_options(${name} PRIVATE -O0)
     target_link_libraries(${name} PRIVATE plateau_test_support GTest::gmock_main ${ARG_LINK})
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-        PROPERTIES TIMEOUT 300 LABELS "${ARG_LABEL}")
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -Gpu* PROPERTIES TIMEOUT 300)
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER Gpu*
+        PROPERTIES TIMEOUT 300 LABELS gpu RESOURCE_LOCK gpu)
 endfunction()
+
+plateau_test(plateau-cli-tests FOLDERS app gpu LINK plateau_gpu plateau_run nlohmann_json::nlohmann_json)
+add_dependencies(plateau-cli-tests plateau)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/core/formats/CMakeLists.txt)
     add_subdirectory(core/formats)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/run/devices.h"
+#include "core/spec/job.h"
+#include "tests/support/checks.h"
+#include "tests/support/sandbox.h"
+
+namespace plateau::test {
+
+/// Suites whose names begin with Gpu carry CTest's label `gpu`.
+#define PLATEAU_SKIP_WITHOUT_GPU()                                                                           \
+    if (const Devices devices = listDevices(); devices.gpus.empty())                                         \
+    GTEST_SKIP() << "this needs a GPU: " << devices.gpuProblem
+
+/// Puts tests/data/kernels/axpy.toml and its kernel into the sandbox.
+inline void addAxpy(const Sandbox& box, Backend backend = Backend::cpu) {
+    box.copy("tests/data/kernels");
+    if (backend == Backend::cuda) {
+        box.edit("axpy.toml", "backend = \"cpu\"", "backend = \"cuda\"");
+        box.edit("axpy.toml", "\n#cuda ", "\n");
+    }
+}
+
+} // namespace plateau::test
