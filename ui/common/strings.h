@@ -1,0 +1,32 @@
+#pragma once
+
+// Text between core, which speaks UTF-8, and Qt, which takes some strings for markup.
+
+#include <QString>
+
+#include <filesystem>
+#include <string_view>
+
+namespace plateau::ui {
+
+inline QString qs(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+inline std::filesystem::path toPath(const QString& text) {
+    return text.toStdString();
+}
+
+/// Tooltips guess whether their text is HTML. This one shows `text` as it is, whatever it holds.
+inline QString plainTip(const QString& text) {
+    if (text.isEmpty())
+        return {};
+    return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+/// Buttons and menus take an ampersand for a mnemonic.
+inline QString withoutMnemonic(QString text) {
+    return text.replace('&', "&&");
+}
+
+} // namespace plateau::ui

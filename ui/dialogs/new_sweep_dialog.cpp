@@ -1,0 +1,231 @@
+// What the form does. new_sweep_form.cpp lays it out.
+
+#include "ui/dialogs/new_sweep_dialog.h"
+
+#include "core/spec/load.h"
+#include "core/support/numbers.h"
+#include "core/support/text.h"
+#include "ui/common/strings.h"
+#include "ui/common/widgets.h"
+#include "ui/dialogs/axis_editor.h"
+
+#include <QComboBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace plateau::ui {
+namespace {
+
+// The two entries of the source chooser that are no built-in's name.
+const char* const fromFile = ":file";
+const char* const fromCommand = ":command";
+
+} // namespace
+
+NewSweepDialog::NewSweepDialog(Runner& runner, Draft draft, QWidget* parent)
+    : QDialog(parent), runner_(runner), draft_(std::move(draft)), touched_(!draft_.axes.empty()),
+      loaded_(touched_) {
+    buildForm();
+    buildFrame();
+    connect(source_, &QComboBox::activated, this, [this] {
+        touched_ = true;
+        chooseSource();
+    });
+    connect(file_, &QLineEdit::textEdited, this, &NewSweepDialog::chooseSource);
+    const auto edited = [this] {
+        touched_ = true;
+        check();
+    };
+    for (QLineEdit* field : {command_, binary_, shapes_, label_})
+        connect(field, &QLineEdit::textEdited, this, edited);
+    for (QComboBox* box : {device_, cache_})
+        connect(box, &QComboBox::activated, this, edited);
+    connect(axes_, &AxisEditor::edited, this, edited);
+    connect(&runner, &Runner::changed, this, &NewSweepDialog::showVerdict);
+    connect(&runner, &Runner::devicesFound, this, [this] {
+        showDevices();
+        chooseDefault();
+        showVerdict();
+    });
+
+    label_->setText(qs(draft_.label));
+    showDraft();
+    runner.findDevices();
+    if (draft_.extends != 0)
+        source_->addItem(qs(draft_.spec->name));
+    else
+        listing_.start([] { return builtinSpecs(); },
+                       [this](const std::vector<Spec>& specs) { listSources(specs); },
+                       [this](const QString& /*message*/) { listSources({}); });
+}
+
+void NewSweepDialog::listSources(const std::vector<Spec>& builtins) {
+    for (const Spec& spec : builtins)
+        source_->addItem(qs(spec.name) + "  (built-in)", qs(spec.name));
+    source_->insertSeparator(source_->count());
+    source_->addItem("A spec file", fromFile);
+    source_->addItem("A command or script", fromCommand);
+    source_->setCurrentIndex(source_->findData(fromCommand));
+    chooseDefault();
+}
+
+void NewSweepDialog::chooseDefault() {
+    const auto& devices = runner_.devices();
+    const int index = source_->findData(devices && !devices->gpus.empty() ? "gemm" : "gemm-cpu");
+    if (touched_ || index < 0 || index == source_->currentIndex())
+        return;
+    source_->setCurrentIndex(index);
+    chooseSource();
+}
+
+void NewSweepDialog::chooseSource() {
+    const QString source = source_->currentData().toString();
+    const QString file = file_->text().trimmed();
+    jobs_.cancel();
+    checked_ = {};
+    loaded_ = source == fromCommand;
+    if (loaded_) {
+        draft_ = {.database = draft_.database};
+        showDraft();
+        command_->setFocus();
+    } else if (source != fromFile) {
+        load(source.toStdString());
+    } else if (file.isEmpty()) {
+        checked_.problem = "choose a spec file";
+        showDraft();
+    } else {
+        load(fullPath(toPath(file)));
+    }
+    showVerdict();
+}
+
+void NewSweepDialog::browse() {
+    auto* dialog = new QFileDialog(this, "Choose a spec", file_->text(), "Specs (*.toml);;All files (*)");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
+        file_->setText(file);
+        chooseSource();
+    });
+    dialog->open();
+}
+
+void NewSweepDialog::load(const std::string& spec) {
+    jobs_.start([spec] { return loadSpec(spec); },
+                [this](Spec loaded) {
+                    draft_.adopt(std::move(loaded));
+                    loaded_ = true;
+                    showDraft();
+                },
+                [this](const QString& message) {
+                    checked_.problem = message.toStdString();
+                    showDraft();
+                });
+}
+
+void NewSweepDialog::showDraft() {
+    const bool bare = loaded_ && !draft_.spec;
+    const bool kernel = loaded_ && draft_.spec && draft_.spec->backend != Backend::command;
+    const bool shaped = loaded_ && (!kernel || !draft_.spec->dimensions.empty());
+    form_->setRowVisible(fileRow_, source_->currentData() == fromFile);
+    form_->setRowVisible(command_, bare);
+    form_->setRowVisible(binary_, bare);
+    form_->setRowVisible(axesRow_, loaded_);
+    form_->setRowVisible(shapes_, shaped);
+    form_->setRowVisible(device_, kernel);
+    form_->setRowVisible(cache_, kernel);
+    form_->setRowVisible(label_, loaded_ && draft_.extends == 0);
+    description_->setText(
+        bare      ? "It runs once for each configuration, with each axis as an upper-case environment "
+                    "variable and as {name} in its arguments. It prints a header, then a tab-separated "
+                    "line for each kernel: kernel, shape, median, spread, reps."
+        : loaded_ ? qs(draft_.spec->description)
+                  : "");
+    form_->setRowVisible(description_, !description_->text().isEmpty());
+
+    axes_->setAxes(draft_.axes, bare);
+    shapes_->setText(qs(draft_.shapes));
+    const std::string dimensions = draft_.spec ? join(draft_.spec->dimensions, " × ") : "";
+    shapes_->setPlaceholderText(dimensions.empty() ? "optional: the shape that every row must report"
+                                                   : qs(dimensions));
+    shapes_->setToolTip(
+        dimensions.empty() ? "" : plainTip(qs(dimensions) + ". Separate several shapes with semicolons."));
+    cache_->setCurrentIndex(static_cast<int>(draft_.cache));
+    showDevices();
+    check();
+}
+
+void NewSweepDialog::showDevices() {
+    const auto& devices = runner_.devices();
+    const bool cuda = draft_.spec && draft_.spec->backend == Backend::cuda;
+    device_->clear();
+    if (!devices)
+        device_->addItem("Looking for devices…");
+    else if (!cuda)
+        device_->addItem(qs(devices->cpu));
+    else if (devices->gpus.empty())
+        device_->addItem("No usable GPU");
+    for (std::size_t i = 0; devices && cuda && i < devices->gpus.size(); ++i)
+        device_->addItem(QString("GPU %1: ").arg(i) + qs(devices->gpus[i]));
+    device_->setCurrentIndex(std::min(draft_.device, device_->count() - 1));
+    device_->setEnabled(devices && (!cuda || !devices->gpus.empty()));
+
+    // On a CUDA spec the same reason is what stands in the way, and is shown as such.
+    const bool explain = devices && devices->gpus.empty() && loaded_ && draft_.spec &&
+                         draft_.spec->backend == Backend::cpu && draft_.spec->builtin;
+    deviceNote_->setText(explain ? "No GPU is usable: " + qs(devices->gpuProblem) : "");
+    form_->setRowVisible(deviceNote_, explain);
+}
+
+void NewSweepDialog::check() {
+    if (loaded_) {
+        draft_.command = command_->text().toStdString();
+        draft_.binary = binary_->text().toStdString();
+        draft_.axes = axes_->axes();
+        draft_.shapes = shapes_->text().toStdString();
+        draft_.cache = static_cast<CacheMode>(cache_->currentIndex());
+        draft_.label = label_->text().toStdString();
+        if (runner_.devices())
+            draft_.device = device_->currentIndex();
+        const auto show = [this](CheckedDraft checked) {
+            checked_ = std::move(checked);
+            showVerdict();
+        };
+        jobs_.start([draft = draft_] { return checkDraft(draft); }, show,
+                    [show](const QString& message) { show({.problem = message.toStdString()}); });
+    }
+    showVerdict();
+}
+
+QString NewSweepDialog::obstacle() const {
+    const auto& devices = runner_.devices();
+    if (loaded_ && draft_.spec && draft_.spec->backend == Backend::cuda && devices && devices->gpus.empty())
+        return "This kernel needs a GPU, and none is usable: " + qs(devices->gpuProblem);
+    return runner_.running() ? "A sweep is already running in this window. Stop it, or wait until it ends."
+                             : "";
+}
+
+void NewSweepDialog::showVerdict() {
+    QString problem = checked_.problem.empty() ? obstacle() : qs(checked_.problem);
+    // A form that is merely not filled in yet gets a hint, not an alarm.
+    const bool blank = loaded_ ? !draft_.spec && command_->text().isEmpty() : file_->text().isEmpty();
+    problem_->setForegroundRole(blank ? QPalette::PlaceholderText : QPalette::BrightText);
+    if (blank && !problem.isEmpty())
+        problem = problem.front().toUpper() + problem.mid(1) + ".";
+    problem_->setText(problem);
+    markInvalid(*command_, !blank && checked_.field == CheckedDraft::Field::command);
+    markInvalid(*shapes_, checked_.field == CheckedDraft::Field::shapes);
+    axes_->showCheck(checked_);
+
+    const std::size_t skipped = checked_.configurations - checked_.runnable;
+    count_->setText(!checked_.request
+                        ? ""
+                        : qs(formatCount(checked_.configurations, "configuration") +
+                             (skipped > 0 ? ", of which the spec rules out " + formatCount(skipped) : "")));
+    const bool waiting = draft_.spec && draft_.spec->backend == Backend::cuda && !runner_.devices();
+    start_->setEnabled(checked_.request && !jobs_.busy() && !waiting && problem.isEmpty());
+}
+
+} // namespace plateau::ui

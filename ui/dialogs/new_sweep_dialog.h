@@ -1,0 +1,74 @@
+#pragma once
+
+#include "ui/models/draft.h"
+#include "ui/models/runner.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+class QPushButton;
+
+namespace plateau::ui {
+
+class AxisEditor;
+
+/// Chooses what to sweep and over which grid. Every edit is checked in the background, and Start is offered
+/// only for a sweep that can begin.
+class NewSweepDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// A `draft` with axes opens as it is; an empty one opens on the built-in that suits the machine.
+    NewSweepDialog(Runner& runner, Draft draft, QWidget* parent = nullptr);
+
+    /// Once the dialog was accepted.
+    const RunRequest& request() const { return *checked_.request; }
+
+private:
+    void buildForm();
+    void buildFrame();
+    void listSources(const std::vector<Spec>& builtins);
+    void chooseDefault();
+    void chooseSource();
+    void browse();
+    void load(const std::string& spec);
+    void showDraft();
+    void showDevices();
+    void check();
+    void showVerdict();
+    /// Why the machine cannot start the sweep, if it cannot.
+    QString obstacle() const;
+
+    Runner& runner_;
+    Draft draft_;
+    CheckedDraft checked_;
+    /// Whether the user has made a choice that finding a GPU must not undo.
+    bool touched_ = false;
+    /// Whether `draft_` describes the chosen source, which a spec that fails to load does not.
+    bool loaded_ = false;
+
+    QFormLayout* form_;
+    QComboBox* source_;
+    QLabel* description_;
+    QWidget* fileRow_;
+    QLineEdit* file_;
+    QLineEdit* command_;
+    QLineEdit* binary_;
+    AxisEditor* axes_;
+    QWidget* axesRow_;
+    QLineEdit* shapes_;
+    QComboBox* device_;
+    QLabel* deviceNote_;
+    QComboBox* cache_;
+    QLineEdit* label_;
+    QLabel* problem_;
+    QLabel* count_;
+    QPushButton* start_;
+    Jobs listing_;
+    Jobs jobs_;
+};
+
+} // namespace plateau::ui

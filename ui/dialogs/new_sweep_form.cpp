@@ -1,0 +1,141 @@
+// How the form is laid out. new_sweep_dialog.cpp has what it does.
+
+#include "ui/dialogs/new_sweep_dialog.h"
+
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
+#include "ui/dialogs/axis_editor.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QScrollArea>
+
+namespace plateau::ui {
+namespace {
+
+QLineEdit* textField(const char* name, const QString& placeholder) {
+    auto* field = new QLineEdit;
+    field->setObjectName(name);
+    field->setPlaceholderText(placeholder);
+    return field;
+}
+
+QLabel* finePrint(const QString& text = {}) {
+    QLabel* label = paragraph(text, QPalette::PlaceholderText);
+    label->setFont(scaledFont(0.92));
+    return label;
+}
+
+} // namespace
+
+void NewSweepDialog::buildForm() {
+    source_ = comboBox("source", 24);
+    description_ = finePrint();
+    file_ = textField("specFile", "kernel.toml");
+    QPushButton* browser = pushButton("Browse…", "browse");
+    connect(browser, &QPushButton::clicked, this, &NewSweepDialog::browse);
+    fileRow_ = new QWidget;
+    fileRow_->setFocusProxy(file_);
+    auto* fileLine = new QHBoxLayout(fileRow_);
+    fileLine->setContentsMargins(0, 0, 0, 0);
+    fileLine->addWidget(file_, 1);
+    fileLine->addWidget(browser);
+
+    command_ = textField("command", "./scripts/run_bench.sh --tile {bm}");
+    std::error_code ignored;
+    command_->setToolTip(plainTip("It runs in " + qs(std::filesystem::current_path(ignored).string())));
+    binary_ = textField("binary", "optional: the built file, hashed to prove that each tile reached it");
+    axes_ = new AxisEditor(binary_);
+    axesRow_ = new QWidget;
+    auto* axesColumn = new QVBoxLayout(axesRow_);
+    axesColumn->setContentsMargins(0, 0, 0, em() / 3);
+    axesColumn->setSpacing(em() / 3);
+    axesColumn->addWidget(axes_);
+    axesColumn->addWidget(finePrint("Lists and ranges:  32, 64, 96    16..128:16    4..64:x2"));
+
+    shapes_ = textField("shape", "");
+    device_ = comboBox("device", 24);
+    deviceNote_ = finePrint();
+    deviceNote_->setObjectName("deviceNote");
+    cache_ = comboBox("cache", 24);
+    cache_->addItems({"Cold: flushed before each sample", "Warm: as the last launch left it"});
+    label_ = textField("label", "optional: a name for this build");
+
+    form_ = new QFormLayout;
+    form_->setContentsMargins(em() * 2, em() / 2, em() * 2, em() / 2);
+    form_->setHorizontalSpacing(em() * 3 / 2);
+    form_->setVerticalSpacing(em() * 2 / 3);
+    form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    const std::initializer_list<std::pair<const char*, QWidget*>> rows{
+        {"&Kernel", source_}, {"", description_}, {"Spec &file", fileRow_}, {"&Command", command_},
+        {"&Binary", binary_}, {"Axes", axesRow_}, {"S&hape", shapes_},      {"&Device", device_},
+        {"", deviceNote_},    {"Cach&e", cache_}, {"&Label", label_}};
+    for (const auto& [text, field] : rows) {
+        QLabel* name = plainLabel(text);
+        name->setBuddy(field);
+        name->setFixedSize(5 * em(), *text == 0 ? 1 : em() * 9 / 4);
+        form_->addRow(name, field);
+    }
+    // These identify the stored sweep, so a run that adds to it cannot change them.
+    for (QWidget* field : std::initializer_list<QWidget*>{source_, shapes_, cache_})
+        field->setEnabled(draft_.extends == 0);
+}
+
+void NewSweepDialog::buildFrame() {
+    const bool extending = draft_.extends != 0;
+    setWindowTitle(extending ? QString("Add to sweep #%1").arg(draft_.extends) : "New sweep");
+    QLabel* title = plainLabel(windowTitle());
+    title->setFont(scaledFont(1.35, true));
+    auto* destination = new ElidedLabel(QPalette::PlaceholderText);
+    destination->setText(extending
+                             ? "Only configurations that it does not have yet are measured."
+                             : "Rows are stored as they are measured, in " + qs(draft_.database.string()));
+    auto* header = new QVBoxLayout;
+    header->setContentsMargins(2 * em(), em() * 3 / 2, 2 * em(), em() / 2);
+    header->setSpacing(em() / 3);
+    header->addWidget(title);
+    header->addWidget(destination);
+
+    auto* page = new QWidget;
+    page->setLayout(form_);
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(page);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
+
+    problem_ = new ElidedLabel(QPalette::BrightText, 5);
+    problem_->setObjectName("problem");
+    count_ = new ElidedLabel;
+    count_->setObjectName("count");
+    count_->setFont(scaledFont(1, true));
+    QPushButton* cancel = pushButton("Cancel", "cancel");
+    start_ = pushButton("&Start", "start", true);
+    start_->setDefault(true);
+    start_->setMinimumWidth(7 * em());
+    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+    connect(start_, &QPushButton::clicked, this, &QDialog::accept);
+    auto* footer = new QHBoxLayout;
+    footer->setContentsMargins(2 * em(), em() / 2, 2 * em(), em());
+    footer->addWidget(count_, 1);
+    footer->addWidget(cancel);
+    footer->addWidget(start_);
+    auto* problemLine = new QHBoxLayout;
+    problemLine->setContentsMargins(2 * em(), 0, 2 * em(), em() / 4);
+    problemLine->addWidget(problem_);
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(em() / 2);
+    column->addLayout(header);
+    column->addWidget(scroll, 1);
+    column->addLayout(problemLine);
+    column->addWidget(rule(Qt::Horizontal));
+    column->addLayout(footer);
+    resize(56 * em(), 45 * em());
+}
+
+} // namespace plateau::ui

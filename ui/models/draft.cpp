@@ -1,0 +1,193 @@
+#include "ui/models/draft.h"
+
+#include "core/model/shape.h"
+#include "core/spec/load.h"
+#include "core/spec/overrides.h"
+#include "core/spec/plan.h"
+#include "core/support/error.h"
+#include "core/support/numbers.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace plateau::ui {
+namespace {
+
+std::string shapesText(const Spec& spec) {
+    std::vector<std::string> shapes;
+    shapes.reserve(spec.shapes.size());
+    for (const auto& sizes : spec.shapes)
+        shapes.push_back(formatShape(sizes));
+    return spec.dimensions.empty() ? spec.command.shape : join(shapes, "; ");
+}
+
+/// Notes in `checked` which field it is reading, so that a mistake can be pinned on it.
+Spec specOf(const Draft& draft, CheckedDraft& checked) {
+    using Field = CheckedDraft::Field;
+    checked.field = Field::command;
+    const auto words = splitCommand(draft.command);
+    if (!draft.spec && words.empty())
+        throw Error("type the command to run for each configuration");
+
+    std::vector<Axis> axes;
+    checked.field = Field::axis;
+    for (const DraftAxis& typed : draft.axes) {
+        checked.axis = checked.lengths.size();
+        const bool blank = trim(typed.name).empty() && trim(typed.values).empty();
+        if (!blank && trim(typed.name).empty())
+            throw Error("the axis with the values {} needs a name", oneLine(typed.values, 40));
+        if (!blank)
+            axes.push_back(parseAxis(typed.name + "=" + typed.values));
+        checked.lengths.push_back(blank ? 0 : axes.back().values.size());
+    }
+    checked.axis = 0;
+    if (!draft.spec && axes.empty())
+        throw Error("name at least one axis and give its values, such as bm and 32, 64, 128");
+
+    Spec spec = draft.spec ? *draft.spec : commandSpec(words, axes);
+    if (!draft.spec)
+        spec.command.binary = trim(draft.binary);
+    for (std::size_t i = 0; draft.spec && i < axes.size(); ++i) {
+        checked.axis = i;
+        if (i >= spec.axes.size() || axes[i].values != spec.axes[i].values)
+            overrideAxis(spec, axes[i]);
+    }
+    checked.field = Field::shapes;
+    if (trim(draft.shapes) != shapesText(spec)) {
+        auto shapes = split(replaceAll(draft.shapes, "×", "x"), ';');
+        std::erase(shapes, "");
+        if (shapes.empty() && !spec.dimensions.empty())
+            throw Error("give a shape, such as {}", shapesText(spec));
+        spec.command.shape.clear();
+        overrideShapes(spec, shapes);
+    }
+    checked.field = Field::none;
+    if (spec.backend != Backend::command)
+        spec.timing.cache = draft.cache;
+    return spec;
+}
+
+/// The value after `last`, continuing the step from `before`. None where it would not be a usable size.
+std::optional<double> continued(double before, double last) {
+    const bool doubling = last == 2 * before || before == 2 * last;
+    double next = doubling ? last * last / before : 2 * last - before;
+    if (next <= 0 && last > 0)
+        next = last / 2;
+    if (next < 0 || (isWhole(last) && isWhole(before) && !isWhole(next)))
+        return std::nullopt;
+    return next;
+}
+
+} // namespace
+
+void Draft::adopt(Spec from) {
+    axes = draftAxes(from.axes);
+    shapes = shapesText(from);
+    cache = from.timing.cache;
+    spec = std::move(from);
+}
+
+CheckedDraft checkDraft(const Draft& draft) {
+    CheckedDraft checked;
+    try {
+        Spec spec = specOf(draft, checked);
+        const Plan plan(spec);
+        checked.configurations = plan.cells().size();
+        checked.runnable = plan.runnable();
+        if (checked.runnable == 0)
+            throw Error("none of these configurations can run; the first {}",
+                        plan.cells().front().coveredShape.empty()
+                            ? plan.cells().front().skipped
+                            : "because " + plan.cells().front().skipped);
+        checked.request = RunRequest{.spec = std::move(spec),
+                                     .database = draft.database,
+                                     .device = draft.device,
+                                     .label = std::string(trim(draft.label)),
+                                     .resume = draft.extends != 0,
+                                     .sweep = draft.extends};
+    } catch (const Error& error) {
+        checked.problem = error.what();
+    }
+    return checked;
+}
+
+std::vector<std::string> splitCommand(std::string_view line) {
+    std::vector<std::string> words;
+    bool inWord = false;
+    char quote = 0;
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        const char c = line[i];
+        if (quote == 0 && (c == ' ' || c == '\t')) {
+            inWord = false;
+            continue;
+        }
+        if (quote == 0 && std::string_view("|&;<>").find(c) != std::string_view::npos)
+            throw Error("no shell runs the command, so '{}' has no meaning; wrap it as sh -c '…'", c);
+        if (!std::exchange(inWord, true))
+            words.emplace_back();
+        const bool escapes = c == '\\' && i + 1 < line.size() &&
+                             (quote == 0 || (quote == '"' && (line[i + 1] == '"' || line[i + 1] == '\\')));
+        if (escapes)
+            words.back() += line[++i];
+        else if (quote == 0 && (c == '\'' || c == '"'))
+            quote = c;
+        else if (c == quote)
+            quote = 0;
+        else
+            words.back() += c;
+    }
+    if (quote != 0)
+        throw Error("the command has a {} that is never closed", quote);
+    return words;
+}
+
+std::vector<Axis> valuesPastOpenEdges(const Grid& grid, const Reading& reading) {
+    std::vector<Axis> more;
+    for (const Edge& edge : reading.edges) {
+        const auto& values = grid.axes()[edge.axis].values;
+        if (edge.kind != EdgeKind::open || edge.skippedBeyond || values.size() < 2)
+            continue;
+        const auto next = edge.side == Side::low
+                              ? continued(values[1].number(), values[0].number())
+                              : continued(values[values.size() - 2].number(), values.back().number());
+        if (next)
+            more.push_back({grid.axes()[edge.axis].name, {Value(*next)}});
+    }
+    return more;
+}
+
+std::vector<Axis> valuesAroundPlateau(const Grid& grid, const Reading& reading) {
+    std::vector<Axis> more;
+    for (std::size_t axis = 0; axis < grid.axes().size() && !reading.plateaus.empty(); ++axis) {
+        const auto& values = grid.axes()[axis].values;
+        std::set<std::size_t> used;
+        for (const auto cell : reading.plateaus.front())
+            used.insert(grid.coordinate(cell, axis));
+        for (std::size_t i = 1; grid.axes()[axis].numeric && i < values.size(); ++i) {
+            const double middle = (values[i - 1].number() + values[i].number()) / 2;
+            const bool whole = isWhole(values[i - 1].number()) && isWhole(values[i].number());
+            if ((used.contains(i - 1) || used.contains(i)) && (isWhole(middle) || !whole))
+                more.push_back({grid.axes()[axis].name, {Value(middle)}});
+        }
+    }
+    return more;
+}
+
+std::vector<DraftAxis> draftAxes(std::vector<Axis> axes, const std::vector<Axis>& more) {
+    for (const Axis& extra : more) {
+        const auto place = findAxis(axes, extra.name);
+        if (!place)
+            continue;
+        std::set<Value> values(extra.values.begin(), extra.values.end());
+        values.insert(axes[*place].values.begin(), axes[*place].values.end());
+        axes[*place].values.assign(values.begin(), values.end());
+    }
+    std::vector<DraftAxis> typed;
+    typed.reserve(axes.size());
+    for (const Axis& axis : axes)
+        typed.push_back({axis.name, joinValues(axis.values, ", ")});
+    return typed;
+}
+
+} // namespace plateau::ui

@@ -1,0 +1,63 @@
+#pragma once
+
+// What the New Sweep form holds, as typed, and how that becomes a run.
+
+#include "core/analysis/reading.h"
+#include "core/run/run.h"
+
+namespace plateau::ui {
+
+struct DraftAxis {
+    std::string name;
+    std::string values;
+};
+
+struct Draft {
+    /// The spec that is being edited; none for a bare command.
+    std::optional<Spec> spec;
+    std::string command;
+    std::string binary;
+    std::vector<DraftAxis> axes;
+    /// Several are separated by semicolons.
+    std::string shapes;
+    CacheMode cache = CacheMode::cold;
+    int device = 0;
+    std::string label;
+    std::filesystem::path database;
+    /// The stored sweep that gains the new cells; zero for a sweep of its own.
+    std::int64_t extends = 0;
+
+    /// Takes the spec's own axes, shapes and cache.
+    void adopt(Spec from);
+};
+
+struct CheckedDraft {
+    enum class Field : std::uint8_t { none, command, axis, shapes };
+
+    /// Set unless there is a problem.
+    std::optional<RunRequest> request;
+    std::size_t configurations = 0;
+    /// Those that no constraint rules out.
+    std::size_t runnable = 0;
+    /// The number of values of each axis, as far as they could be read.
+    std::vector<std::size_t> lengths;
+    std::string problem;
+    Field field = Field::none;
+    /// Which one, where the field is an axis.
+    std::size_t axis = 0;
+};
+
+/// Works out every configuration, so it may be slow. A mistake is returned, not thrown.
+CheckedDraft checkDraft(const Draft& draft);
+
+/// The words of a command line, with quotes and backslashes read as a shell would. Nothing is expanded.
+std::vector<std::string> splitCommand(std::string_view line);
+
+/// Values to add to the grid's axes, by name: one step past each open edge.
+std::vector<Axis> valuesPastOpenEdges(const Grid& grid, const Reading& reading);
+/// The same for a finer grid: half-way from each value on the plateau to its neighbours.
+std::vector<Axis> valuesAroundPlateau(const Grid& grid, const Reading& reading);
+/// The axes as the form spells them, with `more` sorted in.
+std::vector<DraftAxis> draftAxes(std::vector<Axis> axes, const std::vector<Axis>& more = {});
+
+} // namespace plateau::ui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QObject>
+#include <QThreadPool>
+
+#include <atomic>
+#include <functional>
+
+namespace plateau::ui {
+
+/// Runs work off the GUI thread, one job at a time. Jobs are numbered, and only the latest one's answer is
+/// delivered, so a slow answer to an old question never replaces a newer one.
+class Jobs {
+public:
+    using Failed = std::function<void(const QString&)>;
+
+    Jobs() { pool_.setMaxThreadCount(1); }
+    Jobs(const Jobs&) = delete;
+    Jobs& operator=(const Jobs&) = delete;
+    ~Jobs() { cancel(); }
+
+    /// `work` must own all that it uses. `done` gets its result, or `failed` what it threw, on the GUI
+    /// thread.
+    template <typename Work, typename Done>
+    void start(Work work, Done done, const Failed& failed) {
+        run(
+            [work = std::move(work), done = std::move(done)]() -> Answer {
+                auto result = std::make_shared<decltype(work())>(work());
+                return [result, done] { done(std::move(*result)); };
+            },
+            failed);
+    }
+
+    /// Drops the answers of all jobs so far.
+    void cancel();
+    bool busy() const { return busy_; }
+
+private:
+    using Answer = std::function<void()>;
+    void run(std::function<Answer()> work, Failed failed);
+
+    std::atomic<std::uint64_t> latest_ = 0;
+    bool busy_ = false;
+    QObject mailbox_;
+    /// Last, so that it waits for its thread before the rest is destroyed.
+    QThreadPool pool_;
+};
+
+} // namespace plateau::ui

@@ -1,0 +1,54 @@
+#include "ui/models/runner.h"
+
+#include "ui/common/strings.h"
+
+namespace plateau::ui {
+
+void Runner::findDevices() {
+    if (devices_ || search_.busy())
+        return;
+    const auto found = [this](Devices devices) {
+        devices_ = std::move(devices);
+        Q_EMIT devicesFound();
+    };
+    search_.start([] { return listDevices(); }, found,
+                  [found](const QString& message) { found({.gpuProblem = message.toStdString()}); });
+}
+
+void Runner::start(RunRequest request) {
+    name_ = request.spec.name;
+    database_ = request.database;
+    progress_ = {.activity = "starting"};
+    running_ = true;
+    thread_ = std::jthread([this, request = std::move(request)](const std::stop_token& stop) {
+        const auto post = [this](auto call) { QMetaObject::invokeMethod(this, call, Qt::QueuedConnection); };
+        QString problem;
+        try {
+            runSweep(request, stop,
+                     [&](const Progress& progress) { post([this, progress] { report(progress); }); });
+        } catch (const std::exception& error) {
+            problem = qs(error.what());
+        }
+        post([this, problem] {
+            running_ = false;
+            Q_EMIT changed();
+            Q_EMIT ended(problem);
+        });
+    });
+    Q_EMIT changed();
+}
+
+void Runner::stop() {
+    thread_.request_stop();
+    Q_EMIT changed();
+}
+
+void Runner::report(const Progress& progress) {
+    const bool first = progress_.sweep == 0 && progress.sweep != 0;
+    progress_ = progress;
+    if (first)
+        Q_EMIT stored();
+    Q_EMIT changed();
+}
+
+} // namespace plateau::ui

@@ -1,0 +1,105 @@
+#pragma once
+
+#include "ui/models/jobs.h"
+#include "ui/models/origin.h"
+#include "ui/plots/scene.h"
+
+#include <QTimer>
+
+namespace plateau {
+class SweepReader;
+}
+
+namespace plateau::ui {
+
+/// Everything that the user has chosen about how to look at a sweep.
+struct Choices {
+    View view;
+    Arrangement arrangement;
+    Colouring colouring = Colouring::slowdown;
+    /// Among the digest's groups; by default the one with most configurations.
+    std::optional<std::size_t> group;
+};
+
+enum class AxisPlace : std::uint8_t { x, y, panels };
+
+/// The sweep on show: it loads it, follows it while rows arrive, and reads it again whenever a choice
+/// changes.
+class SweepModel : public QObject {
+    Q_OBJECT
+
+public:
+    explicit SweepModel(QObject* parent = nullptr);
+
+    /// What is on show stays until the new sweep has loaded, and stays for good if that fails.
+    void open(const Origin& origin);
+    /// Looks for new rows now, rather than at the next tick.
+    void poll();
+    bool loading() const { return opening_; }
+    bool busy() const { return opening_ || reading_.busy(); }
+
+    /// These three are empty until a sweep has been opened. A sweep without rows has no scene.
+    const std::optional<Origin>& origin() const { return origin_; }
+    const std::shared_ptr<const Digest>& digest() const { return digest_; }
+    const std::shared_ptr<const Scene>& scene() const { return scene_; }
+    /// Those of the sweep, then those of the reading.
+    std::vector<Warning> warnings() const;
+
+    const Choices& choices() const { return choices_; }
+    void setTolerance(double tolerance);
+    void setColouring(Colouring colouring);
+    void setCollapse(Collapse collapse);
+    void setMetric(const std::string& metric);
+    void setGroup(std::size_t group);
+    /// Swaps with the axis that is there if `axis` is already shown. An empty name leaves the place unused.
+    void placeAxis(AxisPlace place, const std::string& axis);
+    /// Holds a hidden axis at one value, or with none collapses it again.
+    void pin(const std::string& axis, const std::optional<Value>& value);
+
+    /// Until the user picks a cell, the selection follows the scene's focus.
+    std::optional<std::size_t> selected() const { return selected_; }
+    void select(std::size_t cell);
+
+Q_SIGNALS:
+    void opened();
+    void loadingChanged();
+    void sceneChanged();
+    void selectionChanged();
+    void openFailed(const plateau::ui::Origin& origin, const QString& message);
+    void failed(const QString& message);
+
+private:
+    struct Loaded {
+        std::shared_ptr<SweepReader> reader;
+        /// Null where a poll found nothing new.
+        std::shared_ptr<const Digest> digest;
+        std::vector<Warning> warnings;
+    };
+
+    static Loaded load(const Origin& origin);
+    void take(Loaded loaded);
+    /// Without `regrid`, the present grid is read again rather than made again.
+    void read(bool regrid);
+    void show(std::shared_ptr<const Scene> scene);
+
+    std::optional<Origin> origin_;
+    std::shared_ptr<SweepReader> reader_;
+    std::shared_ptr<const Digest> digest_;
+    std::vector<Warning> sweepWarnings_;
+    std::shared_ptr<const Scene> scene_;
+    Choices choices_;
+    /// The choices behind `scene_`, to go back to when new ones cannot be shown.
+    Choices shownChoices_;
+    /// Whether the grid of `scene_` is out of date.
+    bool regrid_ = false;
+    std::optional<std::size_t> selected_;
+    std::vector<Pin> picked_;
+    bool opening_ = false;
+    /// Whether a poll's answer was dropped, so that the reader may be ahead of `digest_`.
+    bool behind_ = false;
+    QTimer tick_;
+    Jobs loading_;
+    Jobs reading_;
+};
+
+} // namespace plateau::ui

@@ -1,0 +1,199 @@
+#include "ui/models/workspace.h"
+
+#include "core/formats/export.h"
+#include "core/spec/load.h"
+#include "core/support/files.h"
+#include "ui/common/strings.h"
+
+#include <algorithm>
+
+namespace plateau::ui {
+
+Workspace::Workspace(const std::filesystem::path& database, QObject* parent)
+    : QObject(parent), database_(fullPath(database)) {
+    library_.watch(database_);
+    connect(&library_, &Library::failed, this, &Workspace::failed);
+    connect(&model_, &SweepModel::failed, this, &Workspace::failed);
+    connect(&model_, &SweepModel::opened, this, &Workspace::listOpenedFile);
+    connect(&model_, &SweepModel::openFailed, this, [this](const Origin& origin, const QString& message) {
+        library_.dropUnread(origin);
+        std::error_code ignored;
+        if (!origin.source.isDatabase && std::filesystem::is_regular_file(origin.source.file, ignored))
+            Q_EMIT unreadable(origin, message);
+        else
+            Q_EMIT failed(message);
+    });
+    connect(&runner_, &Runner::stored, this, [this] {
+        library_.watch(runner_.origin().source.file);
+        if (!model_.origin() || !model_.origin()->isSameSweep(runner_.origin()))
+            model_.open(runner_.origin());
+    });
+    connect(&runner_, &Runner::ended, this, [this](const QString& problem) {
+        library_.refresh();
+        model_.poll();
+        if (!problem.isEmpty())
+            Q_EMIT failed(problem);
+    });
+    connect(&runner_, &Runner::devicesFound, this, [this] {
+        if (std::exchange(exampleWanted_, false))
+            runExample();
+    });
+}
+
+Jobs::Failed Workspace::reportFailure() {
+    return [this](const QString& message) { Q_EMIT failed(message); };
+}
+
+void Workspace::open(const std::vector<std::string>& sources, const ImportOptions& options) {
+    finding_.start(
+        [sources, options] {
+            std::vector<Origin> origins;
+            for (const auto& text : sources) {
+                origins.push_back({parseSource(text), options});
+                origins.back().source.file = fullPath(origins.back().source.file);
+            }
+            return origins;
+        },
+        [this](const std::vector<Origin>& origins) {
+            // Each file goes to the top of the list, so the last is added first.
+            for (const Origin& origin : std::vector(origins.rbegin(), origins.rend())) {
+                if (origin.source.isDatabase)
+                    library_.watch(origin.source.file);
+                else if (!library_.find(origin).isValid())
+                    library_.addFile(origin, {.name = origin.source.file.stem()});
+            }
+            if (!origins.empty())
+                model_.open(origins.front());
+        },
+        reportFailure());
+}
+
+void Workspace::showNewestWhenEmpty() {
+    connect(&library_, &Library::listed, this, [this] {
+        if (library_.rowCount() == 0 || model_.origin() || model_.loading() || finding_.busy() ||
+            runner_.running())
+            return;
+        // Once only: a sweep that cannot be read would otherwise be tried for ever.
+        if (library_.origin(0).source.isDatabase && !std::exchange(triedNewest_, true))
+            model_.open(library_.origin(0));
+    });
+}
+
+void Workspace::listOpenedFile() {
+    if (model_.origin()->source.isDatabase)
+        return;
+    const Digest& digest = *model_.digest();
+    library_.addFile(*model_.origin(),
+                     {.name = digest.sweep().name,
+                      .device = digest.groups().empty() ? "" : digest.groups().front().group.device,
+                      .configurations = digest.configurations(),
+                      .measured = digest.configurations() - digest.failed()});
+}
+
+void Workspace::start(RunRequest request) {
+    if (runner_.running())
+        Q_EMIT failed("A sweep is already running in this window. Stop it, or wait until it ends.");
+    else
+        runner_.start(std::move(request));
+}
+
+void Workspace::run(const std::string& spec) {
+    if (spec != "auto") {
+        preparing_.start([spec] { return loadSpec(spec); },
+                         [this](Spec loaded) { start({.spec = std::move(loaded), .database = database_}); },
+                         reportFailure());
+    } else if (runner_.devices()) {
+        runExample();
+    } else {
+        exampleWanted_ = true;
+        runner_.findDevices();
+        Q_EMIT done("Looking for a GPU…");
+    }
+}
+
+void Workspace::runExample() {
+    const Devices& devices = *runner_.devices();
+    run(devices.gpus.empty() ? "gemm-cpu" : "gemm");
+    if (devices.gpus.empty())
+        Q_EMIT noted("This example, gemm-cpu, uses the processor because no GPU is usable: " +
+                     qs(devices.gpuProblem));
+    else
+        Q_EMIT done("Sweeping gemm, since this machine has a GPU: " + qs(devices.gpus.front()));
+}
+
+bool Workspace::canResume() const {
+    return model_.origin() && model_.origin()->source.isDatabase && model_.digest()->sweep().planned;
+}
+
+void Workspace::resume() {
+    preparing_.start([source = model_.origin()->source] { return resumeRequest(source.file, source.sweep); },
+                     [this](RunRequest request) { start(std::move(request)); }, reportFailure());
+}
+
+void Workspace::draftWith(const std::vector<Axis>& more) {
+    preparing_.start(
+        [more, resumable = canResume(), source = model_.origin()->source,
+         grid = model_.scene()->analysis().grid, database = database_] {
+            Draft draft{.database = database};
+            std::vector<Axis> axes;
+            if (resumable) {
+                const RunRequest request = resumeRequest(source.file, source.sweep);
+                draft = {.device = request.device,
+                         .label = request.label,
+                         .database = source.file,
+                         .extends = source.sweep};
+                draft.adopt(request.spec);
+                axes = request.spec.axes;
+            } else {
+                // Another tool measured it, so the user must say which command does.
+                for (const GridAxis& axis : grid->axes())
+                    axes.push_back({axis.name, axis.values});
+            }
+            draft.axes = draftAxes(axes, more);
+            return draft;
+        },
+        [this](const Draft& draft) { Q_EMIT draftReady(draft); }, reportFailure());
+}
+
+void Workspace::store() {
+    preparing_.start(
+        [digest = model_.digest(), database = database_] {
+            return storeSweeps(database, {&digest->sweep()}).front();
+        },
+        [this](const Stored& stored) {
+            library_.refresh();
+            model_.open(Origin::stored(database_, stored.id));
+            Q_EMIT done(QString(stored.added ? "Stored as sweep #%1" : "It was already stored, as sweep #%1")
+                            .arg(stored.id));
+        },
+        reportFailure());
+}
+
+void Workspace::exportFigure(const std::filesystem::path& file, FigureKind kind) {
+    try {
+        write(file, [file, bytes = renderFigure(model_.scene(), {.kind = kind, .through = model_.selected()},
+                                                figureFormatOf(file))] { writeFile(file, bytes); });
+    } catch (const std::exception& error) {
+        Q_EMIT failed(qs(error.what()));
+    }
+}
+
+void Workspace::exportRows(const std::filesystem::path& file) {
+    write(file, [file, digest = model_.digest()] { exportSweep(digest->sweep(), file); });
+}
+
+void Workspace::write(const std::filesystem::path& file, const std::function<void()>& work) {
+    // A later job would supersede this one, and a file that was asked for must not go unwritten in silence.
+    if (writing_.busy()) {
+        Q_EMIT failed("The last export is still being written. Try again in a moment.");
+        return;
+    }
+    writing_.start(
+        [work, file] {
+            work();
+            return qs(file.string());
+        },
+        [this](const QString& name) { Q_EMIT done("Wrote " + name); }, reportFailure());
+}
+
+} // namespace plateau::ui

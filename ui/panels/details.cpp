@@ -1,0 +1,141 @@
+#include "ui/panels/details.h"
+
+#include "core/analysis/cell_names.h"
+#include "core/report/cell_facts.h"
+#include "core/report/wording.h"
+#include "core/support/text.h"
+#include "ui/common/strings.h"
+#include "ui/common/widgets.h"
+#include "ui/panels/fact_table.h"
+#include "ui/plots/samples_view.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QFontDatabase>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QScrollArea>
+
+namespace plateau::ui {
+namespace {
+
+const char* const copyLabel = "Copy as -D flags";
+
+} // namespace
+
+Details::Details(SweepModel& model, QWidget* parent)
+    : QWidget(parent), model_(model), edgesHeading_(sectionHeading("Edges")), edges_(new FactTable("edges")),
+      cellHeading_(new ElidedLabel(QPalette::WindowText, 3)), figures_(new FactTable("figures")),
+      samplesHeading_(new ElidedLabel(QPalette::PlaceholderText)), samples_(new SamplesView),
+      facts_(new FactTable("facts")), log_(new QPlainTextEdit), copy_(pushButton(copyLabel, "copyFlags")) {
+    cellHeading_->setObjectName("cellName");
+    cellHeading_->setFont(edgesHeading_->font());
+    samples_->setObjectName("samples");
+    samplesHeading_->setFont(scaledFont(0.9));
+    log_->setObjectName("log");
+    log_->setAccessibleName("What the compiler or the command printed");
+    log_->setReadOnly(true);
+    log_->setTabChangesFocus(true);
+    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    fixed.setPixelSize(em() * 7 / 8);
+    log_->setFont(fixed);
+    log_->setFixedHeight(13 * em());
+
+    auto* page = new QWidget;
+    auto* column = new QVBoxLayout(page);
+    column->setContentsMargins(em(), em(), em(), 0);
+    column->setSpacing(em() / 2);
+    edges_->setContentsMargins(0, 0, 0, em());
+    for (QWidget* part : std::initializer_list<QWidget*>{edgesHeading_, edges_, cellHeading_, figures_,
+                                                         samplesHeading_, samples_, facts_, log_})
+        column->addWidget(part);
+    column->addStretch(1);
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(page);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
+    auto* buttons = new QVBoxLayout;
+    buttons->setContentsMargins(em(), 0, em(), em() * 2 / 3);
+    buttons->addWidget(copy_);
+    auto* outer = new QVBoxLayout(this);
+    outer->setContentsMargins(0, 0, 0, 0);
+    outer->addWidget(scroll, 1);
+    outer->addLayout(buttons);
+
+    connect(copy_, &QPushButton::clicked, this, &Details::copyFlags);
+    connect(&model, &SweepModel::sceneChanged, this, &Details::showEdges);
+    connect(&model, &SweepModel::selectionChanged, this, &Details::showCell);
+    showEdges();
+    showCell();
+}
+
+void Details::copyFlags() {
+    if (!model_.selected())
+        return;
+    QApplication::clipboard()->setText(qs(defineFlags(model_.scene()->grid(), *model_.selected())));
+    copy_->setText("Copied");
+    QTimer::singleShot(1200, copy_, [this] { copy_->setText(copyLabel); });
+}
+
+void Details::showEdges() {
+    std::vector<FactTable::Line> lines;
+    if (const Scene* scene = model_.scene().get()) {
+        const Grid& grid = scene->grid();
+        for (const Edge& edge : scene->reading().edges)
+            if (grid.axes()[edge.axis].values.size() > 1)
+                lines.push_back(
+                    {qs(edgeName(grid, edge)), qs(edgeDetail(grid, edge)), std::pair(edge.kind, edge.side)});
+        edgesHeading_->setText(grid.sweep().state == SweepState::running ? "Edges so far"
+                               : scene->reading().plateaus.empty()       ? "Around the fastest"
+                                                                         : "Edges");
+    }
+    edgesHeading_->setVisible(!lines.empty());
+    edges_->setVisible(!lines.empty());
+    edges_->setLines(std::move(lines));
+}
+
+void Details::showCell() {
+    std::vector<FactTable::Line> figures;
+    std::vector<FactTable::Line> facts;
+    std::vector<double> samples;
+    QString name;
+    QString log;
+    copy_->setVisible(model_.selected() && !model_.scene()->grid().axes().empty());
+    if (const auto cell = model_.selected()) {
+        const Grid& grid = model_.scene()->grid();
+        name = qs(cellName(grid, *cell));
+        if (grid.axes().size() > 1)
+            name.prepend(cellNoun(grid) == "tile" ? "Tile " : "Cell ");
+        copy_->setToolTip(plainTip(qs(defineFlags(grid, *cell))));
+        const auto all = cellFacts(grid, model_.scene()->reading(), *cell);
+        std::size_t ofRow = 0;
+        if (const Configuration* configuration = grid[*cell].configuration) {
+            const Facts& known = grid.digest().row(*configuration).facts();
+            ofRow = rowFacts(known).size();
+            log = qs(known.log).trimmed();
+            if (grid[*cell].state == CellState::measured)
+                samples = grid.samples(*configuration);
+        }
+        for (std::size_t i = 0; i < all.size(); ++i)
+            (i + ofRow < all.size() ? figures : facts)
+                .push_back({qs(all[i].label), qs(oneLine(all[i].text, 600))});
+        const Scale scale = scaleOf(grid);
+        samplesHeading_->setText("Samples in order" +
+                                 (scale.unit().empty() ? "" : ", in " + qs(scale.unit())));
+        samples_->present(samples, scale);
+    }
+    cellHeading_->setText(name);
+    figures_->setLines(std::move(figures));
+    facts_->setLines(std::move(facts));
+    samplesHeading_->setVisible(samples.size() > 1);
+    samples_->setVisible(samples.size() > 1);
+    log_->setVisible(!log.isEmpty());
+    // Setting the same text again would lose the reader's place at every tick of a live sweep.
+    if (log_->toPlainText() != log)
+        log_->setPlainText(log);
+}
+
+} // namespace plateau::ui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/models/sweep_model.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPlainTextEdit;
+class QPushButton;
+
+namespace plateau::ui {
+
+class FactTable;
+class SamplesView;
+
+/// The plateau's edges, and everything known about the selected cell.
+class Details : public QWidget {
+public:
+    explicit Details(SweepModel& model, QWidget* parent = nullptr);
+
+    /// Puts the selected cell on the clipboard as -D flags.
+    void copyFlags();
+
+private:
+    void showEdges();
+    void showCell();
+
+    SweepModel& model_;
+    QLabel* edgesHeading_;
+    FactTable* edges_;
+    QLabel* cellHeading_;
+    /// The measurement goes above its samples, and the other facts below.
+    FactTable* figures_;
+    QLabel* samplesHeading_;
+    SamplesView* samples_;
+    FactTable* facts_;
+    QPlainTextEdit* log_;
+    QPushButton* copy_;
+};
+
+} // namespace plateau::ui

@@ -1,0 +1,94 @@
+#include "ui/panels/fact_table.h"
+
+#include "ui/common/strings.h"
+#include "ui/plots/glyphs.h"
+
+#include <QPainter>
+
+namespace plateau::ui {
+namespace {
+
+int linePitch() {
+    return em() * 7 / 4;
+}
+
+/// Wraps at words where it can, since a path or a mangled name has none.
+int wrapFlags(const QString& text, const QFontMetrics& metrics, int width) {
+    const bool fits = metrics.boundingRect(0, 0, width, 0, Qt::TextWordWrap, text).width() <= width;
+    return fits ? Qt::TextWordWrap : Qt::TextWrapAnywhere;
+}
+
+} // namespace
+
+FactTable::FactTable(const char* name) {
+    setObjectName(name);
+}
+
+void FactTable::setLines(std::vector<Line> lines) {
+    lines_ = std::move(lines);
+    QStringList spoken;
+    for (const Line& line : lines_)
+        spoken << line.label + ": " + (line.edge ? qs(edgeKindName(line.edge->first)) + " " : "") + line.text;
+    setAccessibleDescription(spoken.join('\n'));
+    fit();
+    update();
+}
+
+int FactTable::wrappedHeight(const Line& line) const {
+    const QFontMetrics metrics = fontMetrics();
+    if (line.edge || metrics.horizontalAdvance(line.label + line.text) + em() <= width())
+        return 0;
+    return metrics.boundingRect(0, 0, width(), 0, wrapFlags(line.text, metrics, width()), line.text)
+               .height() +
+           3;
+}
+
+void FactTable::fit() {
+    int height = contentsMargins().bottom();
+    for (const Line& line : lines_)
+        height += linePitch() + wrappedHeight(line);
+    setFixedHeight(height);
+}
+
+void FactTable::resizeEvent(QResizeEvent* /*event*/) {
+    fit();
+}
+
+void FactTable::paintEvent(QPaintEvent* /*event*/) {
+    const Theme& theme = Theme::current();
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    double labels = 0;
+    for (const Line& line : lines_)
+        labels = std::min(std::max(labels, textWidth(line.label, font())), width() - 10.0 * em());
+    QRectF row(0, 0, width(), linePitch());
+    for (const Line& line : lines_) {
+        const int wrapped = wrappedHeight(line);
+        QRectF rest = row;
+        if (line.edge) {
+            const auto [kind, side] = *line.edge;
+            const double sign = side == Side::low ? -1 : 1;
+            // The side is at the end of the label, and must outlast a long name.
+            drawLabel(painter, row, Qt::AlignLeft,
+                      fontMetrics().elidedText(line.label, Qt::ElideMiddle, static_cast<int>(labels) + 1),
+                      font(), theme.muted);
+            drawEdgeMark(painter, {labels + 1.1 * em() - 2 * sign, row.center().y()}, {sign, 0}, kind, em());
+            rest.setLeft(labels + 2 * em());
+            const QString word = qs(edgeKindName(kind));
+            drawLabel(painter, rest, Qt::AlignLeft, word, font(), edgeColour(kind, theme));
+            rest.setLeft(rest.left() + textWidth(word, font()) + 0.4 * em());
+        } else {
+            drawLabel(painter, row, Qt::AlignLeft, line.label, font(), theme.muted);
+        }
+        if (wrapped == 0) {
+            drawLabel(painter, rest, Qt::AlignRight, line.text, font(), theme.ink);
+        } else {
+            painter.setPen(theme.ink);
+            painter.drawText(QRectF(0, row.bottom() - 1, width(), wrapped),
+                             wrapFlags(line.text, fontMetrics(), width()), line.text);
+        }
+        row.translate(0, linePitch() + wrapped);
+    }
+}
+
+} // namespace plateau::ui

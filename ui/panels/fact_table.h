@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/analysis/reading.h"
+
+#include <QWidget>
+
+namespace plateau::ui {
+
+/// Labels on the left and figures on the right. A text too long for that gets lines of its own.
+/// It paints its rows itself, since they change with every arrow key.
+class FactTable : public QWidget {
+public:
+    struct Line {
+        QString label;
+        QString text;
+        /// Set on a line that describes an edge: its mark and its kind go between label and text.
+        std::optional<std::pair<EdgeKind, Side>> edge;
+    };
+
+    explicit FactTable(const char* name);
+
+    void setLines(std::vector<Line> lines);
+    const std::vector<Line>& lines() const { return lines_; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    /// The height of the text where it goes under its label, else zero.
+    int wrappedHeight(const Line& line) const;
+    void fit();
+
+    std::vector<Line> lines_;
+};
+
+} // namespace plateau::ui

@@ -1,0 +1,60 @@
+#include "ui/panels/status_line.h"
+
+#include "core/report/wording.h"
+#include "ui/common/strings.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+
+namespace plateau::ui {
+
+StatusLine::StatusLine(SweepModel& model, QWidget* parent)
+    : QWidget(parent), model_(model), caption_(new ElidedLabel(QPalette::PlaceholderText)),
+      assumed_(new ElidedLabel(QPalette::PlaceholderText)), review_(pushButton("Review import…", "review")) {
+    setFont(scaledFont(0.92));
+    setFixedHeight(em() * 9 / 4);
+    caption_->setObjectName("caption");
+    assumed_->setObjectName("assumed");
+    assumed_->setMaximumWidth(36 * em());
+    review_->setFlat(true);
+    review_->setFixedHeight(2 * em());
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(em(), 0, em() / 3, 0);
+    row->addWidget(caption_);
+    row->addStretch(1);
+    row->addSpacing(2 * em());
+    row->addWidget(assumed_);
+    row->addWidget(review_);
+
+    flashing_.setSingleShot(true);
+    connect(&flashing_, &QTimer::timeout, this, &StatusLine::follow);
+    connect(review_, &QPushButton::clicked, this, &StatusLine::previewWanted);
+    connect(&model, &SweepModel::sceneChanged, this, &StatusLine::follow);
+    connect(&model, &SweepModel::loadingChanged, this, &StatusLine::follow);
+    follow();
+}
+
+void StatusLine::flash(const QString& message) {
+    caption_->setText(message);
+    caption_->setForegroundRole(QPalette::WindowText);
+    flashing_.start(4000);
+}
+
+void StatusLine::follow() {
+    QStringList assumptions;
+    for (const Warning& warning : model_.warnings())
+        if (warning.code == "assumed")
+            assumptions << qs(warning.message);
+    assumed_->setText(assumptions.join(' '));
+    review_->setVisible(model_.origin() && !model_.origin()->source.isDatabase);
+    if (flashing_.isActive())
+        return;
+    caption_->setForegroundRole(QPalette::PlaceholderText);
+    caption_->setText(model_.loading() ? "Reading…"
+                      : model_.scene() ? qs(caption(model_.scene()->grid()))
+                                       : "");
+}
+
+} // namespace plateau::ui

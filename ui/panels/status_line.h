@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/models/sweep_model.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+
+namespace plateau::ui {
+
+/// The figure's caption, and quietly beside it whatever an importer assumed.
+class StatusLine : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit StatusLine(SweepModel& model, QWidget* parent = nullptr);
+
+    /// Shows a confirmation in place of the caption, for a few seconds.
+    void flash(const QString& message);
+
+Q_SIGNALS:
+    void previewWanted();
+
+private:
+    void follow();
+
+    SweepModel& model_;
+    QLabel* caption_;
+    QLabel* assumed_;
+    QPushButton* review_;
+    QTimer flashing_;
+};
+
+} // namespace plateau::ui

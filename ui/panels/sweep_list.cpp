@@ -1,0 +1,99 @@
+#include "ui/panels/sweep_list.h"
+
+#include "ui/common/strings.h"
+#include "ui/common/widgets.h"
+#include "ui/plots/glyphs.h"
+
+#include <QBoxLayout>
+#include <QListView>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QStyledItemDelegate>
+
+namespace plateau::ui {
+namespace {
+
+class SweepDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
+        return {em(), em() * 21 / 4};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        const Theme& theme = Theme::current();
+        const QRectF card = QRectF(option.rect).adjusted(em() / 2.0, 1, -em() / 2.0, -1);
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        const bool selected = option.state.testFlag(QStyle::State_Selected);
+        if (selected || option.state.testFlag(QStyle::State_MouseOver)) {
+            painter->setPen(option.state.testFlag(QStyle::State_HasFocus) ? withAlpha(theme.accent, 0.6)
+                                                                          : QColor(Qt::transparent));
+            painter->setBrush(selected ? withAlpha(theme.accent, 0.15) : withAlpha(theme.ink, 0.05));
+            painter->drawRoundedRect(card.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+        }
+        QRectF line(card.left() + em() / 2.0, card.top() + 0.45 * em(), card.width() - em(), 1.5 * em());
+        const QFont small = scaledFont(0.9);
+        double taken = 0;
+        const auto state = static_cast<SweepState>(index.data(Library::stateRole).toInt());
+        if (state != SweepState::finished && state != SweepState::imported) {
+            const QString word = qs(sweepStateName(state));
+            taken = textWidth(word, small) + em() / 2.0;
+            drawLabel(*painter, line, Qt::AlignRight, word, small,
+                      state == SweepState::running ? theme.good : theme.caution);
+        }
+        drawLabel(*painter, line.adjusted(0, 0, -taken, 0), Qt::AlignLeft, index.data().toString(),
+                  scaledFont(1, true), theme.ink);
+        for (const int role : {Library::detailRole, Library::placeRole}) {
+            line.translate(0, 1.32 * em());
+            drawLabel(*painter, line, Qt::AlignLeft, index.data(role).toString(), small, theme.muted);
+        }
+        painter->restore();
+    }
+};
+
+} // namespace
+
+SweepList::SweepList(Library& library, SweepModel& model, QWidget* parent)
+    : QWidget(parent), library_(library), model_(model), list_(new QListView),
+      hint_(paragraph("Sweeps that you run or open are listed here.", QPalette::PlaceholderText)) {
+    list_->setObjectName("sweeps");
+    list_->setAccessibleName("Sweeps");
+    list_->setModel(&library);
+    list_->setItemDelegate(new SweepDelegate(list_));
+    list_->setFrameShape(QFrame::NoFrame);
+    list_->setUniformItemSizes(true);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->viewport()->setAutoFillBackground(false);
+    list_->viewport()->setAttribute(Qt::WA_Hover);
+    setFocusProxy(list_);
+
+    QLabel* heading = sectionHeading("Sweeps");
+    heading->setContentsMargins(em(), 0, em(), 0);
+    hint_->setContentsMargins(em(), 0, em(), 0);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, em(), 0, 0);
+    column->addWidget(heading);
+    column->addWidget(hint_);
+    column->addWidget(list_, 1);
+
+    connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& now) {
+                if (!marking_ && !now.isEmpty())
+                    model_.open(library_.origin(now.indexes().front().row()));
+            });
+    connect(&library, &Library::listed, this, &SweepList::markShown);
+    connect(&model, &SweepModel::loadingChanged, this, &SweepList::markShown);
+}
+
+void SweepList::markShown() {
+    hint_->setVisible(library_.rowCount() == 0);
+    if (model_.loading())
+        return;
+    const QScopedValueRollback guard(marking_, true);
+    list_->setCurrentIndex(model_.origin() ? library_.find(*model_.origin()) : QModelIndex());
+}
+
+} // namespace plateau::ui

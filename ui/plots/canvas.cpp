@@ -1,0 +1,196 @@
+#include "ui/plots/canvas.h"
+
+#include "core/support/numbers.h"
+#include "ui/common/strings.h"
+#include "ui/plots/glyphs.h"
+#include "ui/plots/index_ticks.h"
+
+// QCustomPlot's header uses two of the keywords that the rest of the project turns off.
+#define signals Q_SIGNALS
+#define foreach Q_FOREACH
+#include <qcustomplot.h>
+#undef signals
+#undef foreach
+
+namespace plateau::ui {
+
+/// Leaves each element where it was put: the figure's layout is worked out without QCustomPlot.
+class FixedLayout : public QCPLayoutInset {
+public:
+    void updateLayout() override {}
+};
+
+/// QCPColorMap interpolates, and exports as a bitmap. This hands the painter to code that draws shapes.
+class DrawnPlottable : public QCPAbstractPlottable {
+public:
+    DrawnPlottable(QCPAxis* x, QCPAxis* y, Canvas::DrawPlot draw)
+        : QCPAbstractPlottable(x, y), draw_(std::move(draw)) {}
+
+    double selectTest(const QPointF& /*point*/, bool /*onlySelectable*/,
+                      QVariant* /*details*/) const override {
+        return -1;
+    }
+    QCPRange getKeyRange(bool& found, QCP::SignDomain /*domain*/) const override {
+        found = true;
+        return keyAxis()->range();
+    }
+    QCPRange getValueRange(bool& found, QCP::SignDomain /*domain*/, const QCPRange& /*keys*/) const override {
+        found = true;
+        return valueAxis()->range();
+    }
+
+protected:
+    /// Outlines and edge marks straddle the plot's border.
+    QRect clipRect() const override { return mParentPlot->viewport(); }
+    void drawLegendIcon(QCPPainter* /*painter*/, const QRectF& /*rect*/) const override {}
+    void applyDefaultAntialiasingHint(QCPPainter* /*painter*/) const override {}
+    void draw(QCPPainter* painter) override {
+        const QCPRange x = keyAxis()->range();
+        const QCPRange y = valueAxis()->range();
+        painter->setRenderHint(QPainter::Antialiasing);
+        draw_(*painter, {keyAxis()->axisRect()->rect(), {x.lower, x.upper}, {y.lower, y.upper}});
+    }
+
+private:
+    Canvas::DrawPlot draw_;
+};
+
+class Drawings : public QCPLayerable {
+public:
+    Drawings(QCustomPlot* plot, const QString& layer) : QCPLayerable(plot, layer) {}
+
+    std::vector<Canvas::Draw> steps;
+
+protected:
+    void applyDefaultAntialiasingHint(QCPPainter* /*painter*/) const override {}
+    void draw(QCPPainter* painter) override {
+        painter->setRenderHint(QPainter::Antialiasing);
+        for (const auto& step : steps)
+            step(*painter);
+    }
+};
+
+namespace {
+
+void styleAxis(QCPAxis& axis, const PlotAxis& wanted, int length, const Theme& theme) {
+    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    ticker->setTicks(wanted.ticks);
+    axis.setTicker(ticker);
+    axis.setRange(wanted.span.low, wanted.span.high);
+    axis.setSubTicks(false);
+    axis.setTickLabels(wanted.labelled);
+    axis.setTickLabelFont(tickFont());
+    axis.setTickLabelColor(theme.muted);
+    axis.setTickLabelPadding(wanted.drawn ? 2 : 5);
+    const QPen pen = wanted.drawn ? QPen(mix(theme.line, theme.muted, 0.4), 1) : QPen(Qt::NoPen);
+    axis.setBasePen(pen);
+    axis.setTickPen(pen);
+    axis.setTickLength(0, wanted.drawn ? 3 : 0);
+    axis.grid()->setVisible(wanted.ruled);
+    axis.grid()->setPen(QPen(mix(theme.paper, theme.line, 0.6), 1));
+    axis.grid()->setZeroLinePen(Qt::NoPen);
+
+    double widest = 0;
+    for (const QString& label : wanted.ticks)
+        widest = std::max(widest, textWidth(label, tickFont()));
+    const QFont font = scaledFont(0.92);
+    axis.setLabel(
+        QFontMetricsF(font).elidedText(wanted.name.simplified(), Qt::ElideRight, length + 1.5 * em()));
+    axis.setLabelFont(font);
+    axis.setLabelColor(mix(theme.ink, theme.muted, 0.4));
+    axis.setLabelPadding(axis.orientation() == Qt::Vertical
+                             ? 4 + static_cast<int>(std::max(0.0, wanted.labelRoom - widest))
+                             : 1);
+}
+
+} // namespace
+
+struct Canvas::Parts {
+    explicit Parts(QWidget* parent) : plot(parent) {}
+
+    QCustomPlot plot;
+    // The plot owns these.
+    FixedLayout* layout = new FixedLayout;
+    Drawings* drawings = new Drawings(&plot, "legend");
+    Drawings* overlay = new Drawings(&plot, "overlay");
+    Theme theme;
+};
+
+Canvas::Canvas(QWidget* parent) : parts_(std::make_unique<Parts>(parent)) {
+    QCustomPlot& plot = parts_->plot;
+    plot.setAttribute(Qt::WA_TransparentForMouseEvents);
+    plot.setFocusPolicy(Qt::NoFocus);
+    plot.setAutoAddPlottableToLegend(false);
+    // Cached labels are bitmaps on a transparent ground, which blurs them.
+    plot.setPlottingHint(QCP::phCacheLabels, false);
+    plot.plotLayout()->clear();
+    plot.plotLayout()->addElement(0, 0, parts_->layout);
+}
+
+Canvas::~Canvas() = default;
+
+void Canvas::reset(QSize size, const Theme& theme) {
+    parts_->plot.clearPlottables();
+    parts_->layout->clear();
+    parts_->drawings->steps.clear();
+    parts_->overlay->steps.clear();
+    parts_->theme = theme;
+    parts_->plot.setBackground(theme.paper);
+    parts_->plot.resize(size);
+}
+
+void Canvas::addPlot(const QRect& rect, const PlotAxis& x, const PlotAxis& y, DrawPlot draw) {
+    auto* axes = new QCPAxisRect(&parts_->plot, false);
+    parts_->layout->addElement(axes, QRectF());
+    axes->setAutoMargins(QCP::msNone);
+    axes->setMargins({});
+    axes->setOuterRect(rect);
+    QCPAxis* bottom = axes->addAxis(QCPAxis::atBottom);
+    QCPAxis* left = axes->addAxis(QCPAxis::atLeft);
+    for (QCPAxis* axis : {bottom, left}) {
+        axis->setLayer("axes");
+        axis->grid()->setLayer("grid");
+    }
+    styleAxis(*bottom, x, rect.width(), parts_->theme);
+    styleAxis(*left, y, rect.height(), parts_->theme);
+    // A plottable registers with its axes' plot, which then owns it.
+    new DrawnPlottable(bottom, left, std::move(draw));
+}
+
+void Canvas::addDrawing(Draw draw) {
+    parts_->drawings->steps.push_back(std::move(draw));
+}
+
+void Canvas::addOverlay(Draw draw) {
+    parts_->overlay->steps.push_back(std::move(draw));
+}
+
+void Canvas::refresh() {
+    if (parts_->plot.parentWidget() != nullptr)
+        parts_->plot.replot(QCustomPlot::rpQueuedRefresh);
+}
+
+void Canvas::refreshOverlay() {
+    parts_->overlay->layer()->replot();
+}
+
+void Canvas::render(QPaintDevice& device, double scale) {
+    QCPPainter painter(&device);
+    painter.setMode(QCPPainter::pmVectorized, device.devType() != QInternal::Image);
+    painter.setMode(QCPPainter::pmNonCosmetic);
+    painter.scale(scale, scale);
+    parts_->plot.toPainter(&painter, parts_->plot.width(), parts_->plot.height());
+}
+
+QMap<double, QString> roundTicks(const Span& span, double count) {
+    const double rough = span.size() / std::max(count, 2.0);
+    double step = std::pow(10, std::floor(std::log10(rough)));
+    const int decimals = decimalsFor(step * (rough > 7 * step ? 10 : 1), 1);
+    step *= rough > 7 * step ? 10 : rough > 3 * step ? 5 : rough > 1.4 * step ? 2 : 1;
+    QMap<double, QString> ticks;
+    for (auto i = std::llround(std::ceil(span.low / step)); static_cast<double>(i) * step <= span.high; ++i)
+        ticks.insert(static_cast<double>(i) * step, qs(formatFixed(static_cast<double>(i) * step, decimals)));
+    return ticks;
+}
+
+} // namespace plateau::ui

@@ -1,0 +1,196 @@
+#include "ui/plots/figure_layout.h"
+
+#include "ui/plots/index_ticks.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace plateau::ui {
+namespace {
+
+int ems(double count) {
+    return static_cast<int>(std::lround(count * em()));
+}
+
+/// One way to tile the panels.
+struct Tiling {
+    int columns = 1;
+    int rows = 1;
+    QSize plot;
+    bool ticksOnAll = false;
+    bool legendInGap = false;
+    double score = -1e9;
+};
+
+class MapLayout {
+public:
+    MapLayout(const Scene& scene, const Legend& legend)
+        : scene_(scene), legend_(legend), title_(scene.panelAxis() ? ems(1.7) : ems(0.5)),
+          ticksX_(scene.xAxis() ? ems(1.6) : 0), nameX_(scene.xAxis() ? ems(1.3) : 0),
+          ticksY_(scene.yAxis() ? static_cast<int>(widestLabel(scene.grid().axes()[*scene.yAxis()])) + 7 : 0),
+          nameY_(scene.yAxis() ? ems(1.5) : 0) {}
+
+    /// Returns the height used.
+    int place(QRect area, std::size_t selectedPanel, FigureLayout& layout) const {
+        const int top = area.top();
+        auto count = static_cast<int>(std::min<std::size_t>(scene_.panels(), 120));
+        Tiling tiling = best(area.size(), count);
+        if (tooSmall(tiling) || static_cast<std::size_t>(count) < scene_.panels()) {
+            while (count > 1 && tooSmall(tiling = best(area.size() - QSize(0, ems(1.6)), count)))
+                count = count * 7 / 8;
+            tiling = best(area.size() - QSize(0, ems(1.6)), count);
+        }
+        if (static_cast<std::size_t>(count) < scene_.panels()) {
+            layout.note = QRect(area.left(), area.top(), area.width(), ems(1.6));
+            area.setTop(layout.note.bottom() + 1);
+        }
+
+        const QSize pitch = tiling.plot + QSize(gapX(tiling.ticksOnAll), title_ + ticksX_ + ems(0.3));
+        const int width = nameY_ + ticksY_ + tiling.columns * pitch.width() - gapX(tiling.ticksOnAll);
+        const QPoint origin(area.left() + (area.width() - width) / 2 + nameY_ + ticksY_, area.top() + title_);
+        const auto slot = [&](int i) {
+            return QRect(origin +
+                             QPoint(i % tiling.columns * pitch.width(), i / tiling.columns * pitch.height()),
+                         tiling.plot);
+        };
+        const std::size_t first = selectedPanel / count * count;
+        for (int i = 0; i < count && first + i < scene_.panels(); ++i) {
+            const QRect plot = slot(i);
+            const bool leftmost = i % tiling.columns == 0;
+            layout.panels.push_back(
+                {.panel = first + i,
+                 .plot = plot,
+                 .title = QRect(plot.left(), plot.top() - title_, plot.width(), title_ - 3),
+                 .ticksY = leftmost || tiling.ticksOnAll,
+                 .namesX = i / tiling.columns == tiling.rows - 1,
+                 .namesY = leftmost});
+        }
+        const int bottom = area.top() + tiling.rows * pitch.height() + nameX_;
+        if (tiling.legendInGap) {
+            layout.legend = QRect(slot(count).topLeft() - QPoint(legendLead(tiling), title_ - ems(0.3)),
+                                  QPoint(origin.x() + width - nameY_ - ticksY_ - 1, bottom));
+            return bottom - top;
+        }
+        const int left = width > area.width() * 3 / 4 ? origin.x() : area.left() + indent(area.width());
+        layout.legend =
+            QRect(left, bottom + ems(0.4), area.width() - indent(area.width()), stripHeight(area.width()));
+        layout.legend.setRight(area.right());
+        layout.legend.setHeight(static_cast<int>(legend_.heightFor(layout.legend.width())));
+        return layout.legend.bottom() - top;
+    }
+
+private:
+    int gapX(bool ticksOnAll) const { return ems(1) + (ticksOnAll ? ticksY_ : 0); }
+    int indent(int width) const { return std::min(nameY_ + ticksY_, width / 8); }
+    int legendLead(const Tiling& tiling) const { return tiling.ticksOnAll ? ticksY_ / 2 : 0; }
+    int stripHeight(int width) const {
+        return static_cast<int>(legend_.heightFor(width - nameY_ - ticksY_ - ems(1))) + ems(0.4);
+    }
+    static bool tooSmall(const Tiling& tiling) {
+        return tiling.plot.width() < ems(6) || tiling.plot.height() < ems(1.6) || tiling.score < 1.5;
+    }
+
+    Tiling fit(QSize area, int count, Tiling tiling, int strip) const {
+        tiling.rows = (count + tiling.columns - 1) / tiling.columns;
+        const int gap = gapX(tiling.ticksOnAll);
+        const double width =
+            (area.width() - nameY_ - ticksY_ + gap) / static_cast<double>(tiling.columns) - gap;
+        const double height =
+            (area.height() - nameX_ - (tiling.legendInGap ? 0 : strip)) / static_cast<double>(tiling.rows) -
+            title_ - ticksX_ - ems(0.3);
+        const auto columns = static_cast<double>(scene_.columns());
+        const auto rows = static_cast<double>(scene_.rows());
+        const double cellHeight = std::min(height / rows, (scene_.yAxis() ? 5.0 : 3.0) * em());
+        const double cellWidth = std::min(width / columns, 11.0 * em());
+        tiling.plot = QSize(std::max(1, static_cast<int>(cellWidth * columns)),
+                            std::max(1, static_cast<int>(cellHeight * rows)));
+        // A cell is best a little wider than high, as its label is. Area breaks ties.
+        tiling.score = std::min(cellWidth / 1.7, cellHeight) + 0.03 * (cellWidth + cellHeight);
+        if (tiling.legendInGap) {
+            const int gaps = tiling.columns * tiling.rows - count;
+            const int room = gaps * (tiling.plot.width() + gap) - gap + legendLead(tiling);
+            if (room < ems(13) || legend_.heightFor(room) > tiling.plot.height() + title_ + ticksX_ + nameX_)
+                tiling.score = -1e9;
+        }
+        return tiling;
+    }
+
+    Tiling best(QSize area, int count) const {
+        const int strip = stripHeight(area.width());
+        Tiling result = fit(area, count, {}, strip);
+        for (int columns = 1; columns <= std::min(count + 1, 16); ++columns) {
+            for (const bool inGap : {false, true}) {
+                if (columns > count && !inGap)
+                    continue;
+                const Tiling tiling = fit(area, count, {.columns = columns, .legendInGap = inGap}, strip);
+                if (tiling.score > result.score)
+                    result = tiling;
+            }
+        }
+        // Repeating the ticks saves the eye a trip, where the cells can spare the width.
+        Tiling ticked = result;
+        ticked.ticksOnAll = true;
+        ticked = fit(area, count, ticked, strip);
+        const bool spare = ticked.plot.width() >= ems(3) * static_cast<int>(scene_.columns());
+        return spare && ticked.score > 0 && ticksY_ < ems(4) ? ticked : result;
+    }
+
+    const Scene& scene_;
+    const Legend& legend_;
+    int title_;
+    int ticksX_;
+    int nameX_;
+    int ticksY_;
+    int nameY_;
+};
+
+void placeSlices(const QRect& area, const Slices& slices, double labels, FigureLayout& layout) {
+    layout.sliceHeading = QRect(area.left(), area.top(), area.width(), ems(1.6));
+    const int top = layout.sliceHeading.bottom() + ems(1.3);
+    const int height = area.bottom() - ems(2.9) - top;
+    const int strip = slices.magnified > 0 ? std::clamp(height * 3 / 10, ems(2.4), ems(8)) : 0;
+    const int between = strip > 0 ? ems(0.7) : 0;
+
+    // A long axis gets more of the width, but not in proportion, or its short companion would have none.
+    const auto weight = [](const Slice& slice) {
+        return std::sqrt(std::max(5.0, static_cast<double>(slice.points.size())));
+    };
+    double weights = 0;
+    for (const Slice& slice : slices.slices)
+        weights += weight(slice);
+    int left = area.left() + ems(1.5) + static_cast<int>(labels) + 7;
+    const int gap = ems(1.3);
+    const int width = area.right() + 1 - left - gap * (static_cast<int>(slices.slices.size()) - 1);
+    for (const Slice& slice : slices.slices) {
+        const QRect plot(left, top, std::max(1, static_cast<int>(width * weight(slice) / weights)),
+                         std::max(1, height - strip - between));
+        layout.slices.push_back({plot, QRect(left, plot.bottom() + 1 + between, plot.width(), strip)});
+        left += plot.width() + gap;
+    }
+}
+
+} // namespace
+
+FigureLayout layOut(const QRect& area, FigureKind kind, const Scene& scene, const Legend& legend,
+                    const Slices* slices, double sliceLabels, std::size_t selectedPanel) {
+    FigureLayout layout;
+    const bool withSlices = slices != nullptr && kind != FigureKind::heatmap;
+    QRect rest = area;
+    if (kind != FigureKind::slices || !withSlices) {
+        // The maps come first in a small window; what they cannot use goes to the slices.
+        const int reserved =
+            withSlices
+                ? std::clamp(area.height() * (area.height() > ems(54) ? 34 : 31) / 100, ems(12), ems(24))
+                : 0;
+        const int used =
+            MapLayout(scene, legend).place(area.adjusted(0, 0, 0, -reserved), selectedPanel, layout);
+        rest.setTop(area.top() + used + ems(0.6));
+        if (rest.height() > ems(24))
+            rest.adjust(0, ems(1), 0, 0);
+    }
+    if (withSlices)
+        placeSlices(rest, *slices, sliceLabels, layout);
+    return layout;
+}
+
+} // namespace plateau::ui

@@ -1,0 +1,251 @@
+#include "ui/plots/figure_view.h"
+
+#include "core/analysis/cell_names.h"
+#include "core/report/cell_facts.h"
+#include "core/report/wording.h"
+#include "core/support/text.h"
+#include "ui/common/strings.h"
+
+#include <QApplication>
+#include <QKeyEvent>
+#include <QLabel>
+
+#include <algorithm>
+#include <cmath>
+
+namespace plateau::ui {
+namespace {
+
+QString hoverText(const Scene& scene, std::size_t cell) {
+    const Grid& grid = scene.grid();
+    std::vector<std::string> settings;
+    for (std::size_t axis = 0; axis < grid.axes().size(); ++axis)
+        settings.push_back(grid.axes()[axis].name + " = " + grid.at(cell)[axis].text());
+    std::vector<std::string> lines{join(settings, ",  "), hiddenSettings(grid, cell)};
+    const std::string standing = cellStanding(grid, scene.reading(), cell);
+    if (grid[cell].state == CellState::measured) {
+        lines.push_back(medianWithSpread(grid.summary(cell), scaleOf(grid)));
+        lines.push_back((cell == scene.reading().yardstick ? "fastest"
+                                                           : formatLoss(scene.reading().loss(grid, cell)) +
+                                                                 (scene.look(cell).tied ? ", a tie" : "")) +
+                        " · " + standing + (scene.look(cell).noisy ? " · noisy" : ""));
+    } else {
+        lines.push_back(standing);
+        if (grid[cell].configuration != nullptr)
+            lines.push_back(grid.digest().reason(*grid[cell].configuration));
+    }
+    std::erase(lines, "");
+    for (auto& line : lines)
+        line = oneLine(line, 80);
+    return qs(join(lines, "\n"));
+}
+
+/// `span` moved and cut to lie on an axis of `count` values, showing at least three of them.
+Span keptWithin(const Span& span, std::size_t count) {
+    const Span whole = Span::ofIndices(count);
+    const double size = std::clamp(span.size(), std::min(3.0, whole.size()), whole.size());
+    const double low = std::clamp((span.low + span.high - size) / 2, whole.low, whole.high - size);
+    return {low, low + size};
+}
+
+Span shifted(const Span& span, double by) {
+    return {span.low + by, span.high + by};
+}
+
+Span revealing(const Span& span, std::size_t index) {
+    const auto at = static_cast<double>(index);
+    return shifted(span, std::min(0.0, at - 0.5 - span.low) + std::max(0.0, at + 0.5 - span.high));
+}
+
+std::size_t stepped(std::size_t index, int by, std::size_t count) {
+    return static_cast<std::size_t>(std::clamp(static_cast<std::int64_t>(index) + by, std::int64_t{0},
+                                               static_cast<std::int64_t>(count) - 1));
+}
+
+} // namespace
+
+FigureView::FigureView(QWidget* parent) : QWidget(parent), figure_(this), card_(new QLabel(this)) {
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
+    setMinimumSize(30 * em(), 24 * em());
+    setAccessibleName("Heatmaps and slices");
+    card_->setObjectName("hoverCard");
+    card_->setTextFormat(Qt::PlainText);
+    card_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    card_->setAutoFillBackground(true);
+    card_->setBackgroundRole(QPalette::ToolTipBase);
+    card_->setForegroundRole(QPalette::ToolTipText);
+    card_->setMargin(em() * 2 / 3);
+    card_->hide();
+    redrawSoon_.setSingleShot(true);
+    connect(&redrawSoon_, &QTimer::timeout, this, &FigureView::redraw);
+}
+
+FigureView::~FigureView() = default;
+
+void FigureView::present(std::shared_ptr<const Scene> scene, std::optional<std::size_t> selected) {
+    const Scene* old = content_.scene.get();
+    if (!scene || old == nullptr || old->arrangement() != scene->arrangement() ||
+        old->columns() != scene->columns() || old->rows() != scene->rows())
+        content_.zoom.reset();
+    if (content_.zoom && selected && selected != content_.selected) {
+        const Place place = scene->placeOf(*selected);
+        content_.zoom = {revealing(content_.zoom->across, place.column),
+                         revealing(content_.zoom->up, place.row)};
+    }
+    content_.scene = std::move(scene);
+    content_.selected = selected;
+    redrawSoon_.start();
+}
+
+void FigureView::setKind(FigureKind kind) {
+    content_.kind = kind;
+    redrawSoon_.start();
+}
+
+void FigureView::setWholeRange(bool whole) {
+    if (std::exchange(content_.wholeRange, whole) == whole)
+        return;
+    redrawSoon_.start();
+    Q_EMIT wholeRangeChanged(whole);
+}
+
+void FigureView::zoomBy(double factor) {
+    if (!content_.scene)
+        return;
+    const Place place = content_.scene->placeOf(content_.selected.value_or(0));
+    zoomAround(QPointF(static_cast<double>(place.column), static_cast<double>(place.row)), factor);
+}
+
+void FigureView::resetZoom() {
+    content_.zoom.reset();
+    redrawSoon_.start();
+}
+
+void FigureView::zoomAround(QPointF centre, double factor) {
+    const MapZoom now = content_.zoom.value_or(
+        MapZoom{Span::ofIndices(content_.scene->columns()), Span::ofIndices(content_.scene->rows())});
+    // The denser direction is zoomed first and restored last, so that cells tend towards squares.
+    const double longest = std::max(now.across.size(), now.up.size()) / factor;
+    const auto scaled = [&](const Span& span, double around) {
+        const double size = factor > 1 ? std::min(span.size(), longest) : span.size() / factor;
+        const double low = around - (around - span.low) * size / span.size();
+        return Span{low, low + size};
+    };
+    setZoom(scaled(now.across, centre.x()), scaled(now.up, centre.y()));
+}
+
+void FigureView::setZoom(Span across, Span up) {
+    content_.zoom = {keptWithin(across, content_.scene->columns()), keptWithin(up, content_.scene->rows())};
+    redrawSoon_.start();
+}
+
+const Figure& FigureView::figure() {
+    if (redrawSoon_.isActive())
+        redraw();
+    return figure_;
+}
+
+void FigureView::redraw() {
+    redrawSoon_.stop();
+    content_.theme = Theme::current();
+    figure_.show(content_, size());
+    showCard();
+}
+
+void FigureView::showCard() {
+    const auto hit = mouse_ && !panned_ ? figure().hit(*mouse_) : std::nullopt;
+    figure_.hover(hit ? std::optional(hit->cell) : std::nullopt);
+    card_->setVisible(hit.has_value());
+    if (!hit)
+        return;
+    card_->setText(hoverText(*content_.scene, hit->cell));
+    card_->adjustSize();
+    const int gap = 3 * em() / 2;
+    const int below = mouse_->y() + gap;
+    card_->move(std::max(0, std::min(mouse_->x() + gap, width() - card_->width())),
+                below + card_->height() <= height() ? below : mouse_->y() - gap - card_->height());
+    card_->raise();
+}
+
+void FigureView::resizeEvent(QResizeEvent* /*event*/) {
+    redraw();
+}
+
+void FigureView::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
+        redrawSoon_.start();
+}
+
+void FigureView::keyPressEvent(QKeyEvent* event) {
+    if (!content_.scene) {
+        event->ignore();
+        return;
+    }
+    const Scene& scene = *content_.scene;
+    Place place = scene.placeOf(content_.selected.value_or(0));
+    const int far = (event->modifiers() & Qt::ShiftModifier) != 0 ? 8 : 1;
+    switch (event->key()) {
+    case Qt::Key_Left: place.column = stepped(place.column, -far, scene.columns()); break;
+    case Qt::Key_Right: place.column = stepped(place.column, far, scene.columns()); break;
+    case Qt::Key_Down: place.row = stepped(place.row, -far, scene.rows()); break;
+    case Qt::Key_Up: place.row = stepped(place.row, far, scene.rows()); break;
+    case Qt::Key_PageUp: place.panel = stepped(place.panel, -far, scene.panels()); break;
+    case Qt::Key_PageDown: place.panel = stepped(place.panel, far, scene.panels()); break;
+    case Qt::Key_Home: place = scene.placeOf(scene.focus().value_or(0)); break;
+    default: event->ignore(); return;
+    }
+    mouse_.reset();
+    Q_EMIT cellChosen(scene.cellAt(place));
+}
+
+void FigureView::mousePressEvent(QMouseEvent* event) {
+    if (const auto hit = figure().hit(event->pos()); hit && hit->map && event->button() == Qt::LeftButton)
+        drag_.emplace(event->pos(), *hit->map);
+}
+
+void FigureView::mouseMoveEvent(QMouseEvent* event) {
+    mouse_ = event->pos();
+    if (drag_ && content_.zoom) {
+        const QPoint moved = event->pos() - drag_->first;
+        const Frame& frame = drag_->second;
+        panned_ = panned_ || moved.manhattanLength() >= QApplication::startDragDistance();
+        if (panned_)
+            setZoom(shifted(frame.across, -moved.x() / frame.stepX()),
+                    shifted(frame.up, moved.y() / frame.stepY()));
+    }
+    showCard();
+}
+
+void FigureView::mouseReleaseEvent(QMouseEvent* event) {
+    drag_.reset();
+    if (std::exchange(panned_, false) || event->button() != Qt::LeftButton)
+        return;
+    if (const auto hit = figure().hit(event->pos()))
+        Q_EMIT cellChosen(hit->cell);
+}
+
+void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
+    const auto hit = figure().hit(event->pos());
+    if (hit && !hit->map)
+        setWholeRange(!content_.wholeRange);
+    else
+        resetZoom();
+}
+
+void FigureView::wheelEvent(QWheelEvent* event) {
+    const auto hit = figure().hit(event->position().toPoint());
+    if (!hit || event->angleDelta().y() == 0)
+        return;
+    if (hit->map)
+        zoomAround(hit->map->valueAt(event->position()), std::pow(1.25, event->angleDelta().y() / 120.0));
+    else
+        setWholeRange(event->angleDelta().y() < 0);
+}
+
+void FigureView::leaveEvent(QEvent* /*event*/) {
+    mouse_.reset();
+    showCard();
+}
+
+} // namespace plateau::ui

@@ -1,0 +1,260 @@
+#include "ui/plots/heatmap.h"
+
+#include "core/analysis/edges.h"
+#include "core/support/numbers.h"
+#include "ui/common/strings.h"
+#include "ui/plots/glyphs.h"
+
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+namespace plateau::ui {
+namespace {
+
+struct Direction {
+    int column;
+    int row;
+};
+constexpr std::array<Direction, 4> directions{{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
+
+QLineF sideOf(const QRectF& rect, Direction direction) {
+    if (direction.column != 0) {
+        const double x = direction.column < 0 ? rect.left() : rect.right();
+        return {x, rect.top(), x, rect.bottom()};
+    }
+    const double y = direction.row < 0 ? rect.bottom() : rect.top();
+    return {rect.left(), y, rect.right(), y};
+}
+
+/// The indices that show in a span, as [first, end).
+std::pair<std::size_t, std::size_t> visibleIndices(const Span& span, std::size_t count) {
+    return {static_cast<std::size_t>(std::max(0.0, std::floor(span.low + 0.5))),
+            std::min(count, static_cast<std::size_t>(std::ceil(span.high + 0.5)))};
+}
+
+class PanelPainter {
+public:
+    PanelPainter(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel,
+                 const Theme& theme)
+        : painter_(painter), frame_(frame), scene_(scene), reading_(scene.reading()), panel_(panel),
+          theme_(theme), room_(std::min(frame.stepX(), frame.stepY())) {}
+
+    void cells() {
+        const double gapX = frame_.stepX() >= 9 ? 1 : 0;
+        const double gapY = frame_.stepY() >= 9 ? 1 : 0;
+        painter_.setRenderHint(QPainter::Antialiasing, false);
+        forEachVisible([&](std::size_t cell, const QRectF& rect) {
+            if (const QColor& colour = scene_.look(cell).colour; colour.isValid())
+                painter_.fillRect(rect.adjusted(0, 0, -gapX, -gapY), colour);
+        });
+        painter_.setRenderHint(QPainter::Antialiasing, true);
+        forEachVisible([&](std::size_t cell, const QRectF& rect) {
+            const CellLook& look = scene_.look(cell);
+            const QRectF inner = rect.adjusted(0, 0, -gapX, -gapY);
+            if (!look.colour.isValid())
+                drawBlankCell(painter_, inner, look.kind, theme_);
+            if (look.noisy)
+                drawNoisy(painter_, inner, std::min(std::clamp(room_ * 0.36, 4.0, 8.0), room_));
+        });
+    }
+
+    void labels() {
+        // Four characters, with room on both sides for the marks of edges.
+        const double size =
+            std::min({std::max(frame_.stepX() / 3.7, std::min(frame_.stepX() / 3, 0.75 * em())),
+                      frame_.stepY() / 1.75, em() * 1.1}) /
+            em();
+        if (size < 0.66)
+            return;
+        const std::array fonts{scaledFont(size), scaledFont(size, true)};
+        forEachVisible([&](std::size_t cell, const QRectF& rect) {
+            const QColor& fill = scene_.look(cell).colour;
+            if (!fill.isValid() || rect.width() < frame_.stepX() - 2 || rect.height() < frame_.stepY() - 2)
+                return;
+            const bool stands = reading_.onPlateau(cell) || reading_.roles[cell] == Role::spike;
+            painter_.setFont(fonts.at(reading_.roles[cell] == Role::firm ? 1 : 0));
+            painter_.setPen(stands ? inkOn(fill) : mix(inkOn(fill), fill, 0.16));
+            painter_.drawText(rect.adjusted(0, 0, -1, -1), Qt::AlignCenter | Qt::TextDontClip,
+                              scene_.scale().label(scene_.grid(), reading_, cell));
+        });
+    }
+
+    void outlines() {
+        std::set<std::size_t> shadow;
+        for (const EdgeMark& mark : scene_.edgeMarks())
+            if (mark.axis == scene_.panelAxis() && mark.beyond)
+                shadow.insert(*mark.beyond);
+        const auto inShadow = [&](std::size_t cell) { return shadow.contains(cell); };
+        if (room_ >= 7)
+            drawFootprint(painter_, border(inShadow, inShadow));
+
+        const auto isFirm = [&](std::size_t cell) { return reading_.roles[cell] == Role::firm; };
+        const auto isBorderline = [&](std::size_t cell) { return reading_.roles[cell] == Role::borderline; };
+        const auto onPlateau = [&](std::size_t cell) { return reading_.onPlateau(cell); };
+        const double width = room_ >= 12 ? 2 : 1.2;
+        drawOutline(painter_, border(isBorderline, onPlateau), false, width);
+        drawOutline(painter_, border(isFirm, isFirm), true, width);
+    }
+
+    void edges() {
+        for (const EdgeMark& mark : scene_.edgeMarks()) {
+            const Place place = scene_.placeOf(mark.cell);
+            if (place.panel != panel_ || mark.axis == scene_.panelAxis())
+                continue;
+            const int sign = mark.side == Side::low ? -1 : 1;
+            const bool across = mark.axis == scene_.xAxis();
+            const Direction direction = across ? Direction{sign, 0} : Direction{0, sign};
+            const QPointF at = sideOf(cellRect(frame_, place), direction).center();
+            const double along = across ? frame_.stepY() : frame_.stepX();
+            // A sawtooth's cells stand far apart, however thin each is.
+            const bool fits = along >= 9 || reading_.sawtooth;
+            if (fits && frame_.rect.adjusted(-1, -1, 1, 1).contains(at))
+                drawEdgeMark(painter_, at, QPointF(direction.column, -direction.row), mark.kind,
+                             std::clamp(room_ * 0.46, 9.0, 16.0));
+        }
+    }
+
+    void marks() {
+        const double radius = std::clamp(room_ * 0.24, 4.5, 8.0);
+        forEachVisible([&](std::size_t cell, const QRectF& rect) {
+            const CellLook& look = scene_.look(cell);
+            const bool roomy = room_ >= 15;
+            if (look.tied) {
+                const double dot = std::clamp(room_ * 0.075, 1.3, 3.0);
+                drawDot(painter_, roomy ? rect.topLeft() + QPointF(dot + 2.5, dot + 2.5) : rect.center(), dot,
+                        inkOn(look.colour));
+            }
+            const double inset = room_ >= 36 ? radius + 2 : 2;
+            const QPointF corner = roomy ? rect.bottomRight() - QPointF(inset, inset) : rect.center();
+            if (cell == reading_.pick)
+                drawStar(painter_, corner, radius);
+            if (reading_.roles[cell] == Role::spike)
+                drawSpike(painter_, corner, radius + 1);
+        });
+    }
+
+private:
+    template <typename Visit>
+    void forEachVisible(const Visit& visit) const {
+        const auto columns = visibleIndices(frame_.across, scene_.columns());
+        const auto rows = visibleIndices(frame_.up, scene_.rows());
+        for (auto row = rows.first; row < rows.second; ++row) {
+            for (auto column = columns.first; column < columns.second; ++column) {
+                const Place place{panel_, column, row};
+                if (const QRectF rect = cellRect(frame_, place) & frame_.rect; !rect.isEmpty())
+                    visit(scene_.cellAt(place), rect);
+            }
+        }
+    }
+
+    /// The sides of the cells that are `inside` whose next cell on the map is not `joined`.
+    template <typename Inside, typename Joined>
+    QList<QLineF> border(const Inside& inside, const Joined& joined) const {
+        QList<QLineF> sides;
+        forEachVisible([&](std::size_t cell, const QRectF& rect) {
+            if (!inside(cell))
+                return;
+            const Place place = scene_.placeOf(cell);
+            for (const Direction direction : directions) {
+                // A step below zero wraps around, and so is out of range too.
+                const Place next{panel_, place.column + direction.column, place.row + direction.row};
+                if (next.column >= scene_.columns() || next.row >= scene_.rows() ||
+                    !joined(scene_.cellAt(next)))
+                    sides << sideOf(rect, direction);
+            }
+        });
+        return sides;
+    }
+
+    QPainter& painter_;
+    const Frame& frame_;
+    const Scene& scene_;
+    const Reading& reading_;
+    std::size_t panel_;
+    const Theme& theme_;
+    /// The lesser side of a cell, in pixels.
+    double room_;
+};
+
+/// The panel whose title carries an edge along the panel axis: the first outside, or the last inside if open.
+std::optional<std::size_t> panelOfEdge(const Scene& scene, const Edge& edge) {
+    if (edge.kind != EdgeKind::open)
+        return edgeCoordinate(scene.grid(), edge);
+    for (const EdgeMark& mark : scene.edgeMarks())
+        if (mark.axis == edge.axis && mark.side == edge.side && mark.kind == EdgeKind::open)
+            return scene.placeOf(mark.cell).panel;
+    return std::nullopt;
+}
+
+} // namespace
+
+QRectF cellRect(const Frame& frame, const Place& place) {
+    const auto column = static_cast<double>(place.column);
+    const auto row = static_cast<double>(place.row);
+    // Whole pixels keep the gaps between cells even.
+    return {QPointF(std::round(frame.x(column - 0.5)), std::round(frame.y(row + 0.5))),
+            QPointF(std::round(frame.x(column + 0.5)), std::round(frame.y(row - 0.5)))};
+}
+
+void drawHeatmap(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel,
+                 std::optional<std::size_t> selected, const Theme& theme) {
+    PanelPainter steps(painter, frame, scene, panel, theme);
+    steps.cells();
+    steps.outlines();
+    if (selected && scene.placeOf(*selected).panel == panel)
+        drawCellRing(painter, frame, scene.placeOf(*selected), true, theme);
+    steps.edges();
+    steps.labels();
+    steps.marks();
+}
+
+void drawPanelTitle(QPainter& painter, const QRectF& rect, const Scene& scene, std::size_t panel,
+                    const Theme& theme) {
+    const GridAxis& axis = scene.grid().axes()[*scene.panelAxis()];
+    const QFont font = scaledFont(1, true);
+    const QFont small = scaledFont(0.9);
+    QString title = qs(axis.name + " = " + axis.values[panel].text());
+    // The value tells panels apart, so it is the name that gives way.
+    if (textWidth(title, font) > rect.width())
+        title = QFontMetricsF(font).elidedText(title, Qt::ElideLeft, rect.width());
+    drawLabel(painter, rect, Qt::AlignLeft, title, font, theme.ink);
+
+    double right = rect.right();
+    for (const Edge& edge : scene.reading().edges) {
+        if (edge.axis != scene.panelAxis() || scene.edgeMarks().empty() || panelOfEdge(scene, edge) != panel)
+            continue;
+        const double free = right - rect.left() - textWidth(title, font) - 1.8 * em();
+        QString text = qs(edgeKindName(edge.kind));
+        if (edge.kind == EdgeKind::open)
+            text += edge.side == Side::low ? " below" : " above";
+        else if (edge.loss)
+            text += " " + qs(formatLoss(*edge.loss));
+        if (textWidth(text, small) > free)
+            text.clear();
+        if (free < 0)
+            return;
+        right -= textWidth(text, small);
+        drawLabel(painter, QRectF(right, rect.top(), textWidth(text, small), rect.height()), Qt::AlignLeft,
+                  text, small, edgeColour(edge.kind, theme));
+        const double sign = edge.side == Side::low ? -1 : 1;
+        drawEdgeMark(painter, {right - 0.7 * em() - sign * 2, rect.center().y()}, {sign, 0}, edge.kind, em());
+        right -= 2 * em();
+    }
+}
+
+void drawCellRing(QPainter& painter, const Frame& frame, const Place& place, bool selected,
+                  const Theme& theme) {
+    const QRectF cell = cellRect(frame, place) & frame.rect.adjusted(-1, -1, 1, 1);
+    if (cell.isEmpty())
+        return;
+    const QRectF ring = selected ? cell.adjusted(-2, -2, 2, 2) : cell.adjusted(-0.5, -0.5, -0.5, -0.5);
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(Qt::white, selected ? 4 : 3));
+    painter.drawRoundedRect(ring, 3, 3);
+    painter.setPen(QPen(selected ? Theme::light().accent : theme.muted, selected ? 2 : 1));
+    painter.drawRoundedRect(ring, 3, 3);
+}
+
+} // namespace plateau::ui

@@ -1,0 +1,61 @@
+#include "ui/plots/index_ticks.h"
+
+#include "core/support/numbers.h"
+#include "ui/common/strings.h"
+#include "ui/plots/glyphs.h"
+
+#include <QFontMetricsF>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace plateau::ui {
+namespace {
+
+/// Sizes on a GPU are round when they divide by a high power of two.
+int roundness(const Value& value) {
+    if (!value.isNumber() || !isWhole(value.number()) || value.number() < 1)
+        return 0;
+    return std::countr_zero(static_cast<std::uint64_t>(value.number()));
+}
+
+} // namespace
+
+QFont tickFont() {
+    return scaledFont(0.86);
+}
+
+double widestLabel(const GridAxis& axis) {
+    const auto longest =
+        std::ranges::max_element(axis.values, {}, [](const Value& v) { return v.text().size(); });
+    return std::min(textWidth(qs(longest->text()), tickFont()) + 1, 11.0 * em());
+}
+
+QMap<double, QString> indexTicks(const GridAxis& axis, const Span& span, double pixels,
+                                 Qt::Orientation orientation) {
+    const double step = std::max(pixels, 1.0) / span.size();
+    const double widest = widestLabel(axis);
+    // A word can be shortened and still be told from the others; a number cannot.
+    const double width = axis.numeric ? widest : std::min(widest, 3.5 * em());
+    const double needed = orientation == Qt::Vertical ? em() * 0.95 : width + 0.3 * em();
+    const std::size_t stride =
+        needed <= step ? 1 : std::bit_ceil(static_cast<std::size_t>(std::ceil(needed * 1.15 / step)));
+    std::vector<int> scores(std::min(stride, axis.values.size()));
+    for (std::size_t index = 0; index < axis.values.size(); ++index)
+        scores[index % stride] += roundness(axis.values[index]);
+    const auto first = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
+
+    const QFontMetricsF metrics(tickFont());
+    const double room = orientation == Qt::Vertical ? widest + 1 : step * static_cast<double>(stride) - 4;
+    QMap<double, QString> ticks;
+    for (std::size_t index = first; index < axis.values.size(); index += stride) {
+        const QString text = qs(axis.values[index].text()).simplified();
+        if (span.contains(static_cast<double>(index)))
+            ticks.insert(static_cast<double>(index),
+                         axis.numeric ? text : metrics.elidedText(text, Qt::ElideMiddle, room));
+    }
+    return ticks;
+}
+
+} // namespace plateau::ui

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/analysis/grid.h"
+#include "ui/plots/frame.h"
+
+#include <QFont>
+#include <QMap>
+#include <QString>
+
+namespace plateau::ui {
+
+QFont tickFont();
+/// The width of the axis's longest label, up to a limit past which labels are shortened.
+double widestLabel(const GridAxis& axis);
+/// Labels by index for the values in `span`, over a length of `pixels`. Where not all fit, they thin out to
+/// an even stride that falls on round values.
+QMap<double, QString> indexTicks(const GridAxis& axis, const Span& span, double pixels,
+                                 Qt::Orientation orientation);
+
+} // namespace plateau::ui

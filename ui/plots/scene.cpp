@@ -1,0 +1,152 @@
+#include "ui/plots/scene.h"
+
+#include "core/analysis/cell_names.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace plateau::ui {
+
+Arrangement Arrangement::fromAxes(const std::vector<std::string>& names) {
+    if (names.size() < 2)
+        return {.x = names.empty() ? "" : names[0]};
+    return {.x = names[1], .y = names[0], .panels = names.size() > 2 ? names[2] : ""};
+}
+
+Scene::Scene(GroupAnalysis analysis, const Arrangement& wanted, Colouring colouring)
+    : analysis_(std::move(analysis)), scale_(grid(), reading(), colouring) {
+    arrange(wanted);
+    looks_.reserve(grid().size());
+    for (std::size_t cell = 0; cell < grid().size(); ++cell) {
+        looks_.push_back(lookOf(cell));
+        if (looks_.back().kind == CellKind::failed)
+            failures_.insert(grid()[cell].configuration->status);
+    }
+    markEdges();
+}
+
+void Scene::arrange(const Arrangement& wanted) {
+    const auto& axes = grid().axes();
+    std::vector<std::size_t> free(axes.size());
+    std::iota(free.begin(), free.end(), 0U);
+    // Tiles read as a matrix does, M up and N across, unless that would squeeze a far longer axis.
+    const auto isFarLonger = [&](std::size_t axis) {
+        return length(axis) > std::max<std::size_t>(32, 2 * length(1));
+    };
+    if (cellNoun(grid()) == "tile" && std::ranges::none_of(free, isFarLonger))
+        std::swap(free[0], free[1]);
+    else
+        std::ranges::stable_sort(free, std::greater(), [&](auto axis) { return axes[axis].values.size(); });
+
+    const std::array places{&x_, &y_, &panel_};
+    const std::array names{&wanted.x, &wanted.y, &wanted.panels};
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        const auto named = std::ranges::find_if(
+            free, [&](auto axis) { return equalsIgnoringCase(axes[axis].name, *names.at(i)); });
+        if (named != free.end()) {
+            *places.at(i) = *named;
+            free.erase(named);
+        }
+    }
+    auto next = free.begin();
+    for (std::size_t i = 0; i < axes.size(); ++i)
+        if (!*places.at(i))
+            *places.at(i) = *next++;
+}
+
+Arrangement Scene::arrangement() const {
+    const auto name = [&](std::optional<std::size_t> axis) { return axis ? grid().axes()[*axis].name : ""; };
+    return {name(x_), name(y_), name(panel_)};
+}
+
+CellLook Scene::lookOf(std::size_t cell) const {
+    const Configuration* configuration = grid()[cell].configuration;
+    if (configuration == nullptr) {
+        // While a sweep runs, a gap is only a cell that is yet to come.
+        const bool hole = reading().roles[cell] == Role::hole && grid().sweep().state != SweepState::running;
+        return {hole ? CellKind::hole : CellKind::untried};
+    }
+    switch (configuration->status) {
+    case Status::ok:
+        return {CellKind::measured, reading().tiesWithFastest(grid(), cell), reading().isNoisy(grid(), cell),
+                scale_.colour(grid(), reading(), cell)};
+    case Status::pruned: return {CellKind::pruned};
+    case Status::wrongShape: return {CellKind::wrongShape};
+    case Status::compileFailed: return {CellKind::notBuilt};
+    default: return {CellKind::failed};
+    }
+}
+
+void Scene::markEdges() {
+    if (reading().edges.empty() || reading().verdict == Verdict::flat)
+        return;
+    const Terrain terrain(grid(), reading().sawtooth);
+    const auto cells = reading().plateaus.empty() ? std::vector{*reading().best} : reading().plateaus.front();
+    for (const Edge& edge : reading().edges) {
+        if (length(edge.axis) < 2)
+            continue;
+        for (const auto cell : cells) {
+            EdgeMark mark{cell, edge.axis, edge.side, EdgeKind::open,
+                          terrain.neighbour(cell, edge.axis, edge.side)};
+            if (mark.beyond && reading().onPlateau(*mark.beyond))
+                continue;
+            if (mark.beyond && terrain.state(*mark.beyond) == CellState::failed)
+                mark.kind = EdgeKind::wall;
+            else if (mark.beyond)
+                mark.kind = reading().loss(grid(), *mark.beyond) < cliffLoss - roundingSlack
+                                ? EdgeKind::slope
+                                : EdgeKind::cliff;
+            // Half-way through a sweep, every side is open only because its cells are yet to come.
+            if (grid().sweep().state != SweepState::running ||
+                (mark.beyond && look(*mark.beyond).kind != CellKind::untried))
+                edgeMarks_.push_back(mark);
+        }
+    }
+}
+
+std::size_t Scene::length(std::optional<std::size_t> axis) const {
+    return axis ? grid().axes()[*axis].values.size() : 1;
+}
+
+std::size_t Scene::cellAt(const Place& place) const {
+    std::size_t cell = 0;
+    if (x_)
+        cell = grid().moved(cell, *x_, place.column);
+    if (y_)
+        cell = grid().moved(cell, *y_, place.row);
+    return panel_ ? grid().moved(cell, *panel_, place.panel) : cell;
+}
+
+Place Scene::placeOf(std::size_t cell) const {
+    const auto on = [&](std::optional<std::size_t> axis) {
+        return axis ? grid().coordinate(cell, *axis) : 0;
+    };
+    return {on(panel_), on(x_), on(y_)};
+}
+
+std::optional<std::size_t> Scene::find(const std::vector<Pin>& settings) const {
+    std::size_t cell = 0;
+    for (std::size_t axis = 0; axis < grid().axes().size(); ++axis) {
+        const GridAxis& shown = grid().axes()[axis];
+        const auto setting = std::ranges::find(settings, shown.name, &Pin::name);
+        if (setting == settings.end())
+            return std::nullopt;
+        const auto value = std::ranges::find(shown.values, setting->value);
+        if (value == shown.values.end())
+            return std::nullopt;
+        cell = grid().moved(cell, axis, static_cast<std::size_t>(value - shown.values.begin()));
+    }
+    return cell;
+}
+
+std::optional<std::size_t> Scene::focus() const {
+    if (reading().best)
+        return reading().pick ? reading().pick : reading().best;
+    for (std::size_t cell = 0; cell < grid().size(); ++cell)
+        if (grid()[cell].state != CellState::untried)
+            return cell;
+    return std::nullopt;
+}
+
+} // namespace plateau::ui

@@ -1,0 +1,95 @@
+#pragma once
+
+// A reading prepared for drawing. Making one touches no widget, so it happens off the GUI thread.
+
+#include "core/analysis/analysis.h"
+#include "ui/plots/colour_scale.h"
+
+#include <set>
+
+namespace plateau::ui {
+
+/// The names of the axes that go across, up and from panel to panel. What is empty is chosen.
+struct Arrangement {
+    std::string x;
+    std::string y;
+    std::string panels;
+
+    /// As `--axes` lists them: up, across, panels. A lone axis goes across.
+    static Arrangement fromAxes(const std::vector<std::string>& names);
+    bool operator==(const Arrangement&) const = default;
+};
+
+enum class CellKind : std::uint8_t { measured, untried, hole, pruned, wrongShape, notBuilt, failed };
+
+struct CellLook {
+    CellKind kind = CellKind::untried;
+    bool tied = false;
+    bool noisy = false;
+    /// Invalid unless the cell has a value on the colour scale.
+    QColor colour;
+};
+
+/// One step off the first plateau. Its kind is that of this very step, whereas an `Edge` sums up a side.
+struct EdgeMark {
+    std::size_t cell = 0;
+    std::size_t axis = 0;
+    Side side = Side::low;
+    EdgeKind kind = EdgeKind::open;
+    /// The cell stepped onto; none where the edge is open.
+    std::optional<std::size_t> beyond;
+};
+
+struct Place {
+    std::size_t panel = 0;
+    std::size_t column = 0;
+    std::size_t row = 0;
+};
+
+class Scene {
+public:
+    Scene(GroupAnalysis analysis, const Arrangement& wanted, Colouring colouring);
+
+    const GroupAnalysis& analysis() const { return analysis_; }
+    const Grid& grid() const { return *analysis_.grid; }
+    const Reading& reading() const { return analysis_.reading; }
+    const ColourScale& scale() const { return scale_; }
+
+    /// Positions among the grid's axes. A grid of fewer than three lacks the last of these.
+    std::optional<std::size_t> xAxis() const { return x_; }
+    std::optional<std::size_t> yAxis() const { return y_; }
+    std::optional<std::size_t> panelAxis() const { return panel_; }
+    Arrangement arrangement() const;
+
+    std::size_t columns() const { return length(x_); }
+    std::size_t rows() const { return length(y_); }
+    std::size_t panels() const { return length(panel_); }
+    std::size_t cellAt(const Place& place) const;
+    Place placeOf(std::size_t cell) const;
+    /// The cell with these values, by axis name, where the grid has one.
+    std::optional<std::size_t> find(const std::vector<Pin>& settings) const;
+    /// The steadiest pick, else the fastest cell, else the first that was tried.
+    std::optional<std::size_t> focus() const;
+
+    const CellLook& look(std::size_t cell) const { return looks_[cell]; }
+    const std::vector<EdgeMark>& edgeMarks() const { return edgeMarks_; }
+    /// The statuses behind the cells of kind `failed`.
+    const std::set<Status>& failures() const { return failures_; }
+
+private:
+    std::size_t length(std::optional<std::size_t> axis) const;
+    void arrange(const Arrangement& wanted);
+    CellLook lookOf(std::size_t cell) const;
+    void markEdges();
+
+    GroupAnalysis analysis_;
+    ColourScale scale_;
+    std::optional<std::size_t> x_;
+    std::optional<std::size_t> y_;
+    std::optional<std::size_t> panel_;
+    std::vector<CellLook> looks_;
+    std::vector<EdgeMark> edgeMarks_;
+    std::set<Status> failures_;
+};
+
+} // namespace plateau::ui
