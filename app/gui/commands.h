@@ -1,0 +1,14 @@
+#pragma once
+
+// The two things that plateau-gui does. Each takes the arguments after its own name, and returns the exit
+// status.
+
+#include <string>
+#include <vector>
+
+namespace plateau::gui {
+
+int windowCommand(const std::vector<std::string>& arguments);
+int plotCommand(const std::vector<std::string>& arguments);
+
+} // namespace plateau::gui
