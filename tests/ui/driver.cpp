@@ -1,0 +1,148 @@
+#include "tests/ui/driver.h"
+
+#include "core/support/error.h"
+#include "tests/support/paths.h"
+#include "ui/common/strings.h"
+#include "ui/panels/fact_table.h"
+
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QComboBox>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QPushButton>
+
+namespace plateau::test {
+
+std::string h100File(const std::string& name) {
+    return projectFile("tests/data/h100") / name;
+}
+
+std::shared_ptr<const ui::Scene> sceneOf(const std::filesystem::path& file, ui::Colouring colouring) {
+    return std::make_shared<const ui::Scene>(analyse(importFile(file)).groups.at(0), ui::Arrangement{},
+                                             colouring);
+}
+
+int pixelsOf(const QImage& image, const QColor& colour) {
+    int count = 0;
+    for (int y = 0; y < image.height(); ++y)
+        for (int x = 0; x < image.width(); ++x)
+            count += image.pixel(x, y) == colour.rgb() ? 1 : 0;
+    return count;
+}
+
+Driver::Driver(const std::filesystem::path& database, QSize size) : workspace(database), window(workspace) {
+    window.resize(size);
+    window.show();
+    await("the window", [&] { return window.isActiveWindow(); });
+}
+
+void Driver::await(const QString& what, const std::function<bool()>& condition, int seconds) {
+    if (QTest::qWaitFor(condition, seconds * 1000))
+        return;
+    const auto& report = window.findChild<ui::Banners*>()->lastReport();
+    const auto* problem = window.findChild<QLabel*>("problem");
+    const QString message = "gave up waiting for " + what +
+                            (report ? "; the window says: " + report->text : "") +
+                            (problem != nullptr ? "; the dialog says: " + problem->text() : "");
+    // QTest reports an exception without its text.
+    qWarning("%s", qUtf8Printable(message));
+    throw Error("{}", message.toStdString());
+}
+
+bool Driver::shows(const QString& name) const {
+    return std::ranges::any_of(window.findChildren<QWidget*>(name), &QWidget::isVisible);
+}
+
+QString Driver::text(const QString& label) {
+    return find<QLabel>(label).text();
+}
+
+QString Driver::fact(const QString& label) {
+    for (const char* table : {"figures", "facts"})
+        for (const auto& line : window.findChild<ui::FactTable*>(table)->lines())
+            if (line.label == label)
+                return line.text;
+    return {};
+}
+
+void Driver::click(const QString& button) {
+    await(button + " to be enabled", [&] { return find<QPushButton>(button).isEnabled(); });
+    QTest::mouseClick(&find<QPushButton>(button), Qt::LeftButton);
+}
+
+void Driver::type(const QString& field, const QString& text) {
+    auto& edit = find<QLineEdit>(field);
+    edit.selectAll();
+    QTest::keyClick(&edit, Qt::Key_Delete);
+    QTest::keyClicks(&edit, text);
+}
+
+void Driver::choose(const QString& box, const QString& entryStart) {
+    auto& combo = find<QComboBox>(box);
+    const auto entry = [&] {
+        return combo.findText(entryStart, Qt::MatchStartsWith | Qt::MatchCaseSensitive);
+    };
+    await(entryStart + " in " + box, [&] { return entry() >= 0; });
+    combo.showPopup();
+    combo.view()->setCurrentIndex(combo.model()->index(entry(), 0));
+    QTest::keyClick(combo.view(), Qt::Key_Return);
+    settle();
+}
+
+void Driver::press(const QKeySequence& keys) {
+    window.activateWindow();
+    await("the window's focus", [&] { return window.isActiveWindow(); });
+    QTest::keySequence(&window, keys);
+}
+
+void Driver::pickFile(const std::filesystem::path& file) {
+    auto& dialog = find<QFileDialog>();
+    find<QLineEdit>("fileNameEdit").setText(ui::qs(file.string()));
+    static_cast<QDialog&>(dialog).accept();
+}
+
+void Driver::drop(const std::vector<std::string>& files) {
+    QList<QUrl> urls;
+    for (const auto& file : files)
+        urls << QUrl::fromLocalFile(ui::qs(file));
+    QMimeData data;
+    data.setUrls(urls);
+    QDragEnterEvent enter(window.rect().center(), Qt::CopyAction, &data, Qt::LeftButton, Qt::NoModifier);
+    QApplication::sendEvent(&window, &enter);
+    QDropEvent release(window.rect().center(), Qt::CopyAction, &data, Qt::LeftButton, Qt::NoModifier);
+    QApplication::sendEvent(&window, &release);
+}
+
+void Driver::open(const std::string& source) {
+    const auto before = model().digest();
+    workspace.open({source});
+    await("the sweep to open", [&] { return model().digest() != before; });
+    settle();
+}
+
+std::size_t Driver::cell(int bm, int bn, int bk) {
+    return scene().find({{"bm", Value(bm)}, {"bn", Value(bn)}, {"bk", Value(bk)}}).value();
+}
+
+QPoint Driver::centreOf(std::size_t cell) {
+    return figure().figure().rectOf(cell).center().toPoint();
+}
+
+void Driver::settle() {
+    await("the reading", [&] { return !model().busy(); });
+    QTest::qWait(20);
+}
+
+void Driver::awaitEnd(SweepState state, int seconds) {
+    await(
+        "the sweep to end", [&] { return !workspace.runner().running(); }, seconds);
+    await("a sweep that is " + ui::qs(sweepStateName(state)),
+          [&] { return model().scene() && scene().grid().sweep().state == state; });
+    settle();
+}
+
+} // namespace plateau::test
