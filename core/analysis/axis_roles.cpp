@@ -27,6 +27,11 @@ AxisRoles::AxisRoles(const Digest& digest, const GroupDigest& group,
     : sweep_(digest.sweep()), columns_(sweep_.axes.size(), std::vector<std::uint32_t>(configurations.size())),
       values_(sweep_.axes.size()), logMedians_(configurations.size()) {
     for (std::size_t nth = 0; nth < configurations.size(); ++nth) {
+        // Rows are in the order measured, so each, and then its values, is asked for ahead.
+        if (nth + 16 < configurations.size()) {
+            __builtin_prefetch(&digest.row(group.configurations[configurations[nth + 16]]));
+            __builtin_prefetch(digest.row(group.configurations[configurations[nth + 8]]).at.data());
+        }
         const Configuration& configuration = group.configurations[configurations[nth]];
         const auto& at = digest.row(configuration).at;
         for (std::size_t axis = 0; axis < at.size(); ++axis)

@@ -31,6 +31,27 @@ std::uint64_t renumber(std::vector<std::uint64_t>& keys) {
     return distinct.size();
 }
 
+/// Keeps the order of equal keys. A radix sort, so that the time grows no faster than the rows.
+void sortByKey(std::vector<std::pair<std::uint64_t, std::uint32_t>>& items) {
+    constexpr unsigned bits = 11;
+    constexpr std::size_t buckets = std::size_t{1} << bits;
+    if (items.size() < buckets) {
+        std::sort(items.begin(), items.end());
+        return;
+    }
+    const std::uint64_t greatest = std::max_element(items.begin(), items.end())->first;
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> sorted(items.size());
+    for (unsigned shift = 0; shift < 64 && greatest >> shift != 0; shift += bits) {
+        std::vector<std::size_t> starts(buckets + 1);
+        for (const auto& item : items)
+            ++starts[(item.first >> shift) % buckets + 1];
+        std::partial_sum(starts.begin(), starts.end(), starts.begin());
+        for (const auto& item : items)
+            sorted[starts[(item.first >> shift) % buckets]++] = item;
+        items.swap(sorted);
+    }
+}
+
 /// Repeats without raw samples: the spread is the larger of that within rows and that between them.
 Summary mergeSummaries(const Sweep& sweep, std::span<const std::uint32_t> rows) {
     std::vector<double> medians;
@@ -119,7 +140,7 @@ void Digest::addConfigurations(GroupDigest& digest, std::span<const std::uint32_
     std::vector<std::pair<std::uint64_t, std::uint32_t>> order(rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i)
         order[i] = {rowKeys[i], rows[i]};
-    std::sort(order.begin(), order.end());
+    sortByKey(order);
 
     std::size_t count = 0;
     for (std::size_t i = 0; i < order.size(); ++i)
@@ -128,6 +149,12 @@ void Digest::addConfigurations(GroupDigest& digest, std::span<const std::uint32_
 
     std::vector<std::uint32_t> same;
     for (std::size_t i = 0; i < order.size(); ++i) {
+        // Sorted order jumps about in memory, so each row, and then its samples, is asked for ahead.
+        if (i + 16 < order.size()) {
+            __builtin_prefetch(&sweep_->rows[order[i + 16].second].group);
+            __builtin_prefetch(&sweep_->rows[order[i + 16].second].given);
+            __builtin_prefetch(sweep_->rows[order[i + 8].second].samples.data());
+        }
         same.push_back(order[i].second);
         if (i + 1 == order.size() || order[i + 1].first != order[i].first) {
             digest.configurations.push_back(merge(same, wrongShape));
@@ -206,8 +233,12 @@ std::vector<std::uint64_t> Digest::keys(std::span<const std::uint32_t> rows,
         }
         for (std::size_t i = 0; i < rows.size(); ++i) {
             const auto& at = sweep_->rows[rows[i]].at;
-            for (const auto axis : axes.first(count))
-                result[i] = result[i] * (ranks_[axis].size() + 1) + rank(axis, at[axis]);
+            std::uint64_t key = result[i];
+            for (const auto axis : axes.first(count)) {
+                const auto& ranks = ranks_[axis];
+                key = key * (ranks.size() + 1) + (at[axis] == noValue ? ranks.size() : ranks[at[axis]]);
+            }
+            result[i] = key;
         }
         axes = axes.subspan(count);
         if (!axes.empty())

@@ -40,7 +40,7 @@ bool LineSplitter::next() {
         offset_ = std::min(text_.find_first_not_of("#/", first), text_.size());
     if (isBlankSeparator(separator_))
         splitAtBlanks();
-    else
+    else if (!splitBareLine())
         splitAtSeparators();
     line_ = text_.substr(start, offset_ - start);
     offset_ = std::min(offset_ + 1, text_.size());
@@ -52,6 +52,27 @@ std::pair<std::size_t, std::size_t> LineSplitter::spanOf(std::string_view cell) 
         return {};
     const auto start = static_cast<std::size_t>(cell.data() - line_.data());
     return {start, start + cell.size()};
+}
+
+/// Most lines have neither quotes nor padding. They are split without a branch on each byte.
+bool LineSplitter::splitBareLine() {
+    const std::string_view line = text_.substr(offset_, text_.find('\n', offset_) - offset_);
+    if (line.size() >= cellEnds_.size() || line.find('"') != std::string_view::npos ||
+        line.find(' ') != std::string_view::npos ||
+        (separator_ != '\t' && line.find('\t') != std::string_view::npos))
+        return false;
+    const char separator = separator_;
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        cellEnds_[count] = static_cast<std::uint16_t>(at);
+        count += line[at] == separator ? 1 : 0;
+    }
+    cellEnds_[count++] = static_cast<std::uint16_t>(line.size());
+    cells_.resize(count);
+    for (std::size_t i = 0, start = 0; i < count; start = cellEnds_[i++] + 1)
+        cells_[i] = {line.data() + start, cellEnds_[i] - start};
+    offset_ += line.size();
+    return true;
 }
 
 void LineSplitter::splitAtSeparators() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <deque>
 #include <string>
 #include <string_view>
@@ -38,6 +40,7 @@ public:
     bool hasOpenQuote() const { return openQuote_; }
 
 private:
+    bool splitBareLine();
     void splitAtSeparators();
     void splitAtBlanks();
     bool takeQuoted();
@@ -51,6 +54,7 @@ private:
     std::string_view line_;
     std::vector<std::string_view> cells_;
     std::deque<std::string> unescaped_;
+    std::array<std::uint16_t, 1024> cellEnds_{};
     bool comment_ = false;
     bool openQuote_ = false;
 };

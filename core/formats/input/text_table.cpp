@@ -99,9 +99,14 @@ private:
                 splitter_.lineNumber());
         sawShortRow_ = sawShortRow_ || cells.size() < width();
         cells.resize(width());
-        for (std::size_t i = 0; i < cells.size(); ++i)
-            table_.columns[i].cells.push(cells[i].starts_with('\'') ? unguardFormula(cells[i]) : cells[i]);
+        auto cell = cells.begin();
+        for (Column& column : table_.columns)
+            column.cells.push(unguardFormula(*cell++));
         table_.endRow(splitter_.lineNumber());
+        // By now the length of a row is known, and growing by doubling would copy every column many times.
+        if (constexpr std::size_t sample = 8192; table_.rows() == sample)
+            for (Column& column : table_.columns)
+                column.cells.reserve(text_.size() * sample / splitter_.offset() * 21 / 20);
     }
 
     /// In aligned columns, an empty cell is only a gap and a cell may hold several words.

@@ -1,5 +1,6 @@
 #include "core/formats/input/unpack.h"
 
+#include "core/formats/input/huge_pages.h"
 #include "core/support/error.h"
 #include "core/support/files.h"
 #include "core/support/numbers.h"
@@ -68,18 +69,21 @@ std::string readBytes(const std::filesystem::path& file, std::size_t limit) {
     if (static_cast<std::size_t>(facts.st_size) > limit)
         refuseSize(limit);
 
+    // The spare room shows where a pipe goes on, and lets the JSON parser work in place.
     std::string bytes;
-    // The spare room lets the JSON parser work in place.
-    bytes.reserve(static_cast<std::size_t>(facts.st_size) + 128);
-    std::string block(blockBytes, '\0');
-    while (const auto count = ::read(input.get(), block.data(), block.size())) {
+    reserveHuge(bytes, static_cast<std::size_t>(facts.st_size) + blockBytes);
+    bytes.resize(bytes.capacity());
+    std::size_t size = 0;
+    while (const auto count = ::read(input.get(), &bytes[size], bytes.size() - size)) {
         if (count < 0 && errno != EINTR)
             throw Error("cannot read it: {}", systemMessage());
-        if (count > 0 && bytes.size() + static_cast<std::size_t>(count) > limit)
+        size += count > 0 ? static_cast<std::size_t>(count) : 0;
+        if (size > limit)
             refuseSize(limit);
-        if (count > 0)
-            bytes.append(block, 0, static_cast<std::size_t>(count));
+        if (size == bytes.size())
+            bytes.resize(size + blockBytes);
     }
+    bytes.resize(size);
     return bytes;
 }
 

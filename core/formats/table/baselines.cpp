@@ -75,6 +75,14 @@ public:
         vendorIsSwept_ = isVendorSwept();
     }
 
+    bool couldFindAny() const {
+        const auto alwaysHasSize = [](const Witness& witness) {
+            return witness.isTile && std::count(witness.sizes.begin(), witness.sizes.end(), false) == 1 &&
+                   !witness.column->cells.hasEmpty();
+        };
+        return !namers_.empty() || (tiles_ > 0 && std::ranges::none_of(witnesses_, alwaysHasSize));
+    }
+
     std::string_view nameOf(std::size_t row) const {
         for (const Witness* namer : namers_) {
             const Label label = namer->labelAt(row);
@@ -131,7 +139,7 @@ void markBaselines(Table& table, bool axesAreTiles) {
     const BaselineFinder finder(table, axesAreTiles);
     Cells names;
     bool anyCell = false;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
+    for (std::size_t row = 0; row < table.rows() && finder.couldFindAny(); ++row) {
         names.push(finder.nameOf(row));
         anyCell = anyCell || names.code(row) == 0;
     }

@@ -7,32 +7,27 @@
 #include <utility>
 
 namespace plateau::formats {
-namespace {
 
-/// Most cells are this short, and then are their own key.
-constexpr std::size_t inlineBytes = 7;
-
-std::uint64_t cellKey(std::string_view text) {
-    if (text.size() > inlineBytes)
-        return hash64(text) | std::uint64_t{1} << 63;
-    std::uint64_t key = 1;
-    for (const char c : text)
-        key = key << 8 | static_cast<unsigned char>(c);
-    return key;
+void Cells::reserve(std::size_t rows) {
+    if (crowded()) {
+        text_.reserve(text_.size() / size() * rows + rows);
+        ends_.reserve(rows);
+    }
+    codes_.reserve(rows);
 }
 
-} // namespace
-
-void Cells::push(std::string_view text) {
+void Cells::pushAny(std::string_view text) {
     if (text.empty() || crowded()) {
         codes_.push_back(text.empty() ? 0 : append(text));
         return;
     }
-    const std::uint64_t key = cellKey(text);
+    const std::uint64_t key =
+        text.size() <= shortBytes ? shortKey(text) : hash64(text) | std::uint64_t{1} << 63;
     Slot& slot = find(key, text);
     if (slot.code == 0)
         slot = {key, append(text)};
     codes_.push_back(slot.code);
+
     if (entries() * 4 > slots_.size())
         for (const Slot& old : std::exchange(slots_, std::vector<Slot>(slots_.size() * 2)))
             if (old.code != 0)
@@ -40,9 +35,9 @@ void Cells::push(std::string_view text) {
 }
 
 Cells::Slot& Cells::find(std::uint64_t key, std::string_view text) {
-    for (std::size_t at = key * 0x9e3779b97f4a7c15 >> 40;; ++at) {
+    for (std::size_t at = firstSlot(key);; ++at) {
         Slot& slot = slots_[at & (slots_.size() - 1)];
-        if (slot.code == 0 || (slot.key == key && (text.size() <= inlineBytes || entry(slot.code) == text)))
+        if (slot.code == 0 || (slot.key == key && (text.size() <= shortBytes || entry(slot.code) == text)))
             return slot;
     }
 }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
+#include <unordered_map>
 
 namespace plateau::formats {
 namespace {
@@ -32,7 +32,9 @@ std::uint64_t scramble(std::uint64_t x) {
 std::size_t countDistinct(const std::vector<std::uint64_t>& keys) {
     std::vector<std::uint64_t> seen(std::bit_ceil(keys.size() * 2 + 1));
     std::size_t count = 0;
-    for (const std::uint64_t key : keys) {
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        __builtin_prefetch(&seen[keys[std::min(i + 16, keys.size() - 1)] >> 1 & (seen.size() - 1)]);
+        const std::uint64_t key = keys[i];
         std::size_t at = key >> 1 & (seen.size() - 1);
         while (seen[at] != 0 && seen[at] != (key | 1))
             at = (at + 1) & (seen.size() - 1);
@@ -50,7 +52,6 @@ public:
         for (std::uint32_t row = 0; row < table.rows(); ++row)
             if (baselines == nullptr || baselines->cells.code(row) == 0)
                 rows_.push_back(row);
-        sums_.resize(rows_.size());
     }
 
     std::size_t rows() const { return rows_.size(); }
@@ -62,11 +63,14 @@ public:
         factor.marks.resize(column.cells.entries());
         const Levels levels(column, table_.decimalMark);
         std::vector<bool> used(levels.values().size());
-        for (const auto row : rows_) {
+        std::size_t unseen = factor.marks.size() - 1;
+        for (std::size_t i = 0; i < rows_.size() && unseen > 0; ++i) {
+            const std::uint32_t row = rows_[i];
             const std::uint32_t level = levels.at(row);
             if (std::uint64_t& mark = factor.marks[column.cells.code(row)]; mark == 0 && level != noValue) {
                 mark = scramble(factors_.size() << 32 | level);
                 used[level] = true;
+                --unseen;
             }
         }
         factor.distinct = static_cast<std::size_t>(std::ranges::count(used, true));
@@ -74,25 +78,34 @@ public:
     }
 
     void setActive(Factor& factor, bool active) {
-        if (std::exchange(factor.active, active) == active)
-            return;
-        for (std::size_t i = 0; i < rows_.size(); ++i)
-            sums_[i] += active ? factor.markAt(rows_[i]) : -factor.markAt(rows_[i]);
+        factor.active = active;
+        sums_.clear();
         configurations_.reset();
     }
 
     std::size_t configurations() {
         if (!configurations_)
-            configurations_ = countDistinct(sums_);
+            configurations_ = countDistinct(sums());
         return *configurations_;
     }
 
     /// The count of configurations if the factor were switched the other way.
-    std::size_t configurationsToggling(const Factor& factor) const {
-        auto sums = sums_;
+    std::size_t configurationsToggling(const Factor& factor) {
+        auto toggled = sums();
         for (std::size_t i = 0; i < rows_.size(); ++i)
-            sums[i] += factor.active ? -factor.markAt(rows_[i]) : factor.markAt(rows_[i]);
-        return countDistinct(sums);
+            toggled[i] += factor.active ? -factor.markAt(rows_[i]) : factor.markAt(rows_[i]);
+        return countDistinct(toggled);
+    }
+
+    /// Whether rows that agree on the other active factors agree on this one. Most fail within a few rows.
+    bool follows(const Factor& factor) const {
+        std::unordered_map<std::uint64_t, std::uint64_t> seen;
+        return std::ranges::all_of(rows_, [&](auto row) {
+            std::uint64_t key = 0;
+            for (const Factor& other : factors_)
+                key += other.active && &other != &factor ? other.markAt(row) : 0;
+            return seen.try_emplace(key, factor.markAt(row)).first->second == factor.markAt(row);
+        });
     }
 
     /// The size of the full grid of the other active factors.
@@ -113,6 +126,17 @@ public:
     }
 
 private:
+    /// Only worked out when asked for, which a table of plain axes rarely needs.
+    const std::vector<std::uint64_t>& sums() {
+        if (sums_.empty()) {
+            sums_.resize(rows_.size());
+            for (const Factor& factor : factors_)
+                for (std::size_t i = 0; i < rows_.size() && factor.active; ++i)
+                    sums_[i] += factor.markAt(rows_[i]);
+        }
+        return sums_;
+    }
+
     Table& table_;
     std::vector<std::uint32_t> rows_;
     std::vector<std::uint64_t> sums_;
@@ -162,14 +186,14 @@ void dropDerived(Design& design) {
         const auto numbersRows = [&](const Factor& other) {
             return other.active && other.distinct == design.rows();
         };
-        const double grid = design.gridWithout(*factor);
-        const auto configurations = static_cast<double>(design.configurations());
-        // With fewer cells than configurations, the others cannot tell them all apart.
-        if (design.varyingAxesBeside(*factor) == 0 || grid < configurations ||
-            (grid > 2 * configurations && !isSuspect(factor)) ||
+        const auto isFilledBy = [&](std::size_t count) {
+            return isSuspect(factor) || design.gridWithout(*factor) <= 2 * static_cast<double>(count);
+        };
+        // Everything follows from a column that numbers the rows.
+        if (design.varyingAxesBeside(*factor) == 0 ||
             (!numbersRows(*factor) && std::ranges::any_of(design.factors(), numbersRows)))
             continue;
-        if (design.configurationsToggling(*factor) == design.configurations())
+        if (isFilledBy(design.rows()) && design.follows(*factor) && isFilledBy(design.configurations()))
             demote(design, *factor);
     }
 }

@@ -17,7 +17,7 @@ inline std::string guardFormula(std::string_view text) {
 }
 
 inline std::string_view unguardFormula(std::string_view text) {
-    return text.substr(text.starts_with('\'') && startsAsFormula(text) ? 1 : 0);
+    return !text.empty() && text.front() == '\'' && startsAsFormula(text) ? text.substr(1) : text;
 }
 
 } // namespace plateau::formats

@@ -59,6 +59,8 @@ Grouper::Grouper(Table& table, Group common, Sweep& sweep)
 }
 
 std::uint32_t Grouper::groupOf(std::size_t row, std::string_view baseline) {
+    if (columns_.empty() && !sweep_.groups.empty() && flops_ == nullptr && bytes_ == nullptr)
+        return 0;
     codes_.clear();
     for (const Column* column : columns_)
         codes_.push_back(column->cells.code(row));

@@ -204,7 +204,7 @@ std::string Measurements::readStatus(std::size_t index, Row& row) const {
 }
 
 std::string Measurements::readSamples(const std::vector<Figures>& columns, std::size_t index, Row& row) {
-    row.samples.reserve(columns.size());
+    row.samples.reserve(std::min<std::size_t>(columns.size(), 64));
     for (const Figures& figures : columns) {
         if (const double figure = figures.plain(index); figure > 0) {
             row.samples.push_back(figure);

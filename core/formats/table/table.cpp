@@ -54,9 +54,10 @@ Column& Table::set(std::string_view name, ColumnRole role, std::string_view text
 
 void Table::endRow(std::size_t line) {
     lines_.push_back(static_cast<std::uint32_t>(line));
-    for (Column& column : columns)
-        if (column.cells.size() < rows())
-            column.cells.push("");
+    if (!setColumns_.empty())
+        for (Column& column : columns)
+            if (column.cells.size() < rows())
+                column.cells.push("");
     checkSize();
 }
 

@@ -88,7 +88,8 @@ public:
                       Detail detail = Detail::none);
     /// Sets a cell of the row being added. The first use of a name with a role adds its column.
     Column& set(std::string_view name, ColumnRole role, std::string_view text, Detail detail = Detail::none);
-    /// Leaves the cells that were not set empty. Throws Error past the limits.
+    /// Call it after `set`, which leaves the other cells empty, or after pushing a cell to every column.
+    /// Throws Error past the limits.
     void endRow(std::size_t line = 0);
 
     /// By name in any letter case, else by its letters and digits alone. Null where there is none.
