@@ -4,6 +4,7 @@
 #include "core/formats/input/line_splitter.h"
 #include "core/formats/table/formula_guard.h"
 #include "core/formats/table/status_words.h"
+#include "core/model/shape.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -134,6 +135,7 @@ private:
         if (cells.size() > width() && !joinMessage(cells))
             return false;
         refuseCutRow(cells);
+        refuseOtherHeader(cells);
         if (cells.size() < needed_ || isTotal(cells) || isDecoration(splitter_.line()))
             return false;
         const std::string_view measure = cells[std::min(measure_, cells.size() - 1)];
@@ -142,7 +144,8 @@ private:
         if (measure_ < cells.size() && !measure.empty() &&
             equalsIgnoringCase(measure, layout_.names[measure_]))
             return false;
-        if (cells.size() == width() && isSweep_ && measure.empty())
+        if (cells.size() == width() && isSweep_ &&
+            (measure.empty() || parseShape(cells[measure_ - 1]).size() > 1))
             return true;
 
         std::size_t numbers = 0;
@@ -191,6 +194,21 @@ private:
             throw Error(
                 "line {}: the file is cut off after {} of {} cells; remove that line to read the rest",
                 splitter_.lineNumber(), cells.size(), width());
+    }
+
+    /// Files that were joined can repeat the header. With other columns, the rows below would be misread.
+    void refuseOtherHeader(const LineCells& cells) const {
+        const auto isName = [&](std::string_view cell) {
+            return !cell.empty() && std::ranges::any_of(layout_.names, [&](auto& name) {
+                return equalsIgnoringCase(name, cell);
+            });
+        };
+        if (cells.size() == width() && table_.rows() > 0 && layout_.headerLine > 0 && width() < 256 &&
+            std::ranges::none_of(cells, looksNumeric) &&
+            static_cast<std::size_t>(std::ranges::count_if(cells, isName)) * 2 >= width() &&
+            !std::ranges::equal(cells, layout_.names, equalsIgnoringCase))
+            throw Error("line {}: a table with other columns starts here; give it a file of its own",
+                        splitter_.lineNumber());
     }
 
     /// "12.53" cut to "1" would win, and only its spelling gives it away.

@@ -40,7 +40,11 @@ void readNvbenchCsv(Import& import) {
     Table& table = import.table;
     settleDecimalMark(table, import.options);
     const auto skipped =
-        std::ranges::find_if(table.columns, [](auto& column) { return squash(column.written) == "skipped"; });
+        std::ranges::find_if(table.columns, [&](auto& column) { return &column == table.find("Skipped"); });
+    if (std::none_of(table.columns.begin(), skipped,
+                     [](auto& column) { return squash(column.written) == "benchmark"; }))
+        throw Error("nvbench's columns are out of order, and only their order tells which Noise is whose; "
+                    "import the file as nvbench wrote it");
     for (auto column = table.columns.begin(); column != table.columns.end(); ++column) {
         if (column->written.ends_with("(pow2)") || column->cells.entries() < 2)
             continue;

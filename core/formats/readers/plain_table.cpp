@@ -144,6 +144,18 @@ void assignByName(Column& column, char decimalMark) {
     }
 }
 
+/// Columns named 1, 2, 3 are repeats. Other numbers are the values of an axis that the file does not name.
+void refuseMatrix(const Table& table) {
+    std::vector<double> numbers;
+    for (const Column& column : table.columns)
+        if (const auto number = parseNumber(column.written))
+            numbers.push_back(*number);
+    if (numbers.size() > 1 &&
+        (numbers.front() > 1 || numbers.back() - numbers.front() + 1 != static_cast<double>(numbers.size())))
+        throw Error(
+            "its columns are named by numbers, as in a matrix; give each configuration a row of its own");
+}
+
 void assignAllByName(Table& table) {
     bool afterStatistic = false;
     for (Column& column : table.columns) {
@@ -193,6 +205,7 @@ void readPlainTable(Import& import) {
     if (import.json)
         addRecords(table, recordsOf(import.json));
     settleDecimalMark(table, import.options);
+    refuseMatrix(table);
     assignAllByName(table);
     applyCorrections(table, import.options);
     chooseMetric(table, import.options);

@@ -20,6 +20,15 @@ bool isPercentile(const std::string& stem) {
     return containsAny(stem, "p10 p20 p25 p75 p80 p90 p95 p99 q1 q3");
 }
 
+/// Whether the number in a name counts repeats, as in "run2_ms" but not in "p90_ms", "v2_ms" or "time_fp16".
+bool countsRepeats(const Heading& heading) {
+    std::string subject = heading.subject();
+    std::erase_if(subject, isDigit);
+    return !containsAny(heading.stem, "p25 p50 p75 q1 q3") &&
+           (subject.empty() || isOneOf(subject, "t r gflops tflops") ||
+            containsAny(subject, "run rep trial sample iter measure attempt round"));
+}
+
 /// Higher for what is more surely the kernel's own time: a median over a mean, a time over a rate.
 int rankOf(const Heading& heading, const Contents& contents) {
     const std::string& stem = heading.stem;
@@ -89,10 +98,9 @@ std::vector<Contender> namedContenders(Table& table) {
             (isCount && &column != &table.columns.back()))
             continue;
         const int rank = rankOf(heading, contents) - (contents.isNumeric() ? 0 : 40);
-        const std::string key =
-            isPercentile(heading.stem) || heading.stem.find("p50") != std::string::npos || table.nameless
-                ? column.name
-                : heading.series() + " " + heading.unit.name;
+        const std::string key = table.nameless ? column.name
+                                               : (countsRepeats(heading) ? heading.series() : heading.stem) +
+                                                     " " + heading.unit.name;
         const auto [known, added] = series.try_emplace(key, contenders.size());
         if (added)
             contenders.push_back({.rank = rank});
@@ -144,13 +152,17 @@ Contender unnamedMetric(Table& table, const ImportOptions& options) {
         std::all_of(numeric.begin(), numeric.end() - 1, hasFewerValues))
         return numeric.back();
 
+    if (numeric.size() == 1 && table.nameless)
+        throw Error("it is neither a table of measurements nor the JSON of a known tool");
     std::vector<Column*> all;
     all.reserve(numeric.size());
     for (const Contender& contender : numeric)
         all.push_back(contender.columns.front());
-    askForMetric(fmt::format("No column is named as a time or a throughput. Which of {} is the measurement?",
-                             listNames(all)),
-                 numeric, options);
+    askForMetric(
+        fmt::format("No column is named as a time or a throughput. If this is a table of measurements, {}?",
+                    all.size() == 1 ? "is " + last->name + " the metric"
+                                    : "which of " + listNames(all) + " is the metric"),
+        numeric, options);
 }
 
 void askForDirection(const Column& metric, const ImportOptions& options) {

@@ -33,12 +33,12 @@ constexpr std::array<std::pair<Meaning, std::string_view>, 13> exactNames{{
      "reason message msg errormessage errormsg failurereason skipreason note notes comment comments"},
     {Meaning::kernel,
      "kernel kernelname name benchmark function func op operation impl implementation backend "
-     "backendid provider library lib"},
+     "backendid provider library lib variant"},
     {Meaning::shape, "shape problem problemshape dims mnk mxnxk"},
     {Meaning::device, "device devicename deviceid gpu gpuname gpuid gpumodel card arch"},
     {Meaning::group, "dtype datatype precision build commit host hostname machine"},
     {Meaning::unit, "unit units timeunit"},
-    {Meaning::result, "date datetime when regs nregs numregs smem lmem spills nspills temp"},
+    {Meaning::result, "date datetime when regs nregs numregs smem lmem spills nspills temp tempc gputemp"},
 }};
 
 /// Splits at punctuation, and where a capital or a number starts.
@@ -131,7 +131,7 @@ Meaning meaningOf(const Heading& heading) {
     if (unit == Unit::Kind::time || isOneOf(stem, statistics) ||
         (containsAny(stem, timeWords) && !containsAny(stem, "timestep timetile timeblock")))
         return Meaning::time;
-    if (heading.series() != stem && isOneOf(heading.series(), seriesWords))
+    if (heading.series() != stem && (heading.series().empty() || isOneOf(heading.series(), seriesWords)))
         return Meaning::figure;
     if (containsAny(
             stem,

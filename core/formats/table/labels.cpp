@@ -1,5 +1,6 @@
 #include "core/formats/table/labels.h"
 
+#include "core/formats/input/encoding.h"
 #include "core/formats/limits.h"
 #include "core/model/shape.h"
 #include "core/support/error.h"
@@ -88,7 +89,7 @@ std::uint32_t Grouper::groupOf(std::size_t row, std::string_view baseline) {
 std::string Grouper::textOf(const Column& column, std::size_t row) {
     const std::string_view cell = column.cells[row];
     if (column.role == ColumnRole::kernel || column.role == ColumnRole::device)
-        return spellings_.try_emplace(toLower(cell), cell).first->second;
+        return spellings_.try_emplace(toLower(foldToAscii(cell)), cell).first->second;
     // A build's hash can be all digits, and "512,512" in a column called shape is two sizes.
     const bool isSize = column.role == ColumnRole::shape &&
                         (isProblemSize(column.name) || cell.find(',') == std::string_view::npos);

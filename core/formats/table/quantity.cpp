@@ -122,6 +122,8 @@ std::optional<Unit> parseUnit(std::string_view text) {
     text = trim(folded);
     if ((text.starts_with('(') && text.ends_with(')')) || (text.starts_with('[') && text.ends_with(']')))
         text = trim(text.substr(1, text.size() - 2));
+    if (text.ends_with('.'))
+        text.remove_suffix(1);
     const std::string lower = toLower(text);
 
     constexpr std::array<std::string_view, 4> times{

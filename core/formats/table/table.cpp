@@ -90,7 +90,7 @@ std::vector<Column*> Table::withRole(ColumnRole role) {
     return found;
 }
 
-Column* Table::withDetail(Detail detail) {
+const Column* Table::withDetail(Detail detail) const {
     const auto found = std::ranges::find(columns, detail, &Column::detail);
     return found == columns.end() ? nullptr : &*found;
 }

@@ -96,7 +96,7 @@ public:
     Column* find(std::string_view name);
     const Column* find(std::string_view name) const;
     std::vector<Column*> withRole(ColumnRole role);
-    Column* withDetail(Detail detail);
+    const Column* withDetail(Detail detail) const;
 
 private:
     void checkSize() const;

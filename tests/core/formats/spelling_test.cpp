@@ -162,6 +162,8 @@ TEST(Refusal, ABadFileGetsOneLineWithItsNameAndTheCause) {
          "neither"},
         {"name,age,height\nAnn,31,1.71\nBob,45,1.82\n", "No column is named as a time"},
         {"x,y,ms\n", "no rows"},
+        {table + "y,x,ms\n3,1,1.5\n", "line 4: a table with other columns"},
+        {"bm/bn,16,32\n16,1.5,1.4\n32,1.2,1.1\n", "as in a matrix"},
         {"x,ms\n1,1,5\n2,2,5\n", "line 1: the header has 2 cells but the rows have 3"},
         {"x,ms\n1,1.5 GB/s\n2,2.5\n", "one kind of unit"},
         {"x,time\n1,1.5 parsecs\n2,2.5 parsecs\n", "line 2"},

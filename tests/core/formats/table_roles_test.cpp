@@ -63,6 +63,14 @@ TEST(TableRoles, RowsOfOneCellAreRepeatsAndAllAreKept) {
     EXPECT_THAT(outline(sweep), ElementsAre("x=1: 2 ± 2.5 (3)", "x=2: 5 ± 0 (2)"));
 }
 
+TEST(TableRoles, RepeatColumnsGoByManyNames) {
+    for (const std::string header :
+         {"x,1,2", "x,t1,t2", "x,Trial 1,Trial 2", "x,time,time", "x,time_0,time_1"})
+        EXPECT_THAT(outline(imported(header + "\n8,1.5,2.5\n16,3.5,4.5\n")),
+                    ElementsAre("x=8: 2 ± 0.5 (2)", "x=16: 4 ± 0.5 (2)"))
+            << header;
+}
+
 TEST(TableRoles, ASpreadKeepsItsKind) {
     const auto given = [](const std::string& text) {
         return imported(text).rows.at(0).given.value_or(Summary());
@@ -119,6 +127,7 @@ TEST(TableRoles, DerivedColumnsAndLabelsAreNoAxes) {
 TEST(TableRoles, ASweptColumnIsAnAxisWhateverItsNameOrPlace) {
     EXPECT_EQ(rolesOf("x,max_registers,time\n1,32,1.5\n1,64,2.5\n2,32,3.5\n2,64,4.5\n"), "axis axis metric");
     EXPECT_EQ(rolesOf("x,time,stages\n1,1.5,2\n1,2.5,3\n2,3.5,2\n2,4.5,3\n"), "axis metric axis");
+    EXPECT_EQ(rolesOf("bm,num_stages,ms\n64,2,1.5\n128,3,2.5\n"), "axis axis metric");
     EXPECT_EQ(rolesOf("n,time\n128,1.5\n256,2.5\n"), "axis metric");
     EXPECT_EQ(rolesOf("kernel,time\nnaive,9.5\ntiled,2.5\n"), "axis metric");
 }
@@ -166,6 +175,7 @@ TEST(TableRoles, AJsonArrayIsATableAndSoAreJsonLines) {
 TEST(TableRoles, ACoinTossIsAQuestionWhoseAnswersAllWork) {
     const std::vector<std::pair<std::string, std::string>> tosses{
         {"x,forward_ms,backward_ms\n1,1.5,9.5\n2,2.5,3.5\n", "--metric"},
+        {"x,v1_ms,v2_ms\n1,1.5,9.5\n2,2.5,3.5\n", "--metric"},
         {"x,foo,bar\n1,1.5,9.5\n2,2.5,3.5\n", "--metric"},
         {"16,1.5,900.5\n32,2.5,700.5\n", "--metric"},
         {"x,score\n1,1.5\n2,2.5\n", "--better"},
