@@ -87,6 +87,23 @@ void UiTests::ticksThinOutToRoundValues() {
     QCOMPARE(ui::indexTicks(threads, {9.5, 19.5}, 500, Qt::Horizontal).size(), 10);
 }
 
+void UiTests::thinCellsStayVisible() {
+    for (const int fast : {2001, 2002, 2003, 2004, 2005}) {
+        std::string table = "threads,time_ms\n";
+        for (int threads = 1; threads <= 5000; ++threads)
+            table += fmt::format("{},{}\n", threads, threads == fast ? 1.0 : 1.2);
+        writeFile(scratch("thin.csv"), table);
+        const auto scene = sceneOf(scratch("thin.csv"));
+        ui::Figure figure;
+        figure.show({.scene = scene, .kind = ui::FigureKind::heatmap}, {800, 300});
+        QImage image(800, 300, QImage::Format_RGB32);
+        figure.render(image, 1);
+        const QImage map = image.copy(figure.layout().panels.at(0).plot);
+        QVERIFY(pixelsOf(map, scene->look(99).colour) > map.width() * map.height() / 2);
+        QVERIFY2(pixelsOf(map, scene->look(fast - 1).colour) > 0, "one fast cell in six must win its pixel");
+    }
+}
+
 void UiTests::layoutsNeverOverlap() {
     const std::string longName(90, 'w');
     const std::vector<std::string> tables{

@@ -114,7 +114,7 @@ void UiTests::sweepsOnTheCpu() {
     user.type("axisValues2", "64, 128");
     user.type("shape", "256x256x256");
     QTRY_COMPARE(user.text("count"), "18 configurations");
-    sweepLive(user, 400);
+    sweepLive(user, 280);
     QCOMPARE(measuredCells(user), 18U);
     QCOMPARE(user.scene().grid().group().shape, "256x256x256");
 

@@ -46,6 +46,7 @@ private Q_SLOTS:
     void slicesKeepSpreadsReadable();
     void ticksThinOutToRoundValues();
     void layoutsNeverOverlap();
+    void thinCellsStayVisible();
 
     // model_tests.cpp
     void dropsStaleAnswers();

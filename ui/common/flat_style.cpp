@@ -53,7 +53,10 @@ public:
                       : focused ? theme.accent
                                 : border,
                       5);
-        } else if (element == PE_Frame) {
+        } else if (element == PE_PanelMenu) {
+            painter->fillRect(option->rect, option->palette.button());
+            drawPlate(*painter, option->rect, Qt::transparent, border, 0);
+        } else if (element == PE_Frame || element == PE_FrameMenu) {
             drawPlate(*painter, option->rect, Qt::transparent, border, 0);
         } else if (element != PE_FrameStatusBarItem &&
                    !(element == PE_FrameFocusRect && widget != nullptr && widget->inherits("QPushButton"))) {

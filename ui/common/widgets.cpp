@@ -9,6 +9,7 @@
 #include <QPainter>
 #include <QPushButton>
 #include <QTextLayout>
+#include <QWheelEvent>
 
 namespace plateau::ui {
 
@@ -46,6 +47,8 @@ QPushButton* pushButton(const QString& text, const char* name, bool primary) {
 
 QComboBox* comboBox(const char* name, int characters) {
     class Narrow : public QComboBox {
+        // Scrolling a page must not change the choices that pass under the mouse.
+        void wheelEvent(QWheelEvent* event) override { event->ignore(); }
         void showPopup() override {
             view()->setMinimumWidth(std::min(view()->sizeHintForColumn(0) + 2 * em(), 60 * em()));
             QComboBox::showPopup();
@@ -83,15 +86,16 @@ ElidedLabel::ElidedLabel(QPalette::ColorRole role, int lines) : lines_(lines) {
 }
 
 QSize ElidedLabel::sizeHint() const {
-    return {fontMetrics().horizontalAdvance(text()) + 2, fontMetrics().height()};
+    return {fontMetrics().horizontalAdvance(text()) + 2, fontMetrics().height() + 2};
 }
 
 QSize ElidedLabel::minimumSizeHint() const {
-    return {em(), fontMetrics().height()};
+    return {em(), fontMetrics().height() + 2};
 }
 
 int ElidedLabel::heightForWidth(int width) const {
-    return fontMetrics().height() * std::max(1, static_cast<int>(linesFor(width).size()));
+    // An underscore can hang below the font's own height.
+    return fontMetrics().lineSpacing() * std::max(1, static_cast<int>(linesFor(width).size())) + 2;
 }
 
 QStringList ElidedLabel::linesFor(int width) const {

@@ -76,7 +76,8 @@ void NewSweepDialog::buildForm() {
     for (const auto& [text, field] : rows) {
         QLabel* name = plainLabel(text);
         name->setBuddy(field);
-        name->setFixedSize(5 * em(), *text == 0 ? 1 : em() * 9 / 4);
+        name->setFixedSize(fontMetrics().horizontalAdvance("Command") + em() / 2,
+                           *text == 0 ? 1 : em() * 9 / 4);
         form_->addRow(name, field);
     }
     // These identify the stored sweep, so a run that adds to it cannot change them.

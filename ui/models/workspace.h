@@ -44,7 +44,7 @@ public:
 
 Q_SIGNALS:
     void failed(const QString& message);
-    /// Something that the user should know, and that stays true.
+    /// Something that the user should know about the sweep that is starting.
     void noted(const QString& message);
     /// A passing confirmation.
     void done(const QString& message);

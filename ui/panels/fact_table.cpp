@@ -59,8 +59,13 @@ void FactTable::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     double labels = 0;
-    for (const Line& line : lines_)
-        labels = std::min(std::max(labels, textWidth(line.label, font())), width() - 10.0 * em());
+    double texts = 0;
+    for (const Line& line : lines_) {
+        labels = std::max(labels, textWidth(line.label, font()));
+        texts = std::max(texts, textWidth(line.text, font()));
+    }
+    // On edges, label and text share what the mark and the kind leave.
+    labels = std::min(labels, std::max(6.0 * em(), width() - texts - 5 * em()));
     QRectF row(0, 0, width(), linePitch());
     for (const Line& line : lines_) {
         const int wrapped = wrappedHeight(line);
@@ -72,8 +77,8 @@ void FactTable::paintEvent(QPaintEvent* /*event*/) {
             drawLabel(painter, row, Qt::AlignLeft,
                       fontMetrics().elidedText(line.label, Qt::ElideMiddle, static_cast<int>(labels) + 1),
                       font(), theme.muted);
-            drawEdgeMark(painter, {labels + 1.1 * em() - 2 * sign, row.center().y()}, {sign, 0}, kind, em());
-            rest.setLeft(labels + 2 * em());
+            drawEdgeMark(painter, {labels + em(), row.center().y()}, {sign, 0}, kind, em());
+            rest.setLeft(labels + 1.8 * em());
             const QString word = qs(edgeKindName(kind));
             drawLabel(painter, rest, Qt::AlignLeft, word, font(), edgeColour(kind, theme));
             rest.setLeft(rest.left() + textWidth(word, font()) + 0.4 * em());

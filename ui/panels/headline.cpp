@@ -54,7 +54,10 @@ void Headline::follow() {
                                   : "");
         return;
     }
-    headline_->setText(qs(headline(scene->grid(), scene->reading())));
+    QString text = qs(headline(scene->grid(), scene->reading()));
+    if (digest->sweep().state == SweepState::running && scene->reading().best)
+        text = "So far: " + text.left(1).toLower() + text.mid(1);
+    headline_->setText(text);
     subline_->setText(qs(subline(scene->grid(), scene->reading())));
     if (std::exchange(listed_, digest) != digest) {
         QList<std::pair<QString, QString>> entries;

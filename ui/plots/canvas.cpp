@@ -81,7 +81,7 @@ void styleAxis(QCPAxis& axis, const PlotAxis& wanted, int length, const Theme& t
     axis.setTickLabels(wanted.labelled);
     axis.setTickLabelFont(tickFont());
     axis.setTickLabelColor(theme.muted);
-    axis.setTickLabelPadding(wanted.drawn ? 2 : 5);
+    axis.setTickLabelPadding(wanted.drawn ? 2 : 6);
     const QPen pen = wanted.drawn ? QPen(mix(theme.line, theme.muted, 0.4), 1) : QPen(Qt::NoPen);
     axis.setBasePen(pen);
     axis.setTickPen(pen);

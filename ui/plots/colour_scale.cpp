@@ -14,8 +14,9 @@ using Ramp = std::array<QRgb, 7>;
 constexpr Ramp slowdownRamp{0xffe74f, 0xb9e05c, 0x66c97f, 0x2fa796, 0x2b809f, 0x35588f, 0x333668};
 constexpr Ramp spreadRamp{0xfdf0dc, 0xfbcfa6, 0xf7a283, 0xe8727c, 0xc14b87, 0x87348a, 0x4b2672};
 constexpr double tenthLoss = 0.10;
-/// How strongly the slowdown scale favours small losses: a quarter of the range gets over half the ramp.
-constexpr double emphasis = 20;
+/// The slowdown scale is about linear up to this loss and logarithmic past it, so small losses get most of
+/// it.
+constexpr double kneeLoss = 0.1;
 
 QColor along(const Ramp& ramp, double position) {
     const double at = std::clamp(position, 0.0, 1.0) * (ramp.size() - 1);
@@ -80,7 +81,7 @@ double ColourScale::position(double value) const {
     const double share = std::clamp(value / top_, 0.0, 1.0);
     if (colouring_ == Colouring::spread)
         return std::sqrt(share);
-    return std::log1p(share * emphasis) / std::log1p(emphasis);
+    return std::log1p(share * top_ / kneeLoss) / std::log1p(top_ / kneeLoss);
 }
 
 QColor ColourScale::colourAt(double position) const {
@@ -109,7 +110,7 @@ QString ColourScale::label(const Grid& grid, const Reading& reading, std::size_t
 std::vector<ColourScale::Tick> ColourScale::ticks() const {
     const bool spread = colouring_ == Colouring::spread;
     const auto values = spread ? std::vector{0.0, top_ / 20, top_ / 4, top_ / 2, top_}
-                               : std::vector{0.0, top_ < 2 ? 0.05 : 0.1, 0.25, 0.5, 1.0, 2.0};
+                               : std::vector{0.0, 0.1, 0.25, 0.5, 1.0, 2.0};
     std::vector<Tick> result;
     for (const double value : values) {
         if (value > top_)

@@ -5,6 +5,7 @@
 #include "ui/plots/glyphs.h"
 #include "ui/plots/heatmap.h"
 #include "ui/plots/index_ticks.h"
+#include "ui/plots/panel_title.h"
 #include "ui/plots/slice_painter.h"
 
 #include <QPainter>

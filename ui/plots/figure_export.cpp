@@ -15,7 +15,13 @@ namespace {
 
 FigureText textOf(const Scene& scene) {
     const Grid& grid = scene.grid();
-    std::vector<std::string> pieces{oneLine(groupTitle(grid.digest(), grid.groupIndex())), caption(grid)};
+    // The group's title says which of several this is, and the caption may say some of that again.
+    const std::string facts = caption(grid);
+    std::vector<std::string> pieces;
+    for (const QString& part : qs(oneLine(groupTitle(grid.digest(), grid.groupIndex()))).split(" · "))
+        if (!qs(facts).split(" · ").contains(part))
+            pieces.push_back(part.toStdString());
+    pieces.push_back(facts);
     if (const SweepState state = grid.sweep().state;
         state != SweepState::finished && state != SweepState::imported)
         pieces.emplace_back("sweep incomplete");

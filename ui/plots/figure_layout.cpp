@@ -12,13 +12,16 @@ int ems(double count) {
     return static_cast<int>(std::lround(count * em()));
 }
 
+/// Under the panels, in the gap that their last row leaves, or in a column beside them.
+enum class LegendPlace : std::uint8_t { below, gap, beside };
+
 /// One way to tile the panels.
 struct Tiling {
     int columns = 1;
     int rows = 1;
     QSize plot;
     bool ticksOnAll = false;
-    bool legendInGap = false;
+    LegendPlace legend = LegendPlace::below;
     double score = -1e9;
 };
 
@@ -47,7 +50,8 @@ public:
 
         const QSize pitch = tiling.plot + QSize(gapX(tiling.ticksOnAll), title_ + ticksX_ + ems(0.3));
         const int width = nameY_ + ticksY_ + tiling.columns * pitch.width() - gapX(tiling.ticksOnAll);
-        const QPoint origin(area.left() + (area.width() - width) / 2 + nameY_ + ticksY_, area.top() + title_);
+        const int spare = area.width() - width - legendColumn(tiling);
+        const QPoint origin(area.left() + spare / 2 + nameY_ + ticksY_, area.top() + title_);
         const auto slot = [&](int i) {
             return QRect(origin +
                              QPoint(i % tiling.columns * pitch.width(), i / tiling.columns * pitch.height()),
@@ -66,25 +70,32 @@ public:
                  .namesY = leftmost});
         }
         const int bottom = area.top() + tiling.rows * pitch.height() + nameX_;
-        if (tiling.legendInGap) {
+        if (tiling.legend == LegendPlace::beside) {
+            const int left = area.left() + spare / 2 + width + ems(2);
+            layout.legend = QRect(left, area.top() + ems(0.3), legendColumn(tiling) - ems(2),
+                                  static_cast<int>(legend_.heightFor(legendColumn(tiling) - ems(2))));
+            return std::max(bottom, layout.legend.bottom()) - top;
+        }
+        if (tiling.legend == LegendPlace::gap) {
             layout.legend = QRect(slot(count).topLeft() - QPoint(legendLead(tiling), title_ - ems(0.3)),
                                   QPoint(origin.x() + width - nameY_ - ticksY_ - 1, bottom));
             return bottom - top;
         }
-        const int left = width > area.width() * 3 / 4 ? origin.x() : area.left() + indent(area.width());
+        const int left = area.left() + indent(area.width());
         layout.legend =
-            QRect(left, bottom + ems(0.4), area.width() - indent(area.width()), stripHeight(area.width()));
-        layout.legend.setRight(area.right());
-        layout.legend.setHeight(static_cast<int>(legend_.heightFor(layout.legend.width())));
+            QRect(left, bottom + ems(0.4), area.right() - left, stripHeight(area.width()) - ems(0.4));
         return layout.legend.bottom() - top;
     }
 
 private:
     int gapX(bool ticksOnAll) const { return ems(1) + (ticksOnAll ? ticksY_ : 0); }
     int indent(int width) const { return std::min(nameY_ + ticksY_, width / 8); }
+    static int legendColumn(const Tiling& tiling) {
+        return tiling.legend == LegendPlace::beside ? ems(16.5) : 0;
+    }
     int legendLead(const Tiling& tiling) const { return tiling.ticksOnAll ? ticksY_ / 2 : 0; }
     int stripHeight(int width) const {
-        return static_cast<int>(legend_.heightFor(width - nameY_ - ticksY_ - ems(1))) + ems(0.4);
+        return static_cast<int>(legend_.heightFor(width - indent(width) - 1)) + ems(0.4);
     }
     static bool tooSmall(const Tiling& tiling) {
         return tiling.plot.width() < ems(6) || tiling.plot.height() < ems(1.6) || tiling.score < 1.5;
@@ -93,21 +104,29 @@ private:
     Tiling fit(QSize area, int count, Tiling tiling, int strip) const {
         tiling.rows = (count + tiling.columns - 1) / tiling.columns;
         const int gap = gapX(tiling.ticksOnAll);
-        const double width =
-            (area.width() - nameY_ - ticksY_ + gap) / static_cast<double>(tiling.columns) - gap;
-        const double height =
-            (area.height() - nameX_ - (tiling.legendInGap ? 0 : strip)) / static_cast<double>(tiling.rows) -
-            title_ - ticksX_ - ems(0.3);
+        const double width = (area.width() - legendColumn(tiling) - nameY_ - ticksY_ + gap) /
+                                 static_cast<double>(tiling.columns) -
+                             gap;
+        const double height = (area.height() - nameX_ - (tiling.legend == LegendPlace::below ? strip : 0)) /
+                                  static_cast<double>(tiling.rows) -
+                              title_ - ticksX_ - ems(0.3);
         const auto columns = static_cast<double>(scene_.columns());
         const auto rows = static_cast<double>(scene_.rows());
-        const double cellHeight = std::min(height / rows, (scene_.yAxis() ? 5.0 : 3.0) * em());
-        const double cellWidth = std::min(width / columns, 11.0 * em());
+        const double cellHeight = std::min(height / rows, (scene_.yAxis() ? 6.5 : 3.0) * em());
+        const double cellWidth = std::min(width / columns, (scene_.yAxis() ? 13.0 : 30.0) * em());
         tiling.plot = QSize(std::max(1, static_cast<int>(cellWidth * columns)),
                             std::max(1, static_cast<int>(cellHeight * rows)));
-        // A cell is best a little wider than high, as its label is. Area breaks ties.
-        tiling.score = std::min(cellWidth / 1.7, cellHeight) + 0.03 * (cellWidth + cellHeight);
-        if (tiling.legendInGap) {
-            const int gaps = tiling.columns * tiling.rows - count;
+        // A cell is best a little wider than high, as its label is. Size breaks ties, then having fewer rows.
+        tiling.score =
+            std::min(cellWidth / 1.7, cellHeight) + 0.03 * (cellWidth + cellHeight) - 0.01 * tiling.rows;
+        const int gaps = tiling.columns * tiling.rows - count;
+        // A ragged last row looks like a mistake, unless the legend fills it.
+        tiling.score *=
+            1 - 0.04 * std::min(5, std::max(0, gaps - (tiling.legend == LegendPlace::gap ? 1 : 0)));
+        if (tiling.legend == LegendPlace::beside &&
+            legend_.heightFor(legendColumn(tiling) - ems(2)) + ems(0.3) > area.height())
+            tiling.score = -1e9;
+        if (tiling.legend == LegendPlace::gap) {
             const int room = gaps * (tiling.plot.width() + gap) - gap + legendLead(tiling);
             if (room < ems(13) || legend_.heightFor(room) > tiling.plot.height() + title_ + ticksX_ + nameX_)
                 tiling.score = -1e9;
@@ -118,11 +137,9 @@ private:
     Tiling best(QSize area, int count) const {
         const int strip = stripHeight(area.width());
         Tiling result = fit(area, count, {}, strip);
-        for (int columns = 1; columns <= std::min(count + 1, 16); ++columns) {
-            for (const bool inGap : {false, true}) {
-                if (columns > count && !inGap)
-                    continue;
-                const Tiling tiling = fit(area, count, {.columns = columns, .legendInGap = inGap}, strip);
+        for (int columns = 1; columns <= std::min(count, 16); ++columns) {
+            for (const auto place : {LegendPlace::below, LegendPlace::gap, LegendPlace::beside}) {
+                const Tiling tiling = fit(area, count, {.columns = columns, .legend = place}, strip);
                 if (tiling.score > result.score)
                     result = tiling;
             }

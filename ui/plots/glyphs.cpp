@@ -11,6 +11,7 @@ namespace plateau::ui {
 namespace {
 
 constexpr QRgb cliffRed = 0xe5391f;
+constexpr QRgb wallSlate = 0x465064;
 constexpr QRgb openBlue = 0x1f6bff;
 
 QPen stroke(const QColor& colour, double width, Qt::PenCapStyle cap = Qt::RoundCap) {
@@ -110,25 +111,25 @@ void drawBlankCell(QPainter& painter, const QRectF& rect, CellKind kind, const T
     }
 }
 
-void drawOutline(QPainter& painter, const QList<QLineF>& sides, bool firm, double width) {
-    QPen pen = stroke(QColor(mapInk), width, Qt::SquareCap);
-    if (!firm) {
-        painter.setPen(stroke(Qt::white, width, Qt::FlatCap));
-        painter.drawLines(sides);
-        pen.setCapStyle(Qt::FlatCap);
+void drawOutline(QPainter& painter, const QList<QLineF>& sides, bool firm, double width, const Theme& theme) {
+    // The gaps between cells are paper, so the outline must be its opposite.
+    painter.setPen(stroke(theme.paper, width >= 2 ? width + 2 : width, Qt::SquareCap));
+    painter.drawLines(sides);
+    QPen pen =
+        stroke(theme.isDark ? QColor(Qt::white) : QColor(mapInk), width, firm ? Qt::SquareCap : Qt::FlatCap);
+    if (!firm)
         pen.setDashPattern({1.6, 1.2});
-    }
     painter.setPen(pen);
     painter.drawLines(sides);
 }
 
-void drawFootprint(QPainter& painter, QList<QLineF> sides) {
+void drawFootprint(QPainter& painter, QList<QLineF> sides, const Theme& theme) {
     // Onto the middle of the gap between cells, where a line of one pixel is sharp.
     for (QLineF& side : sides)
         side.translate(-0.5, -0.5);
-    painter.setPen(stroke(withAlpha(Qt::white, 0.9), 3, Qt::SquareCap));
+    painter.setPen(stroke(withAlpha(theme.paper, 0.6), 3, Qt::SquareCap));
     painter.drawLines(sides);
-    painter.setPen(stroke(QColor(mapInk), 1, Qt::SquareCap));
+    painter.setPen(stroke(mix(theme.ink, theme.muted, 0.4), 1, Qt::SquareCap));
     painter.drawLines(sides);
 }
 
@@ -149,12 +150,18 @@ void drawEdgeMark(QPainter& painter, QPointF at, QPointF outward, EdgeKind kind,
                    QColor(cliffRed), Qt::white);
         break;
     case EdgeKind::wall:
-        drawRimmed(painter, shape({{-0.55, -0.1}, {-0.55, 0.24}, {0.55, 0.24}, {0.55, -0.1}}), QColor(mapInk),
-                   Qt::white);
+        drawRimmed(painter, shape({{-0.55, -0.1}, {-0.55, 0.24}, {0.55, 0.24}, {0.55, -0.1}}),
+                   QColor(wallSlate), Qt::white);
         break;
     case EdgeKind::open:
         drawRimmed(painter,
-                   shape({{-0.1, -0.3}, {-0.1, 0}, {-0.34, 0}, {0, 0.38}, {0.34, 0}, {0.1, 0}, {0.1, -0.3}}),
+                   shape({{-0.1, -0.38},
+                          {-0.1, -0.1},
+                          {-0.34, -0.1},
+                          {0, 0.28},
+                          {0.34, -0.1},
+                          {0.1, -0.1},
+                          {0.1, -0.38}}),
                    QColor(openBlue), Qt::white);
         break;
     }

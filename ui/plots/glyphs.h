@@ -19,9 +19,9 @@ QColor edgeColour(EdgeKind kind, const Theme& theme);
 
 /// A cell that has no colour on the scale. A `measured` one is drawn as having an unknown value.
 void drawBlankCell(QPainter& painter, const QRectF& rect, CellKind kind, const Theme& theme);
-void drawOutline(QPainter& painter, const QList<QLineF>& sides, bool firm, double width);
+void drawOutline(QPainter& painter, const QList<QLineF>& sides, bool firm, double width, const Theme& theme);
 /// The outline of where the plateau lies in the next panel.
-void drawFootprint(QPainter& painter, QList<QLineF> sides);
+void drawFootprint(QPainter& painter, QList<QLineF> sides, const Theme& theme);
 /// Sits on a border at `at` and points along the unit vector `outward`. `size` is its length along the
 /// border.
 void drawEdgeMark(QPainter& painter, QPointF at, QPointF outward, EdgeKind kind, double size);

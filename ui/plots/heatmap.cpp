@@ -1,8 +1,5 @@
 #include "ui/plots/heatmap.h"
 
-#include "core/analysis/edges.h"
-#include "core/support/numbers.h"
-#include "ui/common/strings.h"
 #include "ui/plots/glyphs.h"
 
 #include <QPainter>
@@ -28,10 +25,41 @@ QLineF sideOf(const QRectF& rect, Direction direction) {
     return {rect.left(), y, rect.right(), y};
 }
 
-/// The indices that show in a span, as [first, end).
-std::pair<std::size_t, std::size_t> visibleIndices(const Span& span, std::size_t count) {
-    return {static_cast<std::size_t>(std::max(0.0, std::floor(span.low + 0.5))),
-            std::min(count, static_cast<std::size_t>(std::ceil(span.high + 0.5)))};
+/// Indices [first, end) that share the same pixels. That is one index, unless cells are thinner than a pixel.
+struct PixelRun {
+    std::size_t first = 0;
+    std::size_t end = 0;
+};
+
+template <typename ToPixel>
+std::vector<PixelRun> pixelRuns(const Span& span, std::size_t count, const ToPixel& toPixel) {
+    const auto border = [&](std::size_t index) {
+        return std::round(toPixel(static_cast<double>(index) - 0.5));
+    };
+    const std::size_t end = std::min(count, static_cast<std::size_t>(std::ceil(span.high + 0.5)));
+    std::vector<PixelRun> runs;
+    auto first = static_cast<std::size_t>(std::max(0.0, std::floor(span.low + 0.5)));
+    for (std::size_t next = first + 1; next <= end; ++next) {
+        if (border(next) != border(first))
+            runs.push_back({std::exchange(first, next), next});
+        else if (next == end && !runs.empty())
+            runs.back().end = end;
+    }
+    return runs;
+}
+
+/// The fastest of the cells that share some pixels, else one that was tried: a thin plateau must not drop
+/// out.
+std::size_t standIn(const Scene& scene, std::size_t panel, PixelRun columns, PixelRun rows) {
+    const auto rank = [&](std::size_t cell) {
+        const Cell& one = scene.grid()[cell];
+        return std::tuple(one.state == CellState::untried, one.state, one.cost);
+    };
+    std::size_t chosen = scene.cellAt({panel, columns.first, rows.first});
+    for (auto row = rows.first; row < rows.end; ++row)
+        for (auto column = columns.first; column < columns.end; ++column)
+            chosen = std::ranges::min(chosen, scene.cellAt({panel, column, row}), {}, rank);
+    return chosen;
 }
 
 class PanelPainter {
@@ -39,7 +67,19 @@ public:
     PanelPainter(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel,
                  const Theme& theme)
         : painter_(painter), frame_(frame), scene_(scene), reading_(scene.reading()), panel_(panel),
-          theme_(theme), room_(std::min(frame.stepX(), frame.stepY())) {}
+          theme_(theme), room_(std::min(frame.stepX(), frame.stepY())) {
+        const auto across = pixelRuns(frame.across, scene.columns(), [&](double at) { return frame.x(at); });
+        for (const PixelRun rows :
+             pixelRuns(frame.up, scene.rows(), [&](double at) { return frame.y(at); })) {
+            for (const PixelRun columns : across) {
+                const QRectF rect = (cellRect(frame, {panel, columns.first, rows.first}) |
+                                     cellRect(frame, {panel, columns.end - 1, rows.end - 1})) &
+                                    frame.rect;
+                if (!rect.isEmpty())
+                    visible_.emplace_back(standIn(scene, panel, columns, rows), rect);
+            }
+        }
+    }
 
     void cells() {
         const double gapX = frame_.stepX() >= 9 ? 1 : 0;
@@ -88,14 +128,14 @@ public:
                 shadow.insert(*mark.beyond);
         const auto inShadow = [&](std::size_t cell) { return shadow.contains(cell); };
         if (room_ >= 7)
-            drawFootprint(painter_, border(inShadow, inShadow));
+            drawFootprint(painter_, border(inShadow, inShadow), theme_);
 
         const auto isFirm = [&](std::size_t cell) { return reading_.roles[cell] == Role::firm; };
         const auto isBorderline = [&](std::size_t cell) { return reading_.roles[cell] == Role::borderline; };
         const auto onPlateau = [&](std::size_t cell) { return reading_.onPlateau(cell); };
         const double width = room_ >= 12 ? 2 : 1.2;
-        drawOutline(painter_, border(isBorderline, onPlateau), false, width);
-        drawOutline(painter_, border(isFirm, isFirm), true, width);
+        drawOutline(painter_, border(isBorderline, onPlateau), false, width, theme_);
+        drawOutline(painter_, border(isFirm, isFirm), true, width, theme_);
     }
 
     void edges() {
@@ -138,15 +178,8 @@ public:
 private:
     template <typename Visit>
     void forEachVisible(const Visit& visit) const {
-        const auto columns = visibleIndices(frame_.across, scene_.columns());
-        const auto rows = visibleIndices(frame_.up, scene_.rows());
-        for (auto row = rows.first; row < rows.second; ++row) {
-            for (auto column = columns.first; column < columns.second; ++column) {
-                const Place place{panel_, column, row};
-                if (const QRectF rect = cellRect(frame_, place) & frame_.rect; !rect.isEmpty())
-                    visit(scene_.cellAt(place), rect);
-            }
-        }
+        for (const auto& [cell, rect] : visible_)
+            visit(cell, rect);
     }
 
     /// The sides of the cells that are `inside` whose next cell on the map is not `joined`.
@@ -176,17 +209,8 @@ private:
     const Theme& theme_;
     /// The lesser side of a cell, in pixels.
     double room_;
+    std::vector<std::pair<std::size_t, QRectF>> visible_;
 };
-
-/// The panel whose title carries an edge along the panel axis: the first outside, or the last inside if open.
-std::optional<std::size_t> panelOfEdge(const Scene& scene, const Edge& edge) {
-    if (edge.kind != EdgeKind::open)
-        return edgeCoordinate(scene.grid(), edge);
-    for (const EdgeMark& mark : scene.edgeMarks())
-        if (mark.axis == edge.axis && mark.side == edge.side && mark.kind == EdgeKind::open)
-            return scene.placeOf(mark.cell).panel;
-    return std::nullopt;
-}
 
 } // namespace
 
@@ -210,50 +234,18 @@ void drawHeatmap(QPainter& painter, const Frame& frame, const Scene& scene, std:
     steps.marks();
 }
 
-void drawPanelTitle(QPainter& painter, const QRectF& rect, const Scene& scene, std::size_t panel,
-                    const Theme& theme) {
-    const GridAxis& axis = scene.grid().axes()[*scene.panelAxis()];
-    const QFont font = scaledFont(1, true);
-    const QFont small = scaledFont(0.9);
-    QString title = qs(axis.name + " = " + axis.values[panel].text());
-    // The value tells panels apart, so it is the name that gives way.
-    if (textWidth(title, font) > rect.width())
-        title = QFontMetricsF(font).elidedText(title, Qt::ElideLeft, rect.width());
-    drawLabel(painter, rect, Qt::AlignLeft, title, font, theme.ink);
-
-    double right = rect.right();
-    for (const Edge& edge : scene.reading().edges) {
-        if (edge.axis != scene.panelAxis() || scene.edgeMarks().empty() || panelOfEdge(scene, edge) != panel)
-            continue;
-        const double free = right - rect.left() - textWidth(title, font) - 1.8 * em();
-        QString text = qs(edgeKindName(edge.kind));
-        if (edge.kind == EdgeKind::open)
-            text += edge.side == Side::low ? " below" : " above";
-        else if (edge.loss)
-            text += " " + qs(formatLoss(*edge.loss));
-        if (textWidth(text, small) > free)
-            text.clear();
-        if (free < 0)
-            return;
-        right -= textWidth(text, small);
-        drawLabel(painter, QRectF(right, rect.top(), textWidth(text, small), rect.height()), Qt::AlignLeft,
-                  text, small, edgeColour(edge.kind, theme));
-        const double sign = edge.side == Side::low ? -1 : 1;
-        drawEdgeMark(painter, {right - 0.7 * em() - sign * 2, rect.center().y()}, {sign, 0}, edge.kind, em());
-        right -= 2 * em();
-    }
-}
-
 void drawCellRing(QPainter& painter, const Frame& frame, const Place& place, bool selected,
                   const Theme& theme) {
-    const QRectF cell = cellRect(frame, place) & frame.rect.adjusted(-1, -1, 1, 1);
+    QRectF cell = cellRect(frame, place);
+    cell.setSize(cell.size().expandedTo({1, 1}));
+    cell &= frame.rect.adjusted(-1, -1, 1, 1);
     if (cell.isEmpty())
         return;
     const QRectF ring = selected ? cell.adjusted(-2, -2, 2, 2) : cell.adjusted(-0.5, -0.5, -0.5, -0.5);
     painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(Qt::white, selected ? 4 : 3));
+    painter.setPen(QPen(theme.paper, selected ? 4.5 : 3));
     painter.drawRoundedRect(ring, 3, 3);
-    painter.setPen(QPen(selected ? Theme::light().accent : theme.muted, selected ? 2 : 1));
+    painter.setPen(QPen(theme.accent, selected ? 2.5 : 1.2));
     painter.drawRoundedRect(ring, 3, 3);
 }
 

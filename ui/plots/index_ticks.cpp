@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <set>
 
 namespace plateau::ui {
 namespace {
@@ -18,6 +19,17 @@ int roundness(const Value& value) {
     if (!value.isNumber() || !isWhole(value.number()) || value.number() < 1)
         return 0;
     return std::countr_zero(static_cast<std::uint64_t>(value.number()));
+}
+
+/// Words often differ only at one end, so the cut goes where it leaves most of them apart.
+Qt::TextElideMode bestCut(const GridAxis& axis, const QFontMetricsF& metrics, double room) {
+    const auto distinct = [&](Qt::TextElideMode mode) {
+        std::set<QString> labels;
+        for (const Value& value : std::span(axis.values).first(std::min<std::size_t>(axis.values.size(), 64)))
+            labels.insert(metrics.elidedText(qs(value.text()), mode, room));
+        return labels.size();
+    };
+    return std::ranges::max({Qt::ElideMiddle, Qt::ElideLeft, Qt::ElideRight}, {}, distinct);
 }
 
 } // namespace
@@ -48,12 +60,12 @@ QMap<double, QString> indexTicks(const GridAxis& axis, const Span& span, double 
 
     const QFontMetricsF metrics(tickFont());
     const double room = orientation == Qt::Vertical ? widest + 1 : step * static_cast<double>(stride) - 4;
+    const Qt::TextElideMode cut = axis.numeric ? Qt::ElideNone : bestCut(axis, metrics, room);
     QMap<double, QString> ticks;
     for (std::size_t index = first; index < axis.values.size(); index += stride) {
         const QString text = qs(axis.values[index].text()).simplified();
         if (span.contains(static_cast<double>(index)))
-            ticks.insert(static_cast<double>(index),
-                         axis.numeric ? text : metrics.elidedText(text, Qt::ElideMiddle, room));
+            ticks.insert(static_cast<double>(index), metrics.elidedText(text, cut, room));
     }
     return ticks;
 }

@@ -76,9 +76,9 @@ void Legend::addMarks() {
     for (const Role role : {Role::firm, Role::borderline})
         if (std::ranges::count(reading.roles, role) > 0)
             entries_.push_back({role == Role::firm ? "plateau" : "borderline",
-                                [best, role](QPainter& p, const QRectF& r, const Theme&) {
+                                [best, role](QPainter& p, const QRectF& r, const Theme& theme) {
                                     p.fillRect(r, best);
-                                    drawOutline(p, sidesOf(r), role == Role::firm, 1.6);
+                                    drawOutline(p, sidesOf(r), role == Role::firm, 2, theme);
                                 }});
     if (reading.pick)
         entries_.push_back({"steadiest pick",
@@ -114,12 +114,12 @@ void Legend::addEdges() {
         if (kinds.contains(label.first))
             entries_.push_back(
                 {label.second, [kind = label.first](QPainter& p, const QRectF& r, const Theme&) {
-                     drawEdgeMark(p, r.center() + QPointF(0, 2), {0, -1}, kind, 15);
+                     drawEdgeMark(p, r.center() + QPointF(0, 1), {0, -1}, kind, 15);
                  }});
     if (footprint)
         entries_.push_back(
             {"next along " + qs(oneLine(scene_.grid().axes()[*scene_.panelAxis()].name, 14)),
-             [](QPainter& p, const QRectF& r, const Theme&) { drawFootprint(p, sidesOf(r)); }});
+             [](QPainter& p, const QRectF& r, const Theme& theme) { drawFootprint(p, sidesOf(r), theme); }});
 }
 
 void Legend::addBlanks() {
@@ -181,9 +181,9 @@ void Legend::drawBar(QPainter& painter, const QRectF& rect, const Theme& theme) 
     const QFont font = scaledFont(legendText);
     const double line = 1.4 * em();
     drawLabel(painter, QRectF(rect.topLeft(), QSizeF(rect.width(), line)), Qt::AlignLeft,
-              scale.colouring() == Colouring::spread ? "Spread, in % of the cell's median"
+              scale.colouring() == Colouring::spread ? "Spread, in % of the median"
               : scene_.reading().spikes.empty()      ? "Slowdown against the fastest"
-                                                     : "Slowdown against the fastest but spikes",
+                                                     : "Slowdown, spikes aside",
               font, theme.ink);
     const QRect bar = QRectF(rect.left(), rect.top() + line + 1, rect.width(), 0.85 * em()).toRect();
     constexpr int steps = 64;

@@ -59,7 +59,8 @@ double magnifiedReach(const std::vector<Slice>& slices) {
         return 0;
     std::ranges::sort(inner);
     std::ranges::sort(outer);
-    const double needed = std::max({quantile(inner, 0.95), quantile(outer, 0.8), 0.05}) / 1.25;
+    const double quartileReach = std::max(quantile(inner, 0.95), 0.05);
+    const double needed = std::clamp(quantile(outer, 0.8), quartileReach, 2.5 * quartileReach) / 1.25;
     const double decade = std::pow(10, std::floor(std::log10(needed)));
     for (const double step : {1, 2, 3, 5})
         if (step * decade >= needed)
@@ -81,7 +82,8 @@ void chooseRanges(const Scene& scene, Slices& result) {
     const double own = through.state == CellState::measured ? scene.reading().loss(grid, result.through) : 0;
     const double reach = std::max({1.1 * cliffLoss, 2.5 * scene.reading().level, 1.3 * own});
     Span zoomed = result.level;
-    Span whole = result.level;
+    include(zoomed, atLoss(1.5 * scene.reading().level));
+    Span whole = zoomed;
     std::size_t shown = 0;
     for (const Slice& slice : result.slices) {
         for (const SlicePoint& point : slice.points) {
@@ -131,7 +133,8 @@ Slices slicesThrough(const Scene& scene, std::size_t cell) {
              bandsOf(grid, baseline, result.scale)});
     }
     chooseRanges(scene, result);
-    result.magnified = magnifiedReach(result.slices);
+    // No sample can lie 100 % below its median, so a taller strip would be half nonsense.
+    result.magnified = std::min(magnifiedReach(result.slices), 50.0);
     return result;
 }
 

@@ -91,8 +91,8 @@ public:
             const auto& to = slice_.points[i].bands;
             if (!from || !to)
                 continue;
-            ribbon(i, from->outer, to->outer, withAlpha(theme_.accent, 0.14));
-            ribbon(i, from->inner, to->inner, withAlpha(theme_.accent, 0.28));
+            ribbon(i, from->outer, to->outer, withAlpha(theme_.accent, 0.08));
+            ribbon(i, from->inner, to->inner, withAlpha(theme_.accent, 0.2));
             const QPolygonF line = cutTo(QPolygonF() << QPointF(x(i - 1), frame_.y(from->median))
                                                      << QPointF(x(i), frame_.y(to->median)),
                                          frame_.rect);
@@ -117,12 +117,14 @@ public:
                 continue;
             whisker(i, *point.bands);
             const QPointF centre(x(i), frame_.y(point.bands->median));
+            const double radius = frame_.rect.height() > 14 * em() && !dense() ? 3.4 : 2.4;
+            drawDot(painter_, centre, radius + 1.2, theme_.paper);
             painter_.setPen(QPen(theme_.accent, 1.4));
             painter_.setBrush(inside ? theme_.accent : theme_.paper);
-            painter_.drawEllipse(centre, 2.4, 2.4);
+            painter_.drawEllipse(centre, radius, radius);
             painter_.setBrush(Qt::NoBrush);
             if (selected)
-                painter_.drawEllipse(centre, 5.8, 5.8);
+                painter_.drawEllipse(centre, radius + 3.4, radius + 3.4);
         }
     }
 
@@ -159,11 +161,15 @@ private:
 
     /// Wider than the point's dot, so that even a spread of a pixel shows beside it.
     void whisker(std::size_t i, const Bands& bands) {
-        const double width = std::clamp(frame_.stepX() * 0.5, 2.0, 14.0);
-        if (bands.outer)
-            drawBandBar(painter_, frame_, x(i), width, *bands.outer, outerBandColour(theme_));
+        const double width = std::clamp(frame_.stepX() * 0.5, 2.0, 22.0);
+        if (bands.outer) {
+            const QColor colour = withAlpha(theme_.accent, 0.55);
+            drawBandBar(painter_, frame_, x(i), 1.5, *bands.outer, colour);
+            for (const double end : {bands.outer->low, bands.outer->high})
+                drawBandBar(painter_, frame_, x(i), width, {end, end}, colour);
+        }
         if (bands.inner)
-            drawBandBar(painter_, frame_, x(i), width, *bands.inner, innerBandColour(theme_));
+            drawBandBar(painter_, frame_, x(i), width * 0.75, *bands.inner, withAlpha(theme_.accent, 0.45));
     }
 
     void offScale(std::size_t i) {

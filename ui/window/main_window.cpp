@@ -138,6 +138,7 @@ void MainWindow::connectWorkspace() {
     connect(&model_, &SweepModel::selectionChanged, this,
             [this] { figure_->present(model_.scene(), model_.selected()); });
     connect(&model_, &SweepModel::loadingChanged, this, [this] {
+        setCursor(model_.loading() ? Qt::BusyCursor : Qt::ArrowCursor);
         // An old error is not about the sweep that is now opening. A note on a running one still is.
         if (model_.loading() && !workspace_.runner().running())
             banners_->clearReport();
@@ -146,7 +147,12 @@ void MainWindow::connectWorkspace() {
     connect(status_, &StatusLine::previewWanted, this, [this] { previewImport(*model_.origin()); });
 
     connect(&workspace_.runner(), &Runner::changed, this, &MainWindow::updateCommands);
-    connect(&workspace_.runner(), &Runner::ended, this, &MainWindow::showSweep);
+    connect(&workspace_.runner(), &Runner::ended, this, [this] {
+        // A note on how the sweep began has had its time, and the plots need the room.
+        if (banners_->lastReport() && banners_->lastReport()->level == Notice::Level::note)
+            banners_->clearReport();
+        showSweep();
+    });
     connect(&workspace_, &Workspace::done, status_, &StatusLine::flash);
     connect(&workspace_, &Workspace::draftReady, this, &MainWindow::newSweep);
     connect(&workspace_, &Workspace::failed, this, [this](const QString& message) {

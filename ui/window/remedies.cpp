@@ -28,10 +28,10 @@ std::vector<Notice> noticesOf(Workspace& workspace) {
         if (warning.code == "unfinished" && idle && workspace.canResume()) {
             notice.remedy = "Resume";
             notice.act = [&workspace] { workspace.resume(); };
-        } else if (warning.code == "open_edge" && idle) {
+        } else if (warning.code == "open_edge" && idle && scene != nullptr) {
             offerValues(notice, "Extend the grid…", workspace,
                         valuesPastOpenEdges(scene->grid(), scene->reading()));
-        } else if (warning.code == "narrow" && idle) {
+        } else if (warning.code == "narrow" && idle && scene != nullptr) {
             offerValues(notice, "Refine the grid…", workspace,
                         valuesAroundPlateau(scene->grid(), scene->reading()));
         }
