@@ -59,5 +59,5 @@ done | xargs dpkg-query --search 2>/dev/null | cut -d: -f1 | sort -u | while rea
     cp "/usr/share/doc/$package/copyright" "$home/share/licences/$package" 2>/dev/null || true
 done || true
 
-tar -C "$stage" -c plateau | xz --threads=0 -3 >"$build/plateau-bundle.tar.xz"
+tar -C "$stage" -c plateau | XZ_OPT=${XZ_OPT:--3} xz --threads=0 >"$build/plateau-bundle.tar.xz"
 echo "$build/plateau-bundle.tar.xz"

@@ -240,7 +240,7 @@ Reading readGrid(const Grid& grid, double tolerance) {
     const Terrain terrain(grid, reading.sawtooth);
     reading.noise = noiseOf(terrain);
     reading.level = std::max(tolerance, reading.noise);
-    reading.margin = std::min(std::max(reading.noise, 0.01), tolerance / 2);
+    reading.margin = std::min(std::max(reading.noise, leastMargin), tolerance / 2);
     reading.roles.assign(grid.size(), Role::outside);
     for (std::size_t cell = 0; reading.sawtooth && cell < grid.size(); ++cell)
         if (!reading.sawtooth->keeps(grid, cell))

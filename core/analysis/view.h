@@ -19,6 +19,8 @@ struct Pin {
 };
 
 inline constexpr double defaultTolerance = 0.05;
+/// How far past the level a cell is still borderline, where the noise is no larger.
+inline constexpr double leastMargin = 0.01;
 
 /// How a user wants to look at a sweep.
 struct View {

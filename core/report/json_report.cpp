@@ -71,6 +71,7 @@ Json groupJson(const GroupAnalysis& analysis) {
     json["headline"] = headline(grid, reading);
     json["verdict"] = verdictName(reading.verdict);
     json["level"] = reading.level;
+    json["margin"] = reading.margin;
     json["noise"] = reading.noise;
     json["best"] = reading.best ? measuredCell(grid, reading, *reading.best) : Json();
     json["plateau"] =

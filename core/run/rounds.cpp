@@ -104,8 +104,9 @@ void Rounds::queueDoubtful() {
         // A few samples can agree by chance, so nothing within half a per cent of the level counts as
         // settled.
         const double reach = std::max(2.5 * std::hypot(samples.error, best.error), 0.005);
-        if (cell != bestCell && std::abs(samples.median / best.median - 1 - defaultTolerance) <= reach &&
-            hasRoom(samples)) {
+        const double pastLevel = samples.median / best.median - 1 - defaultTolerance;
+        // Both of a borderline cell's bounds matter: through it, others connect to the plateau or do not.
+        if (cell != bestCell && pastLevel >= -reach && pastLevel <= leastMargin + reach && hasRoom(samples)) {
             round_.push_back(cell);
             doubt = true;
         }

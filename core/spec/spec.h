@@ -88,7 +88,7 @@ struct TimingSpec {
     /// For cells within twice the best time, for the others, and the most for a cell in doubt.
     int samples = 7;
     int slowSamples = 3;
-    int maxSamples = 31;
+    int maxSamples = 51;
 };
 
 struct Spec {

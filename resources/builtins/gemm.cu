@@ -11,12 +11,14 @@ constexpr int threads = BM * BN / 64;
 constexpr int strideA = BM + 4;
 constexpr int stageFloats = BK * (strideA + BN);
 
-// Four floats from (row, column) on. Only a block on the matrix's rim pays for the checks.
-template <bool Inside>
-__device__ __forceinline__ float4 load4(const float* matrix, int rows, int columns, int row, int column) {
+// Four floats from (row, column) on.
+__device__ __forceinline__ float4 load4(const float* matrix, int columns, int row, int column) {
+    return *reinterpret_cast<const float4*>(matrix + static_cast<size_t>(row) * columns + column);
+}
+
+// The same for a block on the matrix's rim, where they may be unaligned or missing.
+__device__ __forceinline__ float4 loadRim(const float* matrix, int rows, int columns, int row, int column) {
     const float* from = matrix + static_cast<size_t>(row) * columns + column;
-    if (Inside)
-        return *reinterpret_cast<const float4*>(from);
     const int left = row < rows ? columns - column : 0;
     return make_float4(left > 0 ? from[0] : 0, left > 1 ? from[1] : 0, left > 2 ? from[2] : 0,
                        left > 3 ? from[3] : 0);
@@ -41,8 +43,7 @@ struct Share {
     }
 };
 
-template <bool Inside>
-__device__ __forceinline__ void multiply(const float* A, const float* B, int m, int n, int k,
+__device__ __forceinline__ void multiply(const float* A, const float* B, int m, int n, int k, bool inside,
                                          float (&sums)[8][8]) {
     extern __shared__ float4 shared[];
     const int top = blockIdx.y * BM;
@@ -52,10 +53,17 @@ __device__ __forceinline__ void multiply(const float* A, const float* B, int m, 
     Share<BM, BK> nextA;
     Share<BK, BN> nextB;
     const auto fetch = [&](int depth) {
-        nextA.forEach(
-            [&](float4& v, int row, int column) { v = load4<Inside>(A, m, k, top + row, depth + column); });
-        nextB.forEach(
-            [&](float4& v, int row, int column) { v = load4<Inside>(B, k, n, depth + row, left + column); });
+        if (inside) {
+            nextA.forEach(
+                [&](float4& v, int row, int column) { v = load4(A, k, top + row, depth + column); });
+            nextB.forEach(
+                [&](float4& v, int row, int column) { v = load4(B, n, depth + row, left + column); });
+        } else {
+            nextA.forEach(
+                [&](float4& v, int row, int column) { v = loadRim(A, m, k, top + row, depth + column); });
+            nextB.forEach(
+                [&](float4& v, int row, int column) { v = loadRim(B, k, n, depth + row, left + column); });
+        }
     };
 
     fetch(0);
@@ -103,10 +111,7 @@ extern "C" __global__ void __launch_bounds__(threads)
     const int left = blockIdx.x * BN;
     const bool inside = top + BM <= m && left + BN <= n && n % 4 == 0 && k % BK == 0;
     float sums[8][8] = {};
-    if (inside)
-        multiply<true>(A, B, m, n, k, sums);
-    else
-        multiply<false>(A, B, m, n, k, sums);
+    multiply(A, B, m, n, k, inside, sums);
 
 #pragma unroll
     for (int i = 0; i < 8; ++i) {

@@ -142,6 +142,7 @@ TEST_P(Backends, ShapesScopesAndCachesAreLabelledApart) {
 }
 
 TEST_P(Backends, AShapeThatDoesNotFitFailsItsCellsAndTheNextShapeRuns) {
+    box.edit("axpy.toml", "ceil_div(n, 256)", "1");
     box.edit("axpy.toml", "type = \"int32\"\nvalue = \"n\"", "type = \"int32\"\nvalue = \"min(n, 64)\"");
     const Sweep sweep =
         box.sweep({"axpy.toml", "--shape", "4000000000000", "--shape", "64", "--axis", "COPY=1"});

@@ -17,16 +17,24 @@ PROFILED = [(64, 128, 32), (128, 128, 16), (32, 64, 8), (256, 192, 16), (16, 32,
 
 def repeatability(plateau: Plateau, spec: Path, sweeps: int) -> None:
     """Whether each firm cell of one sweep's plateau is firm or borderline in all the others."""
-    plateaus: list[dict[tuple[int, ...], bool]] = []
-    for _ in range(sweeps):
-        reading = plateau.run(spec)[1]
-        group = reading["groups"][0]
-        plateaus.append({tuple(cell["at"]): cell["borderline"] for cell in group["plateau"]})
-        cells = " ".join(f"{cell['at']}{cell['loss']:+.1%}" for cell in group["plateau"])
-        print(f"pick {group['recommended']}; {cells}; warnings {[w['code'] for w in reading['warnings']]}")
-    firm = {at for cells in plateaus for at, borderline in cells.items() if not borderline}
-    strays = sorted(at for at in firm if any(at not in cells for cells in plateaus))
-    print(f"{len(firm)} cells are firm in some sweep; off the plateau in another: {strays or 'none'}")
+    groups = [plateau.run(spec)[1]["groups"][0] for _ in range(sweeps)]
+    firm = sorted({tuple(cell["at"]) for group in groups for cell in group["plateau"] if not cell["borderline"]})
+    with sqlite3.connect(plateau.database) as db:
+        medians = {(sweep, tile): median for sweep, tile, median in db.execute("SELECT sweep, tile, median FROM results")}
+    beyond = detached = 0
+    for at in firm:
+        entries = []
+        for sweep, group in enumerate(groups, start=1):
+            loss = medians[sweep, "x".join(map(str, at))] / group["best"]["median"] - 1
+            too_slow = loss > group["level"] + group["margin"]
+            listed = any(tuple(cell["at"]) == at for cell in group["plateau"])
+            beyond += too_slow
+            detached += not listed and not too_slow
+            entries.append(f"{loss:+.1%}{' beyond' if too_slow else '' if listed else ' detached'}")
+        print(at, ", ".join(entries))
+    print(f"{len(firm)} cells are firm in some sweep. Neither firm nor borderline in another: {beyond} times.")
+    print(f"Firm or borderline there, but not connected to its plateau: {detached} times.")
+    print("Steadiest picks:", *(group["recommended"] for group in groups), flush=True)
 
 
 def stored_median(plateau: Plateau, tile: tuple[int, ...]) -> float:

@@ -1,0 +1,84 @@
+"""Runs clang-tidy on all of the project's C++.
+
+clang-tidy spends most of its time in the libraries' headers, so the sources of each CMake target are checked as
+one translation unit. Names in anonymous namespaces must therefore be unique within a target.
+"""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+# Kernels get their tile sizes from a spec, so they are checked with these.
+KERNEL_FLAGS = ["-std=c++17", "-DBM=16", "-DBN=16", "-DBK=16"]
+
+
+@dataclass
+class Unit:
+    name: str
+    flags: list[str] = field(default_factory=list)
+    sources: list[Path] = field(default_factory=list)
+
+
+def checkable_flags(command: str) -> list[str]:
+    """Include folders and macros. Warnings and precompiled headers are g++'s business."""
+    words = shlex.split(command)
+    flags = []
+    for word, following in zip(words, words[1:], strict=False):
+        if word == "-isystem":
+            flags.append(word + following)
+        elif word.startswith(("-I", "-D", "-std=", "-fPIC")):
+            flags.append(word)
+    return flags
+
+
+def find_units(build: Path) -> list[Unit]:
+    units: dict[str, Unit] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        source = Path(entry["file"]).resolve()
+        target = re.search(r"CMakeFiles/([^/ ]+)\.dir/", entry["command"])
+        if target and not source.is_relative_to(build):
+            unit = units.setdefault(target[1], Unit(target[1]))
+            unit.sources.append(source)
+            unit.flags += [flag for flag in checkable_flags(entry["command"]) if flag not in unit.flags]
+
+    # What this configuration does not build: kernels, examples, and the stand-in for a missing toolkit.
+    built = {source for unit in units.values() for source in unit.sources}
+    listed = subprocess.run(["git", "ls-files", "*.cpp"], cwd=ROOT, capture_output=True, text=True, check=True)
+    for name in listed.stdout.splitlines():
+        if ROOT / name not in built and Path(name).parent != Path("gpu"):
+            flags = KERNEL_FLAGS if name.startswith(("examples/", "resources/")) else ["-std=c++20", f"-I{ROOT}"]
+            units[name] = Unit(name.replace("/", "-"), flags, [ROOT / name])
+    return sorted(units.values(), key=lambda unit: -len(unit.sources))
+
+
+def check(unit: Unit, folder: Path) -> bool:
+    whole = folder / f"{unit.name}.cpp"
+    whole.write_text("".join(f'#include "{source}" // NOLINT(bugprone-suspicious-include)\n' for source in unit.sources))
+    start = time.monotonic()
+    command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(whole), "--", *unit.flags]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    print(f"{unit.name}: {len(unit.sources)} files in {time.monotonic() - start:.0f} s", flush=True)
+    if done.returncode != 0:
+        print(done.stdout or done.stderr, flush=True)
+    return done.returncode == 0
+
+
+def main() -> int:
+    build = Path(sys.argv[1]).resolve()
+    folder = build / "tidy"
+    folder.mkdir(exist_ok=True)
+    units = [unit for unit in find_units(build) if unit.name in sys.argv[2:] or len(sys.argv) == 2]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return 0 if all(list(pool.map(lambda unit: check(unit, folder), units))) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
