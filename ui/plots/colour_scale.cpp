@@ -55,7 +55,7 @@ QString bandLabel(Band band, const Reading& reading) {
     case Band::quarter: return "within " + qs(formatPercent(cliffLoss));
     case Band::beyond: break;
     }
-    return "slower still";
+    return "beyond " + qs(formatPercent(std::max(cliffLoss, reading.level)));
 }
 
 QString ratioText(double loss) {

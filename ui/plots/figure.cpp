@@ -117,7 +117,9 @@ void Figure::addMaps() {
         });
     }
     const QString note =
-        QString("Panels %1 to %2 of %3; there is no room for the others.")
+        QString(content_.text.headline.isEmpty()
+                    ? "Panels %1 to %2 of %3. Page Up and Page Down reach the others."
+                    : "Panels %1 to %2 of %3; there is no room for the others.")
             .arg(qs(formatCount(layout_.panels.front().panel + 1)),
                  qs(formatCount(layout_.panels.back().panel + 1)), qs(formatCount(scene.panels())));
     canvas_->addDrawing([this, note](QPainter& painter) {

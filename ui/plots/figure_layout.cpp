@@ -50,7 +50,8 @@ public:
 
         const QSize pitch = tiling.plot + QSize(gapX(tiling.ticksOnAll), title_ + ticksX_ + ems(0.3));
         const int width = nameY_ + ticksY_ + tiling.columns * pitch.width() - gapX(tiling.ticksOnAll);
-        const int spare = area.width() - width - legendColumn(tiling);
+        // A lone row of cells lines up with the text above it; anything taller is centred.
+        const int spare = scene_.yAxis() ? area.width() - width - legendColumn(tiling) : 0;
         const QPoint origin(area.left() + spare / 2 + nameY_ + ticksY_, area.top() + title_);
         const auto slot = [&](int i) {
             return QRect(origin +
@@ -113,7 +114,7 @@ private:
         const auto columns = static_cast<double>(scene_.columns());
         const auto rows = static_cast<double>(scene_.rows());
         const double cellHeight = std::min(height / rows, (scene_.yAxis() ? 6.5 : 3.0) * em());
-        const double cellWidth = std::min(width / columns, (scene_.yAxis() ? 13.0 : 30.0) * em());
+        const double cellWidth = std::min(width / columns, (scene_.yAxis() ? 13.0 : 23.0) * em());
         tiling.plot = QSize(std::max(1, static_cast<int>(cellWidth * columns)),
                             std::max(1, static_cast<int>(cellHeight * rows)));
         // A cell is best a little wider than high, as its label is. Size breaks ties, then having fewer rows.

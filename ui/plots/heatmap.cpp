@@ -127,8 +127,7 @@ public:
             if (mark.axis == scene_.panelAxis() && mark.beyond)
                 shadow.insert(*mark.beyond);
         const auto inShadow = [&](std::size_t cell) { return shadow.contains(cell); };
-        if (room_ >= 7)
-            drawFootprint(painter_, border(inShadow, inShadow), theme_);
+        drawFootprint(painter_, border(inShadow, inShadow), theme_);
 
         const auto isFirm = [&](std::size_t cell) { return reading_.roles[cell] == Role::firm; };
         const auto isBorderline = [&](std::size_t cell) { return reading_.roles[cell] == Role::borderline; };
@@ -139,19 +138,28 @@ public:
     }
 
     void edges() {
-        for (const EdgeMark& mark : scene_.edgeMarks()) {
-            const Place place = scene_.placeOf(mark.cell);
-            if (place.panel != panel_ || mark.axis == scene_.panelAxis())
-                continue;
-            const int sign = mark.side == Side::low ? -1 : 1;
-            const bool across = mark.axis == scene_.xAxis();
-            const Direction direction = across ? Direction{sign, 0} : Direction{0, sign};
-            const QPointF at = sideOf(cellRect(frame_, place), direction).center();
-            const double along = across ? frame_.stepY() : frame_.stepX();
-            // A sawtooth's cells stand far apart, however thin each is.
-            const bool fits = along >= 9 || reading_.sawtooth;
-            if (fits && frame_.rect.adjusted(-1, -1, 1, 1).contains(at))
-                drawEdgeMark(painter_, at, QPointF(direction.column, -direction.row), mark.kind,
+        for (const Direction direction : directions) {
+            const bool across = direction.column != 0;
+            const Side side = direction.column + direction.row < 0 ? Side::low : Side::high;
+            std::vector<std::pair<QPointF, EdgeKind>> steps;
+            for (const EdgeMark& mark : scene_.edgeMarks()) {
+                const Place place = scene_.placeOf(mark.cell);
+                if (place.panel != panel_ || mark.side != side ||
+                    mark.axis != (across ? scene_.xAxis() : scene_.yAxis()))
+                    continue;
+                const QPointF at = sideOf(cellRect(frame_, place), direction).center();
+                if (frame_.rect.adjusted(-1, -1, 1, 1).contains(at))
+                    steps.emplace_back(at, mark.kind);
+            }
+            // Where marks would bury the cells, the middle one speaks for its side. A sawtooth's cells stand
+            // far apart, however thin each is.
+            if ((across ? frame_.stepY() : frame_.stepX()) < 10 && !reading_.sawtooth && !steps.empty()) {
+                std::ranges::sort(steps, {},
+                                  [&](const auto& step) { return across ? step.first.y() : step.first.x(); });
+                steps = {steps[steps.size() / 2]};
+            }
+            for (const auto& [at, kind] : steps)
+                drawEdgeMark(painter_, at, QPointF(direction.column, -direction.row), kind,
                              std::clamp(room_ * 0.46, 9.0, 16.0));
         }
     }
