@@ -29,7 +29,8 @@ Qt::TextElideMode bestCut(const GridAxis& axis, const QFontMetricsF& metrics, do
             labels.insert(metrics.elidedText(qs(value.text()), mode, room));
         return labels.size();
     };
-    return std::ranges::max({Qt::ElideMiddle, Qt::ElideLeft, Qt::ElideRight}, {}, distinct);
+    constexpr std::array modes{Qt::ElideMiddle, Qt::ElideLeft, Qt::ElideRight};
+    return *std::ranges::max_element(modes, {}, distinct);
 }
 
 } // namespace
