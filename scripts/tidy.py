@@ -39,14 +39,21 @@ def checkable_flags(command: str) -> list[str]:
     return flags
 
 
+def sources_behind(compiled: Path) -> list[Path]:
+    """The file itself, or those that it includes where CMake made it for a unity build."""
+    if compiled.parent.name != "Unity":
+        return [compiled.resolve()]
+    return [Path(name).resolve() for name in re.findall(r'^#include "(.+)"', compiled.read_text(), re.MULTILINE)]
+
+
 def find_units(build: Path) -> list[Unit]:
     units: dict[str, Unit] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        source = Path(entry["file"]).resolve()
+        sources = [source for source in sources_behind(Path(entry["file"])) if not source.is_relative_to(build)]
         target = re.search(r"CMakeFiles/([^/ ]+)\.dir/", entry["command"])
-        if target and not source.is_relative_to(build):
+        if target and sources:
             unit = units.setdefault(target[1], Unit(target[1]))
-            unit.sources.append(source)
+            unit.sources += sources
             unit.flags += [flag for flag in checkable_flags(entry["command"]) if flag not in unit.flags]
 
     # What this configuration does not build: kernels, examples, and the stand-in for a missing toolkit.
