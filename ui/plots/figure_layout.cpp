@@ -195,13 +195,17 @@ FigureLayout layOut(const QRect& area, FigureKind kind, const Scene& scene, cons
     const bool withSlices = slices != nullptr && kind != FigureKind::heatmap;
     QRect rest = area;
     if (kind != FigureKind::slices || !withSlices) {
-        // The maps come first in a small window; what they cannot use goes to the slices.
-        const int reserved =
-            withSlices
-                ? std::clamp(area.height() * (area.height() > ems(54) ? 34 : 31) / 100, ems(12), ems(24))
-                : 0;
-        const int used =
-            MapLayout(scene, legend).place(area.adjusted(0, 0, 0, -reserved), selectedPanel, layout);
+        // The maps come first in a small window. The slices get more where cells stay roomy, and whatever is
+        // left.
+        int used = 0;
+        for (const int percent : {42, area.height() > ems(54) ? 34 : 31}) {
+            const int reserved = withSlices ? std::clamp(area.height() * percent / 100, ems(12), ems(24)) : 0;
+            layout = {};
+            used = MapLayout(scene, legend).place(area.adjusted(0, 0, 0, -reserved), selectedPanel, layout);
+            if (layout.note.isEmpty() &&
+                layout.panels.front().plot.height() >= ems(2.5 * static_cast<double>(scene.rows())))
+                break;
+        }
         rest.setTop(area.top() + used + ems(0.6));
         if (rest.height() > ems(24))
             rest.adjust(0, ems(1), 0, 0);
