@@ -101,6 +101,12 @@ void findRightShapes(const Sweep& sweep, std::vector<Sibling*> family, std::vect
     const auto shapeOf = [&](const Sibling* sibling) -> const std::string& {
         return sweep.groups[sibling->group].shape;
     };
+    // Thousands of shapes that one tile all ran are deliberate, and not worth comparing pair by pair.
+    const auto ranFirstTile = [&](const Sibling* sibling) {
+        return std::ranges::binary_search(sibling->tiles, family.front()->tiles.front());
+    };
+    if (family.size() > 256 && !family.front()->tiles.empty() && std::ranges::all_of(family, ranFirstTile))
+        return;
     for (Sibling* sibling : family)
         for (const Sibling* other : family)
             sibling->explains += other == sibling || isRounding(*other, *sibling) ? other->tiles.size() : 0;

@@ -14,8 +14,10 @@ namespace {
 
 std::vector<SampledLine> sampleLines(std::string_view text, char separator, std::size_t count) {
     std::vector<SampledLine> lines;
-    LineSplitter splitter(text, separator);
-    while (lines.size() < count && splitter.offset() < count * 4096 && splitter.next()) {
+    // However long or empty its lines, a file that is no table is refused after this much.
+    constexpr std::size_t sampledBytes = 2 << 20;
+    LineSplitter splitter(text.substr(0, sampledBytes), separator);
+    while (lines.size() < count && splitter.next()) {
         if (splitter.cells().size() > maxColumns && !isBlankSeparator(separator))
             throw Error("line {}: it has more than the limit of {} columns", splitter.lineNumber(),
                         formatCount(maxColumns));

@@ -1,5 +1,6 @@
 #include "core/formats/input/line_splitter.h"
 
+#include "core/formats/limits.h"
 #include "core/formats/table/quantity.h"
 #include "core/support/text.h"
 
@@ -92,7 +93,7 @@ void LineSplitter::splitAtSeparators() {
             std::size_t end = at;
             while (end > start && isBlank(text[end - 1]))
                 --end;
-            cells_.emplace_back(text + start, end - start);
+            add({text + start, end - start});
         }
         if (at == size || text[at] == '\n') {
             offset_ = at;
@@ -118,12 +119,19 @@ void LineSplitter::splitAtBlanks() {
             ++offset_;
         const std::string_view word = text_.substr(start, offset_ - start);
         const bool oneSpace = start == gap + 1 && text_[gap] == ' ';
-        if (joinable && oneSpace && (separator_ == wideBlanks || continuesCell(cells_.back(), word)))
+        if (joinable && oneSpace && cells_.size() <= maxColumns &&
+            (separator_ == wideBlanks || continuesCell(cells_.back(), word)))
             cells_.back() = {cells_.back().data(), word.data() + word.size()};
         else
-            cells_.push_back(word);
+            add(word);
         joinable = true;
     }
+}
+
+/// One cell past the limit is enough to show that a line is too wide.
+void LineSplitter::add(std::string_view cell) {
+    if (cells_.size() <= maxColumns)
+        cells_.push_back(cell);
 }
 
 bool LineSplitter::endsCell(std::size_t at) const {
@@ -157,7 +165,7 @@ bool LineSplitter::takeQuoted() {
             plain += cell[i];
         cell = plain;
     }
-    cells_.push_back(trim(cell));
+    add(trim(cell));
     offset_ = end;
     return true;
 }

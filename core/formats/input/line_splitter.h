@@ -44,6 +44,7 @@ private:
     void splitAtSeparators();
     void splitAtBlanks();
     bool takeQuoted();
+    void add(std::string_view cell);
     bool endsCell(std::size_t at) const;
 
     std::string_view text_;

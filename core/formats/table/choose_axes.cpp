@@ -14,9 +14,14 @@ bool isUsualAxis(const Column& column) {
             containsAny(column.heading.stem, "numwarps stages unroll splitk swizzle"));
 }
 
-bool isUndecided(const Factor& factor) {
-    return factor.active && factor.column->role == ColumnRole::axis && !factor.column->corrected &&
-           !isUsualAxis(*factor.column);
+/// From the right, so that of two columns that say the same the first stays.
+std::vector<Factor*> undecidedFromRight(Design& design) {
+    std::vector<Factor*> found;
+    for (Factor& factor : design.factors())
+        if (factor.active && factor.distinct > 1 && factor.column->role == ColumnRole::axis &&
+            !factor.column->corrected && !isUsualAxis(*factor.column))
+            found.insert(found.begin(), &factor);
+    return found;
 }
 
 void demote(Design& design, Factor& factor) {
@@ -27,9 +32,9 @@ void demote(Design& design, Factor& factor) {
 /// A column with another value in nearly every row is a measurement, a label or a row number, unless it is
 /// all that the table has.
 void dropRowLabels(Design& design) {
-    for (auto factor = design.factors().rbegin(); factor != design.factors().rend(); ++factor) {
+    for (Factor* factor : undecidedFromRight(design)) {
         const std::size_t others = design.varyingAxesBeside(*factor);
-        if (!isUndecided(*factor) || factor->distinct * 2 <= design.rows() || others == 0)
+        if (factor->distinct * 2 <= design.rows() || others == 0)
             continue;
         const std::size_t without = design.configurationsToggling(*factor);
         const bool numbersRepeats = others > 1 && factor->distinct == design.rows() &&
@@ -43,10 +48,7 @@ void dropRowLabels(Design& design) {
 
 /// In a sparse sample every column follows from the rest, so only a well-filled grid or a name is evidence.
 void dropDerived(Design& design) {
-    std::vector<Factor*> order;
-    for (auto factor = design.factors().rbegin(); factor != design.factors().rend(); ++factor)
-        if (isUndecided(*factor) && factor->distinct > 1)
-            order.push_back(&*factor);
+    auto order = undecidedFromRight(design);
     const auto isSuspect = [](const Factor* factor) {
         return containsAny(factor->column->heading.stem, "thread blocks grid bytes label config descr");
     };
