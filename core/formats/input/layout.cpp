@@ -91,7 +91,7 @@ Layout findLayout(std::string_view text, const ImportOptions& options) {
         return one.header && std::ranges::any_of(one.lines[*one.header].cells, isMeasure) &&
                std::ranges::count_if(one.lines, [&](auto& line) { return one.isData(line); }) > 0;
     };
-    if (!isConvincing(candidate))
+    if (!isConvincing(candidate) && std::ranges::count(text.substr(0, 1 << 20), '\n') > 300)
         if (Candidate longer = bestCandidate(text, separators, 5000); isConvincing(longer))
             candidate = std::move(longer);
     if (candidate.score == 0)

@@ -129,9 +129,13 @@ void readHyperfineCsv(Import& import) {
         unit->assign(ColumnRole::result, Detail::unit);
     Column& command = *table.find("command");
     constexpr std::size_t prefix = std::string_view("parameter_").size();
-    for (Column* parameter : table.withRole(ColumnRole::axis))
-        if (parameter->name.size() > prefix)
-            parameter->name.erase(0, prefix);
+    for (Column* parameter : table.withRole(ColumnRole::axis)) {
+        const std::string bare = parameter->name.substr(std::min(prefix, parameter->name.size()));
+        // Two axes must not share a name.
+        if (const Column* twin = table.find(bare);
+            isIdentifier(bare) && twin != &command && (twin == nullptr || twin->role != ColumnRole::axis))
+            parameter->name = bare;
+    }
     settleCommands(table, command);
     table.assumptions.emplace_back(
         "hyperfine's CSV has no exit codes, so a command that failed under --ignore-failure looks measured.");

@@ -1,5 +1,6 @@
 #include "core/formats/table/measurements.h"
 
+#include "core/formats/input/encoding.h"
 #include "core/formats/question.h"
 #include "core/formats/table/status_words.h"
 #include "core/support/numbers.h"
@@ -11,7 +12,8 @@ namespace plateau::formats {
 namespace {
 
 Unit unitNamed(std::string_view text) {
-    return text.empty() ? Unit() : parseUnit(text).value_or(Unit{Unit::Kind::other, oneLine(text, 40)});
+    return text.empty() ? Unit()
+                        : parseUnit(text).value_or(Unit{Unit::Kind::other, validUtf8(oneLine(text, 40))});
 }
 
 /// Moves a column of units to where the others are found: the heading if it is constant, else the cells.
@@ -124,7 +126,7 @@ void Measurements::settleMetric(const Column& first, const Unit& unit, const Imp
     // The same name must also be one that a view can ask for.
     if (!options.metric.empty() && table_.find(options.metric) != nullptr &&
         table_.find(options.metric)->role == ColumnRole::metric)
-        metric_.name = oneLine(options.metric);
+        metric_.name = validUtf8(oneLine(options.metric));
     metric_.higherIsBetter = options.higherIsBetter.value_or(metric_.higherIsBetter);
 }
 

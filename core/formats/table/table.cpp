@@ -1,5 +1,6 @@
 #include "core/formats/table/table.h"
 
+#include "core/formats/input/encoding.h"
 #include "core/formats/limits.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
@@ -23,11 +24,9 @@ std::string Table::placeOf(std::size_t row) const {
 }
 
 Column& Table::addColumn(std::string_view name, ColumnRole role, Detail detail) {
-    Column column{.name = oneLine(name),
-                  .written = oneLine(name),
-                  .heading = readHeading(name),
-                  .role = role,
-                  .detail = detail};
+    const std::string written = oneLine(validUtf8(std::string(name)));
+    Column column{
+        .name = written, .written = written, .heading = readHeading(name), .role = role, .detail = detail};
     if (column.name.empty())
         column.name = fmt::format("column{}", columns.size() + 1);
     while (const std::size_t uses = uses_[toLower(column.name)]++)
