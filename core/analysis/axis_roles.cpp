@@ -15,9 +15,9 @@ std::optional<int> tileDimension(std::string_view name) {
                                    "?block",    "?tile",  "?perblock",  "kblock?", "ktile?",       "?c"};
     std::string plain = toLower(name);
     std::erase_if(plain, [](char c) { return c == '_' || c == '-' || c == ' '; });
-    for (int dimension = 0; dimension < 3; ++dimension)
-        for (const char* spelling : spellings)
-            if (plain == replaceAll(spelling, "?", std::string_view("mnk").substr(dimension, 1)))
+    for (const std::string_view spelling : spellings)
+        for (int dimension = 0; dimension < 3 && spelling.size() == plain.size(); ++dimension)
+            if (plain == replaceAll(std::string(spelling), "?", std::string_view("mnk").substr(dimension, 1)))
                 return dimension;
     return std::nullopt;
 }

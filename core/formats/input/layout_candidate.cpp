@@ -157,6 +157,9 @@ Candidate bestCandidate(std::string_view text, std::string_view separators, std:
         Candidate candidate{.separator = separator, .lines = sampleLines(text, separator, lines)};
         measureColumns(candidate);
         const bool isSweep = takeSweepHeader(candidate);
+        // A header could not lift it above the best.
+        if (!isSweep && candidate.score * 4 + 1 <= best.score)
+            continue;
         if (!isSweep)
             findHeader(candidate);
         if (candidate.header)

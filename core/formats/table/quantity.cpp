@@ -11,17 +11,6 @@
 namespace plateau::formats {
 namespace {
 
-template <typename Predicate>
-bool anyWord(std::string_view words, Predicate matches) {
-    while (!words.empty()) {
-        const auto end = std::min(words.find(' '), words.size());
-        if (matches(words.substr(0, end)))
-            return true;
-        words.remove_prefix(std::min(end + 1, words.size()));
-    }
-    return false;
-}
-
 /// Whether `digits` is a whole number with `mark` between its thousands.
 bool isGrouped(std::string_view digits, char mark) {
     const auto first = digits.find(mark);
@@ -93,11 +82,22 @@ std::optional<Unit> parseRate(std::string_view written, const std::string& lower
 } // namespace
 
 bool isOneOf(std::string_view word, std::string_view words) {
-    return anyWord(words, [&](std::string_view one) { return one == word; });
+    for (auto at = words.find(word); at != std::string_view::npos && !word.empty();
+         at = words.find(word, at + 1))
+        if ((at == 0 || words[at - 1] == ' ') &&
+            (at + word.size() == words.size() || words[at + word.size()] == ' '))
+            return word.find(' ') == std::string_view::npos;
+    return false;
 }
 
 bool containsAny(std::string_view text, std::string_view words) {
-    return anyWord(words, [&](std::string_view one) { return text.find(one) != std::string_view::npos; });
+    while (!words.empty()) {
+        const auto end = std::min(words.find(' '), words.size());
+        if (end <= text.size() && text.find(words.substr(0, end)) != std::string_view::npos)
+            return true;
+        words.remove_prefix(std::min(end + 1, words.size()));
+    }
+    return false;
 }
 
 std::string squash(std::string_view text) {
@@ -145,7 +145,8 @@ std::optional<Quantity> parseQuantity(std::string_view text, char decimalMark) {
     if (decimalMark == '.')
         if (const auto number = parseNumber(text))
             return Quantity{*number};
-    if (text.empty() || text.size() > 80)
+    const auto couldBeDigit = [](char c) { return isDigit(c) || c == '\xef'; }; // Full-width digits start so.
+    if (text.size() > 80 || std::ranges::none_of(text, couldBeDigit))
         return std::nullopt;
     const std::string folded = foldToAscii(text);
     const NumberParts parts = splitNumber(trim(folded));
