@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Packs the programs of a build folder with every library they need but glibc, libstdc++ and CUDA's.
-# The programs find the rest by relative paths, so the folder can be unpacked anywhere, and no variable
+# The programs find the rest by relative paths, so the folder can be unpacked anywhere, and no library path
 # leaks into the compilers and commands that they start.
 set -euo pipefail
 
@@ -20,7 +20,7 @@ if [[ -n $with_tests ]]; then
     mkdir "$home/share/plateau/tests"
     cp -r "$root"/tests/{data,bench} "$home/share/plateau/tests"
 fi
-cp -r "$root"/{examples,docs,README.md,LICENSE} "$home/share/plateau"
+cp -r "$root"/{examples,docs,resources,README.md,LICENSE} "$home/share/plateau"
 
 qt_plugins=$(qmake6 -query QT_INSTALL_PLUGINS)
 plugins=("$qt_plugins"/platforms/libq{offscreen,xcb}.so)
@@ -44,12 +44,25 @@ cat >"$home/share/fonts/fonts.conf" <<'END'
 <?xml version="1.0"?>
 <fontconfig>
   <dir prefix="relative">.</dir>
+  <dir>/usr/share/fonts</dir>
   <cachedir prefix="xdg">plateau/fonts</cachedir>
   <alias><family>sans-serif</family><prefer><family>DejaVu Sans</family></prefer></alias>
   <alias><family>Sans Serif</family><prefer><family>DejaVu Sans</family></prefer></alias>
   <alias><family>monospace</family><prefer><family>DejaVu Sans Mono</family></prefer></alias>
 </fontconfig>
 END
+
+# fontconfig can only be pointed at that file through a variable, so the programs that draw get a starter.
+for program in "$home"/bin/plateau-{gui,ui-tests}; do
+    [[ -e $program ]] || continue
+    mv "$program" "$program.bin"
+    cat >"$program" <<'END'
+#!/bin/sh
+self=$(readlink -f "$0")
+FONTCONFIG_FILE=${FONTCONFIG_FILE:-${self%/bin/*}/share/fonts/fonts.conf} exec "$self.bin" "$@"
+END
+    chmod +x "$program"
+done
 
 # The libraries' licences ask that their notices travel with them.
 mkdir "$home/share/licences"

@@ -68,7 +68,9 @@ def find_units(build: Path) -> list[Unit]:
 
 def check(unit: Unit, folder: Path) -> bool:
     whole = folder / f"{unit.name}.cpp"
-    whole.write_text("".join(f'#include "{source}" // NOLINT(bugprone-suspicious-include)\n' for source in unit.sources))
+    whole.write_text(
+        "".join(f'#include "{source}" // NOLINT(bugprone-suspicious-include)\n' for source in unit.sources)
+    )
     start = time.monotonic()
     command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(whole), "--", *unit.flags]
     done = subprocess.run(command, capture_output=True, text=True, check=False)

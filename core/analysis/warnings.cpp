@@ -48,6 +48,14 @@ void warnOfLabels(const Grid& grid, Warnings& warnings) {
                             "[reference] to the spec."});
 }
 
+/// Counts and sizes stop at 0 or 1, and an axis of just those two is a switch.
+bool canGrow(const GridAxis& axis, Side side) {
+    const double least = axis.values.front().number();
+    if (axis.values.size() < 2 || (axis.values.size() == 2 && least == 0 && axis.values.back().number() == 1))
+        return false;
+    return side == Side::high || (least != 0 && least != 1);
+}
+
 void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
     if (reading.verdict == Verdict::flat)
         warnings.push_back(
@@ -79,7 +87,7 @@ void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
     std::vector<std::string> open;
     for (const auto& edge : reading.edges) {
         const GridAxis& axis = grid.axes()[edge.axis];
-        if (edge.kind == EdgeKind::open && !edge.skippedBeyond && axis.values.size() > 1)
+        if (edge.kind == EdgeKind::open && !edge.skippedBeyond && canGrow(axis, edge.side))
             open.push_back(edge.side == Side::low
                                ? fmt::format("below {} = {}", axis.name, axis.values.front().text())
                                : fmt::format("above {} = {}", axis.name, axis.values.back().text()));
@@ -178,6 +186,10 @@ std::vector<Warning> readingWarnings(const Grid& grid, const Reading& reading) {
         warnOfShape(grid, reading, warnings);
         warnOfEvidence(grid, reading, warnings);
     }
+    // Advice on the grid is worth little until the rest is settled.
+    std::stable_partition(warnings.begin(), warnings.end(), [](const Warning& warning) {
+        return warning.code != "narrow" && warning.code != "open_edge";
+    });
     return warnings;
 }
 

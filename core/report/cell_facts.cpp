@@ -101,7 +101,9 @@ std::vector<LabelledText> rowFacts(const Facts& facts) {
     add("allocating", facts.allocateMs, asTime);
     add("copying", facts.copyMs, asTime);
     for (const auto& [name, value] : facts.extras)
-        list.push_back({name, value.text()});
+        list.push_back({name, value.isNumber() && !isWhole(value.number()) && value.text().size() > 8
+                                  ? formatSignificant(value.number(), 6)
+                                  : value.text()});
     return list;
 }
 

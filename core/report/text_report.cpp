@@ -40,8 +40,8 @@ std::string cellTable(const Grid& grid, const Reading& reading, std::vector<std:
         const Summary summary = grid.summary(cell);
         const double loss = reading.loss(grid, cell);
         std::vector<std::string> notes;
-        if (cell == reading.pick ||
-            (reading.roles[cell] != Role::firm && reading.roles[cell] != Role::outside))
+        if (cell == reading.pick || reading.roles[cell] == Role::borderline ||
+            reading.roles[cell] == Role::spike)
             notes.push_back(cellStanding(grid, reading, cell));
         if (cell == reading.best)
             notes.emplace_back("fastest");
@@ -70,7 +70,7 @@ std::string plateauTables(const Grid& grid, const Reading& reading) {
     for (const auto& spike : reading.spikes)
         apart.push_back(spike.cell);
     if (!apart.empty())
-        text += "\nOn no plateau\n" + cellTable(grid, reading, apart);
+        text += "\nFast, but on no plateau\n" + cellTable(grid, reading, apart);
     return text;
 }
 

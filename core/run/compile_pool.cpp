@@ -2,7 +2,6 @@
 
 #include "core/run/worker_client.h"
 #include "core/support/clock.h"
-#include "core/support/hash.h"
 
 namespace plateau {
 namespace {
@@ -34,7 +33,7 @@ CompilePool::~CompilePool() {
 
 void CompilePool::submit(std::size_t cell, const Unit& unit) {
     const std::scoped_lock lock(mutex_);
-    Job& job = known_[hashOf(protocol::encode(protocol::Compile{unit}))];
+    Job& job = known_[unit];
     if (job.compiled) {
         results_.push_back({cell, *job.compiled});
         return;

@@ -50,8 +50,7 @@ private:
     unsigned jobs_;
     mutable std::mutex mutex_;
     std::condition_variable_any changed_;
-    /// By the hash of the unit.
-    std::map<std::string, Job> known_;
+    std::map<Unit, Job> known_;
     std::deque<std::pair<Job*, Unit>> queue_;
     std::deque<Result> results_;
     Tally tally_;

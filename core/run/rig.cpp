@@ -51,20 +51,23 @@ protocol::Outcome Rig::prepareWorker() {
     }
 }
 
-protocol::Outcome Rig::measure(const protocol::Message& request, std::string& log) {
+std::vector<Rig::Measured> Rig::measure(const std::vector<protocol::Message>& requests) {
     if (!worker_ || !prepared_)
         if (auto outcome = prepareWorker(); outcome.status != Status::ok)
-            return outcome;
-    try {
-        auto outcome = worker_->call<protocol::Outcome>(request, plan_.spec().timing.timeout);
-        if (outcome.spent)
+            return {{outcome}};
+    for (const auto& request : requests)
+        worker_->post(request);
+    std::vector<Measured> results;
+    while (worker_ && results.size() < requests.size()) {
+        try {
+            results.push_back({worker_->receive<protocol::Outcome>(plan_.spec().timing.timeout)});
+        } catch (const WorkerLost& lost) {
+            results.push_back({{.status = lost.status, .reason = lost.what(), .spent = true}, lost.log});
+        }
+        if (results.back().outcome.spent)
             worker_.reset();
-        return outcome;
-    } catch (const WorkerLost& lost) {
-        worker_.reset();
-        log += lost.log;
-        return {.status = lost.status, .reason = lost.what()};
     }
+    return results;
 }
 
 } // namespace plateau

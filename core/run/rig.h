@@ -22,8 +22,15 @@ public:
 
     /// Throws Error if the reference cannot be worked out. Data that does not fit is a failed outcome.
     protocol::Outcome prepare(Problem problem);
-    /// For a Check or a Sample. `log` gets what a lost worker printed last.
-    protocol::Outcome measure(const protocol::Message& request, std::string& log);
+
+    struct Measured {
+        protocol::Outcome outcome;
+        /// What a lost worker printed last.
+        std::string printed;
+    };
+    /// Runs Checks or Samples back to back, so that the device need not wait for this process in between. If
+    /// one costs the worker, those after it are not run and get no result.
+    std::vector<Measured> measure(const std::vector<protocol::Message>& requests);
 
 private:
     WorkerClient& worker();

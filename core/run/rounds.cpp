@@ -72,7 +72,7 @@ std::pair<std::size_t, double> Rounds::owed() const {
     return total;
 }
 
-std::optional<std::size_t> Rounds::next(bool gridComplete) {
+std::vector<std::size_t> Rounds::next(bool gridComplete, double mostMs) {
     if (round_.empty()) {
         for (const auto& [cell, samples] : cells_) {
             const int least = leastSamples(samples);
@@ -83,11 +83,14 @@ std::optional<std::size_t> Rounds::next(bool gridComplete) {
             queueDoubtful();
         std::shuffle(round_.begin(), round_.end(), random_);
     }
-    if (round_.empty())
-        return std::nullopt;
-    const std::size_t cell = round_.back();
-    round_.pop_back();
-    return cell;
+    std::vector<std::size_t> batch;
+    for (; !round_.empty() && batch.size() < 32; round_.pop_back()) {
+        mostMs -= cells_.at(round_.back()).median;
+        if (mostMs < 0 && !batch.empty())
+            break;
+        batch.push_back(round_.back());
+    }
+    return batch;
 }
 
 void Rounds::queueDoubtful() {

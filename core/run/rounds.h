@@ -20,9 +20,10 @@ public:
     /// The cells so far get no more samples until one is recorded for them, but their medians still count.
     void retireAll();
 
+    /// The next cells of the round: at most 32, and after the first no more than take `mostMs` together.
     /// Empty when no cell wants a sample. Until `gridComplete`, every cell saves some of its samples for the
     /// rounds that span the whole grid.
-    std::optional<std::size_t> next(bool gridComplete);
+    std::vector<std::size_t> next(bool gridComplete, double mostMs = 0);
     /// Whether the cell has the least number of samples that its speed calls for.
     bool satisfied(std::size_t cell) const;
     std::optional<std::size_t> fastest(bool retiredToo) const;

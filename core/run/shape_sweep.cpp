@@ -8,6 +8,9 @@ namespace plateau {
 namespace {
 
 constexpr std::chrono::milliseconds aMoment(20);
+/// How much work a GPU is given at once. A CPU gets one sample, so that this process sleeps while it is
+/// timed.
+constexpr double batchMs = 100;
 
 /// The line of a compiler's log that says what is wrong.
 std::string firstError(const std::string& log) {
@@ -120,24 +123,31 @@ void ShapeSweep::measureAll() {
             overlap_ && !pool_.waitUntilIdle({}) ? "compiling and measuring" : "measuring";
         monitor.beat();
         sampleSentinel();
-        auto ready = pool_.take();
-        if (!ready && !unsubmitted_.empty()) {
+        if (admitNext({}))
+            continue;
+        if (!unsubmitted_.empty()) {
             submitMore();
-        } else if (const auto cell = ready ? std::nullopt : rounds_.next(unadmitted_ == 0)) {
-            sample(*cell);
+        } else if (const auto cells = rounds_.next(unadmitted_ == 0, overlap_ ? batchMs : 0);
+                   !cells.empty()) {
+            sample(cells);
         } else if (unadmitted_ == 0) {
             return;
-        } else if (!ready) {
-            ready = pool_.take(aMoment);
-        }
-        if (ready) {
-            const Stopwatch stopwatch;
-            admit(ready->cell, ready->compiled);
-            admitSeconds_ += stopwatch.seconds();
-            ++admitted_;
-            --unadmitted_;
+        } else {
+            admitNext(aMoment);
         }
     }
+}
+
+bool ShapeSweep::admitNext(std::chrono::milliseconds wait) {
+    const auto ready = pool_.take(wait);
+    if (!ready)
+        return false;
+    const Stopwatch stopwatch;
+    admit(ready->cell, ready->compiled);
+    admitSeconds_ += stopwatch.seconds();
+    ++admitted_;
+    --unadmitted_;
+    return true;
 }
 
 /// Verifies a freshly compiled cell, and stores its row with a first sample.
@@ -155,7 +165,8 @@ void ShapeSweep::admit(std::size_t cell, const protocol::Compiled& compiled) {
     if (prepared_.status != Status::ok)
         return fail(cell, prepared_, facts);
 
-    const auto checked = rig_.measure(protocol::Check{launch, session_.request.explain}, facts.log);
+    const auto [checked, printed] = rig_.measure({protocol::Check{launch, session_.request.explain}}).front();
+    facts.log += printed;
     facts.outputVerified = checked.verified;
     facts.registers = checked.registers;
     facts.sharedBytes = checked.sharedBytes;
@@ -171,57 +182,73 @@ void ShapeSweep::admit(std::size_t cell, const protocol::Compiled& compiled) {
     if (checked.status != Status::ok)
         return fail(cell, checked, facts);
 
-    if (const auto first = timeCell(cell, facts)) {
-        Facts stored = facts;
-        stored.takenAt = first->conditions.takenAt;
-        stored.conditions = {first->conditions};
-        const Row row{.at = session_.plan.cells()[cell].at,
-                      .samples = {first->ms},
-                      .details = std::make_shared<const Facts>(std::move(stored))};
-        rows_[cell] = {session_.writer->addRow(group_, row), std::move(facts)};
-        rounds_.record(cell, first->ms);
+    verified_[cell].facts = facts;
+    if (const auto timed = timeCells({cell}); !timed.empty()) {
+        const protocol::Outcome& first = timed.front().second;
+        facts.takenAt = first.conditions.takenAt;
+        facts.conditions = {first.conditions};
+        verified_[cell].row =
+            session_.writer->addRow(group_, {.at = session_.plan.cells()[cell].at,
+                                             .samples = {first.ms},
+                                             .details = std::make_shared<const Facts>(std::move(facts))});
+        rounds_.record(cell, first.ms);
     }
 }
 
-void ShapeSweep::sample(std::size_t cell) {
-    if (const auto outcome = timeCell(cell, rows_.at(cell).second)) {
-        session_.writer->addSample(rows_.at(cell).first, outcome->ms, outcome->conditions);
-        rounds_.record(cell, outcome->ms);
+void ShapeSweep::sample(const std::vector<std::size_t>& cells) {
+    for (const auto& [cell, outcome] : timeCells(cells)) {
+        session_.writer->addSample(verified_.at(cell).row, outcome.ms, outcome.conditions);
+        rounds_.record(cell, outcome.ms);
     }
 }
 
 void ShapeSweep::sampleSentinel() {
     // The fastest of the first few, so that it costs little and resembles the cells that matter.
-    if (!sentinel_ && (rows_.size() >= 8 || unadmitted_ == 0))
+    if (!sentinel_ && (verified_.size() >= 8 || unadmitted_ == 0))
         sentinel_ = rounds_.fastest(false);
-    if (!sentinel_ || !rows_.contains(*sentinel_) ||
+    if (!sentinel_ || !verified_.contains(*sentinel_) ||
         sinceSentinel_.milliseconds() < std::max(200.0, 50 * sentinelMs_))
         return;
-    if (const auto outcome = timeCell(*sentinel_, rows_.at(*sentinel_).second)) {
-        session_.writer->addSample(rows_.at(*sentinel_).first, outcome->ms, outcome->conditions, true);
-        watch_.observeSentinel(sentinelMs_ = outcome->ms);
+    for (const auto& [cell, outcome] : timeCells({*sentinel_})) {
+        session_.writer->addSample(verified_.at(cell).row, outcome.ms, outcome.conditions, true);
+        sentinelMs_ = outcome.ms;
+        watch_.observeSentinel(outcome.ms);
     }
     sinceSentinel_.restart();
 }
 
-std::optional<protocol::Outcome> ShapeSweep::timeCell(std::size_t cell, const Facts& facts) {
+std::vector<std::pair<std::size_t, protocol::Outcome>>
+ShapeSweep::timeCells(const std::vector<std::size_t>& cells) {
     const Stopwatch stopwatch;
-    std::string printed;
-    auto outcome = rig_.measure(protocol::Sample{launchOf(cell)}, printed);
-    if (outcome.status == Status::ok && outcome.ms <= 0)
-        outcome = {.status = Status::launchFailed,
-                   .reason = "it took no measurable time; did it launch anything?"};
-    if (outcome.status != Status::ok) {
-        Facts failed = facts;
-        failed.log += printed;
-        fail(cell, outcome, std::move(failed));
-        return std::nullopt;
+    std::vector<protocol::Message> requests;
+    requests.reserve(cells.size());
+    for (const auto cell : cells)
+        requests.emplace_back(protocol::Sample{launchOf(cell)});
+    auto results = rig_.measure(requests);
+
+    std::vector<std::pair<std::size_t, protocol::Outcome>> timed;
+    double ms = 0;
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        protocol::Outcome& outcome = results[i].outcome;
+        if (outcome.status == Status::ok && outcome.ms <= 0)
+            outcome = {.status = Status::launchFailed,
+                       .reason = "it took no measurable time; did it launch anything?"};
+        if (outcome.status == Status::ok) {
+            watch_.observe(outcome);
+            ms += outcome.ms;
+            timed.emplace_back(cells[i], outcome);
+        } else {
+            Facts facts = verified_.at(cells[i]).facts;
+            facts.log += results[i].printed;
+            fail(cells[i], outcome, std::move(facts));
+        }
     }
-    watch_.observe(outcome);
-    ++samplesTaken_;
-    sampledMs_ += outcome.ms;
-    sampleOverheadSeconds_ += stopwatch.seconds() - outcome.ms / 1e3;
-    return outcome;
+    if (timed.size() == cells.size()) { // A time-out would spoil the estimate of the time left.
+        samplesTaken_ += timed.size();
+        sampledMs_ += ms;
+        sampleOverheadSeconds_ += stopwatch.seconds() - ms / 1e3;
+    }
+    return timed;
 }
 
 void ShapeSweep::fail(std::size_t cell, const protocol::Outcome& outcome, Facts facts) {
@@ -232,7 +259,7 @@ void ShapeSweep::fail(std::size_t cell, const protocol::Outcome& outcome, Facts 
                                      .details = std::make_shared<const Facts>(std::move(facts))});
     ++session_.monitor.progress.failed;
     rounds_.drop(cell);
-    rows_.erase(cell);
+    verified_.erase(cell);
 }
 
 Launch ShapeSweep::launchOf(std::size_t cell) {

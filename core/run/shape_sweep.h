@@ -23,11 +23,14 @@ private:
     void takeStock();
     void submitMore();
     void measureAll();
+    /// Whether a compiled cell came within the wait.
+    bool admitNext(std::chrono::milliseconds wait);
     void admit(std::size_t cell, const protocol::Compiled& compiled);
-    void sample(std::size_t cell);
+    void sample(const std::vector<std::size_t>& cells);
     void sampleSentinel();
-    /// A failure gets a row of its own, with `facts`, and ends the cell.
-    std::optional<protocol::Outcome> timeCell(std::size_t cell, const Facts& facts);
+    /// Samples the cells in turn, and returns those that gave a time. A failure gets a row of its own, and
+    /// ends the cell.
+    std::vector<std::pair<std::size_t, protocol::Outcome>> timeCells(const std::vector<std::size_t>& cells);
     void fail(std::size_t cell, const protocol::Outcome& outcome, Facts facts);
     Launch launchOf(std::size_t cell);
 
@@ -45,8 +48,13 @@ private:
     /// Cells are indices into the plan's.
     std::vector<std::size_t> unsubmitted_;
     std::size_t unadmitted_ = 0;
-    /// Cells that this run has verified, with the handle and facts of their rows.
-    std::map<std::size_t, std::pair<std::size_t, Facts>> rows_;
+    struct Verified {
+        Facts facts;
+        /// The writer's handle of its row.
+        std::size_t row = 0;
+    };
+    /// Cells that this run has verified, and that have not failed since.
+    std::map<std::size_t, Verified> verified_;
     std::optional<std::size_t> sentinel_;
     Stopwatch sinceSentinel_;
     double sentinelMs_ = 0;

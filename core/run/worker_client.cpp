@@ -29,9 +29,12 @@ void WorkerClient::lowerPriority() {
     setpriority(PRIO_PROCESS, static_cast<id_t>(process_.pid()), 15);
 }
 
-protocol::Message WorkerClient::exchange(const protocol::Message& request, double timeout) {
+void WorkerClient::post(const protocol::Message& request) {
+    process_.send(protocol::encode(request) + "\n"); // If it is dead, waiting for the reply finds out how.
+}
+
+protocol::Message WorkerClient::awaitReply(double timeout) {
     process_.errors.clear();
-    process_.send(protocol::encode(request) + "\n"); // If it is dead, the wait below finds out how.
     bool running = false;
     for (Stopwatch waited;;) {
         if (const auto end = process_.output.find('\n'); end != std::string::npos) {

@@ -26,14 +26,21 @@ public:
     /// `heartbeat` is called many times a second while a reply is awaited. It may throw to give up.
     explicit WorkerClient(std::function<void()> heartbeat);
 
-    /// `timeout` is in seconds, and bounds each run of the user's code. Throws WorkerLost, or Error where the
-    /// worker says that the sweep cannot go on.
+    /// Sends a request without waiting. Replies come in the order of the requests.
+    void post(const protocol::Message& request);
+    /// Waits for the next reply. `timeout` is in seconds, and bounds each run of the user's code. Throws
+    /// WorkerLost, or Error where the worker says that the sweep cannot go on.
     template <typename Reply>
-    Reply call(const protocol::Message& request, double timeout = patience) {
-        protocol::Message reply = exchange(request, timeout);
+    Reply receive(double timeout = patience) {
+        protocol::Message reply = awaitReply(timeout);
         if (auto* expected = std::get_if<Reply>(&reply))
             return std::move(*expected);
         throw Error("the worker gave an unexpected reply: {}", protocol::encode(reply).substr(0, 200));
+    }
+    template <typename Reply>
+    Reply call(const protocol::Message& request, double timeout = patience) {
+        post(request);
+        return receive<Reply>(timeout);
     }
 
     /// Lets it, and what it starts, yield to the process that is measuring.
@@ -43,7 +50,7 @@ public:
     static constexpr double patience = 900;
 
 private:
-    protocol::Message exchange(const protocol::Message& request, double timeout);
+    protocol::Message awaitReply(double timeout);
     [[noreturn]] void lose(Status status, const std::string& reason);
 
     std::function<void()> heartbeat_;

@@ -39,6 +39,8 @@ std::string sourcesHash(const SourceFiles& files);
 struct Parameter {
     ElementType type = ElementType::float32;
     ArgumentRole role = ArgumentRole::scalar;
+
+    auto operator<=>(const Parameter&) const = default;
 };
 
 /// One compilation.
@@ -54,6 +56,8 @@ struct Unit {
     std::vector<std::string> flags;
     std::map<std::string, std::string> defines;
     std::vector<Parameter> parameters;
+
+    auto operator<=>(const Unit&) const = default;
 };
 
 struct Launch {

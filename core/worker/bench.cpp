@@ -81,8 +81,7 @@ Workspace& Bench::workspace() {
 
 Bench::Loaded& Bench::load(const Unit& unit) {
     constexpr std::size_t mostLoaded = 4096;
-    const std::string key = protocol::encode(protocol::Compile{unit});
-    if (const auto known = loaded_.find(key); known != loaded_.end())
+    if (const auto known = loaded_.find(unit); known != loaded_.end())
         return known->second;
     if (loaded_.size() >= mostLoaded)
         loaded_.clear();
@@ -90,7 +89,7 @@ Bench::Loaded& Bench::load(const Unit& unit) {
     if (binary.binary.code.empty())
         throw CellFailure(Status::compileFailed, oneLine(binary.binary.log, 1000));
     try {
-        return loaded_[key] = {device_.load(binary, unit.compiler)};
+        return loaded_[unit] = {device_.load(binary, unit.compiler)};
     } catch (const CellFailure&) {
         throw;
     } catch (const Error& problem) {

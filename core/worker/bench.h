@@ -37,7 +37,7 @@ private:
     Announcer announce_;
     Problem problem_;
     std::optional<Workspace> workspace_;
-    std::map<std::string, Loaded> loaded_;
+    std::map<Unit, Loaded> loaded_;
     bool clocksAreUp_ = false;
 };
 

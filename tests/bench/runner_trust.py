@@ -20,7 +20,9 @@ def repeatability(plateau: Plateau, spec: Path, sweeps: int) -> None:
     groups = [plateau.run(spec)[1]["groups"][0] for _ in range(sweeps)]
     firm = sorted({tuple(cell["at"]) for group in groups for cell in group["plateau"] if not cell["borderline"]})
     with sqlite3.connect(plateau.database) as db:
-        medians = {(sweep, tile): median for sweep, tile, median in db.execute("SELECT sweep, tile, median FROM results")}
+        medians = {
+            (sweep, tile): median for sweep, tile, median in db.execute("SELECT sweep, tile, median FROM results")
+        }
     beyond = detached = 0
     for at in firm:
         entries = []

@@ -7,6 +7,7 @@
 #include "tests/app/backend_fixture.h"
 #include "tests/support/paths.h"
 
+#include <cstring>
 #include <elf.h>
 
 namespace plateau::test {
@@ -96,6 +97,16 @@ TEST_F(Gpu, ThePlainGemmRunsUnchangedAgainstCublas) {
     box.edit("gemm.toml", "kind = \"cublas\"", "kind = \"cublas\"\nlayout = \"column\"");
     EXPECT_THAT(box.plateau({"check", "gemm.toml", "--at", "bm=64,bn=64,bk=16", "--shape", "256"}).output,
                 HasSubstr("wrong result"));
+}
+
+TEST_F(Gpu, TheManualsExampleRuns) {
+    const std::string manual = readFile(projectFile("docs/spec.md"));
+    for (const auto& [language, file] :
+         {std::pair("```cuda\n", "scale.cu"), std::pair("```toml\n", "scale.toml")}) {
+        const auto start = manual.find(language) + std::strlen(language);
+        box.write(file, manual.substr(start, manual.find("```", start) - start));
+    }
+    expectAllVerified(box.sweep({"scale.toml", "--axis", "threads=64,512"}), 10);
 }
 
 TEST_F(Gpu, CublasTakesEveryLayoutAndSixteenBitInputs) {

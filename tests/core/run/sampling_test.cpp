@@ -10,9 +10,11 @@ namespace {
 /// Takes every sample that is asked for, of cells with fixed times, and returns the order.
 std::vector<std::size_t> drainRounds(Rounds& rounds, const std::vector<double>& times, bool gridComplete) {
     std::vector<std::size_t> order;
-    while (const auto cell = rounds.next(gridComplete)) {
-        rounds.record(*cell, times[*cell]);
-        order.push_back(*cell);
+    for (auto batch = rounds.next(gridComplete, 8); !batch.empty(); batch = rounds.next(gridComplete, 8)) {
+        for (const auto cell : batch) {
+            rounds.record(cell, times[cell]);
+            order.push_back(cell);
+        }
     }
     return order;
 }
