@@ -14,14 +14,9 @@ void SourceFlags::addTo(Flags& flags) {
 }
 
 Analysis SourceFlags::analyse() const {
-    const Source parsed = parseSource(source);
     ImportOptions withMetric = options;
     withMetric.metric = view.metric;
-    Sweep sweep = loadSource(parsed, withMetric);
-    View remaining = view;
-    if (!parsed.isDatabase && !sweep.planned)
-        remaining.metric.clear();
-    return plateau::analyse(std::move(sweep), remaining);
+    return plateau::analyse(loadSource(parseSource(source), withMetric), view);
 }
 
 } // namespace plateau

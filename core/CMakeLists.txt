@@ -10,12 +10,10 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 plateau_library(plateau_support FOLDERS support PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})
 plateau_library(plateau_model FOLDERS model PUBLIC plateau_support)
 plateau_library(plateau_analysis FOLDERS analysis PUBLIC plateau_model)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/formats/CMakeLists.txt)
-    add_subdirectory(formats)
-endif()
+add_subdirectory(formats)
 plateau_library(plateau_report FOLDERS report PUBLIC plateau_analysis PRIVATE nlohmann_json::nlohmann_json)
 plateau_library(plateau_store FOLDERS store
-    PUBLIC plateau_model $<TARGET_NAME_IF_EXISTS:plateau_formats> PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
+    PUBLIC plateau_model plateau_formats PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
     ${PROJECT_SOURCE_DIR}/resources/builtins/* ${PROJECT_SOURCE_DIR}/gpu/*.cu)

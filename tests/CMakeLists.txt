@@ -26,10 +26,8 @@ plateau_test(plateau-core-tests FOLDERS core/analysis core/run core/spec core/st
 plateau_test(plateau-cli-tests FOLDERS app gpu LINK plateau_gpu plateau_run nlohmann_json::nlohmann_json)
 add_dependencies(plateau-cli-tests plateau)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/core/formats/CMakeLists.txt)
-    add_subdirectory(core/formats)
-endif()
-if(PLATEAU_GUI AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/ui/CMakeLists.txt)
+add_subdirectory(core/formats)
+if(PLATEAU_GUI )
     add_subdirectory(ui)
 endif()
 add_subdirectory(fuzz)

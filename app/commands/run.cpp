@@ -6,6 +6,7 @@
 #include "core/store/database.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
+#include "core/support/process.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -20,6 +21,8 @@ Spec chooseSpec(const std::string& name, const std::optional<Arguments>& command
         return commandSpec(*command, std::move(axes));
     if (name.empty())
         throw Error("say what to run: a spec file, a built-in such as gemm-cpu, or a command after --");
+    if (!name.ends_with(".toml") && name.find('/') != std::string::npos && findProgram(name))
+        throw Error("{0} is a program, not a spec; to sweep it, put it after two dashes: -- {0}", name);
     Spec spec = loadSpec(name);
     for (std::size_t i = 0; i < axes.size(); ++i) {
         if (findAxis({axes.begin(), axes.begin() + static_cast<std::ptrdiff_t>(i)}, axes[i].name))
@@ -35,6 +38,8 @@ std::string summary(const RunRequest& request, const RunResult& result) {
     if (result.compiled + result.cached > 0)
         text += fmt::format(": {} compiled, {} from the cache", formatCount(result.compiled),
                             formatCount(result.cached));
+    if (request.resume && !result.resumed)
+        text += ". There was nothing to resume, so this is a new sweep";
     if (result.sweep != 0)
         text += fmt::format(". Stored as {}#{}", request.database.string(), result.sweep);
     return text + (result.stopped && result.sweep != 0 ? "; add --resume to go on.\n" : "\n");

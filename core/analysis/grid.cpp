@@ -137,7 +137,7 @@ Grid::Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& 
     }
     for (std::size_t nth = 0; nth < kept.size(); ++nth)
         placed[nth].second = &source().configurations[kept[nth]];
-    fill(std::move(placed));
+    fill(placed);
 }
 
 void Grid::chooseMetric(const std::string& name) {
@@ -154,7 +154,7 @@ void Grid::chooseMetric(const std::string& name) {
     throw Error("there is no metric '{}'; this sweep has {}", name, joinAsList(metricNames(group())));
 }
 
-void Grid::fill(std::vector<std::pair<std::size_t, const Configuration*>> placed) {
+void Grid::fill(const std::vector<std::pair<std::size_t, const Configuration*>>& placed) {
     std::vector<std::vector<const Configuration*>> measured(collapse_ == Collapse::median ? cells_.size()
                                                                                           : 0);
     for (const auto& [index, configuration] : placed) {

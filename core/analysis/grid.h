@@ -69,7 +69,7 @@ public:
 
 private:
     void chooseMetric(const std::string& name);
-    void fill(std::vector<std::pair<std::size_t, const Configuration*>> placed);
+    void fill(const std::vector<std::pair<std::size_t, const Configuration*>>& placed);
 
     std::shared_ptr<const Digest> digest_;
     std::size_t group_;

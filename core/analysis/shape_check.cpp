@@ -118,6 +118,13 @@ void findRightShapes(const Sweep& sweep, std::vector<Sibling*> family, std::vect
     };
     std::ranges::sort(family, [&](auto* a, auto* b) { return standing(a) > standing(b); });
 
+    // With nothing but tile sizes for axes, a shape that only some tiles report was decided by the tile. A
+    // file may also list other tiles for each of several shapes, so there the shapes must be close as well.
+    const bool onlyTiles = std::ranges::all_of(
+        sweep.axes, [](const Axis& axis) { return axis.values.size() < 2 || tileDimension(axis.name); });
+    const auto followsTile = [&](const Sibling& odd, const Sibling& common) {
+        return onlyTiles && !sharesTile(odd, common) && (sweep.planned || shapeRatio(odd, common) < 1.1);
+    };
     std::vector<const Sibling*> deliberate;
     for (const Sibling* sibling : family) {
         const auto nearest = std::ranges::min_element(
@@ -125,9 +132,10 @@ void findRightShapes(const Sweep& sweep, std::vector<Sibling*> family, std::vect
         // Failures can end before they report a shape.
         const bool belongs =
             nearest != deliberate.end() &&
-            (shapeOf(sibling).empty() ? deliberate.size() == 1
-                                      : sameShape(shapeOf(sibling), shapeOf(*nearest)) ||
-                                            isRounding(*sibling, **nearest) || isStray(*sibling, **nearest));
+            (shapeOf(sibling).empty()
+                 ? deliberate.size() == 1
+                 : sameShape(shapeOf(sibling), shapeOf(*nearest)) || isRounding(*sibling, **nearest) ||
+                       isStray(*sibling, **nearest) || followsTile(*sibling, **nearest));
         if (belongs)
             right[sibling->group] = (*nearest)->group;
         else

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace plateau {
 namespace {
@@ -57,7 +58,8 @@ bool canGrow(const GridAxis& axis, Side side) {
 }
 
 void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
-    if (reading.verdict == Verdict::flat)
+    // A sawtooth shows that they do.
+    if (reading.verdict == Verdict::flat && !reading.sawtooth)
         warnings.push_back(
             {"flat", "Every cell is equally fast. Check that the parameters reach the binary."});
     for (const auto& spike : reading.spikes) {
@@ -104,6 +106,15 @@ void warnOfEvidence(const Grid& grid, const Reading& reading, Warnings& warnings
             {"holes", fmt::format("The grid has no row for {}. Such a hole counts as a failed neighbour; "
                                   "it may have crashed.",
                                   cellNames(grid, holes))});
+    std::vector<std::size_t> unprinted;
+    for (std::size_t cell = 0; cell < grid.size(); ++cell)
+        if (grid[cell].state == CellState::untried && reading.roles[cell] == Role::outside)
+            unprinted.push_back(cell);
+    if (grid.sweep().planned && grid.sweep().state == SweepState::finished && !unprinted.empty() &&
+        2 * unprinted.size() < grid.size())
+        warnings.push_back(
+            {"missing_rows", fmt::format("The command ran {}, but printed no line for this kernel and shape.",
+                                         cellNames(grid, unprinted))});
     std::vector<double> costs;
     std::uint32_t fewest = noValue;
     std::uint32_t most = 0;
@@ -159,21 +170,40 @@ bool hasNoEffect(const Digest& digest, const std::vector<std::uint32_t>& rows, s
     return firsts.size() < rows.size();
 }
 
-void warnOfIdleAxes(const Digest& digest, const GroupDigest& group, Warnings& warnings) {
+/// The number of rows whose code and launch are those of an earlier one.
+std::size_t countTwins(const Sweep& sweep, const std::vector<std::uint32_t>& rows) {
+    std::set<std::pair<std::string, std::string>> seen;
+    for (const auto row : rows)
+        seen.emplace(sweep.rows[row].facts().codeHash, sweep.rows[row].facts().launch);
+    return rows.size() - seen.size();
+}
+
+void warnOfIdenticalCode(const Digest& digest, const GroupDigest& group, Warnings& warnings) {
+    const Sweep& sweep = digest.sweep();
     std::vector<std::uint32_t> rows;
     for (const auto& configuration : group.configurations)
         if (configuration.status == Status::ok && !digest.row(configuration).facts().codeHash.empty())
             rows.push_back(configuration.row);
-    for (std::size_t axis = 0; axis < digest.sweep().axes.size() && !rows.empty(); ++axis) {
-        if (!hasNoEffect(digest, rows, axis))
-            continue;
-        const Warning warning{"axis_no_effect",
-                              fmt::format("The axis {} has no effect: the code was built for each of "
-                                          "its values and came out identical.",
-                                          digest.sweep().axes[axis].name)};
+    const std::size_t twins = countTwins(sweep, rows);
+    if (twins == 0)
+        return;
+    // Plateau's own compilations cannot be stale, but a command's can be even where it links anew.
+    const bool isCommand = sweep.aboutText("backend") == "command";
+    const std::string doubt =
+        isCommand ? " If that is a surprise, look for an object file that is not recompiled." : "";
+    Warnings found;
+    for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis)
+        if (hasNoEffect(digest, rows, axis))
+            found.push_back(
+                {"axis_no_effect", fmt::format("The axis {} has no effect: the binary was made anew for each "
+                                               "of its values and came out identical.{}",
+                                               sweep.axes[axis].name, doubt)});
+    if (found.empty() && isCommand)
+        found.push_back({"identical_code", fmt::format("{} ran the same machine code as another tile.{}",
+                                                       formatCount(twins, "configuration"), doubt)});
+    for (const auto& warning : found)
         if (std::ranges::count(warnings, warning) == 0)
             warnings.push_back(warning);
-    }
 }
 
 } // namespace
@@ -204,7 +234,7 @@ std::vector<Warning> sweepWarnings(const Digest& digest) {
         warnings.push_back({"running", "This sweep is still running, so the reading may change."});
     else
         for (const auto& group : digest.groups())
-            warnOfIdleAxes(digest, group, warnings);
+            warnOfIdenticalCode(digest, group, warnings);
     warnings.insert(warnings.end(), sweep.warnings.begin(), sweep.warnings.end());
     return warnings;
 }

@@ -58,6 +58,14 @@ std::string hardestEdge(const Grid& grid, const Reading& reading) {
                        edgeDetail(grid, *edge));
 }
 
+std::string strayCells(const Grid& grid, const Reading& reading) {
+    auto strays = reading.cellsWith(Role::stray);
+    std::ranges::stable_sort(strays, {}, [&](auto cell) { return grid[cell].cost; });
+    return strays.empty() ? ""
+                          : fmt::format(" As fast, but on no plateau: {}.",
+                                        cellNames(grid, strays, strays.size() == 2 ? 2 : 1));
+}
+
 std::string repeatsText(const Grid& grid) {
     std::set<std::uint32_t> reps;
     std::set<SpreadKind> kinds;
@@ -113,9 +121,12 @@ std::string headline(const Grid& grid, const Reading& reading) {
         const std::size_t tried = grid.size() - grid.count(CellState::untried);
         return tried == 0 || grid.sweep().state == SweepState::running
                    ? "Nothing is measured yet"
-                   : fmt::format("Nothing was measured: {} tried, none ran correctly",
-                                 formatCount(tried, noun));
+                   : fmt::format("Nothing was measured: of {}, none ran correctly", formatCount(tried, noun));
     }
+    if (reading.verdict == Verdict::flat && reading.sawtooth)
+        return fmt::format("Flat at the multiples of {} along {}: all are within {}",
+                           reading.sawtooth->period, grid.axes()[reading.sawtooth->axis].name,
+                           formatPercent(reading.level));
     if (reading.verdict == Verdict::flat)
         return fmt::format("Flat: all {} are within {}", formatCount(measured, noun),
                            formatPercent(reading.level));
@@ -138,7 +149,8 @@ std::string headline(const Grid& grid, const Reading& reading) {
 
 std::string subline(const Grid& grid, const Reading& reading) {
     if (reading.pick)
-        return "Steadiest pick " + cellWithFigures(grid, *reading.pick) + hardestEdge(grid, reading);
+        return "Steadiest pick " + cellWithFigures(grid, *reading.pick) + hardestEdge(grid, reading) +
+               strayCells(grid, reading);
     if (reading.best)
         return fmt::format("The fastest{} is {}", reading.spikes.empty() ? "" : ", a spike,",
                            cellWithFigures(grid, *reading.best));

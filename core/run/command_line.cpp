@@ -21,6 +21,26 @@ bool isReadAsCode(const std::vector<std::string>& words, std::size_t index) {
                        });
 }
 
+std::vector<Value> numbersIn(const std::string& text) {
+    std::vector<Value> numbers;
+    for (auto start = text.find_first_of("0123456789"); start != std::string::npos;) {
+        const auto end = text.find_first_not_of("0123456789.", start);
+        numbers.push_back(Value::parse(text.substr(start, end - start)));
+        start = text.find_first_of("0123456789", end);
+    }
+    return numbers;
+}
+
+bool echoes(const std::string& said, const std::string& asked) {
+    const auto wanted = numbersIn(asked);
+    const auto got = numbersIn(said);
+    const auto isEchoed = [&](const std::string& value) {
+        return Value::parse(value).isNumber() || toLower(said).find(toLower(value)) != std::string::npos;
+    };
+    return got.size() >= wanted.size() && std::equal(wanted.begin(), wanted.end(), got.begin()) &&
+           std::ranges::all_of(split(asked, ','), isEchoed);
+}
+
 void checkWords(const Spec& spec, const std::vector<std::string>& words) {
     for (const auto& axis : spec.axes) {
         const auto unsafe =
@@ -74,6 +94,20 @@ std::string tileText(const Spec& spec, const PlannedCell& cell, bool onlyBuildAx
         if (!onlyBuildAxes || !buildAxes || std::ranges::count(*buildAxes, spec.axes[axis].name) > 0)
             values.push_back(spec.axes[axis].values[cell.at[axis]]);
     return joinValues(values, ",");
+}
+
+std::string contradiction(const Spec& spec, const PlannedCell& cell,
+                          const std::map<std::string, std::string>& columns) {
+    for (const auto& [column, said] : columns) {
+        const auto axis = findAxis(spec.axes, column);
+        const std::string asked =
+            axis ? spec.axes[*axis].values[cell.at[*axis]].text() : tileText(spec, cell);
+        if ((axis || column == "tile") && !echoes(said, asked) &&
+            (axis || !echoes(said, tileText(spec, cell, true))))
+            return fmt::format("the program says that its {} is {}, but {} was asked for", column,
+                               oneLine(said, 80), asked);
+    }
+    return "";
 }
 
 } // namespace plateau

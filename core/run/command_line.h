@@ -17,4 +17,9 @@ Invocation invocationFor(Plan& plan, const PlannedCell& cell, const std::vector<
 /// "2,4,8": the cell's values on all axes, or only on those that need a rebuild.
 std::string tileText(const Spec& spec, const PlannedCell& cell, bool onlyBuildAxes = false);
 
+/// Why a printed line belongs to another tile, going by its `tile` column or one named after an axis; empty
+/// if it does not. Any spelling with the same numbers agrees, as do further numbers after them.
+std::string contradiction(const Spec& spec, const PlannedCell& cell,
+                          const std::map<std::string, std::string>& columns);
+
 } // namespace plateau

@@ -5,6 +5,7 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <array>
 #include <regex>
 
 namespace plateau {
@@ -36,6 +37,8 @@ std::optional<PrintedNumber> splitUnit(std::string_view text) {
 struct Column {
     std::string name;
     std::string unit;
+    /// The heading of a median that is a throughput, such as "tflops".
+    std::string rate;
 };
 
 Column readColumn(const std::string& heading) {
@@ -52,6 +55,37 @@ Column readColumn(const std::string& heading) {
             return {std::string(name), unit};
     }
     return {lower, ""};
+}
+
+/// The columns, if the line is a header.
+std::optional<std::vector<Column>> readHeader(const std::vector<std::string>& fields) {
+    std::vector<Column> columns;
+    std::ranges::transform(fields, std::back_inserter(columns), readColumn);
+    const auto has = [&](const char* name) { return std::ranges::count(columns, name, &Column::name) == 1; };
+    // Chatter that lacks its newline runs into the first heading.
+    if (!has("kernel") && (columns.front().name.ends_with("kernel") || columns.front().name == "name"))
+        columns.front().name = "kernel";
+    if (!has("median") && columns.size() >= 3 && columns[0].name == "kernel" && columns[1].name == "shape") {
+        const std::string heading = columns[2].name;
+        const auto says = [&](const char* word) { return heading.find(word) != std::string::npos; };
+        if (std::ranges::any_of(std::array{"flop", "b/s", "bps", "bandwidth", "throughput"}, says))
+            columns[2] = {.name = "median", .rate = heading};
+        else if (const Column time = readColumn(replaceAll(heading, "time", "median")); time.name == "median")
+            columns[2] = time;
+        else
+            return std::vector<Column>{}; // Nothing under it can be trusted to be a time.
+    }
+    return columns.size() > 1 && has("median") ? std::optional(columns) : std::nullopt;
+}
+
+/// The line as a terminal would leave it: without colour codes, and without what a carriage return overwrote.
+std::string visibleText(std::string_view line) {
+    while (line.ends_with('\r'))
+        line.remove_suffix(1);
+    std::string text(line.substr(line.rfind('\r') + 1));
+    for (auto at = text.find("\033["); at != std::string::npos; at = text.find("\033[", at))
+        text.erase(at, std::min(text.find_first_not_of("0123456789;?", at + 2), text.size()) - at + 1);
+    return text;
 }
 
 PrintedResult readLine(const std::vector<Column>& columns, const std::vector<std::string>& fields,
@@ -77,8 +111,9 @@ PrintedResult readLine(const std::vector<Column>& columns, const std::vector<std
         result.problem = fmt::format("it printed '{}' as its median", oneLine(medianText, 80));
         return result;
     }
-    const std::string unit = unitOf("median", *median, defaultUnit);
-    result.inMilliseconds = millisecondsPer(unit).has_value();
+    const std::string& rate = std::ranges::find(columns, "median", &Column::name)->rate;
+    const std::string unit = rate.empty() ? unitOf("median", *median, defaultUnit) : "";
+    result.metric = rate.empty() ? Metric{.unit = millisecondsPer(unit) ? "ms" : ""} : Metric{rate, "", true};
     result.summary = {.median = median->number * millisecondsPer(unit).value_or(1),
                       .kind = SpreadKind::asGiven,
                       .reps = static_cast<std::uint32_t>(std::clamp(reps, 0.0, 4e9))};
@@ -122,8 +157,8 @@ std::vector<PrintedResult> OutputReader::read(const std::string& output, const s
 
 std::string OutputReader::expectation() const {
     return findTimes_ ? "nothing that matches the pattern"
-                      : "no result; it must print a header, then tab-separated lines of kernel, shape, "
-                        "median, spread and reps";
+                      : "no result; it must print a header, then lines of kernel, shape, median, spread and "
+                        "reps with tabs (not spaces) between them";
 }
 
 std::vector<PrintedResult> OutputReader::readTable(const std::string& output) const {
@@ -133,20 +168,18 @@ std::vector<PrintedResult> OutputReader::readTable(const std::string& output) co
     for (std::size_t start = 0; start < output.size();) {
         // Not trimmed as a whole, since the first or last field may be empty.
         const auto end = std::min(output.find('\n', start), output.size());
-        const auto fields = split(std::string_view(output).substr(start, end - start), '\t');
+        const auto fields = split(visibleText(std::string_view(output).substr(start, end - start)), '\t');
         start = end + 1;
-        std::vector<Column> asHeader;
-        std::ranges::transform(fields, std::back_inserter(asHeader), readColumn);
-        if (fields.size() > 1 && std::ranges::count(asHeader, "median", &Column::name) == 1) {
-            columns = asHeader;
+        if (auto header = readHeader(fields)) {
+            columns = std::move(*header);
             if (!std::exchange(afterHeader, true))
                 results.clear(); // Whatever came before the header only looked like a result.
         } else if (fields.size() == columns.size()) {
+            // A line without a time is a failed kernel only if it otherwise looks like a result.
             PrintedResult result = readLine(columns, fields, spec_.command.unit);
-            const bool anyNumber =
-                std::ranges::any_of(fields, [](const auto& field) { return splitUnit(field).has_value(); });
             if (result.summary ||
-                (afterHeader && (anyNumber || result.shape.find_first_of("0123456789") != std::string::npos)))
+                (afterHeader && (result.shape.find_first_of("0123456789") != std::string::npos ||
+                                 parseNumber(fields.back()))))
                 results.push_back(std::move(result));
         }
     }
@@ -164,7 +197,7 @@ std::vector<PrintedResult> OutputReader::readMatches(const std::string& output) 
                 continue;
             }
             const auto scale = millisecondsPer(time->unit.empty() ? spec_.command.unit : time->unit);
-            result.inMilliseconds = scale.has_value();
+            result.metric.unit = scale ? "ms" : "";
             result.samples.push_back(time->number * scale.value_or(1));
         }
     }

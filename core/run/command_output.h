@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/statistics.h"
+#include "core/model/sweep.h"
 #include "core/spec/spec.h"
 
 #include <functional>
@@ -15,8 +15,8 @@ struct PrintedResult {
     std::optional<Summary> summary;
     std::vector<double> samples;
     std::string problem;
-    /// Whether the times are in ms. Otherwise they are as printed, in an unknown unit.
-    bool inMilliseconds = false;
+    /// Times are in ms where their unit is known, and otherwise as printed.
+    Metric metric{.unit = ""};
     /// The line's other columns, by lower-case name.
     std::map<std::string, std::string> others;
 };

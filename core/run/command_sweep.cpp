@@ -1,8 +1,9 @@
-#include "core/model/shape.h"
+
 #include "core/run/binary_ledger.h"
 #include "core/run/command_line.h"
 #include "core/run/command_output.h"
 #include "core/run/identity.h"
+#include "core/run/resume.h"
 #include "core/run/session.h"
 #include "core/run/worker_client.h"
 #include "core/support/text.h"
@@ -47,6 +48,10 @@ public:
                   .askedShape = header.aboutText("shapes"),
                   .dimensions = join(spec_.dimensions, ","),
                   .metric = {.unit = spec_.command.unit.empty() ? "" : "ms"}};
+        if (session.earlier.id != 0) {
+            checkUnchanged(session.earlier, header);
+            checkSameProgram();
+        }
         session.begin(std::move(header));
     }
 
@@ -78,6 +83,28 @@ public:
     }
 
 private:
+    /// Plateau cannot see all of a command's sources, but it can see whether a finished tile still builds the
+    /// same.
+    void checkSameProgram() {
+        const auto& rows = session_.earlier.rows;
+        const auto verified =
+            std::ranges::find_if(rows, [](const Row& row) { return row.facts().buildVerified; });
+        std::set<std::vector<std::uint32_t>> done;
+        for (const auto& row : rows)
+            done.insert(row.at);
+        if (verified == rows.end() ||
+            (done.size() == session_.plan.cells().size() && spec_.command.rounds == 1))
+            return;
+        const PlannedCell cell{.at = verified->at};
+        session_.monitor.progress.activity =
+            "checking that " + tileText(spec_, cell) + " still builds the same";
+        const Attempt attempt = tryCell(cell);
+        if (attempt.facts.buildVerified && attempt.facts.codeHash != verified->facts().codeHash)
+            throw Error("cannot resume sweep {}, because its build changed: {} now has other machine code "
+                        "for the tile {}. Leave out --resume to start a new sweep",
+                        session_.earlier.id, spec_.command.binary, tileText(spec_, cell));
+    }
+
     void takeStock() {
         const Sweep& earlier = session_.earlier;
         // The runs of a cell are told apart by their times, which all rows of one run share.
@@ -202,33 +229,19 @@ private:
             attempt.undecided ? "is older than this sweep" : "was built for " + ledger_.builtFor(path));
     }
 
-    /// Why the line belongs to another tile, by the program's own word; empty if it does not.
-    std::string contradiction(const PlannedCell& cell, const PrintedResult& result) const {
-        for (const auto& [column, said] : result.others) {
-            const auto axis = findAxis(spec_.axes, column);
-            const std::string asked =
-                axis ? spec_.axes[*axis].values[cell.at[*axis]].text() : tileText(spec_, cell);
-            if ((axis || column == "tile") && !sameShape(said, asked) &&
-                (axis || !sameShape(said, tileText(spec_, cell, true))))
-                return fmt::format("the program says that its {} is {}, but {} was asked for", column,
-                                   oneLine(said, 80), asked);
-        }
-        return "";
-    }
-
     std::pair<Group, Row> rowOf(const PlannedCell& cell, const Attempt& attempt,
                                 const PrintedResult& result) const {
         Group group = blank_;
         group.kernel = result.kernel;
         group.shape = result.shape.empty() ? blank_.askedShape : result.shape;
-        group.metric.unit = result.inMilliseconds ? "ms" : "";
+        group.metric = result.metric;
         // A line without a time has no unit either, but belongs with its kernel's other lines.
         if (const auto known = std::ranges::find(printed_, result.kernel, &Group::kernel);
             !result.problem.empty() && known != printed_.end())
             group.metric = known->metric;
         Row row{.at = cell.at, .status = attempt.status, .samples = result.samples, .given = result.summary};
         Facts facts = attempt.facts;
-        if (const std::string reason = contradiction(cell, result); !reason.empty()) {
+        if (const std::string reason = contradiction(spec_, cell, result.others); !reason.empty()) {
             row.status = Status::staleBuild;
             facts.reason = reason;
         } else if (row.status == Status::ok && !result.problem.empty()) {

@@ -76,7 +76,9 @@ std::vector<std::size_t> Rounds::next(bool gridComplete, double mostMs) {
     if (round_.empty()) {
         for (const auto& [cell, samples] : cells_) {
             const int least = leastSamples(samples);
-            if (std::ssize(samples.sorted) < (gridComplete ? least : least - least / 2))
+            // Only cells near the best are compared closely enough for drift to matter.
+            const int saved = gridComplete || samples.median > 2 * best_ ? 0 : least / 3;
+            if (std::ssize(samples.sorted) < least - saved)
                 round_.push_back(cell);
         }
         if (round_.empty() && gridComplete && !cells_.empty())

@@ -21,7 +21,7 @@ public:
     void retireAll();
 
     /// The next cells of the round: at most 32, and after the first no more than take `mostMs` together.
-    /// Empty when no cell wants a sample. Until `gridComplete`, every cell saves some of its samples for the
+    /// Empty when no cell wants a sample. Until `gridComplete`, fast cells save some of their samples for the
     /// rounds that span the whole grid.
     std::vector<std::size_t> next(bool gridComplete, double mostMs = 0);
     /// Whether the cell has the least number of samples that its speed calls for.

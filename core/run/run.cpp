@@ -12,6 +12,7 @@ void Session::begin(Sweep header) {
     if (earlier.id != 0) {
         checkUnchanged(earlier, header);
         header.id = earlier.id;
+        result.resumed = true;
     }
     writer.emplace(request.database, header);
     result.sweep = monitor.progress.sweep = writer->id();

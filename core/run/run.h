@@ -52,6 +52,7 @@ struct RunResult {
     /// Zero if it was stopped before it was stored.
     std::int64_t sweep = 0;
     bool stopped = false;
+    bool resumed = false;
     /// Units that were compiled, and those that came from the cache.
     std::size_t compiled = 0;
     std::size_t cached = 0;

@@ -213,6 +213,9 @@ void parseKernelTables(const TomlValue& root, Spec& spec) {
                 "names a CUDA architecture such as sm_80 or sm_90a; on the CPU, put -march in 'flags'");
     }
     if (spec.kernel.compiler == CompilerKind::nvrtc) {
+        if (!root.find("launch"))
+            throw kernel.error("a CUDA kernel needs a [launch] table; a function for the CPU needs backend = "
+                               "\"cpu\" at the top");
         root.require("launch").allowOnly({"grid", "block", "shared"});
         parseLaunch(root.require("launch"), spec.kernel);
     } else if (const auto launch = root.find("launch")) {

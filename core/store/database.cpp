@@ -84,6 +84,20 @@ std::vector<SweepListing> listSweeps(const fs::path& database) {
         counts.step();
         listing.configurations = static_cast<std::size_t>(counts.nextInteger());
         listing.measured = static_cast<std::size_t>(counts.nextInteger());
+        if (listing.state == SweepState::imported || listing.state == SweepState::finished)
+            continue;
+        // An unfinished sweep counts what it set out to do.
+        auto planned = std::max<std::int64_t>(
+            db->integer(
+                "SELECT count(*) FROM (SELECT DISTINCT kernel, asked_shape FROM groups WHERE sweep_id = ?)",
+                listing.id),
+            1);
+        for (auto axis =
+                 db->query("SELECT json_array_length(value) FROM sweeps, json_each(axes) WHERE sweeps.id = ?",
+                           listing.id);
+             axis.step();)
+            planned *= axis.nextInteger();
+        listing.configurations = std::max(listing.configurations, static_cast<std::size_t>(planned));
     }
     return listings;
 }

@@ -23,7 +23,7 @@ struct SweepListing {
     std::string shape;
     /// The label of its first build.
     std::string build;
-    /// With repeats merged.
+    /// With repeats merged. An unfinished sweep counts those that it has yet to reach too.
     std::size_t configurations = 0;
     /// Those with no stored failure.
     std::size_t measured = 0;

@@ -158,6 +158,55 @@ TEST_F(Command, AProgramThatEchoesAnotherTileIsStale) {
     EXPECT_EQ(sweep.rows[0].given, (Summary{1.5, 0.03, SpreadKind::asGiven, 5}));
 }
 
+TEST_F(Command, TheTileMayBeEchoedInAnySpelling) {
+    box.writeScript(
+        "bench",
+        R"sh(printf 'kernel\ttile\tshape\tmedian\na\t(2, 4)\t1\t1\nb\tBM=2 BN=4 BK=8\t1\t1\nc\t2x40\t1\t1\n')sh");
+    const Sweep sweep = box.sweep({"--axis", "bm=2", "--axis", "bn=4", "--", "./bench"});
+    EXPECT_THAT(sweep.rows, ElementsAre(testing::Field(&Row::status, Status::ok),
+                                        testing::Field(&Row::status, Status::ok),
+                                        testing::Field(&Row::status, Status::staleBuild)));
+}
+
+TEST_F(Command, AHeaderIsFoundBehindChatterAndMayNameAThroughput) {
+    box.writeScript(
+        "bench",
+        R"(printf 'building... \033[0mkernel\tshape\ttflops\tspread\treps\na\t64\t%s\t1\t5\nb\t64\t9\t1\t5\nTotal\ttime\twas\t3\ts\n' $BM)");
+    const Analysis analysis = analyse(box.sweep({"--axis", "bm=2,8", "--", "./bench"}));
+    ASSERT_EQ(analysis.groups.size(), 2U);
+    EXPECT_EQ(analysis.groups[0].grid->group().kernel, "a");
+    EXPECT_EQ(analysis.groups[0].reading.best, 1U);
+}
+
+TEST_F(Command, AnyShapeThatOnlySomeTilesReportIsWrongAndAMissingLineIsNamed) {
+    writeBench("result a $((1000 / (2 * BM) * 2 * BM))x8 1\nresult b $((BM == 8 ? 32 : 64)) 1\n[ $BM = 4 ] "
+               "|| result c 64 1");
+    const Analysis analysis = analyse(box.sweep({"--axis", "bm=2,4,5,8,16,32", "--", "./bench"}));
+    ASSERT_EQ(analysis.groups.size(), 3U);
+    EXPECT_EQ(analysis.groups[0].grid->group().shape, "1000x8");
+    EXPECT_EQ(analysis.digest->failed(), 4U);
+    EXPECT_THAT(warningCodes(analysis), Contains("missing_rows").Times(1));
+}
+
+TEST_F(Command, TilesThatShareTheirCodeAreNamed) {
+    writeProject(".PHONY: program\nprogram: main.cpp", "BM / 8 + 1");
+    EXPECT_THAT(
+        warningCodes(analyse(box.sweep({"--axis", "bm=2,4,8", "--binary", "program", "--", "./bench"}))),
+        Contains("identical_code"));
+}
+
+TEST_F(Command, ResumeRefusesAProgramThatNowBuildsDifferently) {
+    writeProject(".PHONY: program\nprogram: main.cpp");
+    box.sweep({"--axis", "bm=2", "--binary", "program", "--", "./bench"});
+    EXPECT_EQ(box.sweep({"--axis", "bm=4", "--binary", "program", "--resume", "--", "./bench"}).rows.size(),
+              2U);
+    box.edit("main.cpp", "BM", "100 * BM");
+    EXPECT_THAT(
+        box.plateau({"run", "--axis", "bm=8", "--binary", "program", "--resume", "--", "./bench"}).errors,
+        HasSubstr("now has other machine code for the tile 2"));
+    EXPECT_EQ(loadSweep(box.database()).rows.size(), 2U);
+}
+
 TEST_F(Command, TheMakeExampleBuildsRunsAndPicksOutItsTimes) {
     box.copy("examples/make-bench");
     auto rows = rowsByTile(box.sweep({"bench.toml", "--axis", "bm=16,24", "--axis", "bn=16"}));

@@ -121,6 +121,7 @@ TEST_F(CommandLine, BadInputIsOneLineOnStandardErrorAndStatusTwo) {
         {{"report", "absent.db"}, "absent.db"},
         {{"report", "padded-run1.csv", "--tolerance", "-1"}, "--tolerance"},
         {{"report", "padded-run1.csv", "--where", "bk=5"}, "4, 8, 16, 32, 64"},
+        {{"report", "padded-run1.csv", "--metric", "tflops"}, "no metric 'tflops'"},
         {{"list", "--db", "absent.db"}, "no database"},
         {{"export", "padded-run1.csv", "-o", "no/folder.csv"}, "cannot write"},
         {{"export", "padded-run1.csv", "-o", "./padded-run1.csv"}, "the source itself"}};

@@ -65,6 +65,8 @@ TEST_P(Interruption, EndsAHangingCommandWithAllThatItStarted) {
     EXPECT_EQ(loadSweep(box.database()).state,
               GetParam() == SIGKILL ? SweepState::interrupted : SweepState::stopped);
 
+    EXPECT_EQ(listSweeps(box.database()).at(0).configurations, 8U);
+
     EXPECT_TRUE(box.plateau(arguments).exit.succeeded());
     EXPECT_THAT(box.lines("ran"), ElementsAre("1", "2", "3", "3", "4"));
     EXPECT_EQ(listSweeps(box.database()).size(), 1U);

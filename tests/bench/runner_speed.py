@@ -37,7 +37,7 @@ def time_kernel_tuner() -> tuple[float, str]:
         quiet=True,
     )
     seconds = time.perf_counter() - start
-    measured = sum(isinstance(result["time"], float) for result in results)
+    measured = sum("__error__" not in result and 0 < result["time"] < 1e6 for result in results)
     compiling = sum(result.get("compile_time", 0) for result in results) / 1000
     return seconds, f"version {tuner.__version__}, {measured} of {len(results)} measured, {compiling:.0f} s compiling"
 
@@ -62,7 +62,7 @@ def time_plateau(plateau: Plateau, spec: Path, repeats: int) -> dict[str, list[f
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plateau", type=Path, help="the program")
-    parser.add_argument("--target", help="such as sm_90, which Kernel Tuner uses on Hopper; else the card's own")
+    parser.add_argument("--target", help="such as sm_90; by default the card's own")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--without-kernel-tuner", action="store_true")
     options = parser.parse_args()

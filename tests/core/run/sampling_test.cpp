@@ -61,8 +61,8 @@ TEST(Rounds, EachRoundVisitsEveryCellInAFreshOrder) {
 TEST(Rounds, SomeSamplesWaitForTheWholeGrid) {
     const std::vector<double> times{1, 9};
     Rounds rounds = roundsAfterOneSample(times);
-    EXPECT_THAT(drainRounds(rounds, times, false), UnorderedElementsAre(0, 0, 0, 1));
-    EXPECT_THAT(drainRounds(rounds, times, true), UnorderedElementsAre(0, 0, 0, 1));
+    EXPECT_THAT(drainRounds(rounds, times, false), UnorderedElementsAre(0, 0, 0, 0, 1, 1));
+    EXPECT_THAT(drainRounds(rounds, times, true), ElementsAre(0, 0));
 }
 
 TEST(Rounds, WhenTheBestFailsTheOthersAreOwedMore) {
