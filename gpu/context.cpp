@@ -79,7 +79,7 @@ DeviceMemory Context::allocate(std::size_t bytes) {
             }};
 }
 
-void Context::wait() {
+void Context::wait() const {
     if (const CUresult result = PLATEAU_DRIVER(cuStreamSynchronize)(stream()); result != CUDA_SUCCESS)
         throw CellFailure(result == CUDA_ERROR_LAUNCH_TIMEOUT ? Status::timedOut : Status::crashed,
                           describeResult(result), true);

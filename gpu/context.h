@@ -20,7 +20,7 @@ public:
     CUstream stream() const { return stream_.get(); }
     DeviceMemory allocate(std::size_t bytes);
     /// Waits for the stream. An error of the work in it is thrown as a crash that has spent the worker.
-    void wait();
+    void wait() const;
 
     struct Timing {
         double ms = 0;

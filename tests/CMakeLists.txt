@@ -27,7 +27,7 @@ plateau_test(plateau-cli-tests FOLDERS app gpu LINK plateau_gpu plateau_run nloh
 add_dependencies(plateau-cli-tests plateau)
 
 add_subdirectory(core/formats)
-if(PLATEAU_GUI )
+if(PLATEAU_GUI)
     add_subdirectory(ui)
 endif()
 add_subdirectory(fuzz)

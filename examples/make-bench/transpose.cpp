@@ -2,7 +2,8 @@
 #include <time.h>
 
 constexpr int size = 2048;
-static_assert(size % BM == 0 && size % BN == 0, "the tile must divide the matrix");
+static_assert(size % BM == 0, "the tile must divide the matrix");
+static_assert(size % BN == 0, "the tile must divide the matrix");
 
 float from[size][size];
 float to[size][size];
