@@ -51,7 +51,13 @@ std::string hardestEdge(const Grid& grid, const Reading& reading) {
     if (edge == reading.edges.end() || edge->kind == EdgeKind::open)
         return "";
     const GridAxis& axis = grid.axes()[edge->axis];
-    const std::string place = axis.name + " = " + axis.values[*edgeCoordinate(grid, *edge)].text();
+    const std::size_t coordinate = *edgeCoordinate(grid, *edge);
+    // Along a ridge the edge lies at another value for every cell.
+    const auto there = std::ranges::count_if(
+        edge->outside, [&](auto cell) { return grid.coordinate(cell, edge->axis) == coordinate; });
+    const std::string place = 2 * there > std::ssize(edge->outside)
+                                  ? axis.name + " = " + axis.values[coordinate].text()
+                                  : fmt::format("the {} side of {}", sideName(edge->side), axis.name);
     if (edge->kind == EdgeKind::wall)
         return fmt::format(" The plateau ends at a wall at {} ({}).", place, edgeDetail(grid, *edge));
     return fmt::format(" The steepest edge is the {} at {} ({}).", edgeKindName(edge->kind), place,

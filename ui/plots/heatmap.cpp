@@ -174,7 +174,8 @@ public:
                 drawDot(painter_, roomy ? rect.topLeft() + QPointF(dot + 2.5, dot + 2.5) : rect.center(), dot,
                         inkOn(look.colour));
             }
-            const double inset = room_ >= 36 ? radius + 2 : 2;
+            // Well inside the cell, since a mark on a corner could belong to any of four.
+            const double inset = room_ >= 36 || rect.width() >= 56 ? radius + 2 : 2;
             const QPointF corner = roomy ? rect.bottomRight() - QPointF(inset, inset) : rect.center();
             if (cell == reading_.pick)
                 drawStar(painter_, corner, radius);
