@@ -7,11 +7,13 @@ pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-plateau_library(plateau_support FOLDERS support PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})
+plateau_library(plateau_support FOLDERS support
+    PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::muparser PkgConfig::xxhash ${CMAKE_DL_LIBS})
 plateau_library(plateau_model FOLDERS model PUBLIC plateau_support)
 plateau_library(plateau_analysis FOLDERS analysis PUBLIC plateau_model)
 add_subdirectory(formats)
 plateau_library(plateau_report FOLDERS report PUBLIC plateau_analysis PRIVATE nlohmann_json::nlohmann_json)
+add_subdirectory(compare)
 plateau_library(plateau_store FOLDERS store
     PUBLIC plateau_model plateau_formats PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
 
@@ -23,7 +25,7 @@ add_custom_command(OUTPUT embedded_files.cpp
             -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
     DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake VERBATIM)
 
-plateau_library(plateau_spec FOLDERS spec PUBLIC plateau_model PRIVATE PkgConfig::muparser PkgConfig::tomlplusplus)
+plateau_library(plateau_spec FOLDERS spec PUBLIC plateau_model PRIVATE PkgConfig::tomlplusplus)
 target_sources(plateau_spec PRIVATE embedded_files.cpp)
 plateau_library(plateau_worker FOLDERS worker PUBLIC plateau_spec PRIVATE nlohmann_json::nlohmann_json)
-plateau_library(plateau_run FOLDERS run PUBLIC plateau_worker plateau_store)
+plateau_library(plateau_run FOLDERS run PUBLIC plateau_worker plateau_store plateau_compare)

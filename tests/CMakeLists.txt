@@ -22,7 +22,9 @@ function(plateau_test name)
         PROPERTIES TIMEOUT 300 LABELS gpu RESOURCE_LOCK gpu)
 endfunction()
 
-plateau_test(plateau-core-tests FOLDERS core/analysis core/run core/spec core/store core/worker LINK plateau_run)
+plateau_test(plateau-core-tests FOLDERS
+    core/analysis core/compare core/report core/run core/spec core/store core/worker
+    LINK plateau_run rapidcheck nlohmann_json::nlohmann_json)
 plateau_test(plateau-cli-tests FOLDERS app gpu LINK plateau_gpu plateau_run nlohmann_json::nlohmann_json)
 add_dependencies(plateau-cli-tests plateau)
 

@@ -10,6 +10,9 @@ namespace plateau::commands {
 using Arguments = std::vector<std::string>;
 
 int run(const Arguments& arguments);
+int next(const Arguments& arguments);
+int init(const Arguments& arguments);
+int compare(const Arguments& arguments);
 int check(const Arguments& arguments);
 int import(const Arguments& arguments);
 int list(const Arguments& arguments);

@@ -1,6 +1,7 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
 
-add_executable(plateau-gui main.cpp plot_command.cpp qt_start.cpp window_command.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(plateau-gui ${sources})
 target_link_libraries(plateau-gui PRIVATE plateau_window plateau_flags)
 # Qt's headers are parsed once for all of them, and nothing here is worth optimising.
 set_target_properties(plateau-gui PROPERTIES UNITY_BUILD ON)

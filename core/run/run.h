@@ -10,6 +10,20 @@
 
 namespace plateau {
 
+/// What makes the second build of a sweep that measures two together. The parts combine.
+struct Rival {
+    /// Another spec file or built-in, with the same axes and arguments.
+    std::string spec;
+    /// Another source file for the same spec.
+    std::string source;
+    /// Compiler flags that only the second build gets.
+    std::vector<std::string> flags;
+    /// None, or the git revisions of the first build and the second.
+    std::vector<std::string> revisions;
+
+    bool any() const { return !spec.empty() || !source.empty() || !flags.empty() || !revisions.empty(); }
+};
+
 struct RunRequest {
     /// With the user's axes, shapes and timing already applied.
     Spec spec;
@@ -28,6 +42,8 @@ struct RunRequest {
     bool explain = false;
     /// Fills the cache, and measures and stores nothing.
     bool compileOnly = false;
+    /// If any, the samples of both builds are interleaved, with the first against itself as a control.
+    Rival against;
 };
 
 struct Progress {

@@ -1,60 +1,14 @@
 #include "core/spec/evaluator.h"
 
 #include "core/support/error.h"
+#include "core/support/formula.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
-
-#include <muParser.h>
 
 #include <algorithm>
 #include <cmath>
 
 namespace plateau {
-namespace {
-
-void defineOperations(mu::Parser& parser) {
-    // The optimiser reorders divisions, which would make whole results inexact.
-    parser.EnableOptimizer(false);
-    parser.ClearConst();
-    parser.ClearFun();
-    parser.DefineConst("true", 1);
-    parser.DefineConst("false", 0);
-    parser.DefineOprt(
-        "%", [](double a, double b) { return std::fmod(a, b); }, mu::prMUL_DIV);
-    parser.DefineInfixOprt("!", [](double a) { return a == 0 ? 1.0 : 0.0; });
-    parser.DefineFun(
-        "ceil_div", +[](double a, double b) { return std::ceil(a / b); });
-    parser.DefineFun(
-        "round_up", +[](double a, double b) { return std::ceil(a / b) * b; });
-    parser.DefineFun(
-        "ceil", +[](double a) { return std::ceil(a); });
-    parser.DefineFun(
-        "floor", +[](double a) { return std::floor(a); });
-    parser.DefineFun(
-        "abs", +[](double a) { return std::abs(a); });
-    parser.DefineFun(
-        "sqrt", +[](double a) { return std::sqrt(a); });
-    parser.DefineFun(
-        "log2", +[](double a) { return std::log2(a); });
-    parser.DefineFun(
-        "min", +[](const double* all, int count) { return *std::min_element(all, all + count); });
-    parser.DefineFun(
-        "max", +[](const double* all, int count) { return *std::max_element(all, all + count); });
-}
-
-/// muparser would take a lone '=' as an assignment, and so silently change the variable.
-bool assigns(std::string_view text) {
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        if (i + 1 < text.size() && text[i + 1] == '=' &&
-            std::string_view("=!<>").find(text[i]) != std::string_view::npos)
-            ++i;
-        else if (text[i] == '=')
-            return true;
-    }
-    return false;
-}
-
-} // namespace
 
 Evaluator::Evaluator(const Spec& spec) : spec_(spec) {
     for (const auto& axis : spec.axes)
@@ -84,13 +38,13 @@ void Evaluator::select(std::size_t shape, std::span<const std::uint32_t> at) {
     }
     for (const auto& [name, expression] : spec_.derived) {
         // Not yet an error if it is infinite: a constraint may prune this configuration.
-        const double number = parserFor(expression).Eval();
+        const double number = formulaOf(expression).evaluate();
         set(name, number, formatExact(number));
     }
 }
 
 double Evaluator::number(const Expression& expression) {
-    const double result = parserFor(expression).Eval();
+    const double result = formulaOf(expression).evaluate();
     if (!std::isfinite(result))
         throw Error("{}: '{}' is not a number at {}; does it divide by zero?", expression.where,
                     expression.text, describeSelection());
@@ -133,9 +87,8 @@ std::string Evaluator::fillIn(std::string_view text) const {
 }
 
 bool Evaluator::usesAxes(const Expression& expression) {
-    mu::Parser& parser = parserFor(expression);
-    return std::ranges::any_of(parser.GetUsedVar(), [&](const auto& used) {
-        return variables_.find(used.first)->second.followsAxes;
+    return std::ranges::any_of(formulaOf(expression).usedNames(), [&](const std::string& name) {
+        return variables_.find(name)->second.followsAxes;
     });
 }
 
@@ -149,33 +102,19 @@ std::string Evaluator::describeSelection() const {
     return join(pieces, ", ");
 }
 
-mu::Parser& Evaluator::parserFor(const Expression& expression) {
-    if (const auto known = parsers_.find(expression.text); known != parsers_.end())
+const Formula& Evaluator::formulaOf(const Expression& expression) {
+    if (const auto known = formulas_.find(expression.text); known != formulas_.end())
         return *known->second;
     const std::string text = withWordsAsNumbers(expression);
-    if (assigns(text))
-        throw Error("{}: '{}' has a single '='; compare with '=='", expression.where, expression.text);
-    auto parser = std::make_unique<mu::Parser>();
-    std::vector<std::string> names;
+    Formula::Variables addresses;
+    for (auto& [name, variable] : variables_)
+        addresses[name] = &variable.number;
     try {
-        defineOperations(*parser);
-        for (auto& [name, variable] : variables_) {
-            parser->DefineVar(name, &variable.number);
-            names.push_back(name);
-        }
-        parser->SetExpr(text);
-        parser->Eval();
-    } catch (const mu::ParserError& problem) {
-        const std::string& token = problem.GetToken();
-        if (problem.GetCode() == mu::ecUNASSIGNABLE_TOKEN && isIdentifier(token))
-            throw Error("{}: '{}' uses the unknown name '{}'; the names here are {}", expression.where,
-                        oneLine(expression.text), token, joinAsList(names));
-        throw Error("{}: cannot read '{}': {}", expression.where, oneLine(expression.text),
-                    oneLine(problem.GetMsg()));
+        auto formula = std::make_unique<Formula>(text, addresses, expression.text);
+        return *(formulas_[expression.text] = std::move(formula));
+    } catch (const Error& problem) {
+        throw Error("{}: {}", expression.where, problem.what());
     }
-    if (parser->GetNumResults() != 1)
-        throw Error("{}: '{}' is a list, where one value is needed", expression.where, expression.text);
-    return *(parsers_[expression.text] = std::move(parser));
 }
 
 std::string Evaluator::withWordsAsNumbers(const Expression& expression) {

@@ -5,11 +5,9 @@
 #include <memory>
 #include <span>
 
-namespace mu {
-class Parser;
-}
-
 namespace plateau {
+
+class Formula;
 
 /// Works out a spec's expressions for one shape and configuration at a time. The spec must outlive it.
 class Evaluator {
@@ -40,14 +38,14 @@ private:
         bool followsAxes = false;
     };
 
-    mu::Parser& parserFor(const Expression& expression);
+    const Formula& formulaOf(const Expression& expression);
     std::string withWordsAsNumbers(const Expression& expression);
     double wordNumber(const std::string& word);
 
     const Spec& spec_;
     std::map<std::string, Variable, std::less<>> variables_;
     std::map<std::string, double> words_;
-    std::map<std::string, std::unique_ptr<mu::Parser>> parsers_;
+    std::map<std::string, std::unique_ptr<Formula>> formulas_;
 };
 
 } // namespace plateau

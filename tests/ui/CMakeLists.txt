@@ -1,17 +1,20 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(plateau-ui-tests ${sources} ui_tests.h)
+file(GLOB headers CONFIGURE_DEPENDS *_tests.h)
+add_executable(plateau-ui-tests ${sources} ${headers} fixture.h)
 target_link_libraries(plateau-ui-tests PRIVATE plateau_window plateau_test_support Qt6::Test)
 target_compile_options(plateau-ui-tests PRIVATE -O0)
-set_target_properties(plateau-ui-tests PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(plateau-ui-tests PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
 add_dependencies(plateau-ui-tests plateau plateau-gui)
 
-# One CTest entry for each test function that the header declares.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ui_tests.h)
-file(STRINGS ui_tests.h declarations REGEX "^    void [a-zA-Z]+\\(\\)")
-list(TRANSFORM declarations REPLACE " *void ([a-zA-Z]+).*" "\\1" OUTPUT_VARIABLE functions)
-list(REMOVE_ITEM functions init cleanup)
+# One CTest entry for each test function that a header declares.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+foreach(header IN LISTS headers)
+    file(STRINGS ${header} declarations REGEX "^    void [a-zA-Z]+\\(\\)")
+    list(TRANSFORM declarations REPLACE " *void ([a-zA-Z]+).*" "\\1")
+    list(APPEND functions ${declarations})
+endforeach()
 foreach(name IN LISTS functions)
     add_test(NAME Window.${name} COMMAND plateau-ui-tests ${name})
     set_tests_properties(Window.${name} PROPERTIES

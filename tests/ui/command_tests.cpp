@@ -1,7 +1,7 @@
 // The real plateau-gui, on a machine with no display.
 
 #include "tests/ui/driver.h"
-#include "tests/ui/ui_tests.h"
+#include "tests/ui/plot_tests.h"
 
 #include "ui/common/strings.h"
 
@@ -43,7 +43,7 @@ bool refuses(const GuiOutcome& outcome, const QString& cause) {
 
 } // namespace
 
-void UiTests::plotWritesAPng() {
+void PlotTests::plotWritesAPng() {
     const auto scene = sceneOf(h100File("padded-run2.csv"));
     const QColor fastest = scene->look(*scene->reading().best).colour;
     for (const std::string kind : {"overview", "heatmap", "slices"}) {
@@ -60,7 +60,7 @@ void UiTests::plotWritesAPng() {
     }
 }
 
-void UiTests::plotWritesVectors() {
+void PlotTests::plotWritesVectors() {
     writeFile(scratch("odd.csv"), "layout,time_ms\n<b>&,1\nrow,2\ncolumn,3\n");
     for (const std::string& source : {h100File("padded-run2.csv"), scratch("odd.csv").string()}) {
         for (const char* name : {"a.svg", "b.svg", "a.pdf"})
@@ -81,7 +81,7 @@ void UiTests::plotWritesVectors() {
     }
 }
 
-void UiTests::plotRefusesBadInput() {
+void PlotTests::plotRefusesBadInput() {
     const std::string source = h100File("padded-run2.csv");
     const std::string out = scratch("out.png");
     writeFile(out, "precious");
@@ -96,7 +96,7 @@ void UiTests::plotRefusesBadInput() {
     QCOMPARE(readFile(out), "precious");
 }
 
-void UiTests::windowNeedsADisplay() {
+void PlotTests::windowNeedsADisplay() {
     QVERIFY(refuses(runGui({}), "no display"));
     QVERIFY(refuses(runGui({"gui"}, "xcb"), "the display cannot be used"));
     QVERIFY(refuses(runGui({"gui", scratch("absent.db")}, "offscreen"), "absent.db"));

@@ -1,4 +1,4 @@
-#include "tests/ui/ui_tests.h"
+#include "tests/ui/fixture.h"
 
 #include "ui/common/appearance.h"
 
@@ -8,7 +8,7 @@
 
 namespace plateau::test {
 
-void UiTests::init() {
+void Fixture::init() {
     folder_ = std::make_unique<TemporaryFolder>();
     qputenv("XDG_CACHE_HOME", scratch("cache").c_str());
     qputenv("XDG_DATA_HOME", scratch("data").c_str());
@@ -17,8 +17,13 @@ void UiTests::init() {
     ui::setAppearance(ui::Appearance::light);
 }
 
-void UiTests::cleanup() {
+void Fixture::cleanup() {
     folder_.reset();
+}
+
+std::vector<std::function<std::unique_ptr<Fixture>()>>& testClasses() {
+    static std::vector<std::function<std::unique_ptr<Fixture>()>> classes;
+    return classes;
 }
 
 } // namespace plateau::test
@@ -29,6 +34,18 @@ int main(int argc, char** argv) {
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
     plateau::ui::dressApplication();
-    plateau::test::UiTests tests;
-    return QTest::qExec(&tests, argc, argv);
+    // The first argument, if any, names one test.
+    const QByteArray wanted = argc > 1 ? QByteArray(argv[1]).split(':').front() + "()" : QByteArray();
+    int failures = 0;
+    bool found = false;
+    for (const auto& make : plateau::test::testClasses()) {
+        const auto tests = make();
+        if (wanted.isEmpty() || tests->metaObject()->indexOfSlot(wanted) >= 0) {
+            found = true;
+            failures += QTest::qExec(tests.get(), argc, argv);
+        }
+    }
+    if (!found)
+        qWarning("There is no test %s", wanted.constData());
+    return found && failures == 0 ? 0 : 1;
 }

@@ -1,7 +1,7 @@
 // What goes into a figure, and where.
 
+#include "tests/ui/plot_tests.h"
 #include "tests/ui/driver.h"
-#include "tests/ui/ui_tests.h"
 
 #include "core/analysis/cell_names.h"
 #include "ui/plots/index_ticks.h"
@@ -32,7 +32,7 @@ std::string madeUp(int bms, int bns, int bks) {
 
 } // namespace
 
-void UiTests::marksEachStepOffThePlateau() {
+void PlotTests::marksEachStepOffThePlateau() {
     const auto scene = sceneOf(h100File("padded-run2.csv"));
     std::map<std::string, EdgeKind> steps;
     for (const ui::EdgeMark& mark : scene->edgeMarks())
@@ -48,7 +48,7 @@ void UiTests::marksEachStepOffThePlateau() {
     QCOMPARE(falling->edgeMarks().back().kind, EdgeKind::open);
 }
 
-void UiTests::legendListsOnlyWhatIsPresent() {
+void PlotTests::legendListsOnlyWhatIsPresent() {
     const QStringList full = legendOf(*sceneOf(h100File("padded-run2.csv")));
     for (const char* present :
          {"plateau", "borderline", "steadiest pick", "did not compile", "wall, next fails"})
@@ -62,7 +62,7 @@ void UiTests::legendListsOnlyWhatIsPresent() {
     QVERIFY2(!spiky.contains("fastest or tied"), "without a spread nothing can tie");
 }
 
-void UiTests::slicesKeepSpreadsReadable() {
+void PlotTests::slicesKeepSpreadsReadable() {
     const auto scene = sceneOf(h100File("padded-run2.csv"));
     const ui::Slices slices = ui::slicesThrough(*scene, *scene->focus());
     const ui::Bands pick = slices.slices[2].points[3].bands.value();
@@ -77,7 +77,7 @@ void UiTests::slicesKeepSpreadsReadable() {
     QVERIFY(ui::slicesThrough(*scene, slices.slices[1].points[0].cell).zoomed.contains(slowest));
 }
 
-void UiTests::ticksThinOutToRoundValues() {
+void PlotTests::ticksThinOutToRoundValues() {
     const auto scene = sceneOf(h100File("block-sizes.csv"));
     const GridAxis& threads = scene->grid().axes()[*scene->xAxis()];
     const auto ticks = ui::indexTicks(threads, ui::Span::ofIndices(297), 500, Qt::Horizontal);
@@ -87,7 +87,7 @@ void UiTests::ticksThinOutToRoundValues() {
     QCOMPARE(ui::indexTicks(threads, {9.5, 19.5}, 500, Qt::Horizontal).size(), 10);
 }
 
-void UiTests::thinCellsStayVisible() {
+void PlotTests::thinCellsStayVisible() {
     for (const int fast : {2001, 2002, 2003, 2004, 2005}) {
         std::string table = "threads,time_ms\n";
         for (int threads = 1; threads <= 5000; ++threads)
@@ -104,7 +104,7 @@ void UiTests::thinCellsStayVisible() {
     }
 }
 
-void UiTests::layoutsNeverOverlap() {
+void PlotTests::layoutsNeverOverlap() {
     const std::string longName(90, 'w');
     const std::vector<std::string> tables{
         madeUp(1, 1, 1),

@@ -1,22 +1,13 @@
 #pragma once
 
-#include "core/support/files.h"
-
-#include <QObject>
-
-#include <memory>
+#include "tests/ui/fixture.h"
 
 namespace plateau::test {
 
-/// One class, so that `plateau-ui-tests NAME` runs any test. Each part is defined in the file named above it.
-class UiTests : public QObject {
+class UiTests : public Fixture {
     Q_OBJECT
 
 private Q_SLOTS:
-    // main.cpp
-    void init();
-    void cleanup();
-
     // sweep_tests.cpp
     void sweepsOnTheCpu();
     void sweepsOnTheGpu();
@@ -40,30 +31,11 @@ private Q_SLOTS:
     void exportsFromTheWindow();
     void fitsASmallScreenInBothPalettes();
 
-    // plot_tests.cpp
-    void marksEachStepOffThePlateau();
-    void legendListsOnlyWhatIsPresent();
-    void slicesKeepSpreadsReadable();
-    void ticksThinOutToRoundValues();
-    void layoutsNeverOverlap();
-    void thinCellsStayVisible();
-
     // model_tests.cpp
     void dropsStaleAnswers();
     void splitsCommandsAsAShellWould();
     void proposesFinerGrids();
-
-    // command_tests.cpp
-    void plotWritesAPng();
-    void plotWritesVectors();
-    void plotRefusesBadInput();
-    void windowNeedsADisplay();
-
-private:
-    std::filesystem::path scratch(const std::string& name) const { return folder_->path() / name; }
-
-    /// Holds the test's database, cache and settings.
-    std::unique_ptr<TemporaryFolder> folder_;
 };
+inline const bool registeredUiTests = registerTests<UiTests>();
 
 } // namespace plateau::test

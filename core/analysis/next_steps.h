@@ -1,0 +1,29 @@
+#pragma once
+
+// What is worth measuring next. core/run/follow_up.h carries a step out.
+
+#include "core/analysis/analysis.h"
+
+namespace plateau {
+
+enum class StepKind : std::uint8_t { spikes, borderline, extend, refine, rules };
+inline constexpr EnumNames<StepKind, 5> stepKindName{{"spikes", "borderline", "extend", "refine", "rules"}};
+
+struct Step {
+    StepKind kind = StepKind::spikes;
+    /// For a button: "Measure the spike again".
+    std::string label;
+    /// What it does and why, with its numbers.
+    std::string sentence;
+    /// That of the group which was read.
+    std::string shape;
+    /// Whole configurations: a value for every axis of the sweep that the group has.
+    std::vector<std::vector<Pin>> cells;
+    /// The values that it adds to the grid. Without any, the cells are measured again.
+    std::vector<Axis> added;
+};
+
+/// The most pressing first, and at most one of each kind.
+std::vector<Step> nextSteps(const GroupAnalysis& analysis);
+
+} // namespace plateau

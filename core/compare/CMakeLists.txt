@@ -1,0 +1,2 @@
+add_library(plateau_compare INTERFACE)
+target_link_libraries(plateau_compare INTERFACE plateau_report)

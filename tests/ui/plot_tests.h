@@ -1,0 +1,27 @@
+#pragma once
+
+#include "tests/ui/fixture.h"
+
+namespace plateau::test {
+
+class PlotTests : public Fixture {
+    Q_OBJECT
+
+private Q_SLOTS:
+    // plot_tests.cpp
+    void marksEachStepOffThePlateau();
+    void legendListsOnlyWhatIsPresent();
+    void slicesKeepSpreadsReadable();
+    void ticksThinOutToRoundValues();
+    void layoutsNeverOverlap();
+    void thinCellsStayVisible();
+
+    // command_tests.cpp
+    void plotWritesAPng();
+    void plotWritesVectors();
+    void plotRefusesBadInput();
+    void windowNeedsADisplay();
+};
+inline const bool registeredPlotTests = registerTests<PlotTests>();
+
+} // namespace plateau::test
