@@ -17,8 +17,9 @@ add_subdirectory(compare)
 plateau_library(plateau_store FOLDERS store
     PUBLIC plateau_model plateau_formats PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
 
-file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-    ${PROJECT_SOURCE_DIR}/resources/builtins/* ${PROJECT_SOURCE_DIR}/gpu/*.cu)
+file(GLOB embedded CONFIGURE_DEPENDS LIST_DIRECTORIES false RELATIVE ${PROJECT_SOURCE_DIR}
+    ${PROJECT_SOURCE_DIR}/resources/builtins/* ${PROJECT_SOURCE_DIR}/resources/templates/*/*
+    ${PROJECT_SOURCE_DIR}/gpu/*.cu ${PROJECT_SOURCE_DIR}/python/plateau/*.py)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded_files.cpp
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded_files.cpp

@@ -15,6 +15,7 @@ int init(const Arguments& arguments);
 int compare(const Arguments& arguments);
 int check(const Arguments& arguments);
 int import(const Arguments& arguments);
+int edit(const Arguments& arguments);
 int list(const Arguments& arguments);
 int report(const Arguments& arguments);
 int exportRows(const Arguments& arguments);

@@ -17,7 +17,7 @@ std::vector<Spec> builtinSpecs() {
     std::vector<Spec> specs;
     for (const auto& file : embeddedFiles()) {
         const fs::path path(file.path);
-        if (path.extension() != ".toml")
+        if (path.parent_path() != "resources/builtins" || path.extension() != ".toml")
             continue;
         Spec spec = parseSpec(file.text, path.filename());
         spec.origin = spec.name;
