@@ -5,8 +5,14 @@
 #include <QPalette>
 
 #include <cmath>
+#include <utility>
 
 namespace plateau::ui {
+namespace {
+
+thread_local const FontScope* innermostFontScope = nullptr;
+
+} // namespace
 
 const Theme& Theme::light() {
     static const Theme theme{.isDark = false,
@@ -53,14 +59,23 @@ QColor withAlpha(QColor colour, double alpha) {
     return colour;
 }
 
+FontScope::FontScope(QFont font, int least)
+    : font_(std::move(font)), least_(least), outer_(std::exchange(innermostFontScope, this)) {}
+
+FontScope::~FontScope() {
+    innermostFontScope = outer_;
+}
+
 int em() {
-    const QFont font = QGuiApplication::font();
+    const QFont font = innermostFontScope != nullptr ? innermostFontScope->font_ : QGuiApplication::font();
     return font.pixelSize() > 0 ? font.pixelSize() : QFontInfo(font).pixelSize();
 }
 
 QFont scaledFont(double factor, bool bold) {
-    QFont font = QGuiApplication::font();
-    font.setPixelSize(std::max(1, static_cast<int>(std::lround(em() * factor))));
+    const FontScope* scope = innermostFontScope;
+    QFont font = scope != nullptr ? scope->font_ : QGuiApplication::font();
+    font.setPixelSize(
+        std::max(scope != nullptr ? scope->least_ : 1, static_cast<int>(std::lround(em() * factor))));
     font.setBold(bold);
     // Coloured fringes suit one kind of screen, and no exported image.
     font.setStyleStrategy(QFont::NoSubpixelAntialias);

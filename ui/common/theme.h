@@ -37,4 +37,21 @@ int em();
 /// The application's font at a multiple of its size.
 QFont scaledFont(double factor, bool bold = false);
 
+/// While it lives, `em` and `scaledFont` on this thread follow `font`, and no font is under `least` pixels.
+class FontScope {
+public:
+    FontScope(QFont font, int least);
+    FontScope(const FontScope&) = delete;
+    FontScope& operator=(const FontScope&) = delete;
+    ~FontScope();
+
+private:
+    friend int em();
+    friend QFont scaledFont(double factor, bool bold);
+
+    QFont font_;
+    int least_;
+    const FontScope* outer_;
+};
+
 } // namespace plateau::ui
