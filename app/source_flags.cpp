@@ -15,7 +15,7 @@ void SourceFlags::addTo(Flags& flags) {
 
 Analysis SourceFlags::analyse() const {
     ImportOptions withMetric = options;
-    withMetric.metric = view.metric;
+    withMetric.metric = columnForMetric(view.metric);
     return plateau::analyse(loadSource(parseSource(source), withMetric), view);
 }
 

@@ -1,7 +1,10 @@
 #include "app/view_flags.h"
 
 #include "core/support/error.h"
+#include "core/support/formula.h"
 #include "core/support/text.h"
+
+#include <cmath>
 
 namespace plateau {
 
@@ -28,7 +31,16 @@ void addViewFlags(Flags& flags, View& view) {
             view.collapse = *collapse;
         },
         "The row that stands for the axes that are not shown");
-    flags.text("--metric", "NAME", view.metric, "time, tflops, gflops, gbps, or a column of a file");
+    flags.text("--metric", "NAME", view.metric, "time, tflops, gflops, gbps, per-element, share (of a baseline), or a column of a file");
+    flags.handle("--elements", "COUNT", [&](const std::string& text) {
+            view.elements = Formula(text, {}).evaluate();
+            if (!std::isfinite(*view.elements) || *view.elements <= 0)
+                throw Error("must be above zero, not '{}'", oneLine(text));
+        },
+        "The elements that a launch handles, such as 2^24, where the rows do not say");
+    flags.handle("--rule", "'NAME: AXIS=EXPRESSION, …'", [&](const std::string& text) { view.rules.push_back(parseRule(text)); },
+        "A rule of thumb to judge against the sweep", true);
+    flags.text("--size-axis", "NAME", view.sizeAxis, "The axis that is the problem's size");
     flags.number(
         "--tolerance", "PERCENT", 0, 1000, [&](double percent) { view.tolerance = percent / 100; },
         "How much slower a plateau's cells may be; 5 by default");

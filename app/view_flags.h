@@ -5,7 +5,7 @@
 
 namespace plateau {
 
-/// --axes, --where, --metric, --tolerance and --others.
+/// --axes, --where, --others, --metric, --elements, --rule, --size-axis and --tolerance.
 void addViewFlags(Flags& flags, View& view);
 
 /// "NAME=VALUE".

@@ -1,6 +1,7 @@
 #include "core/analysis/analysis.h"
 
 #include "core/analysis/warnings.h"
+#include "core/model/known_facts.h"
 #include "core/model/shape.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
@@ -23,6 +24,9 @@ void checkAxes(const Sweep& sweep, const View& view) {
             throw Error("--axes names {} twice", name);
         seen.push_back(*axis);
     }
+    if (!view.sizeAxis.empty() && !findAxis(sweep.axes, view.sizeAxis))
+        throw Error("--size-axis: there is no axis '{}'; this sweep has {}", view.sizeAxis,
+                    sweep.axes.empty() ? "none" : joinAsList(axisNames(sweep.axes)));
 }
 
 /// The group's value for a name that `--where` can take, dimensions of the shape included.
@@ -87,6 +91,24 @@ std::vector<std::pair<std::string, std::string>> groupKey(const Group& group) {
     return key;
 }
 
+bool isControl(const Group& group) {
+    const auto found = group.other.find(side::key);
+    return found != group.other.end() && found->second == side::control;
+}
+
+std::vector<std::size_t> viewedGroups(const Digest& digest, const View& view) {
+    const bool sideAskedFor =
+        std::ranges::any_of(view.pins, [](const Pin& pin) { return equalsIgnoringCase(pin.name, side::key); });
+    std::vector<std::size_t> viewed;
+    for (std::size_t index = 0; index < digest.groups().size(); ++index) {
+        const Group& group = digest.groups()[index].group;
+        if ((sideAskedFor || !isControl(group)) &&
+            std::ranges::all_of(view.pins, [&](const Pin& pin) { return satisfies(digest.sweep(), group, pin); }))
+            viewed.push_back(index);
+    }
+    return viewed;
+}
+
 GroupAnalysis analyse(std::shared_ptr<const Grid> grid, double tolerance) {
     GroupAnalysis result{.grid = std::move(grid)};
     result.reading = readGrid(*result.grid, tolerance);
@@ -100,12 +122,9 @@ Analysis analyse(std::shared_ptr<const Digest> digest, const View& view) {
     for (const auto& pin : view.pins)
         checkPin(*digest, pin);
 
-    Analysis analysis{.digest = std::move(digest)};
+    Analysis analysis{.digest = std::move(digest), .view = view};
     analysis.warnings = sweepWarnings(*analysis.digest);
-    for (std::size_t index = 0; index < analysis.digest->groups().size(); ++index) {
-        const Group& group = analysis.digest->groups()[index].group;
-        if (!std::ranges::all_of(view.pins, [&](const Pin& pin) { return satisfies(sweep, group, pin); }))
-            continue;
+    for (const auto index : viewedGroups(*analysis.digest, view)) {
         auto grid = std::make_shared<const Grid>(analysis.digest, index, view);
         if (grid->pins().empty() || grid->count(CellState::untried) < grid->size())
             analysis.groups.push_back(analyse(std::move(grid), view.tolerance));

@@ -9,12 +9,17 @@
 
 namespace plateau {
 
+std::string plainName(std::string_view name) {
+    std::string plain = toLower(name);
+    std::erase_if(plain, [](char c) { return c == '_' || c == '-' || c == ' '; });
+    return plain;
+}
+
 std::optional<int> tileDimension(std::string_view name) {
     constexpr std::array spellings{"b?",        "block?", "blocksize?", "blk?",    "blocktile?",   "tile?",
                                    "tilesize?", "cta?",   "ctatile?",   "tb?",     "threadblock?", "?wg",
                                    "?block",    "?tile",  "?perblock",  "kblock?", "ktile?",       "?c"};
-    std::string plain = toLower(name);
-    std::erase_if(plain, [](char c) { return c == '_' || c == '-' || c == ' '; });
+    const std::string plain = plainName(name);
     for (const std::string_view spelling : spellings)
         for (int dimension = 0; dimension < 3 && spelling.size() == plain.size(); ++dimension)
             if (plain == replaceAll(std::string(spelling), "?", std::string_view("mnk").substr(dimension, 1)))
@@ -24,30 +29,38 @@ std::optional<int> tileDimension(std::string_view name) {
 
 AxisRoles::AxisRoles(const Digest& digest, const GroupDigest& group,
                      std::span<const std::uint32_t> configurations)
-    : sweep_(digest.sweep()), columns_(sweep_.axes.size(), std::vector<std::uint32_t>(configurations.size())),
-      values_(sweep_.axes.size()), logMedians_(configurations.size()) {
-    for (std::size_t nth = 0; nth < configurations.size(); ++nth) {
-        // Rows are in the order measured, so each, and then its values, is asked for ahead.
-        if (nth + 16 < configurations.size()) {
-            __builtin_prefetch(&digest.row(group.configurations[configurations[nth + 16]]));
-            __builtin_prefetch(digest.row(group.configurations[configurations[nth + 8]]).at.data());
-        }
-        const Configuration& configuration = group.configurations[configurations[nth]];
-        const auto& at = digest.row(configuration).at;
-        for (std::size_t axis = 0; axis < at.size(); ++axis)
-            columns_[axis][nth] = at[axis];
-        logMedians_[nth] = configuration.status == Status::ok ? std::log(configuration.summary.median) : NAN;
-    }
-    for (std::size_t axis = 0; axis < columns_.size(); ++axis) {
+    : sweep_(digest.sweep()), group_(group), configurations_(configurations), values_(sweep_.axes.size()) {
+    for (std::size_t axis = 0; axis < values_.size(); ++axis) {
         const auto count = static_cast<std::uint32_t>(sweep_.axes[axis].values.size());
         std::vector<char> occurs(count + 1, static_cast<char>(sweep_.planned));
         occurs.back() = 0;
-        for (const auto value : columns_[axis])
-            occurs[std::min(value, count)] = 1;
+        const std::span column(group.columns[axis]);
+        for (const auto index : configurations)
+            occurs[std::min(column[index], count)] = 1;
         for (std::uint32_t value = 0; value <= count; ++value)
             if (occurs[value] != 0)
                 values_[axis].push_back(value == count ? noValue : value);
     }
+}
+
+const std::vector<double>& AxisRoles::logMedians() const {
+    if (logMedians_.empty()) {
+        logMedians_.reserve(configurations_.size());
+        for (const auto index : configurations_) {
+            const Configuration& configuration = group_.configurations[index];
+            logMedians_.push_back(configuration.status == Status::ok ? std::log(configuration.summary.median) : NAN);
+        }
+    }
+    return logMedians_;
+}
+
+bool AxisRoles::isSwitch(std::size_t axis) const {
+    return std::ranges::all_of(values_[axis], [&](auto index) {
+        if (index == noValue)
+            return false;
+        const std::string text = toLower(sweep_.axes[axis].values[index].text());
+        return text == "0" || text == "1" || text == "false" || text == "true";
+    });
 }
 
 double AxisRoles::effect(std::size_t axis) const {
@@ -57,11 +70,12 @@ double AxisRoles::effect(std::size_t axis) const {
     double sum = 0;
     double squares = 0;
     double count = 0;
-    for (std::size_t nth = 0; nth < logMedians_.size(); ++nth) {
-        const double logMedian = logMedians_[nth];
+    const auto& logs = logMedians();
+    for (std::size_t nth = 0; nth < logs.size(); ++nth) {
+        const double logMedian = logs[nth];
         if (std::isnan(logMedian))
             continue;
-        const auto slot = std::min(columns_[axis][nth], slots);
+        const auto slot = std::min(value(axis, nth), slots);
         sums[slot] += logMedian;
         counts[slot] += 1;
         sum += logMedian;
@@ -80,17 +94,17 @@ double AxisRoles::effect(std::size_t axis) const {
 
 bool AxisRoles::follows(std::size_t axis, std::size_t other) const {
     // Every axis follows from one that numbers the rows, which says nothing unless it numbers them too.
-    const bool otherNumbersRows = values_[other].size() == logMedians_.size();
+    const bool otherNumbersRows = values_[other].size() == configurations_.size();
     if (sweep_.planned || values_[axis].size() > values_[other].size() ||
         (otherNumbersRows && values_[axis].size() < values_[other].size()))
         return false;
     const auto slots = static_cast<std::uint32_t>(sweep_.axes[other].values.size());
     std::vector<std::optional<std::uint32_t>> seen(slots + 1);
-    for (std::size_t nth = 0; nth < logMedians_.size(); ++nth) {
-        auto& expected = seen[std::min(columns_[other][nth], slots)];
-        if (expected && *expected != columns_[axis][nth])
+    for (std::size_t nth = 0; nth < configurations_.size(); ++nth) {
+        auto& expected = seen[std::min(value(other, nth), slots)];
+        if (expected && *expected != value(axis, nth))
             return false;
-        expected = columns_[axis][nth];
+        expected = value(axis, nth);
     }
     return true;
 }
@@ -116,9 +130,16 @@ std::vector<std::size_t> AxisRoles::choose(std::vector<std::size_t> candidates) 
             candidates.erase(candidates.begin() + static_cast<std::ptrdiff_t>(i));
     }
 
+    double allCells = 1;
+    for (const auto axis : candidates)
+        allCells *= static_cast<double>(values_[axis].size());
+    if (candidates.size() <= maxGridAxes && allCells <= maxGridCells)
+        return candidates;
+
+    // A switch has no curve, however much it matters.
     std::vector<double> effects(sweep_.axes.size());
     for (const auto axis : candidates)
-        effects[axis] = effect(axis);
+        effects[axis] = effect(axis) - (isSwitch(axis) ? 2 : 0);
     auto strongest = candidates;
     std::ranges::stable_sort(strongest, [&](auto a, auto b) { return effects[a] > effects[b]; });
     std::vector<std::size_t> chosen;

@@ -52,6 +52,11 @@ void sortByKey(std::vector<std::pair<std::uint64_t, std::uint32_t>>& items) {
     }
 }
 
+Summary summaryOf(const Row& row) {
+    auto samples = row.samples;
+    return samples.empty() ? *row.given : summarise(samples);
+}
+
 /// Repeats without raw samples: the spread is the larger of that within rows and that between them.
 Summary mergeSummaries(const Sweep& sweep, std::span<const std::uint32_t> rows) {
     std::vector<double> medians;
@@ -59,8 +64,7 @@ Summary mergeSummaries(const Sweep& sweep, std::span<const std::uint32_t> rows) 
     SpreadKind kind = SpreadKind::iqr;
     std::uint32_t reps = 0;
     for (const auto index : rows) {
-        auto samples = sweep.rows[index].samples;
-        const Summary one = samples.empty() ? *sweep.rows[index].given : summarise(samples);
+        const Summary one = summaryOf(sweep.rows[index]);
         medians.push_back(one.median);
         reps += std::max(one.reps, 1U);
         if (one.spread) {
@@ -75,6 +79,24 @@ Summary mergeSummaries(const Sweep& sweep, std::span<const std::uint32_t> rows) 
         merged.kind = kind;
     }
     return merged;
+}
+
+void tallyLast(GroupDigest& digest, const Sweep& sweep) {
+    const Configuration& last = digest.configurations.back();
+    const Row& row = sweep.rows[last.row];
+    for (std::size_t axis = 0; axis < row.at.size(); ++axis)
+        digest.columns[axis].push_back(row.at[axis]);
+    ++digest.statuses.at(static_cast<std::size_t>(last.status));
+    // An imported file makes no claim either way.
+    if (last.status == Status::ok && sweep.planned) {
+        digest.unverifiedOutputs += row.facts().outputVerified ? 0 : 1;
+        digest.unverifiedBuilds += row.facts().buildVerified ? 0 : 1;
+    }
+}
+
+bool isAttempt(const Sweep& sweep, const Row& row) {
+    constexpr std::size_t leastSamples = 3;
+    return sweep.planned || row.samples.size() >= leastSamples || (row.given && row.given->reps >= leastSamples);
 }
 
 /// A baseline that was imported in place of a kernel serves every kernel that did the same work.
@@ -146,6 +168,9 @@ void Digest::addConfigurations(GroupDigest& digest, std::span<const std::uint32_
     for (std::size_t i = 0; i < order.size(); ++i)
         count += i == 0 || order[i].first != order[i - 1].first ? 1 : 0;
     digest.configurations.reserve(count);
+    digest.columns.resize(allAxes.size());
+    for (auto& column : digest.columns)
+        column.reserve(count);
 
     std::vector<std::uint32_t> same;
     for (std::size_t i = 0; i < order.size(); ++i) {
@@ -154,10 +179,12 @@ void Digest::addConfigurations(GroupDigest& digest, std::span<const std::uint32_
             __builtin_prefetch(&sweep_->rows[order[i + 16].second].group);
             __builtin_prefetch(&sweep_->rows[order[i + 16].second].given);
             __builtin_prefetch(sweep_->rows[order[i + 8].second].samples.data());
+            __builtin_prefetch(sweep_->rows[order[i + 8].second].at.data());
         }
         same.push_back(order[i].second);
         if (i + 1 == order.size() || order[i + 1].first != order[i].first) {
             digest.configurations.push_back(merge(same, wrongShape));
+            tallyLast(digest, *sweep_);
             same.clear();
         }
     }
@@ -192,7 +219,17 @@ Configuration Digest::merge(std::span<const std::uint32_t> rows, const std::vect
         merged.summary = summarise(scratch_);
     else
         merged.summary = rows.size() == 1 ? *row(merged).given : mergeSummaries(*sweep_, rows);
+    if (rows.size() > 1 && isAttempt(*sweep_, sweep_->rows[rows.front()]) && isAttempt(*sweep_, row(merged)))
+        merged.firstMedian = summaryOf(sweep_->rows[rows.front()]).median;
     return merged;
+}
+
+std::vector<Summary> Digest::attempts(const Configuration& configuration) const {
+    std::vector<Summary> summaries;
+    for (const auto index : repeats(configuration))
+        if (configuration.status == Status::ok && isAttempt(*sweep_, sweep_->rows[index]))
+            summaries.push_back(summaryOf(sweep_->rows[index]));
+    return summaries;
 }
 
 std::span<const std::uint32_t> Digest::repeats(const Configuration& configuration) const {

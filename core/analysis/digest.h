@@ -18,6 +18,8 @@ struct Configuration {
     std::uint32_t row = 0;
     std::uint32_t firstRepeat = 0;
     std::uint32_t repeats = 0;
+    /// The median of its first attempt where it was measured again in earnest; else zero.
+    double firstMedian = 0;
 };
 
 struct GroupDigest {
@@ -27,6 +29,15 @@ struct GroupDigest {
     std::vector<Configuration> configurations;
     /// Reference lines such as cuBLAS.
     std::vector<Configuration> baselines;
+    /// For each axis of the sweep, its value in each configuration.
+    std::vector<std::vector<std::uint32_t>> columns;
+    /// How many configurations have each status.
+    std::array<std::size_t, statusName.names.size()> statuses{};
+    /// Measured configurations of a planned sweep that lack each check.
+    std::size_t unverifiedOutputs = 0;
+    std::size_t unverifiedBuilds = 0;
+
+    std::size_t count(Status status) const { return statuses.at(static_cast<std::size_t>(status)); }
 };
 
 class Digest {
@@ -44,6 +55,9 @@ public:
     std::span<const std::uint32_t> repeats(const Configuration& configuration) const;
     /// The raw samples of all its rows, in the order taken.
     std::vector<double> samples(const Configuration& configuration) const;
+    /// The summaries of those of its rows that can stand alone: any row that Plateau measured, and an imported
+    /// one of three or more samples.
+    std::vector<Summary> attempts(const Configuration& configuration) const;
     /// Why it is not ok.
     std::string reason(const Configuration& configuration) const;
 

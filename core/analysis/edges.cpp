@@ -10,37 +10,42 @@ Edge walk(const Terrain& terrain, const Reading& reading, const std::vector<std:
     const std::size_t border = edge.side == Side::low ? 0 : grid.axes()[edge.axis].values.size() - 1;
     std::size_t left = 0;
     std::size_t leftEarly = 0;
-    std::vector<std::size_t> failed;
-    std::vector<std::size_t> slower;
-    for (auto cell : starts) {
+    Edge wall = edge;
+    wall.kind = EdgeKind::wall;
+    // The cells furthest along go first, so that a walk can join one that is already done.
+    std::vector<std::size_t> ends(grid.size(), grid.size());
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+        const std::size_t start = starts[edge.side == Side::low ? i : starts.size() - 1 - i];
+        std::size_t cell = start;
         auto next = terrain.neighbour(cell, edge.axis, edge.side);
         while (next && reading.onPlateau(*next)) {
-            cell = *next;
+            cell = ends[*next] < grid.size() ? ends[*next] : *next;
             next = terrain.neighbour(cell, edge.axis, edge.side);
         }
+        ends[start] = cell;
         if (!next) {
             ++left;
             const auto last = grid.moved(cell, edge.axis, border);
             leftEarly += last != cell && reading.roles[last] != Role::unread ? 1 : 0;
         } else {
-            (terrain.state(*next) == CellState::failed ? failed : slower).push_back(*next);
+            Edge& met = terrain.state(*next) == CellState::failed ? wall : edge;
+            met.inside.push_back(cell);
+            met.outside.push_back(*next);
         }
     }
 
-    if (2 * left > starts.size()) {
-        edge.skippedBeyond = 2 * leftEarly > left;
-    } else if (failed.size() > slower.size()) {
-        edge.kind = EdgeKind::wall;
-        edge.outside = failed;
-    } else {
-        std::vector<double> losses;
-        losses.reserve(slower.size());
-        for (const auto cell : slower)
-            losses.push_back(reading.loss(grid, cell));
-        edge.loss = median(losses);
-        edge.kind = *edge.loss < cliffLoss - roundingSlack ? EdgeKind::slope : EdgeKind::cliff;
-        edge.outside = slower;
-    }
+    if (2 * left > starts.size())
+        return {.axis = edge.axis, .side = edge.side, .skippedBeyond = 2 * leftEarly > left};
+    if (wall.outside.size() > edge.outside.size())
+        return wall;
+    // A spike's neighbour may be the yardstick itself, which loses nothing against the yardstick.
+    const double reference = grid[reading.plateaus.empty() ? *reading.best : *reading.yardstick].cost;
+    std::vector<double> losses;
+    losses.reserve(edge.outside.size());
+    for (const auto cell : edge.outside)
+        losses.push_back(grid[cell].cost / reference - 1);
+    edge.loss = median(losses);
+    edge.kind = *edge.loss < cliffLoss - roundingSlack ? EdgeKind::slope : EdgeKind::cliff;
     return edge;
 }
 

@@ -3,50 +3,16 @@
 #include "core/analysis/axis_roles.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
-#include "core/support/text.h"
+
 
 #include <algorithm>
+#include <numeric>
 
 namespace plateau {
 namespace {
 
-struct Throughput {
-    std::string name;
-    std::string unit;
-    /// The throughput of a launch that takes 1 ms.
-    double work;
-};
-
-std::vector<Throughput> throughputsOf(const Group& group) {
-    std::vector<Throughput> result;
-    if (group.metric.unit != "ms")
-        return result;
-    if (group.flops) {
-        result.push_back({"tflops", "TFLOP/s", *group.flops * 1e-9});
-        result.push_back({"gflops", "GFLOP/s", *group.flops * 1e-6});
-    }
-    if (group.bytes)
-        result.push_back({"gbps", "GB/s", *group.bytes * 1e-6});
-    return result;
-}
-
-std::vector<std::uint32_t> pinnedConfigurations(const Digest& digest, const GroupDigest& group,
-                                                const std::vector<Pin>& pins) {
-    std::vector<std::pair<std::size_t, std::uint32_t>> wanted;
-    for (const auto& pin : pins) {
-        const auto axis = *findAxis(digest.sweep().axes, pin.name);
-        const auto& values = digest.sweep().axes[axis].values;
-        wanted.emplace_back(axis, std::ranges::find(values, pin.value) - values.begin());
-    }
-    std::vector<std::uint32_t> kept;
-    for (std::uint32_t index = 0; index < group.configurations.size(); ++index) {
-        const auto matches = [&](const auto& pin) {
-            return digest.row(group.configurations[index]).at[pin.first] == pin.second;
-        };
-        if (std::ranges::all_of(wanted, matches))
-            kept.push_back(index);
-    }
-    return kept;
+Value valueOf(const Axis& axis, std::uint32_t index) {
+    return index == noValue ? Value::word("–") : axis.values[index];
 }
 
 /// Puts `used` in the order drawn: a planned axis of words keeps the user's order.
@@ -58,7 +24,7 @@ GridAxis makeAxis(const Digest& digest, std::size_t source, std::vector<std::uin
     if (result.numeric || !digest.sweep().planned)
         std::ranges::sort(used, {}, [&](auto value) { return digest.rank(source, value); });
     for (const auto value : used)
-        result.values.push_back(value == noValue ? Value::word("–") : axis.values[value]);
+        result.values.push_back(valueOf(axis, value));
     return result;
 }
 
@@ -70,18 +36,27 @@ CellState stateOf(Status status) {
 
 } // namespace
 
-std::vector<std::string> metricNames(const Group& group) {
-    std::vector<std::string> names{group.metric.name};
-    for (const auto& throughput : throughputsOf(group))
-        names.push_back(throughput.name);
-    return names;
+std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupDigest& group, const std::vector<Pin>& pins) {
+    std::vector<std::uint32_t> kept(group.configurations.size());
+    std::iota(kept.begin(), kept.end(), 0U);
+    for (const auto& pin : pins) {
+        if (const auto axis = findAxis(sweep.axes, pin.name)) {
+            const auto& values = sweep.axes[*axis].values;
+            const auto wanted = std::ranges::find(values, pin.value) - values.begin();
+            std::erase_if(kept, [&](auto index) { return group.columns[*axis][index] != wanted; });
+        }
+    }
+    return kept;
+}
+
+std::vector<std::string> metricNames(const Grid& grid) {
+    return metricNames(grid.digest(), grid.source(), grid.view());
 }
 
 Grid::Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& view)
-    : digest_(std::move(digest)), group_(group), collapse_(view.collapse), pins_(view.pins) {
-    chooseMetric(view.metric);
+    : digest_(std::move(digest)), group_(group), view_(view), pins_(view.pins), gauge_(*digest_, source(), view) {
     std::erase_if(pins_, [&](const Pin& pin) { return !findAxis(sweep().axes, pin.name); });
-    const auto kept = pinnedConfigurations(*digest_, source(), pins_);
+    const auto kept = pinnedConfigurations(sweep(), source(), pins_);
     const AxisRoles roles(*digest_, source(), kept);
     for (std::size_t axis = 0; axis < sweep().axes.size(); ++axis) {
         const auto isThis = [&](const Pin& pin) { return findAxis(sweep().axes, pin.name) == axis; };
@@ -101,7 +76,7 @@ Grid::Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& 
             if (roles.value(axis, 0) != noValue)
                 shown.push_back(axis);
 
-    std::vector<std::pair<std::size_t, const Configuration*>> placed(kept.size());
+    std::vector<std::uint32_t> places(kept.size());
     std::size_t total = 1;
     for (const auto axis : shown) {
         auto used = roles.values(axis);
@@ -111,12 +86,13 @@ Grid::Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& 
             throw Error("these axes make more than {} cells; choose fewer with --axes",
                         formatCount(maxGridCells));
         const auto slots = static_cast<std::uint32_t>(sweep().axes[axis].values.size());
-        std::vector<std::size_t> coordinates(slots + 1);
-        for (std::size_t i = 0; i < used.size(); ++i)
+        std::vector<std::uint32_t> coordinates(slots + 1);
+        const auto count = static_cast<std::uint32_t>(used.size());
+        for (std::uint32_t i = 0; i < count; ++i)
             coordinates[std::min(used[i], slots)] = i;
         for (std::size_t nth = 0; nth < kept.size(); ++nth)
-            placed[nth].first =
-                placed[nth].first * used.size() + coordinates[std::min(roles.value(axis, nth), slots)];
+            places[nth] =
+                places[nth] * count + coordinates[std::min(roles.value(axis, nth), slots)];
     }
     cells_.resize(total);
     for (const auto& axis : axes_)
@@ -128,58 +104,62 @@ Grid::Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& 
         std::vector<std::optional<std::uint32_t>> seen(cells_.size());
         bool differs = sweep().planned;
         for (std::size_t nth = 0; nth < kept.size() && !differs; ++nth) {
-            auto& first = seen[placed[nth].first];
+            auto& first = seen[places[nth]];
             differs = first && *first != roles.value(axis, nth);
             first = roles.value(axis, nth);
         }
         if (differs)
             collapsedAxes_.push_back(axis);
     }
-    for (std::size_t nth = 0; nth < kept.size(); ++nth)
-        placed[nth].second = &source().configurations[kept[nth]];
-    fill(placed);
+    fill(kept, places);
+    if (view.collapse == Collapse::median)
+        takeMedians(kept, places);
 }
 
-void Grid::chooseMetric(const std::string& name) {
-    metric_ = group().metric;
-    if (name.empty() || equalsIgnoringCase(name, metric_.name))
-        return;
-    for (const auto& throughput : throughputsOf(group())) {
-        if (equalsIgnoringCase(name, throughput.name) || equalsIgnoringCase(name, throughput.unit)) {
-            metric_ = {throughput.name, throughput.unit, true};
-            work_ = throughput.work;
-            return;
-        }
-    }
-    throw Error("there is no metric '{}'; this sweep has {}", name, joinAsList(metricNames(group())));
-}
-
-void Grid::fill(const std::vector<std::pair<std::size_t, const Configuration*>>& placed) {
-    std::vector<std::vector<const Configuration*>> measured(collapse_ == Collapse::median ? cells_.size()
-                                                                                          : 0);
-    for (const auto& [index, configuration] : placed) {
-        Cell& cell = cells_[index];
-        const CellState state = stateOf(configuration->status);
-        const double itsCost = state == CellState::measured ? cost(*configuration) : 0;
+void Grid::fill(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places) {
+    const auto& all = source().configurations;
+    for (std::size_t nth = 0; nth < places.size(); ++nth) {
+        const Configuration& configuration = all[configurations[nth]];
+        Cell& cell = cells_[places[nth]];
+        const CellState state = stateOf(configuration.status);
+        const double itsCost = state == CellState::measured ? cost(configuration) : 0;
         // The order of CellState is the order of precedence: a measurement over a failure over a pruned one.
-        if (cell.state == CellState::untried || state < cell.state ||
-            (state == cell.state && itsCost < cell.cost))
-            cell = {state, configuration, cell.collapsed, itsCost};
-        if (state == CellState::measured) {
-            ++cell.collapsed;
-            if (!measured.empty())
-                measured[index].push_back(configuration);
+        if (cell.state == CellState::untried || state < cell.state || (state == cell.state && itsCost < cell.cost)) {
+            cell.state = state;
+            cell.configuration = &configuration;
+            cell.cost = itsCost;
+        }
+        if (state != CellState::measured)
+            continue;
+        const double firstCost = configuration.firstMedian > 0 ? cost(configuration, configuration.firstMedian) : itsCost;
+        if (cell.collapsed++ == 0 || firstCost < cell.firstCost) {
+            cell.first = &configuration;
+            cell.firstCost = firstCost;
         }
     }
-    for (std::size_t index = 0; index < measured.size(); ++index) {
-        auto& candidates = measured[index];
-        if (candidates.empty())
+}
+
+void Grid::takeMedians(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places) {
+    const auto& all = source().configurations;
+    // Each cell's costs and configurations lie together, up to its entry in `ends`.
+    std::vector<std::size_t> ends(cells_.size() + 1);
+    for (std::size_t index = 0; index < cells_.size(); ++index)
+        ends[index + 1] = ends[index] + cells_[index].collapsed;
+    std::vector<std::pair<double, std::uint32_t>> costs(ends.back());
+    for (std::size_t nth = 0; nth < places.size(); ++nth)
+        if (all[configurations[nth]].status == Status::ok)
+            costs[ends[places[nth]]++] = {cost(all[configurations[nth]]), configurations[nth]};
+    for (std::size_t index = 0; index < cells_.size(); ++index) {
+        Cell& cell = cells_[index];
+        if (cell.collapsed < 2)
             continue;
-        std::ranges::stable_sort(candidates, {},
-                                 [&](const auto* configuration) { return cost(*configuration); });
+        const auto own = std::span(costs).subspan(ends[index] - cell.collapsed, cell.collapsed);
         // The faster of two middle rows, never their mean: a cell is always something that was measured.
-        cells_[index].configuration = candidates[(candidates.size() - 1) / 2];
-        cells_[index].cost = cost(*cells_[index].configuration);
+        const auto middle = own.begin() + (cell.collapsed - 1) / 2;
+        std::nth_element(own.begin(), middle, own.end());
+        cell.first = cell.configuration = &all[middle->second];
+        cell.cost = middle->first;
+        cell.firstCost = cell.first->firstMedian > 0 ? cost(*cell.first, cell.first->firstMedian) : cell.cost;
     }
 }
 
@@ -202,25 +182,23 @@ std::vector<Value> Grid::at(std::size_t cell) const {
     return values;
 }
 
-Summary Grid::summary(const Configuration& configuration) const {
-    Summary result = configuration.summary;
-    if (work_) {
-        result.median = convert(result.median);
-        if (const auto relative = configuration.summary.relativeSpread())
-            result.spread = *relative * result.median;
+std::optional<std::size_t> Grid::find(const std::vector<Value>& values) const {
+    std::size_t cell = 0;
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+        const auto& own = axes_[axis].values;
+        const auto found = std::ranges::find(own, values.at(axis));
+        if (found == own.end())
+            return std::nullopt;
+        cell += static_cast<std::size_t>(found - own.begin()) * strides_[axis];
     }
-    return result;
+    return cell;
 }
 
-std::vector<double> Grid::samples(const Configuration& configuration) const {
-    auto result = digest_->samples(configuration);
-    for (double& sample : result)
-        sample = convert(sample);
-    return result;
-}
-
-double Grid::cost(const Configuration& configuration) const {
-    return group().metric.higherIsBetter ? 1 / configuration.summary.median : configuration.summary.median;
+std::optional<std::size_t> Grid::cellOf(const Configuration& configuration) const {
+    std::vector<Value> values;
+    for (const GridAxis& axis : axes_)
+        values.push_back(valueOf(sweep().axes[axis.source], digest_->row(configuration).at[axis.source]));
+    return find(values);
 }
 
 } // namespace plateau

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/analysis/digest.h"
-#include "core/analysis/view.h"
+#include "core/analysis/metrics.h"
 
 namespace plateau {
 
@@ -28,6 +27,9 @@ struct Cell {
     std::uint32_t collapsed = 0;
     /// The median time, or the inverse of a throughput: less is always better.
     double cost = 0;
+    /// The configuration that stood for it before any was measured again, and its cost then.
+    const Configuration* first = nullptr;
+    double firstCost = 0;
 };
 
 /// One group projected onto up to three axes. Cells are numbered with the last axis changing fastest.
@@ -37,6 +39,9 @@ public:
     Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& view);
 
     const Digest& digest() const { return *digest_; }
+    const std::shared_ptr<const Digest>& sharedDigest() const { return digest_; }
+    /// As it was when the grid was made.
+    const View& view() const { return view_; }
     const Sweep& sweep() const { return digest_->sweep(); }
     const GroupDigest& source() const { return digest_->groups()[group_]; }
     const Group& group() const { return source().group; }
@@ -48,7 +53,7 @@ public:
     /// Sweep axes that take more than one value in this view, whether shown or not.
     const std::vector<std::size_t>& varyingAxes() const { return varyingAxes_; }
     const std::vector<Pin>& pins() const { return pins_; }
-    Collapse collapse() const { return collapse_; }
+    Collapse collapse() const { return view_.collapse; }
 
     std::size_t size() const { return cells_.size(); }
     const Cell& operator[](std::size_t cell) const { return cells_[cell]; }
@@ -57,26 +62,30 @@ public:
     /// The cell with another coordinate on one axis.
     std::size_t moved(std::size_t cell, std::size_t axis, std::size_t to) const;
     std::vector<Value> at(std::size_t cell) const;
+    /// The cell with these values, one for each axis.
+    std::optional<std::size_t> find(const std::vector<Value>& values) const;
+    /// The cell that a configuration of the group falls into, whether or not it stands for it.
+    std::optional<std::size_t> cellOf(const Configuration& configuration) const;
 
-    /// The metric that the view asked for; the next three convert to it.
-    const Metric& metric() const { return metric_; }
-    double convert(double measured) const { return work_ ? *work_ / measured : measured; }
-    Summary summary(const Configuration& configuration) const;
-    std::vector<double> samples(const Configuration& configuration) const;
+    /// The metric that the view asked for; summaries and samples are converted to it.
+    const Metric& metric() const { return gauge_.metric(); }
+    Summary summary(const Configuration& configuration) const { return gauge_.summary(configuration); }
+    std::vector<double> samples(const Configuration& configuration) const { return gauge_.samples(configuration); }
     /// The summary of a measured cell.
     Summary summary(std::size_t cell) const { return summary(*cells_[cell].configuration); }
-    double cost(const Configuration& configuration) const;
+    double cost(const Configuration& configuration) const { return cost(configuration, configuration.summary.median); }
+    /// The cost of one of its attempts, whose median is as measured.
+    double cost(const Configuration& configuration, double median) const { return gauge_.cost(configuration, median); }
 
 private:
-    void chooseMetric(const std::string& name);
-    void fill(const std::vector<std::pair<std::size_t, const Configuration*>>& placed);
+    void fill(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places);
+    void takeMedians(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places);
 
     std::shared_ptr<const Digest> digest_;
     std::size_t group_;
-    Collapse collapse_;
+    View view_;
     std::vector<Pin> pins_;
-    Metric metric_;
-    std::optional<double> work_;
+    Gauge gauge_;
     std::vector<GridAxis> axes_;
     std::vector<std::size_t> strides_;
     std::vector<std::size_t> collapsedAxes_;
@@ -84,7 +93,9 @@ private:
     std::vector<Cell> cells_;
 };
 
-/// The names that `View::metric` can take for this group, the measured one first.
-std::vector<std::string> metricNames(const Group& group);
+/// The indices of the group's configurations that have the pins' values. Pins that name no axis are ignored.
+std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupDigest& group, const std::vector<Pin>& pins);
+/// The names that `View::metric` can take for this grid's group, the measured one first.
+std::vector<std::string> metricNames(const Grid& grid);
 
 } // namespace plateau

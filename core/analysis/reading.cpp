@@ -1,6 +1,7 @@
 #include "core/analysis/reading.h"
 
 #include "core/analysis/edges.h"
+#include "core/analysis/spikes.h"
 
 #include <algorithm>
 #include <numeric>
@@ -9,50 +10,7 @@ namespace plateau {
 namespace {
 
 constexpr std::size_t leastPlateau = 3;
-constexpr std::size_t mostSpikes = 3;
 
-bool isIsolated(const Terrain& terrain, std::size_t cell) {
-    const Grid& grid = terrain.grid();
-    int slower = 0;
-    for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) {
-        if (!grid.axes()[axis].numeric)
-            continue;
-        for (const Side side : bothSides) {
-            const auto next = terrain.neighbour(cell, axis, side);
-            if (!next || terrain.state(*next) != CellState::measured)
-                continue;
-            if (grid[*next].cost / grid[cell].cost - 1 < cliffLoss - roundingSlack)
-                return false;
-            ++slower;
-        }
-    }
-    return slower >= 2;
-}
-
-std::size_t countSpikes(const Terrain& terrain, double tolerance) {
-    const auto& ranking = terrain.ranking();
-    for (std::size_t count = 1; count <= mostSpikes && count < ranking.size(); ++count) {
-        if (!isIsolated(terrain, ranking[count - 1]))
-            break;
-        if (terrain.grid()[ranking[count]].cost / terrain.grid()[ranking[count - 1]].cost - 1 >
-            tolerance + roundingSlack)
-            return count;
-    }
-    return 0;
-}
-
-bool heldUp(const Grid& grid, std::size_t spike, double costToBeat) {
-    int attempts = 0;
-    for (const auto index : grid.digest().repeats(*grid[spike].configuration)) {
-        auto samples = grid.sweep().rows[index].samples;
-        if (samples.size() < 3)
-            continue;
-        if (grid.cost({.summary = summarise(samples)}) >= costToBeat)
-            return false;
-        ++attempts;
-    }
-    return attempts >= 2;
-}
 
 double noiseOf(const Terrain& terrain) {
     const auto& ranking = terrain.ranking();
@@ -251,12 +209,8 @@ Reading readGrid(const Grid& grid, double tolerance) {
     const auto& ranking = terrain.ranking();
     if (ranking.empty())
         return reading;
-    const std::size_t spikes = countSpikes(terrain, tolerance);
     reading.best = ranking.front();
-    reading.yardstick = ranking[spikes];
-    for (const auto cell : std::span(ranking).first(spikes))
-        reading.spikes.push_back({cell, heldUp(grid, cell, grid[ranking[spikes]].cost / (1 + tolerance))});
-
+    findSpikes(terrain, reading);
     findPlateaus(terrain, reading);
     if (isFlat(terrain, reading))
         reading.verdict = Verdict::flat;

@@ -21,10 +21,12 @@ struct Edge {
     std::size_t axis = 0;
     Side side = Side::low;
     EdgeKind kind = EdgeKind::open;
-    /// The median loss just outside a slope or a cliff.
+    /// The median loss just outside a slope or a cliff; around a spike, against the spike.
     std::optional<double> loss;
-    /// The cells just outside that decided its kind; none for an open edge.
+    /// The cells just outside that decided its kind, one for each such walk; none for an open edge.
     std::vector<std::size_t> outside;
+    /// For each of those, the last cell inside.
+    std::vector<std::size_t> inside;
     /// On an open edge: the grid goes on, but its further cells were pruned or not tried.
     bool skippedBeyond = false;
 };
@@ -46,6 +48,17 @@ struct Spike {
     std::size_t cell = 0;
     /// It was measured more than once and led every time: a real, fragile peak.
     bool confirmed = false;
+    /// It was measured again and did not hold up, though its pooled samples still lead.
+    bool luck = false;
+};
+
+/// A cell that was a spike until it was measured again.
+struct Luck {
+    std::size_t cell = 0;
+    /// How much less time its first attempt took than the fastest other cell's.
+    double firstLead = 0;
+    /// The loss of its slowest later attempt.
+    double laterLoss = 0;
 };
 
 struct Reading {
@@ -60,6 +73,7 @@ struct Reading {
     /// The fastest cell that is no spike. Losses are against it.
     std::optional<std::size_t> yardstick;
     std::vector<Spike> spikes;
+    std::vector<Luck> lucky;
     /// Ordered by their fastest cells; the cells of each are in grid order.
     std::vector<std::vector<std::size_t>> plateaus;
     /// The steadiest cell of the first plateau.

@@ -42,15 +42,6 @@ private:
     std::map<std::string, std::vector<std::size_t>> places_;
 };
 
-Group withoutShape(Group group) {
-    group.shape.clear();
-    group.askedShape.clear();
-    group.dimensions.clear();
-    group.flops.reset();
-    group.bytes.reset();
-    return group;
-}
-
 /// How far apart two shapes are, as the largest ratio of their sizes.
 double shapeRatio(const Sibling& a, const Sibling& b) {
     if (a.sizes.empty() || a.sizes.size() != b.sizes.size())
@@ -200,6 +191,15 @@ std::vector<std::size_t> rightShapes(const Sweep& sweep) {
 }
 
 } // namespace
+
+Group withoutShape(Group group) {
+    group.shape.clear();
+    group.askedShape.clear();
+    group.dimensions.clear();
+    group.flops.reset();
+    group.bytes.reset();
+    return group;
+}
 
 ShapeCheck checkShapes(const Sweep& sweep) {
     const auto right = rightShapes(sweep);

@@ -14,6 +14,9 @@ struct ShapeCheck {
     std::vector<bool> wrong;
 };
 
+/// The group without its shape and what follows from it.
+Group withoutShape(Group group);
+
 /// A shape is wrong when it differs from the one asked for. Where none was asked for, shapes are deliberate
 /// if configurations recur across them. If the tile decides the shape, the right one is that which most rows
 /// either ran or rounded to their tile.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/value.h"
+#include "core/model/rule.h"
 #include "core/support/enum_names.h"
 
 #include <cstdint>
@@ -28,9 +28,15 @@ struct View {
     std::vector<std::string> axes;
     std::vector<Pin> pins;
     Collapse collapse = Collapse::best;
-    /// Empty for the metric that was measured; "tflops", "gflops" or "gbps" where the work is known.
+    /// Empty for the metric that was measured; else one of `metricNames`.
     std::string metric;
     double tolerance = defaultTolerance;
+    /// The elements that a launch handles, where the rows do not say.
+    std::optional<double> elements;
+    /// The user's own rules of thumb.
+    std::vector<Rule> rules;
+    /// The axis that is the problem's size, where its name does not show it.
+    std::string sizeAxis;
 
     bool operator==(const View&) const = default;
 };

@@ -15,20 +15,8 @@ namespace {
 using Warnings = std::vector<Warning>;
 
 void warnOfLabels(const Grid& grid, Warnings& warnings) {
-    std::size_t stale = 0;
-    std::size_t wrongShape = 0;
-    std::size_t unverifiedOutput = 0;
-    std::size_t unverifiedBuild = 0;
-    for (const auto& configuration : grid.source().configurations) {
-        stale += configuration.status == Status::staleBuild ? 1 : 0;
-        wrongShape += configuration.status == Status::wrongShape ? 1 : 0;
-        // An imported file makes no claim either way.
-        if (configuration.status == Status::ok && grid.sweep().planned) {
-            const Facts& facts = grid.digest().row(configuration).facts();
-            unverifiedOutput += facts.outputVerified ? 0 : 1;
-            unverifiedBuild += facts.buildVerified ? 0 : 1;
-        }
-    }
+    const std::size_t stale = grid.source().count(Status::staleBuild);
+    const std::size_t wrongShape = grid.source().count(Status::wrongShape);
     if (stale > 0)
         warnings.push_back(
             {"stale_build", fmt::format("{} ran a binary that was built for another tile. Make the build "
@@ -39,11 +27,11 @@ void warnOfLabels(const Grid& grid, Warnings& warnings) {
             {"wrong_shape", fmt::format("Left out of the reading: {} whose work is not the shape {}. Use "
                                         "tiles that divide it.",
                                         formatCount(wrongShape, "configuration"), grid.group().shape)});
-    if (unverifiedBuild > 0)
+    if (grid.source().unverifiedBuilds > 0)
         warnings.push_back({"build_unverified",
                             "The build is unverified: nothing shows that each tile reached the "
                             "binary. Name the built file with --binary."});
-    if (unverifiedOutput > 0 && grid.sweep().aboutText("backend") != "command")
+    if (grid.source().unverifiedOutputs > 0 && grid.sweep().aboutText("backend") != "command")
         warnings.push_back({"output_unverified",
                             "Outputs are unverified: a wrong tile could be the fastest. Add a "
                             "[reference] to the spec."});
@@ -67,15 +55,20 @@ void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
         const std::string name = cellName(grid, spike.cell);
         if (spike.confirmed)
             warnings.push_back(
-                {"peak", fmt::format("{} is a real but fragile peak: it leads by {} and held up when "
+                {"peak", fmt::format("{} is confirmed as a real but fragile peak: it leads by {} and held up when "
                                      "measured again, but its neighbours are far slower.",
                                      name, lead)});
-        else
+        else if (!spike.luck)
             warnings.push_back(
                 {"spike", fmt::format("{} is a spike: it leads by {} while its neighbours are far "
                                       "slower. Measure it and its neighbours again.",
                                       name, lead)});
     }
+    for (const Luck& luck : reading.lucky)
+        warnings.push_back(
+            {"luck", fmt::format("The spike at {} was luck: it led by {} at first, but measured again it is {} "
+                                 "against the fastest.",
+                                 cellName(grid, luck.cell), formatPercent(luck.firstLead), formatLoss(luck.laterLoss))});
     if (reading.sawtooth)
         warnings.push_back(
             {"sawtooth", fmt::format("Time jumps just past each multiple of {0} along {1}, so only "
@@ -110,7 +103,7 @@ void warnOfEvidence(const Grid& grid, const Reading& reading, Warnings& warnings
     for (std::size_t cell = 0; cell < grid.size(); ++cell)
         if (grid[cell].state == CellState::untried && reading.roles[cell] == Role::outside)
             unprinted.push_back(cell);
-    if (grid.sweep().planned && grid.sweep().state == SweepState::finished && !unprinted.empty() &&
+    if (grid.sweep().aboutText("backend") == "command" && grid.sweep().state == SweepState::finished && !unprinted.empty() &&
         2 * unprinted.size() < grid.size())
         warnings.push_back(
             {"missing_rows", fmt::format("The command ran {}, but printed no line for this kernel and shape.",

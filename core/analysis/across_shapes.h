@@ -1,0 +1,40 @@
+#pragma once
+
+// Which tiles serve every shape.
+
+#include "core/analysis/analysis.h"
+
+namespace plateau {
+
+struct TileRecord {
+    std::vector<Value> at;
+    /// Its cell in each shape's grid; empty where that grid lacks one of its values.
+    std::vector<std::optional<std::size_t>> cells;
+    /// Its loss in each shape; empty where it failed or was not measured.
+    std::vector<std::optional<double>> losses;
+    /// The number of shapes on whose plateau it lies, borderline included.
+    std::size_t plateaus = 0;
+    /// The number of shapes in which it has a loss, the worst of those, and that shape's position.
+    std::size_t measured = 0;
+    double worstLoss = 0;
+    std::size_t worstShape = 0;
+};
+
+/// Groups that differ only in their shape, read on the same axes.
+struct AcrossShapes {
+    /// Two or more, smallest first.
+    std::vector<GroupAnalysis> shapes;
+    /// The tiles measured in any shape: those measured in more shapes first, then by worst loss.
+    std::vector<TileRecord> tiles;
+
+    bool isAlwaysOnPlateau(const TileRecord& tile) const { return tile.plateaus == shapes.size(); }
+};
+
+/// One for each kernel that has several shapes and several tiles. It reads every group that the view leaves.
+std::vector<AcrossShapes> acrossShapes(const std::shared_ptr<const Digest>& digest, const View& view);
+
+
+/// The product of the shape's sizes; empty where it is no list of sizes.
+std::optional<double> shapeVolume(const Group& group);
+
+} // namespace plateau

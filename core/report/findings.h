@@ -1,0 +1,53 @@
+#pragma once
+
+// What explains a curve, in plain sentences with their numbers. All of it is plain text.
+
+#include "core/analysis/across_shapes.h"
+#include "core/analysis/block_curve.h"
+#include "core/analysis/causes.h"
+#include "core/analysis/rule_check.h"
+#include "core/analysis/shares.h"
+#include "core/analysis/size_curves.h"
+
+namespace plateau {
+
+using Sentences = std::vector<std::string>;
+
+/// For a table: "spills begin", "blocks per SM drop".
+std::string causeLabel(const Cause& cause);
+/// With its numbers: "blocks per SM drop from 4 to 2".
+std::string causeText(const Grid& grid, const Cause& cause);
+/// Every cause of the edge with its numbers; "cause unknown"; or "" for an open edge.
+std::string edgeCauseText(const Grid& grid, const Edge& edge);
+/// "At bm = 192 time rises by 8.7 %: blocks per SM drop from 2 to 1."
+std::string edgeSentence(const Grid& grid, const Edge& edge);
+
+/// Where the band closes, and the sawtooth.
+Sentences blockCurveSentences(const BlockCurve& curve);
+/// "on the plateau, +0.4 %", "not measured".
+std::string ruleOutcome(const RuleCheck& check);
+std::string ruleSentence(const Grid& grid, const RuleCheck& check);
+std::string baselineSentence(const Grid& grid, const BaselineShare& share);
+/// These are empty where there is nothing to say.
+std::string axisRankSentence(const Grid& grid, const std::vector<AxisEffect>& ranking);
+Sentences timeSentences(const Grid& grid, const Reading& reading);
+
+/// "64×128×32".
+std::string tileName(const AcrossShapes& across, const TileRecord& tile);
+Sentences acrossShapesSentences(const AcrossShapes& across);
+/// Who leads, where one overtakes another, and the sizes that fail.
+Sentences sizeChartSentences(const SizeChart& chart);
+std::string crossoverSentence(const SizeChart& chart, const Crossover& crossover);
+
+struct Finding {
+    /// "Edges", "Block sizes", "Rules of thumb", "Baselines", "Axes", "Where the time goes", "Across shapes"
+    /// or "Problem sizes".
+    std::string topic;
+    Sentences sentences;
+};
+
+/// All of the above that apply to one group, and to the sweep as a whole. Both may read every row.
+std::vector<Finding> groupFindings(const GroupAnalysis& analysis, const std::vector<Rule>& userRules);
+std::vector<Finding> sweepFindings(const std::shared_ptr<const Digest>& digest, const View& view);
+
+} // namespace plateau
