@@ -35,32 +35,47 @@ std::string cellNames(const Grid& grid, const std::vector<std::size_t>& cells, s
     return joinAsList(names);
 }
 
-std::vector<Pin> cellSettings(const Grid& grid, std::size_t cell) {
+std::vector<Pin> cellSettings(const Grid& grid, const Configuration& configuration) {
     std::vector<Pin> settings;
-    if (const Configuration* configuration = grid[cell].configuration) {
-        const auto& axes = grid.sweep().axes;
-        const auto& at = grid.digest().row(*configuration).at;
-        for (std::size_t axis = 0; axis < axes.size(); ++axis)
-            if (at[axis] != noValue)
-                settings.push_back({axes[axis].name, axes[axis].values[at[axis]]});
-    } else {
-        for (std::size_t axis = 0; axis < grid.axes().size(); ++axis)
-            settings.push_back({grid.axes()[axis].name, grid.at(cell)[axis]});
-    }
+    const auto& axes = grid.sweep().axes;
+    const auto& at = grid.digest().row(configuration).at;
+    for (std::size_t axis = 0; axis < axes.size(); ++axis)
+        if (at[axis] != noValue)
+            settings.push_back({axes[axis].name, axes[axis].values[at[axis]]});
     return settings;
 }
 
-std::string hiddenSettings(const Grid& grid, std::size_t cell) {
+std::vector<Pin> cellSettings(const Grid& grid, std::size_t cell) {
+    if (const Configuration* configuration = grid[cell].configuration)
+        return cellSettings(grid, *configuration);
+    std::vector<Pin> settings;
+    for (std::size_t axis = 0; axis < grid.axes().size(); ++axis)
+        settings.push_back({grid.axes()[axis].name, grid.at(cell)[axis]});
+    return settings;
+}
+
+std::string formatPins(const std::vector<Pin>& pins) {
     std::vector<std::string> pieces;
-    for (const auto& setting : cellSettings(grid, cell)) {
+    pieces.reserve(pins.size());
+    for (const auto& pin : pins)
+        pieces.push_back(pin.name + " = " + pin.value.text());
+    return join(pieces, ", ");
+}
+
+std::string hiddenSettings(const Grid& grid, const Configuration& configuration) {
+    auto settings = cellSettings(grid, configuration);
+    std::erase_if(settings, [&](const Pin& setting) {
         const std::size_t axis = *findAxis(grid.sweep().axes, setting.name);
         const bool pinned = std::ranges::any_of(
             grid.pins(), [&](const Pin& pin) { return findAxis(grid.sweep().axes, pin.name) == axis; });
-        if ((pinned || std::ranges::count(grid.varyingAxes(), axis) > 0) &&
-            std::ranges::count(grid.axes(), axis, &GridAxis::source) == 0)
-            pieces.push_back(setting.name + " = " + setting.value.text());
-    }
-    return join(pieces, ", ");
+        return (!pinned && std::ranges::count(grid.varyingAxes(), axis) == 0) ||
+               std::ranges::count(grid.axes(), axis, &GridAxis::source) > 0;
+    });
+    return formatPins(settings);
+}
+
+std::string hiddenSettings(const Grid& grid, std::size_t cell) {
+    return grid[cell].configuration == nullptr ? "" : hiddenSettings(grid, *grid[cell].configuration);
 }
 
 std::string_view cellNoun(const Grid& grid) {

@@ -11,7 +11,6 @@ namespace {
 
 constexpr std::size_t leastPlateau = 3;
 
-
 double noiseOf(const Terrain& terrain) {
     const auto& ranking = terrain.ranking();
     const std::size_t count = std::min(ranking.size(), std::max<std::size_t>(ranking.size() / 10, 5));
@@ -182,11 +181,13 @@ std::vector<std::size_t> Reading::cellsWith(Role role) const {
     return cells;
 }
 
+bool ties(const Summary& one, const Summary& other) {
+    return one.spread && other.spread &&
+           std::abs(one.median - other.median) <= std::max(*one.spread, *other.spread);
+}
+
 bool Reading::tiesWithFastest(const Grid& grid, std::size_t cell) const {
-    const Summary one = grid.summary(cell);
-    const Summary fastest = grid.summary(*yardstick);
-    return one.spread && fastest.spread &&
-           std::abs(one.median - fastest.median) <= std::max(*one.spread, *fastest.spread);
+    return ties(grid.summary(cell), grid.summary(*yardstick));
 }
 
 bool Reading::isNoisy(const Grid& grid, std::size_t cell) const {

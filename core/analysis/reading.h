@@ -91,6 +91,9 @@ struct Reading {
     double loss(const Grid& grid, std::size_t cell) const {
         return grid[cell].cost / grid[*yardstick].cost - 1;
     }
+    double loss(const Grid& grid, const Configuration& configuration) const {
+        return grid.cost(configuration) / grid[*yardstick].cost - 1;
+    }
     /// Whether a measured cell differs from the yardstick by less than either's spread. False with no spread.
     bool tiesWithFastest(const Grid& grid, std::size_t cell) const;
     /// Whether a measured cell's relative spread is over 2 % and over three times the noise.
@@ -98,5 +101,8 @@ struct Reading {
 };
 
 Reading readGrid(const Grid& grid, double tolerance);
+
+/// Whether two medians differ by no more than the larger spread. False unless both spreads are known.
+bool ties(const Summary& one, const Summary& other);
 
 } // namespace plateau

@@ -14,8 +14,9 @@ namespace {
 
 using FactList = std::vector<LabelledText>;
 
-void addMeasurement(const Grid& grid, const Reading& reading, std::size_t cell, FactList& list) {
-    const Summary summary = grid.summary(cell);
+void addMeasurement(const Grid& grid, const Reading& reading, const Configuration& configuration,
+                    FactList& list) {
+    const Summary summary = grid.summary(configuration);
     const Scale scale = scaleOf(grid);
     list.push_back({"median", scale.withUnit(summary.median)});
     if (summary.spread)
@@ -26,12 +27,14 @@ void addMeasurement(const Grid& grid, const Reading& reading, std::size_t cell, 
         list.push_back({"spread", "unknown"});
     if (summary.reps > 0)
         list.push_back({"samples", formatCount(summary.reps)});
-    if (reading.yardstick && cell != *reading.yardstick)
-        list.push_back({"against the fastest", formatLoss(reading.loss(grid, cell)) +
-                                                   (reading.tiesWithFastest(grid, cell) ? ", a tie" : "")});
+    if (reading.yardstick && &configuration != grid[*reading.yardstick].configuration) {
+        const bool tie = ties(summary, grid.summary(*reading.yardstick));
+        list.push_back(
+            {"against the fastest", formatLoss(reading.loss(grid, configuration)) + (tie ? ", a tie" : "")});
+    }
 
     const Group& group = grid.group();
-    const double ms = grid[cell].configuration->summary.median;
+    const double ms = configuration.summary.median;
     if (group.flops && group.metric.unit == "ms") {
         const double giga = *group.flops / ms * 1e-6;
         list.push_back({"throughput", giga >= 1000 ? formatSignificant(giga / 1000, 3) + " TFLOP/s"
@@ -63,6 +66,35 @@ void addConditions(const std::vector<Conditions>& conditions, FactList& list) {
                                       conditions.size(), first->throttle)});
 }
 
+FactList outcomeFacts(const Grid& grid, const Reading& reading, const Configuration& configuration) {
+    FactList list;
+    if (const std::string hidden = hiddenSettings(grid, configuration); !hidden.empty())
+        list.push_back({"with", hidden});
+    const Facts& facts = grid.digest().row(configuration).facts();
+    if (configuration.status == Status::ok) {
+        addMeasurement(grid, reading, configuration, list);
+        if (grid.sweep().planned || facts.outputVerified)
+            list.push_back({"output", facts.outputVerified ? "verified" : "unverified"});
+        if (grid.sweep().planned && !facts.buildVerified)
+            list.push_back({"build", "unverified"});
+    } else if (const std::string reason = grid.digest().reason(configuration); !reason.empty()) {
+        list.push_back({"reason", reason});
+    }
+    return list;
+}
+
+void appendFacts(FactList& list, const FactList& more) {
+    list.insert(list.end(), more.begin(), more.end());
+}
+
+std::string flagsFor(const Sweep& sweep, const std::vector<Pin>& settings) {
+    std::vector<std::string> flags;
+    flags.reserve(settings.size());
+    for (const auto& [name, value] : settings)
+        flags.push_back(fmt::format("-D{}={}", macroName(sweep, name), value.text()));
+    return shellLine(flags);
+}
+
 } // namespace
 
 std::string cellStanding(const Grid& grid, const Reading& reading, std::size_t cell) {
@@ -74,7 +106,10 @@ std::string cellStanding(const Grid& grid, const Reading& reading, std::size_t c
     case Role::firm: return cell == reading.pick ? "steadiest pick" : "on the plateau";
     case Role::borderline: return "borderline";
     case Role::stray: return "fast, but on no plateau";
-    case Role::spike: return "spike";
+    case Role::spike: {
+        const Spike& spike = *std::ranges::find(reading.spikes, cell, &Spike::cell);
+        return spike.confirmed ? "spike, confirmed" : spike.luck ? "spike, luck" : "spike";
+    }
     case Role::unread: return "between the sawtooth's multiples";
     default: return "off the plateau";
     }
@@ -112,36 +147,34 @@ std::vector<LabelledText> cellFacts(const Grid& grid, const Reading& reading, st
     const Configuration* configuration = grid[cell].configuration;
     if (configuration == nullptr)
         return list;
-    if (const std::string hidden = hiddenSettings(grid, cell); !hidden.empty())
-        list.push_back({"with", hidden});
-    const Facts& facts = grid.digest().row(*configuration).facts();
-    if (grid[cell].state == CellState::measured) {
-        addMeasurement(grid, reading, cell, list);
-        if (grid.sweep().planned || facts.outputVerified)
-            list.push_back({"output", facts.outputVerified ? "verified" : "unverified"});
-        if (grid.sweep().planned && !facts.buildVerified)
-            list.push_back({"build", "unverified"});
-    } else if (const std::string reason = grid.digest().reason(*configuration); !reason.empty()) {
-        list.push_back({"reason", reason});
-    }
+    appendFacts(list, outcomeFacts(grid, reading, *configuration));
     if (grid[cell].collapsed > 1)
         list.push_back({fmt::format("{} of", collapseName(grid.collapse())),
                         formatCount(grid[cell].collapsed, "configuration")});
-    const auto more = rowFacts(facts);
-    list.insert(list.end(), more.begin(), more.end());
+    appendFacts(list, rowFacts(grid.digest().row(*configuration).facts()));
     return list;
 }
 
+std::vector<LabelledText> configurationFacts(const Grid& grid, const Reading& reading,
+                                             const Configuration& configuration) {
+    FactList list = outcomeFacts(grid, reading, configuration);
+    appendFacts(list, rowFacts(grid.digest().row(configuration).facts()));
+    return list;
+}
+
+std::string macroName(const Sweep& sweep, const std::string& axis) {
+    // A measured sweep knows its macros. In an imported one, tile sizes are upper-case by custom.
+    if (std::string macro = sweep.aboutText("macro " + axis); !macro.empty())
+        return macro;
+    return !sweep.planned && tileDimension(axis) ? toUpper(axis) : axis;
+}
+
 std::string defineFlags(const Grid& grid, std::size_t cell) {
-    std::vector<std::string> flags;
-    for (const auto& [name, value] : cellSettings(grid, cell)) {
-        // A measured sweep knows its macros. In an imported one, tile sizes are upper-case by custom.
-        std::string macro = grid.sweep().aboutText("macro " + name);
-        if (macro.empty())
-            macro = !grid.sweep().planned && tileDimension(name) ? toUpper(name) : name;
-        flags.push_back(fmt::format("-D{}={}", macro, value.text()));
-    }
-    return shellLine(flags);
+    return flagsFor(grid.sweep(), cellSettings(grid, cell));
+}
+
+std::string defineFlags(const Grid& grid, const Configuration& configuration) {
+    return flagsFor(grid.sweep(), cellSettings(grid, configuration));
 }
 
 } // namespace plateau
