@@ -1,2 +1,1 @@
-add_library(plateau_compare INTERFACE)
-target_link_libraries(plateau_compare INTERFACE plateau_report)
+plateau_library(plateau_compare FOLDERS . PUBLIC plateau_report PRIVATE nlohmann_json::nlohmann_json)
