@@ -14,20 +14,6 @@
 namespace plateau::gui {
 namespace {
 
-QSize parseFigureSize(const std::string& text) {
-    constexpr double least = 200;
-    constexpr double most = 10'000;
-    std::vector<int> sides;
-    for (const auto& piece : split(toLower(text), 'x')) {
-        const double side = parseNumber(piece).value_or(0);
-        sides.push_back(isWhole(side) && side >= least && side <= most ? static_cast<int>(side) : 0);
-    }
-    if (sides.size() != 2 || sides[0] == 0 || sides[1] == 0)
-        throw Error("takes a width and a height from {} to {} pixels, as in 1600x900, not '{}'",
-                    formatExact(least), formatExact(most), oneLine(text));
-    return {sides[0], sides[1]};
-}
-
 template <typename Enum, std::size_t Count>
 void addChoiceFlag(Flags& flags, const char* name, const EnumNames<Enum, Count>& names, Enum& target) {
     const auto choose = [&names, &target](const std::string& text) {
@@ -67,7 +53,7 @@ int plotCommand(const std::vector<std::string>& arguments) {
     addChoiceFlag(flags, "--view", ui::figureKindName, options.kind);
     addChoiceFlag(flags, "--color,--colour", ui::colouringName, colouring);
     flags.handle(
-        "--size", "WxH", [&](const std::string& text) { options.size = parseFigureSize(text); },
+        "--size", "WxH", [&](const std::string& text) { ui::parsePageSize(text, options.page); },
         "In pixels, as in 1600x900");
     if (!flags.parse(arguments))
         return exitDone;

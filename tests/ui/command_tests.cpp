@@ -89,7 +89,7 @@ void PlotTests::plotRefusesBadInput() {
     QVERIFY(refuses(runGui({"plot", source, "-o", scratch("out.png/below.png")}), "below.png"));
     QVERIFY(refuses(runGui({"plot", source, source, "-o", out}), "was not expected"));
     QVERIFY(refuses(runGui({"plot", scratch("absent.csv"), "-o", out}), "absent.csv"));
-    QVERIFY(refuses(runGui({"plot", source, "--view", "pie", "-o", out}), "overview, heatmap or slices"));
+    QVERIFY(refuses(runGui({"plot", source, "--view", "pie", "-o", out}), "overview, heatmap, slices"));
     QVERIFY(refuses(runGui({"plot", source, "--size", "9x9", "-o", out}), "--size"));
     QVERIFY(refuses(runGui({"plot", source, "--axes", "bq", "-o", out}), "no axis 'bq'"));
     QVERIFY(refuses(runGui({"plot", source}), "--output"));

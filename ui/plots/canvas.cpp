@@ -5,6 +5,8 @@
 #include "ui/plots/glyphs.h"
 #include "ui/plots/index_ticks.h"
 
+#include <optional>
+
 // QCustomPlot's header uses two of the keywords that the rest of the project turns off.
 #define signals Q_SIGNALS
 #define foreach Q_FOREACH
@@ -90,9 +92,7 @@ void styleAxis(QCPAxis& axis, const PlotAxis& wanted, int length, const Theme& t
     axis.grid()->setPen(QPen(mix(theme.paper, theme.line, 0.6), 1));
     axis.grid()->setZeroLinePen(Qt::NoPen);
 
-    double widest = 0;
-    for (const QString& label : wanted.ticks)
-        widest = std::max(widest, textWidth(label, tickFont()));
+    const double widest = wanted.labelRoom > 0 ? widestTick(wanted.ticks) : 0;
     const QFont font = scaledFont(0.92);
     axis.setLabel(
         QFontMetricsF(font).elidedText(wanted.name.simplified(), Qt::ElideRight, length + 1.5 * em()));
@@ -106,13 +106,20 @@ void styleAxis(QCPAxis& axis, const PlotAxis& wanted, int length, const Theme& t
 } // namespace
 
 struct Canvas::Parts {
-    explicit Parts(QWidget* parent) : plot(parent) {}
+    explicit Parts(QWidget* parent) : plot(parent) {
+        plot.addLayer("detail", plot.layer("overlay"), QCustomPlot::limBelow);
+        detail = new Drawings(&plot, "detail");
+        detail->layer()->setMode(QCPLayer::lmBuffered);
+    }
 
     QCustomPlot plot;
     // The plot owns these.
     FixedLayout* layout = new FixedLayout;
     Drawings* drawings = new Drawings(&plot, "legend");
     Drawings* overlay = new Drawings(&plot, "overlay");
+    Drawings* detail = nullptr;
+    /// The plots of the detail layer; none until it is begun.
+    std::optional<std::vector<QCPAxisRect*>> detailPlots;
     Theme theme;
 };
 
@@ -134,7 +141,9 @@ void Canvas::reset(QSize size, const Theme& theme) {
     parts_->layout->clear();
     parts_->drawings->steps.clear();
     parts_->overlay->steps.clear();
-    parts_->theme = theme;
+    parts_->detail->steps.clear();
+parts_->detailPlots.reset();
+parts_->theme = theme;
     parts_->plot.setBackground(theme.paper);
     parts_->plot.resize(size);
 }
@@ -147,18 +156,38 @@ void Canvas::addPlot(const QRect& rect, const PlotAxis& x, const PlotAxis& y, Dr
     axes->setOuterRect(rect);
     QCPAxis* bottom = axes->addAxis(QCPAxis::atBottom);
     QCPAxis* left = axes->addAxis(QCPAxis::atLeft);
-    for (QCPAxis* axis : {bottom, left}) {
-        axis->setLayer("axes");
-        axis->grid()->setLayer("grid");
-    }
     styleAxis(*bottom, x, rect.width(), parts_->theme);
     styleAxis(*left, y, rect.height(), parts_->theme);
     // A plottable registers with its axes' plot, which then owns it.
-    new DrawnPlottable(bottom, left, std::move(draw));
+    auto* plottable = new DrawnPlottable(bottom, left, std::move(draw));
+    const bool detail = parts_->detailPlots.has_value();
+    for (QCPAxis* axis : {bottom, left})
+        axis->grid()->setLayer(detail ? "detail" : "grid");
+    plottable->setLayer(detail ? "detail" : "main");
+    for (QCPAxis* axis : {bottom, left})
+        axis->setLayer(detail ? "detail" : "axes");
+    if (detail) {
+        parts_->detailPlots->push_back(axes);
+        axes->update(QCPLayoutElement::upPreparation);
+    }
 }
 
 void Canvas::addDrawing(Draw draw) {
-    parts_->drawings->steps.push_back(std::move(draw));
+    (parts_->detailPlots ? parts_->detail : parts_->drawings)->steps.push_back(std::move(draw));
+}
+
+void Canvas::beginDetail() {
+    for (QCPAxisRect* axes : parts_->detailPlots.value_or(std::vector<QCPAxisRect*>())) {
+        for (QCPAbstractPlottable* plottable : axes->plottables())
+            parts_->plot.removePlottable(plottable);
+        parts_->layout->remove(axes);
+    }
+    parts_->detailPlots.emplace();
+    parts_->detail->steps.clear();
+}
+
+void Canvas::refreshDetail() {
+    parts_->detail->layer()->replot();
 }
 
 void Canvas::addOverlay(Draw draw) {

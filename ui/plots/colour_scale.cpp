@@ -29,96 +29,118 @@ double leastAbove(std::initializer_list<double> steps, double value) {
     return step == steps.end() ? *std::prev(step) : *step;
 }
 
-} // namespace
-
-Band bandOf(const Grid& grid, const Reading& reading, std::size_t cell) {
-    const double loss = reading.loss(grid, cell) - roundingSlack;
-    if (reading.tiesWithFastest(grid, cell))
-        return Band::tied;
-    if (loss <= reading.level)
-        return Band::level;
-    if (loss <= tenthLoss)
-        return Band::tenth;
-    return loss <= cliffLoss ? Band::quarter : Band::beyond;
+QString threeDigits(double value, bool brief) {
+    if (brief)
+        return qs(formatFixed(value, value < 9.95 ? 1 : 0));
+    return qs(formatFixed(value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0));
 }
 
-QColor bandColour(Band band) {
-    constexpr std::array positions{0.0, 0.17, 0.4, 0.66, 1.0};
-    return along(slowdownRamp, positions.at(static_cast<std::size_t>(band)));
-}
-
-QString bandLabel(Band band, const Reading& reading) {
-    switch (band) {
-    case Band::tied: return "tied with the fastest";
-    case Band::level: return "within " + qs(formatPercent(reading.level));
-    case Band::tenth: return "within " + qs(formatPercent(tenthLoss));
-    case Band::quarter: return "within " + qs(formatPercent(cliffLoss));
-    case Band::beyond: break;
-    }
-    return "beyond " + qs(formatPercent(std::max(cliffLoss, reading.level)));
-}
-
-QString ratioText(double loss) {
-    const double ratio = 1 + loss;
-    return qs(formatFixed(ratio, ratio < 9.995 ? 2 : ratio < 99.95 ? 1 : 0));
-}
-
-ColourScale::ColourScale(const Grid& grid, const Reading& reading, Colouring colouring)
-    : colouring_(colouring) {
+template <typename ValueOf>
+double greatestMeasured(const Grid& grid, const ValueOf& valueOf) {
     double greatest = 0;
     for (std::size_t cell = 0; cell < grid.size(); ++cell)
         if (grid[cell].state == CellState::measured)
-            greatest = std::max(greatest, colouring == Colouring::spread
-                                              ? grid.summary(cell).relativeSpread().value_or(0)
-                                              : reading.loss(grid, cell));
-    // The least range keeps a flat sweep flat: stretching its noise over the ramp would invent a landscape.
-    top_ = colouring == Colouring::spread ? leastAbove({0.01, 0.02, 0.04, 0.1, 0.2}, greatest)
-                                          : leastAbove({0.5, 1, 2}, greatest);
-    exceeded_ = greatest > top_;
+            greatest = std::max(greatest, valueOf(cell));
+    return greatest;
 }
 
-double ColourScale::position(double value) const {
-    const double share = std::clamp(value / top_, 0.0, 1.0);
-    if (colouring_ == Colouring::spread)
-        return std::sqrt(share);
-    return std::log1p(share * top_ / kneeLoss) / std::log1p(top_ / kneeLoss);
+ColourScale spreadScale(const std::shared_ptr<const Grid>& grid) {
+    const auto spreadOf = [grid](std::size_t cell) { return grid->summary(cell).relativeSpread(); };
+    const double greatest = greatestMeasured(*grid, [&](auto cell) { return spreadOf(cell).value_or(-1); });
+    const double top = leastAbove({0.01, 0.02, 0.04, 0.1, 0.2}, greatest);
+    ColourBar bar{"Spread, in % of the median", [](double at) { return along(spreadRamp, at); }};
+    for (const double share : {0.0, 0.05, 0.25, 0.5, 1.0})
+        bar.ticks.push_back(
+            {std::sqrt(share), (share == 1 && greatest > top ? "≥" : "") + qs(formatPercent(share * top))});
+    return {.name = std::string(colouringName(Colouring::spread)),
+            .colour =
+                [=](std::size_t cell) {
+                    const auto spread = spreadOf(cell);
+                    return spread ? along(spreadRamp, std::sqrt(*spread / top)) : QColor();
+                },
+            .label = [=](std::size_t cell, bool brief) { return threeDigits(*spreadOf(cell) * 100, brief); },
+            .bar = bar,
+            .unknown = "spread unknown"};
 }
 
-QColor ColourScale::colourAt(double position) const {
-    return along(colouring_ == Colouring::spread ? spreadRamp : slowdownRamp, position);
-}
-
-QColor ColourScale::colour(const Grid& grid, const Reading& reading, std::size_t cell) const {
-    if (colouring_ == Colouring::bands)
-        return bandColour(bandOf(grid, reading, cell));
-    if (colouring_ == Colouring::slowdown)
-        return colourAt(position(reading.loss(grid, cell)));
-    const auto spread = grid.summary(cell).relativeSpread();
-    return spread ? colourAt(position(*spread)) : QColor();
-}
-
-QString ColourScale::label(const Grid& grid, const Reading& reading, std::size_t cell) const {
-    if (colouring_ != Colouring::spread)
-        return ratioText(reading.loss(grid, cell));
-    const auto spread = grid.summary(cell).relativeSpread();
-    if (!spread)
-        return {};
-    const double percent = *spread * 100;
-    return qs(formatFixed(percent, percent < 9.995 ? 2 : percent < 99.95 ? 1 : 0));
-}
-
-std::vector<ColourScale::Tick> ColourScale::ticks() const {
-    const bool spread = colouring_ == Colouring::spread;
-    const auto values = spread ? std::vector{0.0, top_ / 20, top_ / 4, top_ / 2, top_}
-                               : std::vector{0.0, 0.1, 0.25, 0.5, 1.0, 2.0};
-    std::vector<Tick> result;
-    for (const double value : values) {
-        if (value > top_)
-            break;
-        const QString text = spread ? qs(formatPercent(value)) : qs(formatExact(1 + value)) + "×";
-        result.push_back({position(value), value == top_ && exceeded_ ? "≥" + text : text});
+/// Turns a slowdown scale into one of five steps.
+void cutIntoBands(ColourScale& scale, const Grid& grid, const Reading& reading) {
+    const std::array limits{reading.level, tenthLoss, cliffLoss};
+    const std::array<Swatch, 5> bands{
+        {{"tied with the fastest", along(slowdownRamp, 0)},
+         {"within " + qs(formatPercent(limits[0])), along(slowdownRamp, 0.17)},
+         {"within " + qs(formatPercent(limits[1])), along(slowdownRamp, 0.4)},
+         {"within " + qs(formatPercent(limits[2])), along(slowdownRamp, 0.66)},
+         {"beyond " + qs(formatPercent(std::max(cliffLoss, reading.level))), along(slowdownRamp, 1)}}};
+    std::vector<std::uint8_t> bandOf(grid.size());
+    std::array<bool, bands.size()> used{};
+    for (std::size_t cell = 0; cell < grid.size(); ++cell) {
+        if (grid[cell].state != CellState::measured)
+            continue;
+        const double loss = reading.loss(grid, cell) - roundingSlack;
+        const auto within = std::ranges::find_if(limits, [&](double limit) { return loss <= limit; });
+        if (!reading.tiesWithFastest(grid, cell))
+            bandOf[cell] = static_cast<std::uint8_t>(1 + (within - limits.begin()));
+        used.at(bandOf[cell]) = true;
     }
-    return result;
+    for (std::size_t band = 0; band < bands.size(); ++band)
+        if (used.at(band))
+            scale.swatches.push_back(bands.at(band));
+    scale.name = colouringName(Colouring::bands);
+    scale.colour = [bands, bandOf = std::move(bandOf)](auto cell) { return bands.at(bandOf[cell]).colour; };
+    scale.bar.reset();
+}
+
+} // namespace
+
+QColor fastestColour() {
+    return along(slowdownRamp, 0);
+}
+
+QString ratioText(double loss, bool brief) {
+    return threeDigits(1 + loss, brief);
+}
+
+ColourScale slowdownScale(std::shared_ptr<const Grid> grid, double yardstickCost, double greatestLoss,
+                          const QString& title) {
+    // The least range keeps a flat sweep flat: stretching its noise over the ramp would invent a landscape.
+    const double top = leastAbove({0.5, 1, 2}, greatestLoss);
+    const auto position = [top](double loss) {
+        return std::log1p(std::clamp(loss, 0.0, top) / kneeLoss) / std::log1p(top / kneeLoss);
+    };
+    const auto lossOf = [grid = std::move(grid), yardstickCost](std::size_t cell) {
+        return (*grid)[cell].cost / yardstickCost - 1;
+    };
+    ColourBar bar{title, [](double at) { return along(slowdownRamp, at); }};
+    for (const double loss : {0.0, 0.1, 0.25, 0.5, 1.0, 2.0})
+        if (loss <= top)
+            bar.ticks.push_back(
+                {position(loss), (loss == top && greatestLoss > top ? "≥" : "") + qs(formatExact(1 + loss)) + "×"});
+    return {.name = std::string(colouringName(Colouring::slowdown)),
+            .colour = [=](std::size_t cell) { return along(slowdownRamp, position(lossOf(cell))); },
+            .label = [=](std::size_t cell, bool brief) { return ratioText(lossOf(cell), brief); },
+            .bar = bar};
+}
+
+std::vector<std::string> colourNames(const Grid& /*grid*/) {
+    return {colouringName.names.begin(), colouringName.names.end()};
+}
+
+ColourScale colourScale(const GroupAnalysis& analysis, std::string_view name) {
+    const Grid& grid = *analysis.grid;
+    const Reading& reading = analysis.reading;
+    const auto colouring = colouringName.parse(name);
+    ColourScale scale =
+        colouring == Colouring::spread
+            ? spreadScale(analysis.grid)
+            : slowdownScale(analysis.grid, reading.yardstick ? grid[*reading.yardstick].cost : 1,
+                            greatestMeasured(grid, [&](auto cell) { return reading.loss(grid, cell); }),
+                            reading.spikes.empty() ? "Slowdown against the fastest" : "Slowdown, spikes aside");
+    if (colouring == Colouring::bands)
+        cutIntoBands(scale, grid, reading);
+    if (!reading.best)
+        scale.bar.reset();
+    return scale;
 }
 
 } // namespace plateau::ui

@@ -1,50 +1,68 @@
 #pragma once
 
-#include "core/analysis/reading.h"
+#include "core/analysis/analysis.h"
 
 #include <QColor>
 #include <QString>
 
+#include <functional>
+
 namespace plateau::ui {
 
+/// The colourings that every sweep has. Its stored facts add others: see `colourNames`.
 enum class Colouring : std::uint8_t { slowdown, spread, bands };
 inline constexpr EnumNames<Colouring, 3> colouringName{{"slowdown", "spread", "bands"}};
 
-enum class Band : std::uint8_t { tied, level, tenth, quarter, beyond };
-Band bandOf(const Grid& grid, const Reading& reading, std::size_t cell);
-QColor bandColour(Band band);
-QString bandLabel(Band band, const Reading& reading);
+enum class CellKind : std::uint8_t { measured, untried, hole, pruned, wrongShape, notBuilt, failed };
 
-/// "1.05", "12.3", "140": a cost over the yardstick's.
-QString ratioText(double loss);
-
-/// Gives every measured cell of a grid its colour. Lightness changes monotonically along each ramp, so the
-/// order survives colour blindness and greyscale.
-class ColourScale {
-public:
+struct ColourBar {
     struct Tick {
+        /// From 0 to 1.
         double position = 0;
         QString label;
     };
 
-    ColourScale(const Grid& grid, const Reading& reading, Colouring colouring);
-
-    Colouring colouring() const { return colouring_; }
-    /// Invalid where the cell has no such value, as when its spread is unknown.
-    QColor colour(const Grid& grid, const Reading& reading, std::size_t cell) const;
-    /// What is written in a measured cell.
-    QString label(const Grid& grid, const Reading& reading, std::size_t cell) const;
-
-    /// Where a loss or a relative spread lies on the bar, from 0 to 1.
-    double position(double value) const;
-    QColor colourAt(double position) const;
-    std::vector<Tick> ticks() const;
-
-private:
-    Colouring colouring_;
-    /// The value at the end of the bar, and whether any cell lies past it.
-    double top_ = 0;
-    bool exceeded_ = false;
+    QString title;
+    std::function<QColor(double position)> colourAt;
+    /// In order. Those that would touch are left out.
+    std::vector<Tick> ticks;
 };
+
+struct Swatch {
+    QString label;
+    QColor colour;
+};
+
+/// The colour and the label of each measured cell of one grid, and their key. Lightness changes monotonically
+/// along each of the built-in ramps, so the order survives colour blindness and greyscale.
+struct ColourScale {
+    /// One of `colourNames`.
+    std::string name;
+    /// Invalid where the cell has no such value.
+    std::function<QColor(std::size_t cell)> colour;
+    /// Asked only for cells with a colour. A `brief` label is for a cell too narrow for four digits.
+    std::function<QString(std::size_t cell, bool brief)> label;
+    /// Optional: by default the firm cells' labels are bold.
+    std::function<bool(std::size_t cell)> bold;
+    /// Optional: by default a cell's kind is that of its status.
+    std::function<CellKind(std::size_t cell)> kind;
+    std::optional<ColourBar> bar;
+    std::vector<Swatch> swatches;
+    /// The legend's words for a measured cell with no colour.
+    QString unknown;
+};
+
+/// What colours can show for this grid: the names of `Colouring`, then its stored facts.
+std::vector<std::string> colourNames(const Grid& grid);
+/// The slowdown scale where `name` is none of `colourNames`.
+ColourScale colourScale(const GroupAnalysis& analysis, std::string_view name);
+/// Slowdown against a cost that need not be the grid's own, so that several grids can share one scale.
+ColourScale slowdownScale(std::shared_ptr<const Grid> grid, double yardstickCost, double greatestLoss,
+                          const QString& title);
+/// The colour of the fastest cell.
+QColor fastestColour();
+
+/// "1.05", "12.3", "140": a cost over the yardstick's. A brief one has a digit less.
+QString ratioText(double loss, bool brief = false);
 
 } // namespace plateau::ui

@@ -1,79 +1,51 @@
 #pragma once
 
-#include "ui/plots/figure_layout.h"
-
-#include <memory>
+#include "ui/plots/map_chart.h"
 
 class QPaintDevice;
 class QWidget;
 
 namespace plateau::ui {
 
-class Canvas;
+/// The chart of the content's kind; the overview where the scene does not support that.
+std::unique_ptr<Chart> makeChart(const FigureContent& content);
 
-/// The words that let an exported figure stand alone. The window shows them outside the figure.
-struct FigureText {
-    QString headline;
-    QString detail;
-    QString caption;
-};
-
-/// The part of every panel that is shown.
-struct MapZoom {
-    Span across;
-    Span up;
-};
-
-struct FigureContent {
-    std::shared_ptr<const Scene> scene;
-    FigureKind kind = FigureKind::overview;
-    /// The cell that the slices go through.
-    std::optional<std::size_t> selected;
-    bool ringSelected = true;
-    std::optional<MapZoom> zoom;
-    /// Whether slices show every point rather than the plateau's surroundings.
-    bool wholeRange = false;
-    FigureText text;
-    Theme theme = Theme::light();
-};
-
-/// Heatmaps, legend and slices on one QCustomPlot. Screen and export both draw through it.
+/// A scene's chart on a canvas of its own, redrawn as little as a change allows.
 class Figure {
 public:
-    struct Hit {
-        std::size_t cell = 0;
-        /// The panel's frame, where the point is on a heatmap rather than a slice.
-        std::optional<Frame> map;
-    };
+    using Hit = MapHit;
 
     /// Its widget becomes a child of `parent`, which must outlive it.
     explicit Figure(QWidget* parent = nullptr);
     ~Figure();
 
     void show(FigureContent content, QSize size);
-    /// Redraws only the ring under the mouse.
-    void hover(std::optional<std::size_t> cell);
+    /// Frames what lies under the mouse, and redraws nothing else.
+    void hover(const std::optional<Probe>& probe);
     /// Draws what was last shown, magnified by `scale`.
     void render(QPaintDevice& device, double scale);
 
-    const FigureLayout& layout() const { return layout_; }
+    /// What the chart shows, in words; empty with no scene.
+    FigureText text() const { return chart_ ? chart_->text() : FigureText(); }
+    /// Empty unless it shows heatmaps or slices.
+    const FigureLayout& layout() const;
+    /// The cell at a point.
     std::optional<Hit> hit(QPoint point) const;
+    std::optional<Probe> probe(QPoint point) const { return chart_ ? chart_->probe(point) : std::nullopt; }
     /// Where a cell lies on its heatmap; empty when its panel is not shown.
-    QRectF rectOf(std::size_t cell) const;
+    QRectF rectOf(std::size_t cell) const { return maps_ != nullptr ? maps_->panels().rectOf(cell) : QRectF(); }
 
 private:
-    Frame mapFrame(const PanelBox& box) const;
-    QRect addText(QRect area);
-    void addMaps();
-    void addSlices();
-    void addSlice(const Slice& slice, const SliceBox& box, bool first);
+    void drawHover(QPainter& painter) const;
 
+    std::unique_ptr<Chart> chart_;
+    /// The same chart, where it is of that kind.
+    MapChart* maps_ = nullptr;
     std::unique_ptr<Canvas> canvas_;
     FigureContent content_;
-    std::optional<Legend> legend_;
-    std::optional<Slices> slices_;
-    FigureLayout layout_;
-    std::optional<std::size_t> hovered_;
+    QSize size_;
+    QFont font_;
+    Probe hovered_;
 };
 
 } // namespace plateau::ui

@@ -1,5 +1,6 @@
 #include "ui/plots/figure_layout.h"
 
+#include "ui/plots/glyphs.h"
 #include "ui/plots/index_ticks.h"
 
 #include <algorithm>
@@ -7,10 +8,6 @@
 
 namespace plateau::ui {
 namespace {
-
-int ems(double count) {
-    return static_cast<int>(std::lround(count * em()));
-}
 
 /// Under the panels, in the gap that their last row leaves, or in a column beside them.
 enum class LegendPlace : std::uint8_t { below, gap, beside };
@@ -96,7 +93,7 @@ private:
     }
     int legendLead(const Tiling& tiling) const { return tiling.ticksOnAll ? ticksY_ / 2 : 0; }
     int stripHeight(int width) const {
-        return static_cast<int>(legend_.heightFor(width - indent(width) - 1)) + ems(0.4);
+        return legend_.isEmpty() ? 0 : static_cast<int>(legend_.heightFor(width - indent(width) - 1)) + ems(0.4);
     }
     static bool tooSmall(const Tiling& tiling) {
         return tiling.plot.width() < ems(6) || tiling.plot.height() < ems(1.6) || tiling.score < 1.5;
@@ -141,7 +138,7 @@ private:
         for (int columns = 1; columns <= std::min(count, 16); ++columns) {
             for (const auto place : {LegendPlace::below, LegendPlace::gap, LegendPlace::beside}) {
                 const Tiling tiling = fit(area, count, {.columns = columns, .legend = place}, strip);
-                if (tiling.score > result.score)
+                if (tiling.score > result.score && (place == LegendPlace::below || !legend_.isEmpty()))
                     result = tiling;
             }
         }
@@ -162,57 +159,47 @@ private:
     int nameY_;
 };
 
-void placeSlices(const QRect& area, const Slices& slices, double labels, FigureLayout& layout) {
-    layout.sliceHeading = QRect(area.left(), area.top(), area.width(), ems(1.6));
-    const int top = layout.sliceHeading.bottom() + ems(1.3);
-    const int height = area.bottom() - ems(2.9) - top;
-    const int strip = slices.magnified > 0 ? std::clamp(height * 3 / 10, ems(2.4), ems(8)) : 0;
-    const int between = strip > 0 ? ems(0.7) : 0;
-
-    // A long axis gets more of the width, but not in proportion, or its short companion would have none.
-    const auto weight = [](const Slice& slice) {
-        return std::sqrt(std::max(5.0, static_cast<double>(slice.points.size())));
-    };
-    double weights = 0;
-    for (const Slice& slice : slices.slices)
-        weights += weight(slice);
-    int left = area.left() + ems(1.5) + static_cast<int>(labels) + 7;
-    const int gap = ems(1.3);
-    const int width = area.right() + 1 - left - gap * (static_cast<int>(slices.slices.size()) - 1);
-    for (const Slice& slice : slices.slices) {
-        const QRect plot(left, top, std::max(1, static_cast<int>(width * weight(slice) / weights)),
-                         std::max(1, height - strip - between));
-        layout.slices.push_back({plot, QRect(left, plot.bottom() + 1 + between, plot.width(), strip)});
-        left += plot.width() + gap;
-    }
-}
-
 } // namespace
 
-FigureLayout layOut(const QRect& area, FigureKind kind, const Scene& scene, const Legend& legend,
-                    const Slices* slices, double sliceLabels, std::size_t selectedPanel) {
-    FigureLayout layout;
-    const bool withSlices = slices != nullptr && kind != FigureKind::heatmap;
-    QRect rest = area;
-    if (kind != FigureKind::slices || !withSlices) {
-        // The maps come first in a small window. The slices get more where cells stay roomy, and whatever is
-        // left.
-        int used = 0;
-        for (const int percent : {42, area.height() > ems(54) ? 34 : 31}) {
-            const int reserved = withSlices ? std::clamp(area.height() * percent / 100, ems(12), ems(24)) : 0;
-            layout = {};
-            used = MapLayout(scene, legend).place(area.adjusted(0, 0, 0, -reserved), selectedPanel, layout);
-            if (layout.note.isEmpty() &&
-                layout.panels.front().plot.height() >= ems(2.5 * static_cast<double>(scene.rows())))
-                break;
-        }
-        rest.setTop(area.top() + used + ems(0.6));
-        if (rest.height() > ems(24))
-            rest.adjust(0, ems(1), 0, 0);
+int layOutMaps(const QRect& area, const Scene& scene, const Legend& legend, std::size_t selectedPanel,
+               FigureLayout& layout) {
+    return MapLayout(scene, legend).place(area, selectedPanel, layout);
+}
+
+int mapsHeight(int width, int tallest, const Scene& scene, const Legend& legend) {
+    const MapLayout maps(scene, legend);
+    // The share of the panels that is shown, by how near a cell comes to holding its label with ease.
+    const auto merit = [&](int height) {
+        FigureLayout layout;
+        if (maps.place(QRect(0, 0, width, height), 0, layout) > height)
+            return 0.0;
+        const QSizeF plot = layout.panels.front().plot.size();
+        const double ease = scene.rows() > 4 ? 1.45 : 2.1;
+        const double room = std::min({plot.width() / static_cast<double>(scene.columns()) / 1.5,
+                                      plot.height() / static_cast<double>(scene.rows()), ease * em()});
+        return room * std::min(1.0, plot.height() / (scene.yAxis() ? std::min(7.0, 2.1 * static_cast<double>(scene.rows())) * em() : 2.1 * em())) *
+               std::pow(static_cast<double>(layout.panels.size()) / static_cast<double>(scene.panels()), 4);
+    };
+    const double best = merit(tallest);
+    int height = std::min(tallest, ems(6));
+    while (height < tallest && merit(height) < 0.97 * best)
+        height += ems(0.5);
+    return std::min(height, tallest);
+}
+
+QRect layOutOverview(const QRect& area, const Scene& scene, const Legend& legend, std::size_t selectedPanel,
+                     int reserved, FigureLayout& layout) {
+    // The maps come first in a small window. The slices get more where cells stay roomy, and whatever is left.
+    int used = 0;
+    for (const int percent : {42, area.height() > ems(54) ? 34 : 31}) {
+        const int below = reserved > 0 ? reserved : std::clamp(area.height() * percent / 100, ems(12), ems(24));
+        layout = {};
+        used = layOutMaps(area.adjusted(0, 0, 0, -below), scene, legend, selectedPanel, layout);
+        if (reserved > 0 || (layout.note.isEmpty() &&
+            layout.panels.front().plot.height() >= ems(2.5 * static_cast<double>(scene.rows()))))
+            break;
     }
-    if (withSlices)
-        placeSlices(rest, *slices, sliceLabels, layout);
-    return layout;
+    return area.adjusted(0, used + ems(area.height() - used > ems(25) ? 1.4 : 0.6), 0, 0);
 }
 
 } // namespace plateau::ui

@@ -1,44 +1,16 @@
 #include "ui/plots/figure_view.h"
 
-#include "core/analysis/cell_names.h"
-#include "core/report/cell_facts.h"
-#include "core/report/wording.h"
-#include "core/support/text.h"
-#include "ui/common/strings.h"
+#include "ui/plots/hover_card.h"
 
 #include <QApplication>
 #include <QKeyEvent>
-#include <QLabel>
+
 
 #include <algorithm>
 #include <cmath>
 
 namespace plateau::ui {
 namespace {
-
-QString hoverText(const Scene& scene, std::size_t cell) {
-    const Grid& grid = scene.grid();
-    std::vector<std::string> settings;
-    for (std::size_t axis = 0; axis < grid.axes().size(); ++axis)
-        settings.push_back(grid.axes()[axis].name + " = " + grid.at(cell)[axis].text());
-    std::vector<std::string> lines{join(settings, ",  "), hiddenSettings(grid, cell)};
-    const std::string standing = cellStanding(grid, scene.reading(), cell);
-    if (grid[cell].state == CellState::measured) {
-        lines.push_back(medianWithSpread(grid.summary(cell), scaleOf(grid)));
-        lines.push_back((cell == scene.reading().yardstick ? "fastest"
-                                                           : formatLoss(scene.reading().loss(grid, cell)) +
-                                                                 (scene.look(cell).tied ? ", a tie" : "")) +
-                        " · " + standing + (scene.look(cell).noisy ? " · noisy" : ""));
-    } else {
-        lines.push_back(standing);
-        if (grid[cell].configuration != nullptr)
-            lines.push_back(grid.digest().reason(*grid[cell].configuration));
-    }
-    std::erase(lines, "");
-    for (auto& line : lines)
-        line = oneLine(line, 80);
-    return qs(join(lines, "\n"));
-}
 
 /// `span` moved and cut to lie on an axis of `count` values, showing at least three of them.
 Span keptWithin(const Span& span, std::size_t count) {
@@ -64,19 +36,11 @@ std::size_t stepped(std::size_t index, int by, std::size_t count) {
 
 } // namespace
 
-FigureView::FigureView(QWidget* parent) : QWidget(parent), figure_(this), card_(new QLabel(this)) {
+FigureView::FigureView(QWidget* parent) : QWidget(parent), figure_(this), card_(new HoverCard(this)) {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setMinimumSize(30 * em(), 24 * em());
     setAccessibleName("Heatmaps and slices");
-    card_->setObjectName("hoverCard");
-    card_->setTextFormat(Qt::PlainText);
-    card_->setAttribute(Qt::WA_TransparentForMouseEvents);
-    card_->setAutoFillBackground(true);
-    card_->setBackgroundRole(QPalette::ToolTipBase);
-    card_->setForegroundRole(QPalette::ToolTipText);
-    card_->setMargin(em() * 2 / 3);
-    card_->hide();
     redrawSoon_.setSingleShot(true);
     connect(&redrawSoon_, &QTimer::timeout, this, &FigureView::redraw);
 }
@@ -123,8 +87,7 @@ void FigureView::resetZoom() {
 }
 
 void FigureView::zoomAround(QPointF centre, double factor) {
-    const MapZoom now = content_.zoom.value_or(
-        MapZoom{Span::ofIndices(content_.scene->columns()), Span::ofIndices(content_.scene->rows())});
+    const MapZoom now = content_.zoom.value_or(MapZoom::whole(*content_.scene));
     // The denser direction is zoomed first and restored last, so that cells tend towards squares.
     const double longest = std::max(now.across.size(), now.up.size()) / factor;
     const auto scaled = [&](const Span& span, double around) {
@@ -138,6 +101,11 @@ void FigureView::zoomAround(QPointF centre, double factor) {
 void FigureView::setZoom(Span across, Span up) {
     content_.zoom = {keptWithin(across, content_.scene->columns()), keptWithin(up, content_.scene->rows())};
     redrawSoon_.start();
+}
+
+ExportOptions FigureView::exportOptions() const {
+    const bool drawn = content_.scene && supports(*content_.scene, content_.kind);
+    return {drawn ? content_.kind : FigureKind::overview, content_.selected, content_.zoom, content_.wholeRange};
 }
 
 const Figure& FigureView::figure() {
@@ -154,18 +122,12 @@ void FigureView::redraw() {
 }
 
 void FigureView::showCard() {
-    const auto hit = mouse_ && !panned_ ? figure().hit(*mouse_) : std::nullopt;
-    figure_.hover(hit ? std::optional(hit->cell) : std::nullopt);
-    card_->setVisible(hit.has_value());
-    if (!hit)
-        return;
-    card_->setText(hoverText(*content_.scene, hit->cell));
-    card_->adjustSize();
-    const int gap = 3 * em() / 2;
-    const int below = mouse_->y() + gap;
-    card_->move(std::max(0, std::min(mouse_->x() + gap, width() - card_->width())),
-                below + card_->height() <= height() ? below : mouse_->y() - gap - card_->height());
-    card_->raise();
+    const auto probe = mouse_ && !panned_ ? figure().probe(*mouse_) : std::nullopt;
+    figure_.hover(probe);
+    if (probe)
+        card_->showAt(*mouse_, probe->text);
+    else
+        card_->hide();
 }
 
 void FigureView::resizeEvent(QResizeEvent* /*event*/) {

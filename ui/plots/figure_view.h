@@ -1,13 +1,15 @@
 #pragma once
 
-#include "ui/plots/figure.h"
+#include "ui/plots/figure_export.h"
 
 #include <QTimer>
 #include <QWidget>
 
-class QLabel;
+
 
 namespace plateau::ui {
+
+class HoverCard;
 
 /// A figure on screen: hover, selection by mouse and keys, zoom and pan.
 class FigureView : public QWidget {
@@ -18,14 +20,18 @@ public:
     ~FigureView() override;
 
     void present(std::shared_ptr<const Scene> scene, std::optional<std::size_t> selected);
-    void setKind(FigureKind kind);
+    /// While the scene does not support it, the overview is drawn.
+void setKind(FigureKind kind);
     FigureKind kind() const { return content_.kind; }
     void setWholeRange(bool whole);
     /// Magnifies the heatmaps around the selected cell; below one it zooms out.
     void zoomBy(double factor);
     void resetZoom();
 
-    /// With any pending redraw done.
+    /// The kind, selection, zoom and range as they are drawn.
+ExportOptions exportOptions() const;
+
+/// With any pending redraw done.
     const Figure& figure();
 
 Q_SIGNALS:
@@ -53,7 +59,7 @@ private:
     FigureContent content_;
     /// Merges the changes of one turn of the event loop into one redraw.
     QTimer redrawSoon_;
-    QLabel* card_;
+    HoverCard* card_;
     std::optional<QPoint> mouse_;
     /// Where a drag began, and the frame as it was then.
     std::optional<std::pair<QPoint, Frame>> drag_;

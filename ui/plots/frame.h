@@ -2,6 +2,9 @@
 
 #include <QRectF>
 
+#include <algorithm>
+#include <cmath>
+
 namespace plateau::ui {
 
 struct Span {
@@ -14,6 +17,10 @@ struct Span {
     bool contains(double value) const { return value >= low && value <= high; }
     bool operator==(const Span&) const = default;
 };
+
+inline std::size_t nearestIndex(double value, std::size_t count) {
+    return static_cast<std::size_t>(std::clamp(std::round(value), 0.0, static_cast<double>(count) - 1));
+}
 
 /// Maps a plot's coordinates to pixels.
 struct Frame {

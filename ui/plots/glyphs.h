@@ -4,7 +4,9 @@
 // size by arithmetic: pattern brushes become bitmaps in a PDF, and Qt's SVG has no clipping.
 
 #include "ui/common/theme.h"
-#include "ui/plots/scene.h"
+#include "ui/plots/colour_scale.h"
+
+#include <QStringList>
 
 class QPainter;
 
@@ -37,5 +39,13 @@ void drawPointer(QPainter& painter, QPointF tip, bool upward, double size, const
 void drawLabel(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, const QString& text,
                const QFont& font, const QColor& colour);
 double textWidth(const QString& text, const QFont& font);
+/// Breaks at spaces, but not between a number and its unit; and inside a word that is too long for a line.
+QStringList wrapText(const QString& text, const QFont& font, double width);
+int linePitch(const QFont& font);
+void drawLines(QPainter& painter, QPointF corner, const QStringList& lines, const QFont& font,
+               const QColor& colour);
+
+/// So many `em()`, in whole pixels.
+int ems(double count);
 
 } // namespace plateau::ui

@@ -114,10 +114,11 @@ public:
             if (!fill.isValid() || rect.width() < frame_.stepX() - 2 || rect.height() < frame_.stepY() - 2)
                 return;
             const bool stands = reading_.onPlateau(cell) || reading_.roles[cell] == Role::spike;
-            painter_.setFont(fonts.at(reading_.roles[cell] == Role::firm ? 1 : 0));
+            const auto& bold = scene_.scale().bold;
+painter_.setFont(fonts.at((bold ? bold(cell) : reading_.roles[cell] == Role::firm) ? 1 : 0));
             painter_.setPen(stands ? inkOn(fill) : mix(inkOn(fill), fill, 0.16));
             painter_.drawText(rect.adjusted(0, 0, -1, -1), Qt::AlignCenter | Qt::TextDontClip,
-                              scene_.scale().label(scene_.grid(), reading_, cell));
+                              scene_.scale().label(cell, false));
         });
     }
 
@@ -177,10 +178,9 @@ public:
             // Well inside the cell, since a mark on a corner could belong to any of four.
             const double inset = room_ >= 36 || rect.width() >= 56 ? radius + 2 : 2;
             const QPointF corner = roomy ? rect.bottomRight() - QPointF(inset, inset) : rect.center();
-            if (cell == reading_.pick)
+            if (scene_.marks().picks && cell == reading_.pick)
                 drawStar(painter_, corner, radius);
-            if (reading_.roles[cell] == Role::spike)
-                drawSpike(painter_, corner, radius + 1);
+            if (scene_.marks().picks && reading_.roles[cell] == Role::spike) drawSpike(painter_, corner, radius + 1);
         });
     }
 
@@ -235,7 +235,7 @@ void drawHeatmap(QPainter& painter, const Frame& frame, const Scene& scene, std:
                  std::optional<std::size_t> selected, const Theme& theme) {
     PanelPainter steps(painter, frame, scene, panel, theme);
     steps.cells();
-    steps.outlines();
+    if (scene.marks().outlines) steps.outlines();
     if (selected && scene.placeOf(*selected).panel == panel)
         drawCellRing(painter, frame, scene.placeOf(*selected), true, theme);
     steps.edges();

@@ -39,6 +39,22 @@ QFont tickFont() {
     return scaledFont(0.86);
 }
 
+double widestTick(const QMap<double, QString>& ticks) {
+    const QFont font = tickFont();
+    double widest = 0;
+    for (const QString& label : ticks)
+        widest = std::max(widest, textWidth(label, font));
+    return widest;
+}
+
+QString metricLabel(const std::string& name, const std::string& unit, double pixels) {
+    if (unit.empty())
+        return qs(name);
+    // "tflops (TFLOP/s)" would say it twice.
+    const QString both = qs(name + " (" + unit + ")");
+    return unit.ends_with("/s") || textWidth(both, scaledFont(0.92)) > pixels + em() ? qs(unit) : both;
+}
+
 double widestLabel(const GridAxis& axis) {
     const auto longest =
         std::ranges::max_element(axis.values, {}, [](const Value& v) { return v.text().size(); });

@@ -7,6 +7,46 @@
 #include <numeric>
 
 namespace plateau::ui {
+namespace {
+
+/// Across, up and from panel to panel.
+std::array<std::optional<std::size_t>, 3> placeAxes(const Grid& grid, const Arrangement& wanted) {
+    const auto& axes = grid.axes();
+    std::vector<std::size_t> free(axes.size());
+    std::iota(free.begin(), free.end(), 0U);
+    // Tiles read as a matrix does, M up and N across, unless that would squeeze a far longer axis.
+    const auto isFarLonger = [&](std::size_t axis) {
+        return axes[axis].values.size() > std::max<std::size_t>(32, 2 * axes[1].values.size());
+    };
+    if (cellNoun(grid) == "tile" && std::ranges::none_of(free, isFarLonger))
+        std::swap(free[0], free[1]);
+    else
+        std::ranges::stable_sort(free, std::greater(), [&](auto axis) { return axes[axis].values.size(); });
+
+    std::array<std::optional<std::size_t>, 3> places;
+    const std::array names{&wanted.x, &wanted.y, &wanted.panels};
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        const auto named = std::ranges::find_if(
+            free, [&](auto axis) { return equalsIgnoringCase(axes[axis].name, *names.at(i)); });
+        if (named != free.end()) {
+            places.at(i) = *named;
+            free.erase(named);
+        }
+    }
+    auto next = free.begin();
+    for (std::size_t i = 0; i < axes.size(); ++i)
+        if (!places.at(i))
+            places.at(i) = *next++;
+return places;
+}
+
+} // namespace
+
+Arrangement chooseArrangement(const Grid& grid, const Arrangement& wanted) {
+    const auto places = placeAxes(grid, wanted);
+    const auto name = [&](std::optional<std::size_t> axis) { return axis ? grid.axes()[*axis].name : ""; };
+    return {name(places[0]), name(places[1]), name(places[2])};
+}
 
 Arrangement Arrangement::fromAxes(const std::vector<std::string>& names) {
     if (names.size() < 2)
@@ -14,45 +54,28 @@ Arrangement Arrangement::fromAxes(const std::vector<std::string>& names) {
     return {.x = names[1], .y = names[0], .panels = names.size() > 2 ? names[2] : ""};
 }
 
+Scene::Scene(GroupAnalysis analysis, const SceneOptions& options)
+    : analysis_(std::move(analysis)), scale_(colourScale(analysis_, options.colour)), view_(options.view) {
+    build(options.arrangement);
+}
+
 Scene::Scene(GroupAnalysis analysis, const Arrangement& wanted, Colouring colouring)
-    : analysis_(std::move(analysis)), scale_(grid(), reading(), colouring) {
-    arrange(wanted);
+    : Scene(std::move(analysis), {wanted, std::string(colouringName(colouring))}) {}
+
+Scene::Scene(GroupAnalysis analysis, const Arrangement& wanted, ColourScale scale, MapMarks marks)
+    : analysis_(std::move(analysis)), scale_(std::move(scale)), marks_(marks) {
+    build(wanted);
+}
+
+void Scene::build(const Arrangement& wanted) {
+    std::tie(x_, y_, panel_) = std::tuple_cat(placeAxes(grid(), wanted));
     looks_.reserve(grid().size());
     for (std::size_t cell = 0; cell < grid().size(); ++cell) {
         looks_.push_back(lookOf(cell));
         if (looks_.back().kind == CellKind::failed)
-            failures_.insert(grid()[cell].configuration->status);
+            failures_.insert(grid()[cell].state == CellState::failed ? grid()[cell].configuration->status : Status::failed);
     }
     markEdges();
-}
-
-void Scene::arrange(const Arrangement& wanted) {
-    const auto& axes = grid().axes();
-    std::vector<std::size_t> free(axes.size());
-    std::iota(free.begin(), free.end(), 0U);
-    // Tiles read as a matrix does, M up and N across, unless that would squeeze a far longer axis.
-    const auto isFarLonger = [&](std::size_t axis) {
-        return length(axis) > std::max<std::size_t>(32, 2 * length(1));
-    };
-    if (cellNoun(grid()) == "tile" && std::ranges::none_of(free, isFarLonger))
-        std::swap(free[0], free[1]);
-    else
-        std::ranges::stable_sort(free, std::greater(), [&](auto axis) { return axes[axis].values.size(); });
-
-    const std::array places{&x_, &y_, &panel_};
-    const std::array names{&wanted.x, &wanted.y, &wanted.panels};
-    for (std::size_t i = 0; i < axes.size(); ++i) {
-        const auto named = std::ranges::find_if(
-            free, [&](auto axis) { return equalsIgnoringCase(axes[axis].name, *names.at(i)); });
-        if (named != free.end()) {
-            *places.at(i) = *named;
-            free.erase(named);
-        }
-    }
-    auto next = free.begin();
-    for (std::size_t i = 0; i < axes.size(); ++i)
-        if (!*places.at(i))
-            *places.at(i) = *next++;
 }
 
 Arrangement Scene::arrangement() const {
@@ -60,26 +83,33 @@ Arrangement Scene::arrangement() const {
     return {name(x_), name(y_), name(panel_)};
 }
 
-CellLook Scene::lookOf(std::size_t cell) const {
+CellKind Scene::kindOf(std::size_t cell) const {
     const Configuration* configuration = grid()[cell].configuration;
     if (configuration == nullptr) {
         // While a sweep runs, a gap is only a cell that is yet to come.
         const bool hole = reading().roles[cell] == Role::hole && grid().sweep().state != SweepState::running;
-        return {hole ? CellKind::hole : CellKind::untried};
+        return hole ? CellKind::hole : CellKind::untried;
     }
     switch (configuration->status) {
-    case Status::ok:
-        return {CellKind::measured, reading().tiesWithFastest(grid(), cell), reading().isNoisy(grid(), cell),
-                scale_.colour(grid(), reading(), cell)};
-    case Status::pruned: return {CellKind::pruned};
-    case Status::wrongShape: return {CellKind::wrongShape};
-    case Status::compileFailed: return {CellKind::notBuilt};
-    default: return {CellKind::failed};
+    case Status::ok: return CellKind::measured;
+    case Status::pruned: return CellKind::pruned;
+    case Status::wrongShape: return CellKind::wrongShape;
+    case Status::compileFailed: return CellKind::notBuilt;
+    default: return CellKind::failed;
     }
 }
 
+CellLook Scene::lookOf(std::size_t cell) const {
+    const CellKind kind = scale_.kind ? scale_.kind(cell) : kindOf(cell);
+    if (kind != CellKind::measured)
+        return {kind};
+    const bool marked = marks_.spreads && grid()[cell].state == CellState::measured;
+    return {kind, marked && reading().tiesWithFastest(grid(), cell), marked && reading().isNoisy(grid(), cell),
+            scale_.colour(cell)};
+}
+
 void Scene::markEdges() {
-    if (reading().edges.empty() || reading().verdict == Verdict::flat)
+    if (!marks_.edges || reading().edges.empty() || reading().verdict == Verdict::flat)
         return;
     const Terrain terrain(grid(), reading().sawtooth);
     const auto cells = reading().plateaus.empty() ? std::vector{*reading().best} : reading().plateaus.front();

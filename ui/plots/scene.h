@@ -20,7 +20,27 @@ struct Arrangement {
     bool operator==(const Arrangement&) const = default;
 };
 
-enum class CellKind : std::uint8_t { measured, untried, hole, pruned, wrongShape, notBuilt, failed };
+/// Fills in what `wanted` leaves open.
+Arrangement chooseArrangement(const Grid& grid, const Arrangement& wanted);
+
+struct SceneOptions {
+    Arrangement arrangement;
+    /// One of `colourNames`; anything else colours by slowdown.
+    std::string colour;
+    /// The view that the grid was made with. Figures of several groups look at the others in the same way.
+    View view;
+};
+
+/// Which of the reading's marks a heatmap shows.
+struct MapMarks {
+    bool outlines = true;
+    /// With the plateau's footprint in the next panels.
+    bool edges = true;
+    /// The steadiest pick and spikes.
+    bool picks = true;
+    /// Tied and noisy cells.
+    bool spreads = true;
+};
 
 struct CellLook {
     CellKind kind = CellKind::untried;
@@ -48,12 +68,17 @@ struct Place {
 
 class Scene {
 public:
+    Scene(GroupAnalysis analysis, const SceneOptions& options);
     Scene(GroupAnalysis analysis, const Arrangement& wanted, Colouring colouring);
+    /// With colours of the caller's own.
+    Scene(GroupAnalysis analysis, const Arrangement& wanted, ColourScale scale, MapMarks marks);
 
     const GroupAnalysis& analysis() const { return analysis_; }
     const Grid& grid() const { return *analysis_.grid; }
     const Reading& reading() const { return analysis_.reading; }
     const ColourScale& scale() const { return scale_; }
+    const MapMarks& marks() const { return marks_; }
+    const View& view() const { return view_; }
 
     /// Positions among the grid's axes. A grid of fewer than three lacks the last of these.
     std::optional<std::size_t> xAxis() const { return x_; }
@@ -78,12 +103,16 @@ public:
 
 private:
     std::size_t length(std::optional<std::size_t> axis) const;
-    void arrange(const Arrangement& wanted);
-    CellLook lookOf(std::size_t cell) const;
+    void build(const Arrangement& wanted);
+ 
+    CellKind kindOf(std::size_t cell) const;
+CellLook lookOf(std::size_t cell) const;
     void markEdges();
 
     GroupAnalysis analysis_;
     ColourScale scale_;
+MapMarks marks_;
+View view_;
     std::optional<std::size_t> x_;
     std::optional<std::size_t> y_;
     std::optional<std::size_t> panel_;

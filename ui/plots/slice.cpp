@@ -9,21 +9,6 @@
 namespace plateau::ui {
 namespace {
 
-Bands bandsOf(const Grid& grid, const Configuration& configuration, const Scale& scale) {
-    const Summary summary = grid.summary(configuration);
-    Bands bands{.median = scale.convert(summary.median)};
-    if (const auto samples = grid.samples(configuration); samples.size() > 1) {
-        const Quartiles q = quartiles(samples);
-        bands.inner = Span{scale.convert(q.lower), scale.convert(q.upper)};
-        bands.outer = Span{scale.convert(q.least), scale.convert(q.greatest)};
-    } else if (summary.spread) {
-        const double half =
-            scale.convert(*summary.spread) / (summary.kind == SpreadKind::standardDeviation ? 1 : 2);
-        bands.inner = Span{bands.median - half, bands.median + half};
-    }
-    return bands;
-}
-
 void include(Span& span, double value) {
     span = {std::min(span.low, value), std::max(span.high, value)};
 }
@@ -107,6 +92,21 @@ void chooseRanges(const Scene& scene, Slices& result) {
 }
 
 } // namespace
+
+Bands bandsOf(const Grid& grid, const Configuration& configuration, const Scale& scale) {
+    const Summary summary = grid.summary(configuration);
+    Bands bands{.median = scale.convert(summary.median)};
+    if (const auto samples = grid.samples(configuration); samples.size() > 1) {
+        const Quartiles q = quartiles(samples);
+        bands.inner = Span{scale.convert(q.lower), scale.convert(q.upper)};
+        bands.outer = Span{scale.convert(q.least), scale.convert(q.greatest)};
+    } else if (summary.spread) {
+        const double half =
+            scale.convert(*summary.spread) / (summary.kind == SpreadKind::standardDeviation ? 1 : 2);
+        bands.inner = Span{bands.median - half, bands.median + half};
+    }
+    return bands;
+}
 
 Slices slicesThrough(const Scene& scene, std::size_t cell) {
     const Grid& grid = scene.grid();

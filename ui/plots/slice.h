@@ -17,6 +17,9 @@ struct Bands {
     std::optional<Span> outer;
 };
 
+/// For a configuration that is ok.
+Bands bandsOf(const Grid& grid, const Configuration& configuration, const Scale& scale);
+
 struct SlicePoint {
     std::size_t cell = 0;
     /// None unless the cell was measured.

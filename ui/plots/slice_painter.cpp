@@ -195,6 +195,8 @@ private:
     bool joined_;
 };
 
+} // namespace
+
 std::vector<LegendEntry> sliceKey(const Scene& scene, const Slices& slices, const Span& shown) {
     std::vector<LegendEntry> key;
     for (const Baseline& baseline : slices.baselines)
@@ -221,8 +223,6 @@ std::vector<LegendEntry> sliceKey(const Scene& scene, const Slices& slices, cons
                    }});
     return key;
 }
-
-} // namespace
 
 void drawSlice(QPainter& painter, const Frame& frame, const Scene& scene, const Slices& slices,
                const Slice& slice, const Theme& theme) {
@@ -260,28 +260,6 @@ void drawSpreadStrip(QPainter& painter, const Frame& frame, const Slices& slices
             drawPointer(painter, {x, frame.rect.top()}, true, pointer, theme.ink);
         if (reach.low < frame.up.low)
             drawPointer(painter, {x, frame.rect.bottom()}, false, pointer, theme.ink);
-    }
-}
-
-void drawSliceHeading(QPainter& painter, const QRectF& rect, const Scene& scene, const Slices& slices,
-                      const Span& shown, const Theme& theme) {
-    const QFont font = scaledFont(1, true);
-    const QString title = slices.slices.size() > 1
-                              ? "Slices through " + qs(cellName(scene.grid(), slices.through))
-                              : "Along " + qs(scene.grid().axes().front().name);
-    drawLabel(painter, rect, Qt::AlignLeft, title, font, theme.ink);
-
-    // The key is in order of need, and its tail is what a narrow figure drops.
-    auto key = sliceKey(scene, slices, shown);
-    const double gap = em();
-    double left = rect.right() + gap;
-    std::size_t fitting = 0;
-    while (fitting < key.size() &&
-           left - entryWidth(key[fitting]) - gap > rect.left() + textWidth(title, font) + gap)
-        left -= entryWidth(key[fitting++]) + gap;
-    for (std::size_t i = 0; i < fitting; ++i) {
-        drawEntry(painter, QRectF(left, rect.top(), entryWidth(key[i]), rect.height()), key[i], theme);
-        left += entryWidth(key[i]) + gap;
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/theme.h"
+#include "ui/plots/legend.h"
 #include "ui/plots/slice.h"
 
 class QPainter;
@@ -13,8 +13,7 @@ void drawSlice(QPainter& painter, const Frame& frame, const Scene& scene, const 
 /// The same bands, each magnified around its own median. The frame is in per cent.
 void drawSpreadStrip(QPainter& painter, const Frame& frame, const Slices& slices, const Slice& slice,
                      const Theme& theme);
-/// Which cell the slices go through, and their key, as far as it fits on one line.
-void drawSliceHeading(QPainter& painter, const QRectF& rect, const Scene& scene, const Slices& slices,
-                      const Span& shown, const Theme& theme);
+/// `shown` is the range of their scale.
+std::vector<LegendEntry> sliceKey(const Scene& scene, const Slices& slices, const Span& shown);
 
 } // namespace plateau::ui

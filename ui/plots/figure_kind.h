@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/support/enum_names.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace plateau::ui {
+
+class Scene;
+
+enum class FigureKind : std::uint8_t { overview, heatmap, slices, blockSize, shapes, sizes, breakdown };
+/// As `--view` spells them.
+inline constexpr EnumNames<FigureKind, 7> figureKindName{
+    {"overview", "heatmap", "slices", "block-size", "shapes", "sizes", "breakdown"}};
+/// For menus and the headings of reports.
+inline constexpr EnumNames<FigureKind, 7> figureKindTitle{
+    {"Heatmaps and slices", "Heatmaps", "Slices", "Block sizes", "Across shapes", "Size curves",
+     "Time breakdown"}};
+/// What a sweep must have for each, as in "this figure needs …".
+inline constexpr EnumNames<FigureKind, 7> figureKindNeeds{
+    {"a row", "a row", "a measured cell and an axis with two values",
+     "an axis of threads per block, and a measured cell", "the same cells measured on two or more shapes",
+     "two or more problem sizes", "rows that record the time spent compiling, allocating or copying"}};
+
+/// The kinds that have something to show, in the enum's order. It is cheap.
+std::vector<FigureKind> supportedKinds(const Scene& scene);
+bool supports(const Scene& scene, FigureKind kind);
+/// The one to open with.
+FigureKind fittingKind(const Scene& scene);
+/// Works out what a kind draws and keeps it in the scene. That can take as long as reading every group, so a
+/// window calls it off the GUI thread. Without it, the first drawing does the work.
+void prepareFigure(const Scene& scene, FigureKind kind);
+
+} // namespace plateau::ui

@@ -1,0 +1,199 @@
+#include "ui/plots/map_chart.h"
+
+#include "core/analysis/cell_names.h"
+#include "core/report/wording.h"
+#include "core/support/text.h"
+#include "ui/common/strings.h"
+#include "ui/plots/canvas.h"
+#include "ui/plots/glyphs.h"
+#include "ui/plots/index_ticks.h"
+#include "ui/plots/slice_painter.h"
+
+#include <QPainter>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace plateau::ui {
+namespace {
+
+QMap<double, QString> stripTicks(double reach) {
+    return {{-reach, qs(formatLoss(-reach / 100))}, {reach, qs(formatLoss(reach / 100))}};
+}
+
+double sliceLabelWidth(const Slices& slices, const Span& shown) {
+    return std::max(widestTick(roundTicks(shown, 10)),
+                    slices.magnified > 0 ? widestTick(stripTicks(slices.magnified)) : 0);
+}
+
+QString sliceTitle(const Scene& scene, const Slices& slices) {
+    return slices.slices.size() > 1 ? "Slices through " + qs(oneLine(cellName(scene.grid(), slices.through)))
+                                    : "Along " + qs(oneLine(scene.grid().axes().front().name));
+}
+
+} // namespace
+
+QString groupCaption(const Grid& grid, std::vector<std::string> more) {
+    // The group's title says which of several this is, and the caption may say some of that again.
+    const std::string facts = caption(grid);
+    std::vector<std::string> pieces;
+    for (const QString& part : qs(oneLine(groupTitle(grid.digest(), grid.groupIndex()))).split(" · "))
+        if (!qs(facts).split(" · ").contains(part))
+            pieces.push_back(part.toStdString());
+    pieces.push_back(facts);
+    if (const SweepState state = grid.sweep().state;
+        state != SweepState::finished && state != SweepState::imported)
+        pieces.emplace_back("sweep incomplete");
+    std::ranges::move(more, std::back_inserter(pieces));
+    std::erase(pieces, "");
+    return qs(join(pieces, " · "));
+}
+
+MapChart::MapChart(FigureContent content) : content_(std::move(content)) {}
+
+bool MapChart::hasSlices() const {
+    return content_.kind != FigureKind::heatmap && content_.selected &&
+           supports(*content_.scene, FigureKind::slices);
+}
+
+FigureText MapChart::text() const {
+    const Grid& grid = content_.scene->grid();
+    const Reading& reading = content_.scene->reading();
+    std::vector<std::string> more;
+    if (reading.sawtooth)
+        more.push_back(fmt::format("only multiples of {} along {} are read", reading.sawtooth->period,
+                                   grid.axes()[reading.sawtooth->axis].name));
+    if (hasMaps() && content_.zoom && content_.zoom != MapZoom::whole(*content_.scene))
+        more.emplace_back("heatmaps show part of the grid");
+    return {qs(headline(grid, reading)), qs(subline(grid, reading)), groupCaption(grid, more)};
+}
+
+int MapChart::heightFor(int width, int tallest) {
+    int below = 0;
+    if (hasSlices()) {
+        slices_ = slicesThrough(*content_.scene, *content_.selected);
+        const Legend key({}, sliceKey(*content_.scene, *slices_, shown()));
+        below = slicesHeight(width, *slices_, key, sliceTitle(*content_.scene, *slices_), !hasMaps());
+    }
+    if (!hasMaps())
+        return std::min(below, tallest);
+    const int room = std::max(tallest - below, tallest / 2);
+    return std::min(tallest, below + mapsHeight(width, room, *content_.scene, Legend(*content_.scene)));
+}
+
+void MapChart::addTo(Canvas& canvas, const QRect& area, const Theme& theme) {
+    const Scene& scene = *content_.scene;
+    content_.theme = theme;
+    layout_ = {};
+    sliceArea_ = area;
+    if (hasMaps()) {
+        legend_ = Legend(scene);
+        const std::size_t panel = scene.placeOf(content_.selected.value_or(0)).panel;
+        int reserved = 0;
+        if (hasSlices() && content_.exported) {
+            slices_ = slicesThrough(scene, *content_.selected);
+            reserved = std::min(area.height() / 2,
+                                slicesHeight(area.width(), *slices_, Legend({}, sliceKey(scene, *slices_, shown())),
+                                             sliceTitle(scene, *slices_), false));
+        }
+        sliceArea_ = hasSlices() ? layOutOverview(area, scene, legend_, panel, reserved, layout_) : QRect();
+        if (!hasSlices())
+            layOutMaps(area, scene, legend_, panel, layout_);
+        panels_ = MapPanels(content_.scene, layout_.panels, content_.zoom);
+        panels_.addTo(canvas, theme);
+        const QString note = QString(content_.exported ? "Panels %1 to %2 of %3; the others do not fit."
+                                                       : "Panels %1 to %2 of %3. Page Up and Page Down reach the others.")
+                                 .arg(qs(formatCount(layout_.panels.front().panel + 1)),
+                                      qs(formatCount(layout_.panels.back().panel + 1)),
+                                      qs(formatCount(scene.panels())));
+        canvas.addDrawing([this, note](QPainter& painter) {
+            legend_.draw(painter, layout_.legend, content_.theme);
+            if (!layout_.note.isEmpty())
+                drawLabel(painter, layout_.note, Qt::AlignLeft, note, scaledFont(0.9), content_.theme.caution);
+        });
+    }
+    addDetail(canvas);
+}
+
+bool MapChart::reselect(Canvas& canvas, std::size_t cell, bool wholeRange) {
+    if (!content_.selected || (hasMaps() && panels_.rectOf(cell).isNull()))
+        return false;
+    content_.selected = cell;
+    content_.wholeRange = wholeRange;
+    addDetail(canvas);
+    return true;
+}
+
+void MapChart::addDetail(Canvas& canvas) {
+    const Scene& scene = *content_.scene;
+    canvas.beginDetail();
+    // In an export the star already marks the pick, and without slices a ring would mean nothing.
+    if (content_.selected && (!content_.exported || (hasSlices() && content_.selected != scene.reading().pick &&
+                                                     scene.grid().axes().size() > 1)))
+        canvas.addDrawing(
+            [this](QPainter& painter) { panels_.drawRing(painter, *content_.selected, true, content_.theme); });
+    if (!hasSlices())
+        return;
+    slices_ = slicesThrough(scene, *content_.selected);
+    sliceKey_ = Legend({}, sliceKey(scene, *slices_, shown()));
+    const QString title = sliceTitle(scene, *slices_);
+    layOutSlices(sliceArea_, *slices_, sliceKey_, title, sliceLabelWidth(*slices_, shown()), layout_);
+    for (std::size_t i = 0; i < layout_.slices.size(); ++i)
+        addSlice(canvas, slices_->slices[i], layout_.slices[i]);
+    canvas.addDrawing([this, title](QPainter& painter) {
+        drawLabel(painter, layout_.sliceHeading, Qt::AlignLeft, title, scaledFont(1, true), content_.theme.ink);
+        sliceKey_.draw(painter, layout_.sliceKey, content_.theme);
+    });
+}
+
+void MapChart::addSlice(Canvas& canvas, const Slice& slice, const SliceBox& box) {
+    const Grid& grid = content_.scene->grid();
+    const GridAxis& axis = grid.axes()[slice.axis];
+    const Span along = Span::ofIndices(slice.points.size());
+    const PlotAxis across{.span = along,
+                          .ticks = indexTicks(axis, along, box.plot.width(), Qt::Horizontal),
+                          .name = qs(axis.name),
+                          .drawn = true};
+    const double labels = sliceLabelWidth(*slices_, shown());
+    const PlotAxis up{.span = shown(),
+                      .ticks = roundTicks(shown(), std::min(box.plot.height() / (2.2 * em()), 8.0)),
+                      .name = box.labelled ? metricLabel(grid.metric().name, slices_->scale.unit(), box.plot.height()) : "",
+                      .labelled = box.labelled,
+                      .ruled = true,
+                      .labelRoom = labels};
+    canvas.addPlot(box.plot, box.strip.isEmpty() ? across : PlotAxis{.span = along, .drawn = true}, up,
+                   [this, &slice](QPainter& painter, const Frame& frame) {
+                       drawSlice(painter, frame, *content_.scene, *slices_, slice, content_.theme);
+                   });
+    if (box.strip.isEmpty())
+        return;
+    const PlotAxis percent{.span = {-1.3 * slices_->magnified, 1.3 * slices_->magnified},
+                           .ticks = stripTicks(slices_->magnified),
+                           .name = box.labelled ? "spread" : "",
+                           .labelled = box.labelled,
+                           .labelRoom = labels};
+    canvas.addPlot(box.strip, across, percent, [this, &slice](QPainter& painter, const Frame& frame) {
+        drawSpreadStrip(painter, frame, *slices_, slice, content_.theme);
+    });
+}
+
+std::optional<MapHit> MapChart::hit(QPoint point) const {
+    for (std::size_t i = 0; i < layout_.slices.size(); ++i) {
+        const QRect rect = layout_.slices[i].plot | layout_.slices[i].strip;
+        const auto& points = slices_->slices[i].points;
+        const Frame frame{rect, Span::ofIndices(points.size())};
+        if (rect.contains(point))
+            return MapHit{points[nearestIndex(frame.valueAt(QPointF(point) + QPointF(0.5, 0.5)).x(), points.size())].cell};
+    }
+    return panels_.hit(point);
+}
+
+std::optional<Probe> MapChart::probe(QPoint point) const {
+    const auto found = hit(point);
+    if (!found)
+        return std::nullopt;
+    return Probe{.text = cellHoverText(*content_.scene, found->cell), .cell = found->cell};
+}
+
+} // namespace plateau::ui

@@ -1,0 +1,98 @@
+#include "ui/plots/map_panels.h"
+
+#include "core/analysis/cell_names.h"
+#include "core/report/cell_facts.h"
+#include "core/report/wording.h"
+#include "core/support/text.h"
+#include "ui/common/strings.h"
+#include "ui/plots/canvas.h"
+#include "ui/plots/heatmap.h"
+#include "ui/plots/index_ticks.h"
+#include "ui/plots/panel_title.h"
+
+namespace plateau::ui {
+
+MapPanels::MapPanels(std::shared_ptr<const Scene> scene, std::vector<PanelBox> boxes,
+                     const std::optional<MapZoom>& zoom)
+    : scene_(std::move(scene)), boxes_(std::move(boxes)), zoom_(zoom.value_or(MapZoom::whole(*scene_))) {}
+
+void MapPanels::addTo(Canvas& canvas, const Theme& theme) const {
+    if (boxes_.empty())
+        return;
+    const auto& axes = scene_->grid().axes();
+    const QSize size = boxes_.front().plot.size();
+    PlotAxis across{.span = zoom_.across};
+    PlotAxis up{.span = zoom_.up};
+    if (scene_->xAxis())
+        across.ticks = indexTicks(axes[*scene_->xAxis()], across.span, size.width(), Qt::Horizontal);
+    if (scene_->yAxis())
+        up.ticks = indexTicks(axes[*scene_->yAxis()], up.span, size.height(), Qt::Vertical);
+    const Arrangement names = scene_->arrangement();
+    for (const PanelBox& box : boxes_) {
+        across.name = box.namesX ? qs(names.x) : "";
+        across.labelled = box.ticksX;
+        up.name = box.namesY ? qs(names.y) : "";
+        up.labelled = box.ticksY;
+        canvas.addPlot(box.plot, across, up, [scene = scene_, box, theme](QPainter& painter, const Frame& frame) {
+            drawHeatmap(painter, frame, *scene, box.panel, std::nullopt, theme);
+            if (scene->panelAxis() && !box.title.isEmpty())
+                drawPanelTitle(painter, box.title, *scene, box.panel, theme);
+        });
+    }
+}
+
+std::optional<Frame> MapPanels::frameOf(std::size_t cell) const {
+    for (const PanelBox& box : boxes_)
+        if (box.panel == scene_->placeOf(cell).panel)
+            return Frame{box.plot, zoom_.across, zoom_.up};
+    return std::nullopt;
+}
+
+void MapPanels::drawRing(QPainter& painter, std::size_t cell, bool selected, const Theme& theme) const {
+    if (const auto frame = frameOf(cell))
+        drawCellRing(painter, *frame, scene_->placeOf(cell), selected, theme);
+}
+
+QRectF MapPanels::rectOf(std::size_t cell) const {
+    const auto frame = frameOf(cell);
+    return frame ? cellRect(*frame, scene_->placeOf(cell)) : QRectF();
+}
+
+std::optional<MapHit> MapPanels::hit(QPoint point) const {
+    for (const PanelBox& box : boxes_) {
+        if (!box.plot.contains(point))
+            continue;
+        const Frame frame{box.plot, zoom_.across, zoom_.up};
+        const QPointF at = frame.valueAt(QPointF(point) + QPointF(0.5, 0.5));
+        return MapHit{scene_->cellAt({box.panel, nearestIndex(at.x(), scene_->columns()),
+                                      nearestIndex(at.y(), scene_->rows())}),
+                      frame};
+    }
+    return std::nullopt;
+}
+
+QString cellHoverText(const Scene& scene, std::size_t cell) {
+    const Grid& grid = scene.grid();
+    std::vector<std::string> settings;
+    for (std::size_t axis = 0; axis < grid.axes().size(); ++axis)
+        settings.push_back(grid.axes()[axis].name + " = " + grid.at(cell)[axis].text());
+    std::vector<std::string> lines{join(settings, ",  "), hiddenSettings(grid, cell)};
+    const std::string standing = cellStanding(grid, scene.reading(), cell);
+    if (grid[cell].state == CellState::measured) {
+        lines.push_back(medianWithSpread(grid.summary(cell), scaleOf(grid)));
+        lines.push_back((cell == scene.reading().yardstick ? "fastest"
+                                                           : formatLoss(scene.reading().loss(grid, cell)) +
+                                                                 (scene.look(cell).tied ? ", a tie" : "")) +
+                        " · " + standing + (scene.look(cell).noisy ? " · noisy" : ""));
+    } else {
+        lines.push_back(standing);
+        if (grid[cell].configuration != nullptr)
+            lines.push_back(grid.digest().reason(*grid[cell].configuration));
+    }
+    std::erase(lines, "");
+    for (auto& line : lines)
+        line = oneLine(line, 80);
+    return qs(join(lines, "\n"));
+}
+
+} // namespace plateau::ui

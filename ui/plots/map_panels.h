@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/plots/figure_layout.h"
+
+namespace plateau::ui {
+
+class Canvas;
+
+/// The part of every panel that is shown, in indices.
+struct MapZoom {
+    Span across;
+    Span up;
+
+    static MapZoom whole(const Scene& scene) {
+        return {Span::ofIndices(scene.columns()), Span::ofIndices(scene.rows())};
+    }
+    bool operator==(const MapZoom&) const = default;
+};
+
+struct MapHit {
+    std::size_t cell = 0;
+    /// The panel's frame, where the point is on a heatmap rather than a slice.
+    std::optional<Frame> map;
+};
+
+/// A scene's heatmap panels at given places, with their ticks and titles. A panel whose `title` is empty has
+/// none.
+class MapPanels {
+public:
+    MapPanels() = default;
+    MapPanels(std::shared_ptr<const Scene> scene, std::vector<PanelBox> boxes,
+              const std::optional<MapZoom>& zoom = std::nullopt);
+
+    void addTo(Canvas& canvas, const Theme& theme) const;
+    /// The ring around the selected cell, or the fainter one under the mouse.
+    void drawRing(QPainter& painter, std::size_t cell, bool selected, const Theme& theme) const;
+    std::optional<MapHit> hit(QPoint point) const;
+    /// Empty when the cell's panel is not shown.
+    QRectF rectOf(std::size_t cell) const;
+
+private:
+    std::optional<Frame> frameOf(std::size_t cell) const;
+
+    std::shared_ptr<const Scene> scene_;
+    std::vector<PanelBox> boxes_;
+    MapZoom zoom_;
+};
+
+/// A cell's settings, figures and standing, a line for each.
+QString cellHoverText(const Scene& scene, std::size_t cell);
+
+} // namespace plateau::ui
