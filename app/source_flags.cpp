@@ -2,6 +2,7 @@
 
 #include "app/import_flags.h"
 #include "app/view_flags.h"
+#include "core/report/command_words.h"
 #include "core/store/source.h"
 
 namespace plateau {
@@ -16,7 +17,9 @@ void SourceFlags::addTo(Flags& flags) {
 Analysis SourceFlags::analyse() const {
     ImportOptions withMetric = options;
     withMetric.metric = columnForMetric(view.metric);
-    return plateau::analyse(loadSource(parseSource(source), withMetric), view);
+    Analysis analysis = plateau::analyse(loadSource(parseSource(source), withMetric), view);
+    analysis.source = sourceWords(source, options);
+    return analysis;
 }
 
 } // namespace plateau

@@ -82,15 +82,6 @@ void checkPin(const Digest& digest, const Pin& pin) {
 
 } // namespace
 
-std::vector<std::pair<std::string, std::string>> groupKey(const Group& group) {
-    std::vector<std::pair<std::string, std::string>> key{{"kernel", group.kernel}, {"shape", group.shape},
-                                                         {"device", group.device}, {"build", group.build},
-                                                         {"scope", group.scope},   {"cache", group.cache}};
-    key.insert(key.end(), group.other.begin(), group.other.end());
-    std::erase_if(key, [](const auto& entry) { return entry.second.empty(); });
-    return key;
-}
-
 bool isControl(const Group& group) {
     const auto found = group.other.find(side::key);
     return found != group.other.end() && found->second == side::control;

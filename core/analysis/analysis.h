@@ -2,6 +2,7 @@
 
 // The whole way from rows to readings.
 
+#include "core/analysis/group_names.h"
 #include "core/analysis/reading.h"
 
 namespace plateau {
@@ -18,6 +19,8 @@ struct Analysis {
     /// About the sweep as a whole.
     std::vector<Warning> warnings;
     View view;
+    /// SOURCE and its import flags, for the commands that a report suggests.
+    std::vector<std::string> source{"SOURCE"};
 };
 
 /// The indices of the groups that the view's pins leave, without a control unless one is asked for.
@@ -29,9 +32,5 @@ bool isControl(const Group& group);
 Analysis analyse(std::shared_ptr<const Digest> digest, const View& view = {});
 Analysis analyse(Sweep sweep, const View& view = {});
 GroupAnalysis analyse(std::shared_ptr<const Grid> grid, double tolerance);
-
-/// What tells groups apart, by name, in the order shown: kernel, shape, device, build, scope, cache and
-/// others.
-std::vector<std::pair<std::string, std::string>> groupKey(const Group& group);
 
 } // namespace plateau

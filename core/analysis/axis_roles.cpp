@@ -94,9 +94,9 @@ double AxisRoles::effect(std::size_t axis) const {
 
 bool AxisRoles::follows(std::size_t axis, std::size_t other) const {
     // Every axis follows from one that numbers the rows, which says nothing unless it numbers them too.
-    const bool otherNumbersRows = values_[other].size() == configurations_.size();
+    
     if (sweep_.planned || values_[axis].size() > values_[other].size() ||
-        (otherNumbersRows && values_[axis].size() < values_[other].size()))
+        (numbersRows(other) && values_[axis].size() < values_[other].size()))
         return false;
     const auto slots = static_cast<std::uint32_t>(sweep_.axes[other].values.size());
     std::vector<std::optional<std::uint32_t>> seen(slots + 1);

@@ -33,7 +33,9 @@ struct BlockCurve {
     std::optional<std::size_t> narrowest;
 };
 
-/// Empty unless the group varies both the threads per block and the number of blocks. It makes a grid.
+/// Whether the group varies both the threads per block and the number of blocks, and has a measured cell.
+bool hasBlockCurve(const Grid& grid);
+/// Empty where it has none. It makes a grid.
 std::optional<BlockCurve> blockCurve(const GroupAnalysis& analysis);
 
 } // namespace plateau

@@ -33,7 +33,8 @@ struct Cause {
     double after = 0;
     /// What was outgrown, in bytes: a cache level, or the shared memory of an SM. Else zero.
     double limit = 0;
-    /// The cache level, such as "L2"; or for a failure, its status and reason.
+    /// The cache level, such as "L2". For a failure, its status and reason. For overhead, what the figures count:
+    /// "" for blocks; "M", "N" or "K" for tiles along that dimension; or the memory that shrank with the tile.
     std::string detail;
 };
 

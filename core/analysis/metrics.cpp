@@ -56,11 +56,8 @@ std::optional<double> elementsOfGroup(const Digest& digest, const GroupDigest& g
 std::vector<DerivedMetric> derivedMetrics(const Digest& digest, const GroupDigest& group, const View& view) {
     auto result = throughputsOf(group.group);
     const Metric& own = group.group.metric;
-    if (const auto elements = elementsOfGroup(digest, group, view); elements && own.unit == "ms") {
-        const Configuration* first = firstMeasured(group);
-        const bool tiny = first != nullptr && first->summary.median * 1e6 / *elements < 1;
-        result.push_back({{std::string(perElementMetric), tiny ? "ps/element" : "ns/element", false}, tiny ? 1e9 : 1e6});
-    }
+    if (own.unit == "ms" && elementsOfGroup(digest, group, view))
+        result.push_back({{std::string(perElementMetric), "ps/element", false}, 1e9});
     std::vector<DerivedMetric> shares;
     for (const Configuration& baseline : group.baselines) {
         if (baseline.status != Status::ok)

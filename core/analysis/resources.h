@@ -52,6 +52,7 @@ public:
     std::optional<double> fact(CellFact fact, const Configuration& configuration) const;
     std::optional<double> property(const std::string& name) const;
     std::optional<double> threads(const Configuration& configuration) const;
+    std::optional<double> blocks(const Configuration& configuration) const;
     /// The blocks launched over those that the device holds at once.
     std::optional<double> waves(const Configuration& configuration) const;
     /// How many tiles cover the shape along M, N or K (0, 1 or 2).

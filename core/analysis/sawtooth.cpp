@@ -1,25 +1,31 @@
 #include "core/analysis/sawtooth.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace plateau {
 namespace {
 
 std::map<double, double> bestCostByValue(const Grid& grid, std::size_t axis) {
-    std::map<double, double> best;
+    const auto& values = grid.axes()[axis].values;
+    std::vector<double> costs(values.size(), HUGE_VAL);
     for (std::size_t cell = 0; cell < grid.size(); ++cell) {
-        if (grid[cell].state != CellState::measured)
-            continue;
-        const double value = grid.axes()[axis].values[grid.coordinate(cell, axis)].number();
-        double& cost = best.try_emplace(value, grid[cell].cost).first->second;
-        cost = std::min(cost, grid[cell].cost);
+        if (grid[cell].state == CellState::measured) {
+            double& cost = costs[grid.coordinate(cell, axis)];
+            cost = std::min(cost, grid[cell].cost);
+        }
     }
+    std::map<double, double> best;
+    for (std::size_t i = 0; i < values.size(); ++i)
+        if (costs[i] < HUGE_VAL)
+            best.emplace(values[i].number(), costs[i]);
     return best;
 }
 
-bool hasPeriod(const std::map<double, double>& best, int period, double tolerance) {
-    int multiples = 0;
-    int jumps = 0;
+/// The jumps just past the multiples of the period; none unless there are enough for a sawtooth.
+std::vector<double> jumpsAt(const std::map<double, double>& best, int period, double tolerance) {
+    std::size_t multiples = 0;
+    std::vector<double> jumps;
     for (const auto& [value, cost] : best) {
         const auto next = best.find(value + 1);
         if (value <= 0 || std::fmod(value, period) != 0 || next == best.end())
@@ -30,9 +36,11 @@ bool hasPeriod(const std::map<double, double>& best, int period, double toleranc
         // A curve that was already climbing as fast is steep, not toothed.
         const bool climbing = previous != best.end() && cost / previous->second - 1 > rise / 2;
         if (rise > tolerance && !climbing)
-            ++jumps;
+            jumps.push_back(rise);
     }
-    return jumps >= 3 && 4 * jumps >= 3 * multiples;
+    if (jumps.size() < 3 || 4 * jumps.size() < 3 * multiples)
+ jumps.clear();
+ return jumps;
 }
 
 } // namespace
@@ -47,8 +55,8 @@ std::optional<Sawtooth> findSawtooth(const Grid& grid, double tolerance) {
             continue;
         const auto best = bestCostByValue(grid, axis);
         for (int period = 4; period <= 128; period *= 2)
-            if (hasPeriod(best, period, tolerance))
-                return Sawtooth{axis, period};
+            if (const auto jumps = jumpsAt(best, period, tolerance); !jumps.empty())
+                return Sawtooth{axis, period, jumps.size(), std::ranges::min(jumps), std::ranges::max(jumps)};
     }
     return std::nullopt;
 }

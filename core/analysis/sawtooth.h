@@ -7,6 +7,10 @@ namespace plateau {
 struct Sawtooth {
     std::size_t axis = 0;
     int period = 0;
+    /// How many multiples it jumps past, and by how much.
+    std::size_t jumps = 0;
+    double leastJump = 0;
+    double greatestJump = 0;
 
     /// Whether the cell lies on a multiple of the period. Only those are read.
     bool keeps(const Grid& grid, std::size_t cell) const;

@@ -22,26 +22,6 @@ struct Sibling {
     std::size_t explains = 0;
 };
 
-/// Finds equal groups without comparing each with every other.
-class GroupFinder {
-public:
-    /// The group's index in `groups`, to which it is added if new.
-    std::size_t place(Group group, std::vector<Group>& groups) {
-        std::string key = group.kernel + group.shape + group.device + group.build;
-        for (const auto& entry : group.other)
-            key += entry.second;
-        auto& similar = places_[key];
-        const auto found = std::ranges::find_if(similar, [&](auto index) { return groups[index] == group; });
-        if (found != similar.end())
-            return *found;
-        groups.push_back(std::move(group));
-        return similar.emplace_back(groups.size() - 1);
-    }
-
-private:
-    std::map<std::string, std::vector<std::size_t>> places_;
-};
-
 /// How far apart two shapes are, as the largest ratio of their sizes.
 double shapeRatio(const Sibling& a, const Sibling& b) {
     if (a.sizes.empty() || a.sizes.size() != b.sizes.size())
@@ -191,6 +171,18 @@ std::vector<std::size_t> rightShapes(const Sweep& sweep) {
 }
 
 } // namespace
+
+std::size_t GroupFinder::place(Group group, std::vector<Group>& groups) {
+    std::string key = group.kernel + group.shape + group.device + group.build;
+    for (const auto& entry : group.other)
+        key += entry.second;
+    auto& similar = places_[key];
+    const auto found = std::ranges::find_if(similar, [&](auto index) { return groups[index] == group; });
+    if (found != similar.end())
+        return *found;
+    groups.push_back(std::move(group));
+    return similar.emplace_back(groups.size() - 1);
+}
 
 Group withoutShape(Group group) {
     group.shape.clear();

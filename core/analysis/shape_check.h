@@ -14,6 +14,16 @@ struct ShapeCheck {
     std::vector<bool> wrong;
 };
 
+/// Finds equal groups without comparing each with every other.
+class GroupFinder {
+public:
+    /// The group's index in `groups`, to which it is added if new.
+    std::size_t place(Group group, std::vector<Group>& groups);
+
+private:
+    std::map<std::string, std::vector<std::size_t>> places_;
+};
+
 /// The group without its shape and what follows from it.
 Group withoutShape(Group group);
 

@@ -56,6 +56,8 @@ struct Crossover {
 struct SizeChart {
     /// "n", "Elements" or "shape".
     std::string sizeName;
+    /// The device, timing scope and cache mode, as far as they are known.
+    std::string conditions;
     Metric metric;
     /// Ascending; two or more.
     std::vector<ProblemSize> sizes;
@@ -64,8 +66,12 @@ struct SizeChart {
     std::vector<Crossover> crossovers;
     /// The axes over which each point is the fastest.
     std::vector<std::string> collapsed;
+    /// The lead that counts as one where a spread is unknown.
+    double tolerance = defaultTolerance;
 };
 
+/// Whether there are several sizes to chart. It reads no rows.
+bool hasSizeCharts(const Digest& digest, const View& view);
 /// One for each kind of size, metric, device and timing scope. `View::sizeAxis` overrides the usual names.
 std::vector<SizeChart> sizeCharts(const std::shared_ptr<const Digest>& digest, const View& view);
 

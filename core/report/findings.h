@@ -19,7 +19,7 @@ std::string causeLabel(const Cause& cause);
 std::string causeText(const Grid& grid, const Cause& cause);
 /// Every cause of the edge with its numbers; "cause unknown"; or "" for an open edge.
 std::string edgeCauseText(const Grid& grid, const Edge& edge);
-/// "At bm = 192 time rises by 8.7 %: blocks per SM drop from 2 to 1."
+/// "The slope at bm = 192 costs 8.7 %: blocks per SM drop from 2 to 1."
 std::string edgeSentence(const Grid& grid, const Edge& edge);
 
 /// Where the band closes, and the sawtooth.
@@ -34,14 +34,25 @@ Sentences timeSentences(const Grid& grid, const Reading& reading);
 
 /// "64×128×32".
 std::string tileName(const AcrossShapes& across, const TileRecord& tile);
+/// What tells its kernel from the sweep's others; empty where there are none.
+std::string acrossShapesTitle(const AcrossShapes& across);
 Sentences acrossShapesSentences(const AcrossShapes& across);
 /// Who leads, where one overtakes another, and the sizes that fail.
 Sentences sizeChartSentences(const SizeChart& chart);
 std::string crossoverSentence(const SizeChart& chart, const Crossover& crossover);
 
+namespace topic {
+inline constexpr std::string_view edges = "Edges";
+inline constexpr std::string_view blockSizes = "Block sizes";
+inline constexpr std::string_view rules = "Rules of thumb";
+inline constexpr std::string_view baselines = "Baselines";
+inline constexpr std::string_view axes = "Axes";
+inline constexpr std::string_view time = "Where the time goes";
+inline constexpr std::string_view shapes = "Across shapes";
+inline constexpr std::string_view sizes = "Problem sizes";
+} // namespace topic
+
 struct Finding {
-    /// "Edges", "Block sizes", "Rules of thumb", "Baselines", "Axes", "Where the time goes", "Across shapes"
-    /// or "Problem sizes".
     std::string topic;
     Sentences sentences;
 };

@@ -1,7 +1,8 @@
 #include "core/report/report.h"
 
 #include "core/analysis/cell_names.h"
-#include "core/model/json.h"
+#include "core/report/json_findings.h"
+#include "core/report/tables.h"
 #include "core/report/wording.h"
 
 namespace plateau {
@@ -34,27 +35,6 @@ Json measuredCells(const Grid& grid, const Reading& reading, const std::vector<s
     return list;
 }
 
-Json edgeList(const Grid& grid, const Reading& reading) {
-    Json list = Json::array();
-    for (const auto& edge : reading.edges)
-        list.push_back({{"axis", grid.axes()[edge.axis].name},
-                        {"side", sideName(edge.side)},
-                        {"kind", edgeKindName(edge.kind)},
-                        {"loss", edge.loss},
-                        {"cause", nullptr}});
-    return list;
-}
-
-Json baselineList(const Grid& grid) {
-    Json list = Json::array();
-    for (const auto& baseline : grid.source().baselines)
-        if (baseline.status == Status::ok)
-            list.push_back({{"name", grid.digest().row(baseline).facts().baseline},
-                            {"median", grid.summary(baseline).median},
-                            {"spread", grid.summary(baseline).spread}});
-    return list;
-}
-
 Json groupJson(const GroupAnalysis& analysis) {
     const Grid& grid = *analysis.grid;
     const Reading& reading = analysis.reading;
@@ -81,18 +61,25 @@ Json groupJson(const GroupAnalysis& analysis) {
         json["other_plateaus"].push_back(measuredCells(grid, reading, reading.plateaus[i]));
     json["strays"] = measuredCells(grid, reading, reading.cellsWith(Role::stray));
     json["spikes"] = measuredCells(grid, reading, reading.cellsWith(Role::spike));
+    for (auto& entry : json["spikes"])
+        for (const Spike& spike : reading.spikes)
+            if (entry["at"] == place(grid, spike.cell))
+                entry["outcome"] = spike.confirmed ? Json("confirmed") : spike.luck ? Json("luck") : Json();
+    json["lucky"] = Json::array();
+    for (const Luck& luck : reading.lucky)
+        json["lucky"].push_back({{"at", place(grid, luck.cell)}, {"first_lead", luck.firstLead}, {"later_loss", luck.laterLoss}});
     json["recommended"] = reading.pick ? place(grid, *reading.pick) : Json();
-    json["edges"] = edgeList(grid, reading);
+    json["edges"] = edgesJson(grid, reading);
     json["sawtooth"] = reading.sawtooth ? Json{{"axis", grid.axes()[reading.sawtooth->axis].name},
                                                {"period", reading.sawtooth->period}}
                                         : Json();
-    json["baselines"] = baselineList(grid);
+    
     json["failures"] = Json::object();
-    for (const auto& configuration : grid.source().configurations) {
-        if (configuration.status != Status::ok) {
-            const std::string status(statusName(configuration.status));
-            json["failures"][status] = json["failures"].value(status, 0) + 1;
-        }
+    json["failure_reasons"] = Json::array();
+    for (const FailureTally& tally : tallyFailures(grid)) {
+        const std::string status(statusName(tally.status));
+        json["failures"][status] = json["failures"].value(status, std::size_t{0}) + tally.count;
+        json["failure_reasons"].push_back({{"status", status}, {"reason", tally.reason}, {"count", tally.count}});
     }
     return json;
 }
@@ -114,7 +101,9 @@ std::string jsonReport(const Analysis& analysis) {
             json["warnings"].push_back(
                 {{"code", warning.code}, {"message", warning.message}, {"group", json["groups"].size()}});
         json["groups"].push_back(groupJson(group));
+ addGroupFindings(analysis, group, json["groups"].back());
     }
+ addSweepFindings(analysis, json);
     return dumpJson(json, 2) + "\n";
 }
 

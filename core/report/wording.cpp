@@ -2,7 +2,7 @@
 
 #include "core/analysis/cell_names.h"
 #include "core/analysis/edges.h"
-#include "core/model/shape.h"
+
 #include "core/support/text.h"
 
 #include <fmt/core.h>
@@ -50,14 +50,7 @@ std::string hardestEdge(const Grid& grid, const Reading& reading) {
     const auto edge = std::ranges::max_element(reading.edges, {}, hardness);
     if (edge == reading.edges.end() || edge->kind == EdgeKind::open)
         return "";
-    const GridAxis& axis = grid.axes()[edge->axis];
-    const std::size_t coordinate = *edgeCoordinate(grid, *edge);
-    // Along a ridge the edge lies at another value for every cell.
-    const auto there = std::ranges::count_if(
-        edge->outside, [&](auto cell) { return grid.coordinate(cell, edge->axis) == coordinate; });
-    const std::string place = 2 * there > std::ssize(edge->outside)
-                                  ? axis.name + " = " + axis.values[coordinate].text()
-                                  : fmt::format("the {} side of {}", sideName(edge->side), axis.name);
+    const std::string place = edgePlace(grid, *edge);
     if (edge->kind == EdgeKind::wall)
         return fmt::format(" The plateau ends at a wall at {} ({}).", place, edgeDetail(grid, *edge));
     return fmt::format(" The steepest edge is the {} at {} ({}).", edgeKindName(edge->kind), place,
@@ -96,18 +89,6 @@ std::string repeatsText(const Grid& grid) {
     const std::string range = reps.size() > 1 ? fmt::format("{} to {}", *reps.begin(), *reps.rbegin())
                                               : std::to_string(*reps.begin());
     return fmt::format("{} of {} samples", joinAsList(figures), range);
-}
-
-std::string buildText(const Sweep& sweep, const Group& group) {
-    const Build* build = sweep.buildOf(group);
-    if (build != nullptr && !build->label.empty())
-        return "build " + build->label;
-    return group.build.empty() ? "" : "build " + group.build.substr(0, 8);
-}
-
-std::string joinKnown(std::vector<std::string> pieces) {
-    std::erase(pieces, "");
-    return join(pieces, " · ");
 }
 
 } // namespace
@@ -178,8 +159,23 @@ std::string medianWithSpread(const Summary& summary, const Scale& scale) {
                        summary.spread ? scale.spreadWithUnit(*summary.spread) : "unknown");
 }
 
+std::string countsText(const Digest& digest) {
+    return fmt::format("{}, {} measured", formatCount(digest.configurations(), "configuration"),
+                       formatCount(digest.configurations() - digest.failed()));
+}
+
 std::string edgeName(const Grid& grid, const Edge& edge) {
     return fmt::format("{} {}", grid.axes()[edge.axis].name, sideName(edge.side));
+}
+
+std::string edgePlace(const Grid& grid, const Edge& edge) {
+    const GridAxis& axis = grid.axes()[edge.axis];
+    const std::size_t coordinate = edgeCoordinate(grid, edge).value_or(0);
+    // Along a ridge the edge lies at another value for every cell.
+    const auto there = std::ranges::count_if(
+        edge.outside, [&](auto cell) { return grid.coordinate(cell, edge.axis) == coordinate; });
+    return 2 * there > std::ssize(edge.outside) ? axis.name + " = " + axis.values[coordinate].text()
+                                                : fmt::format("the {} side of {}", sideName(edge.side), axis.name);
 }
 
 std::string edgeDetail(const Grid& grid, const Edge& edge) {
@@ -188,32 +184,6 @@ std::string edgeDetail(const Grid& grid, const Edge& edge) {
     if (edge.kind == EdgeKind::wall)
         return commonestFailure(grid, edge.outside);
     return edge.skippedBeyond ? "not run beyond" : "end of grid";
-}
-
-std::string shapeText(const Group& group) {
-    const auto dimensions = parseShape(group.shape);
-    if (dimensions.size() == 1 && dimensions.front().name.empty() && !group.dimensions.empty())
-        return group.dimensions + " = " + group.shape;
-    return dimensions.size() > 1 && dimensions.front().name.empty() ? replaceAll(group.shape, "x", "×")
-                                                                    : group.shape;
-}
-
-std::string groupTitle(const Digest& digest, std::size_t group) {
-    const Group& own = digest.groups()[group].group;
-    std::vector<std::string> pieces{own.kernel};
-    for (const auto& entry : groupKey(own)) {
-        const auto lacksIt = [&](const GroupDigest& other) {
-            return std::ranges::count(groupKey(other.group), entry) == 0;
-        };
-        if (entry.first == "kernel" || std::ranges::none_of(digest.groups(), lacksIt))
-            continue;
-        pieces.push_back(entry.first == "shape"            ? shapeText(own)
-                         : entry.first == "build"          ? buildText(digest.sweep(), own)
-                         : own.other.contains(entry.first) ? entry.first + " = " + entry.second
-                                                           : entry.second);
-    }
-    const std::string title = joinKnown(pieces);
-    return title.empty() ? digest.sweep().name : title;
 }
 
 std::string caption(const Grid& grid) {

@@ -17,16 +17,16 @@ std::string subline(const Grid& grid, const Reading& reading);
 /// "1.575 ms, spread 0.008 ms", or "1.575 ms, spread unknown".
 std::string medianWithSpread(const Summary& summary, const Scale& scale);
 
+/// "320 configurations, 280 measured".
+std::string countsText(const Digest& digest);
+
 /// "bk high".
 std::string edgeName(const Grid& grid, const Edge& edge);
+/// Where most of its walks end: "bk = 64", or "the high side of bk". Not for an open edge.
+std::string edgePlace(const Grid& grid, const Edge& edge);
 /// What lies beyond: "+32 %", "compile failed", "end of grid".
 std::string edgeDetail(const Grid& grid, const Edge& edge);
 
-/// "4096×4096×4096", or "n = 3072" for a single named dimension.
-std::string shapeText(const Group& group);
-/// The least that tells one of a sweep's groups from the others; its kernel or the sweep's name if it is
-/// alone.
-std::string groupTitle(const Digest& digest, std::size_t group);
 /// Device, shape, build, timing scope, repeats, kind of spread, hidden axes and what is unverified, joined by
 /// " · ".
 std::string caption(const Grid& grid);

@@ -1,0 +1,93 @@
+#include "core/report/copy_text.h"
+
+#include "core/analysis/cell_names.h"
+#include "core/formats/table/formula_guard.h"
+#include "core/report/cell_facts.h"
+#include "core/report/wording.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+std::vector<std::size_t> plateauByCost(const Grid& grid, const Reading& reading) {
+    auto cells = reading.plateaus.front();
+    std::ranges::stable_sort(cells, {}, [&](auto cell) { return grid[cell].cost; });
+    return cells;
+}
+
+std::string tabbedLine(std::vector<std::string> entries) {
+    for (std::string& entry : entries) {
+        entry = formats::guardFormula(oneLine(entry, entry.size()));
+        if (entry.find('"') != std::string::npos)
+            entry = '"' + replaceAll(entry, "\"", "\"\"") + '"';
+    }
+    return join(entries, "\t") + "\n";
+}
+
+std::string pythonString(const std::string& text) {
+    return '"' + replaceAll(replaceAll(oneLine(text, text.size()), "\\", "\\\\"), "\"", "\\\"") + '"';
+}
+
+std::string pythonValue(const Value& value) {
+    if (value.isNumber())
+        return formatExact(value.number());
+    const std::string word = toLower(value.text());
+    return word == "true" ? "True" : word == "false" ? "False" : pythonString(value.text());
+}
+
+/// The argument of `triton.Config` that an axis stands for; empty for one of the kernel's own.
+std::string tritonOption(const std::string& axis) {
+    const std::string name = toLower(axis);
+    if (name == "warps" || name == "stages")
+        return "num_" + name;
+    return name == "num_warps" || name == "num_stages" || name == "num_ctas" || name == "maxnreg" ? name : "";
+}
+
+} // namespace
+
+std::string plateauAsTable(const Grid& grid, const Reading& reading) {
+    if (reading.plateaus.empty())
+        return "";
+    const auto cells = plateauByCost(grid, reading);
+    const std::string unit = grid.metric().unit.empty() ? "" : " " + grid.metric().unit;
+    std::vector<std::string> header = axisNames(grid.sweep().axes);
+    header.insert(header.end(), {"median" + unit, "spread" + unit, "reps", "loss %", "standing"});
+    std::string table = tabbedLine(header);
+    for (const auto cell : cells) {
+        std::vector<std::string> row(grid.sweep().axes.size());
+        for (const Pin& setting : cellSettings(grid, cell))
+            row[*findAxis(grid.sweep().axes, setting.name)] = setting.value.text();
+        const Summary summary = grid.summary(cell);
+        row.insert(row.end(), {formatSignificant(summary.median, 6), summary.spread ? formatSignificant(*summary.spread, 3) : "",
+                               summary.reps > 0 ? std::to_string(summary.reps) : "", formatFixed(100 * reading.loss(grid, cell), 2),
+                               cellStanding(grid, reading, cell)});
+        table += tabbedLine(row);
+    }
+    return table;
+}
+
+std::string plateauAsTriton(const Grid& grid, const Reading& reading) {
+    if (reading.plateaus.empty())
+        return "";
+    const Scale scale = scaleOf(grid);
+    std::string list = "[\n";
+    for (const auto cell : plateauByCost(grid, reading)) {
+        std::vector<std::string> parameters;
+        std::string options;
+        for (const auto& [name, value] : cellSettings(grid, cell)) {
+            if (const std::string option = tritonOption(name); option.empty() || options.find(option) != std::string::npos)
+                parameters.push_back(pythonString(macroName(grid.sweep(), name)) + ": " + pythonValue(value));
+            else
+                options += fmt::format(", {}={}", option, pythonValue(value));
+        }
+        list += fmt::format("    triton.Config({{{}}}{}),  # {}; {}\n", join(parameters, ", "), options,
+                            oneLine(medianWithSpread(grid.summary(cell), scale)), cellStanding(grid, reading, cell));
+    }
+    return list + "]\n";
+}
+
+} // namespace plateau

@@ -1,0 +1,149 @@
+#include "core/report/findings.h"
+
+#include "core/analysis/cell_names.h"
+#include "core/report/wording.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+std::string bandSentence(const BlockCurve& curve) {
+    if (!curve.narrowest)
+        return "Too few numbers of blocks were measured to give a band.";
+    const std::string band = "The band from the best to the worst number of blocks";
+    if (curve.closes)
+        return fmt::format("{} closes at {} threads per block: from there on it stays within {}.", band,
+                           formatExact(curve.points[*curve.closes].threads), formatPercent(curve.closedWidth));
+    const BandPoint& narrowest = curve.points[*curve.narrowest];
+    return fmt::format("{} does not close{}: at its narrowest, at {} threads per block, it is {} wide.", band,
+                       narrowest.width <= curve.closedWidth ? " for good" : "", formatExact(narrowest.threads), formatPercent(narrowest.width));
+}
+
+std::string sawtoothSentence(const BlockCurve& curve) {
+    const auto& sawtooth = curve.reading.sawtooth;
+    if (!sawtooth || sawtooth->axis != 0) {
+        const auto isNext = [](const BandPoint& a, const BandPoint& b) { return b.threads == a.threads + 1; };
+        return std::ranges::adjacent_find(curve.points, isNext) == curve.points.end()
+                   ? "The threads are stepped too coarsely to show a sawtooth."
+                   : "The best curve has no sawtooth.";
+    }
+    return fmt::format("The best curve is a sawtooth of period {0}: it jumps by {1} to {2} just past {3} of {0} threads.", sawtooth->period,
+                       formatPercent(sawtooth->leastJump), formatPercent(sawtooth->greatestJump), formatCount(sawtooth->jumps, "multiple"));
+}
+
+std::string phaseList(const std::vector<PhaseTime>& times) {
+    constexpr EnumNames<Phase, 4> doing{{"compiling", "allocating", "copying", "in the kernel"}};
+    std::vector<std::string> pieces;
+    pieces.reserve(times.size());
+    for (const PhaseTime& time : times)
+        pieces.push_back(fmt::format("{} {} ({})", Scale(time.ms, "ms").withUnit(time.ms), doing(time.phase), formatPercent(time.share)));
+    return joinAsList(pieces);
+}
+
+} // namespace
+
+Sentences blockCurveSentences(const BlockCurve& curve) {
+    Sentences sentences{bandSentence(curve), sawtoothSentence(curve)};
+    if (curve.reading.pick && curve.grid->metric().name == perElementMetric)
+        sentences.push_back(fmt::format("The steadiest pick, {}, costs {}.", formatPins(cellSettings(*curve.grid, *curve.reading.pick)),
+                                        medianWithSpread(curve.grid->summary(*curve.reading.pick), scaleOf(*curve.grid))));
+    return sentences;
+}
+
+std::string ruleOutcome(const RuleCheck& check) {
+    constexpr EnumNames<Landing, 7> outcome{{"on the plateau", "borderline", "fast, but on no plateau", "off the plateau",
+                                             "failed", "not measured", "cannot be worked out"}};
+    if (check.landing == Landing::failed)
+        return std::string(statusName(check.configuration->status));
+    return std::string(outcome(check.landing)) + (check.loss ? ", " + formatLoss(*check.loss) : "");
+}
+
+std::string ruleSentence(const Grid& grid, const RuleCheck& check) {
+    if (check.landing == Landing::unknown)
+        return "Cannot work out " + check.problem + ".";
+    const std::string gives = check.origin == RuleOrigin::calculator
+                                  ? "The occupancy calculator suggests " + formatPins(check.point)
+                                  : fmt::format("The rule '{}' gives {}", oneLine(check.rule.name), formatPins(check.point));
+    if (check.landing == Landing::unmeasured)
+        return gives + ", which was not measured.";
+    if (check.landing == Landing::failed) {
+        const std::string reason = oneLine(grid.digest().reason(*check.configuration));
+        return fmt::format("{}, which did not run: {}{}.", gives, ruleOutcome(check), reason.empty() ? "" : " (" + reason + ")");
+    }
+    constexpr EnumNames<Landing, 4> lands{{"lands on the plateau", "lands on the plateau's border", "lands on no plateau", "misses the plateau"}};
+    auto free = cellSettings(grid, *check.configuration);
+    std::erase_if(free, [&](const Pin& pin) { return std::ranges::count(check.point, pin.name, &Pin::name) > 0; });
+    return fmt::format("{}{} {} and {} {} ({}).{}", gives, check.measured > 1 ? ". At best, with " + formatPins(free) + ", it" : ", which",
+                       lands(check.landing), *check.loss < 0 ? "gains" : "loses", formatPercent(std::abs(*check.loss)),
+                       medianWithSpread(grid.summary(*check.configuration), scaleOf(grid)),
+                       check.measured > 1 ? " At worst it loses " + formatPercent(*check.worstLoss) + "." : "");
+}
+
+std::string baselineSentence(const Grid& grid, const BaselineShare& share) {
+    if (share.configuration->status != Status::ok)
+        return fmt::format("The baseline {} did not run: {}.", oneLine(share.name), statusName(share.configuration->status));
+    const std::string figures = medianWithSpread(grid.summary(*share.configuration), scaleOf(grid));
+    if (!share.share)
+        return fmt::format("The baseline {}: {}.", oneLine(share.name), figures);
+    return fmt::format("{} reaches {} of the speed of {} ({}){}.", cellName(grid, *share.cell), formatPercent(*share.share),
+                       oneLine(share.name), figures, share.tie ? ", a tie within their spreads" : "");
+}
+
+std::string axisRankSentence(const Grid& grid, const std::vector<AxisEffect>& ranking) {
+    if (ranking.size() < 2 || ranking.front().share == 0)
+        return "";
+    std::vector<std::string> pieces;
+    pieces.reserve(ranking.size());
+    for (const auto& [axis, share] : ranking)
+        pieces.push_back(fmt::format("{} {} %", grid.sweep().axes[axis].name, formatFixed(100 * share, 0)));
+    return "By the share of the variance in log time that each explains alone, the axes rank " + joinAsList(pieces) + ".";
+}
+
+Sentences timeSentences(const Grid& grid, const Reading& reading) {
+    Sentences sentences;
+    if (const auto cell = reading.pick ? reading.pick : reading.best)
+        if (const auto times = cellTimes(grid, *cell); !times.empty())
+            sentences.push_back(fmt::format("One run of {} from its source spends {}.", cellName(grid, *cell), phaseList(times)));
+    if (const auto times = groupTimes(grid); !times.empty() && grid.source().configurations.size() > 1)
+        sentences.push_back(fmt::format("Added up, all {} spend {}.", formatCount(grid.source().configurations.size(), "configuration"), phaseList(times)));
+    return sentences;
+}
+
+std::vector<Finding> groupFindings(const GroupAnalysis& analysis, const std::vector<Rule>& userRules) {
+    const Grid& grid = *analysis.grid;
+    std::vector<Finding> findings;
+    const auto add = [&](std::string_view topic, const std::string& sentence) {
+        if (sentence.empty())
+            return;
+        if (findings.empty() || findings.back().topic != topic)
+            findings.push_back({std::string(topic), {}});
+        findings.back().sentences.push_back(sentence);
+    };
+    for (const Edge& edge : analysis.reading.edges)
+        add(topic::edges, edgeSentence(grid, edge));
+    if (const auto curve = blockCurve(analysis))
+        findings.push_back({std::string(topic::blockSizes), blockCurveSentences(*curve)});
+    for (const RuleCheck& check : checkRules(analysis, userRules))
+        add(topic::rules, ruleSentence(grid, check));
+    for (const BaselineShare& share : baselineShares(grid, analysis.reading))
+        add(topic::baselines, baselineSentence(grid, share));
+    add(topic::axes, axisRankSentence(grid, rankAxes(grid)));
+    for (const std::string& sentence : timeSentences(grid, analysis.reading))
+        add(topic::time, sentence);
+    return findings;
+}
+
+std::vector<Finding> sweepFindings(const std::shared_ptr<const Digest>& digest, const View& view) {
+    std::vector<Finding> findings;
+    for (const AcrossShapes& across : acrossShapes(digest, view))
+        findings.push_back({std::string(topic::shapes), acrossShapesSentences(across)});
+    for (const SizeChart& chart : sizeCharts(digest, view))
+        findings.push_back({std::string(topic::sizes), sizeChartSentences(chart)});
+    return findings;
+}
+
+} // namespace plateau

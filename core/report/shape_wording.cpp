@@ -1,0 +1,145 @@
+#include "core/report/findings.h"
+
+#include "core/analysis/cell_names.h"
+#include "core/analysis/crossovers.h"
+#include "core/analysis/shape_check.h"
+#include "core/report/wording.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+/// Of names in one sentence, and of sentences of one kind.
+constexpr std::size_t mostNamed = 6;
+
+std::string someOf(std::vector<std::string> names) {
+    if (const std::size_t all = names.size(); all > mostNamed) {
+        names.resize(mostNamed);
+        names.push_back(formatCount(all - mostNamed) + " more");
+    }
+    return joinAsList(names);
+}
+
+std::string sizeText(const SizeChart& chart, const std::string& labels) {
+    return chart.sizeName == "shape" ? labels : chart.sizeName + " = " + labels;
+}
+
+std::string trendSentence(const SizeChart& chart, const SizeCurve& curve) {
+    std::vector<std::string> ends;
+    auto measured = curve.points;
+    std::erase_if(measured, [](const SizePoint& point) { return point.status != Status::ok; });
+    if (measured.size() < 2)
+        return "";
+    for (const SizePoint& point : {measured.front(), measured.back()})
+        ends.push_back(fmt::format("{} ({})", sizeText(chart, chart.sizes[point.size].label),
+                                   medianWithSpread(point.summary, Scale(point.summary.median, chart.metric.unit))));
+    return fmt::format("{} was measured at {}, from {} to {}.", oneLine(curve.name), formatCount(measured.size(), "size"), ends[0], ends[1]);
+}
+
+std::string leadSentence(const SizeChart& chart) {
+    std::vector<std::vector<std::string>> led(chart.curves.size());
+    std::vector<std::string> tied;
+    for (std::size_t size = 0; size < chart.sizes.size(); ++size) {
+        const auto leader = leaderAt(chart, size);
+        if (!leader)
+            continue;
+        const SizePoint* own = chart.curves[*leader].at(size);
+        const bool clear = std::ranges::all_of(chart.curves, [&](const SizeCurve& curve) {
+            const SizePoint* other = curve.at(size);
+            return other == nullptr || other == own || other->status != Status::ok || isAhead(*own, *other, chart.tolerance);
+        });
+        (clear ? led[*leader] : tied).push_back(chart.sizes[size].label);
+    }
+    const auto where = [&](const std::vector<std::string>& labels) {
+        return labels.size() == chart.sizes.size() ? "every size" : sizeText(chart, someOf(labels));
+    };
+    std::vector<std::string> pieces;
+    for (std::size_t curve = 0; curve < led.size(); ++curve)
+        if (!led[curve].empty())
+            pieces.push_back(fmt::format("{} is the fastest at {}", oneLine(chart.curves[curve].name), where(led[curve])));
+    if (!tied.empty())
+        pieces.push_back(fmt::format("{}he fastest tie at {}", pieces.empty() ? 'T' : 't', where(tied)));
+    return pieces.empty() ? "" : join(pieces, "; ") + ".";
+}
+
+Sentences failureSentences(const SizeChart& chart) {
+    Sentences sentences;
+    for (const SizeCurve& curve : chart.curves) {
+        std::map<std::pair<Status, std::string>, std::vector<std::string>> failures;
+        for (const SizePoint& point : curve.points)
+            if (point.status != Status::ok)
+                failures[{point.status, oneLine(point.reason)}].push_back(chart.sizes[point.size].label);
+        for (const auto& [why, labels] : failures)
+            sentences.push_back(fmt::format("{} has no result at {}: {}{}.", oneLine(curve.name), sizeText(chart, someOf(labels)),
+                                            statusName(why.first), why.second.empty() ? "" : " (" + why.second + ")"));
+    }
+    return sentences;
+}
+
+} // namespace
+
+std::string tileName(const AcrossShapes& across, const TileRecord& tile) {
+    return cellName(*across.shapes[tile.worstShape].grid, tile.cells[tile.worstShape].value_or(0));
+}
+
+std::string acrossShapesTitle(const AcrossShapes& across) {
+    const Grid& grid = *across.shapes.front().grid;
+    std::vector<Group> kinds;
+    for (const auto& family : shapeFamilies(grid.digest(), grid.view()))
+        kinds.push_back(withoutShape(grid.digest().groups()[family.front()].group));
+    std::vector<const Group*> others;
+    others.reserve(kinds.size());
+    for (const Group& kind : kinds)
+        others.push_back(&kind);
+    return kinds.size() > 1 ? titleAmong(grid.sweep(), withoutShape(grid.group()), others) : "";
+}
+
+Sentences acrossShapesSentences(const AcrossShapes& across) {
+    const Grid& grid = *across.shapes.front().grid;
+    const std::string title = acrossShapesTitle(across);
+    const std::string shapes = fmt::format("{} shapes{}", across.shapes.size() == 2 ? "both" : "all " + formatCount(across.shapes.size()),
+                                           title.empty() ? "" : " of " + oneLine(title));
+    std::vector<std::string> everywhere;
+    for (const TileRecord& tile : across.tiles)
+        if (across.isAlwaysOnPlateau(tile))
+            everywhere.push_back(tileName(across, tile));
+    Sentences sentences{everywhere.empty() ? fmt::format("No {} stays on the plateau for {}.", cellNoun(grid), shapes)
+                                           : fmt::format("{} stay{} on the plateau for {}: {}.", formatCount(everywhere.size(), cellNoun(grid)),
+                                                         everywhere.size() == 1 ? "s" : "", shapes, someOf(everywhere))};
+    const TileRecord& safest = across.tiles.front();
+    sentences.push_back(fmt::format("{} has the least worst loss, {} at {}, and is on the plateau for {} of the {} in which it ran.",
+                                    tileName(across, safest), formatLoss(safest.worstLoss), shapeText(across.shapes[safest.worstShape].grid->group()),
+                                    safest.plateaus, formatCount(safest.measured, "shape")));
+    std::vector<std::string> hidden;
+    for (const auto axis : grid.collapsedAxes())
+        hidden.push_back(grid.sweep().axes[axis].name);
+    if (!hidden.empty())
+        sentences.push_back(fmt::format("Each shape takes its own {} row over {}.", collapseName(grid.collapse()), joinAsList(hidden)));
+    return sentences;
+}
+
+std::string crossoverSentence(const SizeChart& chart, const Crossover& crossover) {
+    return fmt::format("{} overtakes {} between {} and {}: from {} slower to {} faster.", oneLine(chart.curves[crossover.winner].name),
+                       oneLine(chart.curves[crossover.loser].name), sizeText(chart, chart.sizes[crossover.before].label),
+                       chart.sizes[crossover.after].label, formatPercent(crossover.lossBefore), formatPercent(crossover.lossAfter));
+}
+
+Sentences sizeChartSentences(const SizeChart& chart) {
+    Sentences sentences{chart.curves.size() == 1 ? trendSentence(chart, chart.curves.front()) : leadSentence(chart)};
+    for (const Crossover& crossover : std::span(chart.crossovers).first(std::min(mostNamed, chart.crossovers.size())))
+        sentences.push_back(crossoverSentence(chart, crossover));
+    if (chart.crossovers.size() > mostNamed)
+        sentences.push_back(fmt::format("One overtakes another {} more.", formatCount(chart.crossovers.size() - mostNamed, "time")));
+    if (chart.crossovers.empty() && chart.curves.size() > 1)
+        sentences.emplace_back("None overtakes another by more than their spreads.");
+    const Sentences failures = failureSentences(chart);
+    sentences.insert(sentences.end(), failures.begin(), failures.end());
+    std::erase(sentences, "");
+    return sentences;
+}
+
+} // namespace plateau

@@ -1,0 +1,163 @@
+#include "core/report/sweep_document.h"
+
+#include "core/report/command_words.h"
+#include "core/report/tables.h"
+#include "core/report/wording.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+using doc::Heading;
+using doc::Paragraph;
+using doc::Tone;
+
+constexpr std::size_t mostRowsPrinted = 40;
+constexpr std::size_t mostTilesPrinted = 15;
+constexpr std::size_t mostPlateausPrinted = 3;
+/// A report of more groups than this draws only the first of them.
+constexpr std::size_t mostGroupsDrawn = 32;
+
+doc::Table overviewTable(const Analysis& analysis) {
+    doc::Table table{.header = {"group", "reading"}, .alignment = "ll"};
+    for (const GroupAnalysis& group : analysis.groups)
+        table.rows.push_back({groupTitle(*analysis.digest, group.grid->groupIndex()), headline(*group.grid, group.reading)});
+    return table;
+}
+
+std::size_t subjectOf(const Analysis& analysis, std::size_t group) {
+    const auto found = std::ranges::find(analysis.groups, group, [](const GroupAnalysis& one) { return one.grid->groupIndex(); });
+    return found == analysis.groups.end() ? 0 : static_cast<std::size_t>(found - analysis.groups.begin());
+}
+
+void addSweepFindings(doc::Document& document, const Analysis& analysis) {
+    for (const AcrossShapes& across : acrossShapes(analysis.digest, analysis.view)) {
+        const Sentences sentences = acrossShapesSentences(across);
+        document.add(Heading{joinKnown({std::string(topic::shapes), acrossShapesTitle(across)})}, doc::List{sentences});
+        document.add(doc::Figure{"shapes", subjectOf(analysis, across.shapes.front().grid->groupIndex()), sentences.front()});
+        document.add(tileTable(across, mostTilesPrinted));
+    }
+    for (const SizeChart& chart : sizeCharts(analysis.digest, analysis.view)) {
+        document.add(Heading{joinKnown({std::string(topic::sizes), chart.conditions})});
+        document.add(doc::List{sizeChartSentences(chart)});
+        document.add(doc::Figure{"sizes", subjectOf(analysis, chart.curves.front().points.front().group), "Each kernel against " + chart.sizeName});
+        document.add(sizeTable(chart, mostRowsPrinted));
+    }
+}
+
+void addPlateauTables(doc::Document& document, const Grid& grid, const Reading& reading, int level) {
+    for (std::size_t i = 0; i < std::min(reading.plateaus.size(), mostPlateausPrinted); ++i)
+        document.add(Heading{i > 0 ? fmt::format("Plateau {}", i + 1) : "Plateau", level},
+                     cellTable(grid, reading, reading.plateaus[i], i > 0 ? mostTilesPrinted : mostRowsPrinted));
+    document.add(Heading{"Fast, but on no plateau", level}, cellTable(grid, reading, cellsApart(reading), mostTilesPrinted));
+    document.add(Heading{reading.plateaus.empty() ? "Edges of the fastest" : "Edges", level}, edgeTable(grid, reading));
+}
+
+void addGroup(doc::Document& document, const Analysis& analysis, std::size_t subject) {
+    constexpr int level = 2;
+    const GroupAnalysis& group = analysis.groups[subject];
+    const Grid& grid = *group.grid;
+    const auto addFigure = [&](const char* kind, const std::string& description) {
+        if (subject < mostGroupsDrawn)
+            document.add(doc::Figure{kind, subject, description});
+    };
+    if (analysis.digest->groups().size() > 1)
+        document.add(Heading{groupTitle(*analysis.digest, grid.groupIndex())});
+    document.add(Paragraph{headline(grid, group.reading) + ".", Tone::lead});
+    document.add(Paragraph{subline(grid, group.reading)});
+    document.add(Paragraph{caption(grid), Tone::aside});
+    addWarnings(document, group.warnings);
+    addFigure("overview", headline(grid, group.reading));
+    addPlateauTables(document, grid, group.reading, level);
+    for (const Finding& finding : groupFindings(group, analysis.view.rules)) {
+        if (finding.topic == topic::edges)
+            continue;
+        document.add(Heading{finding.topic, level},
+                     finding.sentences.size() == 1 ? doc::Block(Paragraph{finding.sentences.front()}) : doc::List{finding.sentences});
+        if (finding.topic == topic::blockSizes)
+            addFigure("block-size", finding.sentences.front());
+        if (finding.topic == topic::time)
+            addFigure("breakdown", finding.sentences.front());
+    }
+    document.add(Heading{"Not measured", level}, failureTable(grid));
+    const auto steps = nextSteps(group);
+    if (!steps.empty())
+        document.add(Heading{"What to do next", level});
+    for (const Step& step : steps) {
+        document.add(Paragraph{step.sentence});
+        document.add(doc::Code{nextCommand(analysis, group, step)});
+    }
+}
+
+void addCommands(doc::Document& document, const Analysis& analysis) {
+    const Sweep& sweep = analysis.digest->sweep();
+    document.add(Heading{"To reproduce"});
+    if (const std::string run = runCommand(sweep); !run.empty()) {
+        const std::string folder = sweep.aboutText("folder");
+        document.add(Paragraph{folder.empty() ? "Measure the grid again:" : "Measure the grid again, from " + folder + ":"});
+        document.add(doc::Code{run});
+    }
+    document.add(Paragraph{"Read the same rows again; --html FILE or --markdown FILE writes this report:"});
+    document.add(doc::Code{reportCommand(analysis)});
+}
+
+} // namespace
+
+doc::Table provenanceTable(const Sweep& sweep) {
+    doc::Table table{.alignment = "ll"};
+    const auto add = [&](const std::string& label, const std::string& text) {
+        const std::vector<std::string> row{label, oneLine(text, 1000)};
+        if (!text.empty() && std::ranges::count(table.rows, row) == 0)
+            table.rows.push_back(row);
+    };
+    for (const Group& group : sweep.groups)
+        add("device", group.device);
+    if (table.rows.empty())
+        add("device", sweep.about.contains("device") ? sweep.aboutText("device") : "not recorded");
+    for (const char* key : {"driver", "host", "backend", "spec", "reference", "constraints", "file", "format"})
+        add(key, sweep.aboutText(key));
+    add(sweep.planned ? "measured" : "imported", sweep.createdAt);
+    if (sweep.builds.empty())
+        add("build", "not recorded");
+    for (const Build& build : sweep.builds) {
+        table.rows.push_back({"build", joinKnown({build.label, build.hash})});
+        add("commit", build.commit);
+        for (const auto& [part, text] : build.parts)
+            add(part, text);
+    }
+    return table;
+}
+
+void addWarnings(doc::Document& document, const std::vector<Warning>& warnings) {
+    for (const Warning& warning : warnings)
+        document.add(Paragraph{warning.message, warning.code == "assumed" ? Tone::aside : Tone::warning});
+}
+
+doc::Document sweepDocument(const Analysis& analysis) {
+    const Digest& digest = *analysis.digest;
+    doc::Document document{.title = digest.sweep().name, .subtitle = countsText(digest)};
+    auto warnings = analysis.warnings;
+    const auto notes = std::stable_partition(warnings.begin(), warnings.end(), [](const Warning& one) { return one.code != "assumed"; });
+    addWarnings(document, {warnings.begin(), notes});
+    if (analysis.groups.size() > 1)
+        document.add(Heading{"Summary"}, overviewTable(analysis));
+    if (analysis.groups.size() > mostGroupsDrawn)
+        document.add(Paragraph{fmt::format("Only the first {} groups are drawn. Choose others with --where.", mostGroupsDrawn), Tone::aside});
+    const bool findingsFirst = analysis.groups.size() > 1;
+    if (findingsFirst)
+        addSweepFindings(document, analysis);
+    for (std::size_t subject = 0; subject < analysis.groups.size(); ++subject)
+        addGroup(document, analysis, subject);
+    if (!findingsFirst)
+        addSweepFindings(document, analysis);
+    document.add(Heading{"Machine and build"}, provenanceTable(digest.sweep()));
+    addWarnings(document, {notes, warnings.end()});
+    addCommands(document, analysis);
+    return document;
+}
+
+} // namespace plateau

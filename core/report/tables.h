@@ -1,0 +1,34 @@
+#pragma once
+
+// The tables that the terminal's report and the documents share.
+
+#include "core/report/document.h"
+#include "core/report/findings.h"
+
+namespace plateau {
+
+/// At most `limit` of the cells, fastest first, and the steadiest pick wherever it ranks.
+doc::Table cellTable(const Grid& grid, const Reading& reading, std::vector<std::size_t> cells, std::size_t limit);
+/// The spikes, and the cells that are within the level but on no plateau.
+std::vector<std::size_t> cellsApart(const Reading& reading);
+/// Each edge with its loss, the median and spread of a typical cell beyond it, and its cause.
+doc::Table edgeTable(const Grid& grid, const Reading& reading);
+
+struct FailureTally {
+    Status status = Status::failed;
+    /// That of the first. Reasons that differ only in their numbers are counted together.
+    std::string reason;
+    bool reasonsDiffer = false;
+    std::size_t count = 0;
+    const Configuration* first = nullptr;
+};
+
+/// The commonest first.
+std::vector<FailureTally> tallyFailures(const Grid& grid);
+doc::Table failureTable(const Grid& grid);
+
+doc::Table tileTable(const AcrossShapes& across, std::size_t limit);
+/// A row for each size and a column for each curve.
+doc::Table sizeTable(const SizeChart& chart, std::size_t limit);
+
+} // namespace plateau
