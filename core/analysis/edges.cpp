@@ -1,9 +1,18 @@
 #include "core/analysis/edges.h"
 
+#include "core/analysis/axis_roles.h"
+#include "core/analysis/resources.h"
+
 #include <algorithm>
 
 namespace plateau {
 namespace {
+
+bool spansProblem(const Grid& grid, const GridAxis& axis) {
+    const auto dimension = tileDimension(axis.name);
+    const auto size = dimension ? matrixSizes(grid.group()).at(static_cast<std::size_t>(*dimension)) : std::nullopt;
+    return size && axis.values.back().number() >= *size;
+}
 
 Edge walk(const Terrain& terrain, const Reading& reading, const std::vector<std::size_t>& starts, Edge edge) {
     const Grid& grid = terrain.grid();
@@ -35,7 +44,8 @@ Edge walk(const Terrain& terrain, const Reading& reading, const std::vector<std:
     }
 
     if (2 * left > starts.size())
-        return {.axis = edge.axis, .side = edge.side, .skippedBeyond = 2 * leftEarly > left};
+        return {.axis = edge.axis, .side = edge.side, .skippedBeyond = 2 * leftEarly > left,
+                .spansProblem = edge.side == Side::high && spansProblem(grid, grid.axes()[edge.axis])};
     if (wall.outside.size() > edge.outside.size())
         return wall;
     // A spike's neighbour may be the yardstick itself, which loses nothing against the yardstick.

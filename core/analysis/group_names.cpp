@@ -44,6 +44,11 @@ std::string buildText(const Sweep& sweep, const Group& group) {
     return name.empty() ? "" : "build " + name;
 }
 
+std::string timingText(const Group& group) {
+    const std::string timing = group.scope.empty() ? "" : group.scope + " time";
+    return group.cache.empty() ? timing : timing + (timing.empty() ? "" : ", ") + group.cache + " cache";
+}
+
 std::string titleAmong(const Sweep& sweep, const Group& own, const std::vector<const Group*>& others) {
     const auto which = own.other.find(side::key);
     const bool isSide = which != own.other.end() &&

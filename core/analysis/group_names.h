@@ -12,6 +12,8 @@ std::vector<std::pair<std::string, std::string>> groupKey(const Group& group);
 std::string shapeText(const Group& group);
 /// "build fast", "build 3fa91c02", or "".
 std::string buildText(const Sweep& sweep, const Group& group);
+/// "kernel time, cold cache", or "".
+std::string timingText(const Group& group);
 /// The group's kernel and whatever else tells it from the others; it may be empty.
 std::string titleAmong(const Sweep& sweep, const Group& own, const std::vector<const Group*>& others);
 /// The least that tells one of a sweep's groups from the others; its kernel or the sweep's name if it is

@@ -29,6 +29,8 @@ struct Edge {
     std::vector<std::size_t> inside;
     /// On an open edge: the grid goes on, but its further cells were pruned or not tried.
     bool skippedBeyond = false;
+    /// On an open edge: its largest tile already covers the shape, so no larger one can differ.
+    bool spansProblem = false;
 };
 
 enum class Role : std::uint8_t {

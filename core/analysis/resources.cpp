@@ -38,23 +38,6 @@ bool ranOnCuda(const Grid& grid) {
            (device.empty() && threadsAxis(grid.sweep()) && blocksAxis(grid.sweep()));
 }
 
-/// M, N and K by name, or else by position. A lone size is that of square matrices.
-std::array<std::optional<double>, 3> matrixSizes(const Group& group) {
-    std::array<std::optional<double>, 3> sizes;
-    const auto dimensions = parseShape(group.shape);
-    const auto names = split(group.dimensions, ',');
-    for (std::size_t i = 0; i < dimensions.size(); ++i) {
-        const std::string name = toLower(dimensions[i].name.empty() && i < names.size() ? names[i] : dimensions[i].name);
-        if (dimensions.size() == 1 && (name.empty() || name == "n"))
-            sizes.fill(dimensions[i].size);
-        else if (name == "m" || name == "n" || name == "k")
-            sizes.at(std::string_view("mnk").find(name)) = dimensions[i].size;
-        else if (name.empty() && dimensions.size() <= sizes.size())
-            sizes.at(i) = dimensions[i].size;
-    }
-    return sizes;
-}
-
 } // namespace
 
 std::string formatFact(CellFact fact, double value) {
@@ -111,6 +94,22 @@ std::optional<std::size_t> threadsAxis(const Sweep& sweep) {
 
 std::optional<std::size_t> blocksAxis(const Sweep& sweep) {
     return numericAxisNamed(sweep, {"blocks", "numblocks", "nblocks", "blockcount", "blockspergrid", "gridsize", "griddim", "grid"});
+}
+
+std::array<std::optional<double>, 3> matrixSizes(const Group& group) {
+    std::array<std::optional<double>, 3> sizes;
+    const auto dimensions = parseShape(group.shape);
+    const auto names = split(group.dimensions, ',');
+    for (std::size_t i = 0; i < dimensions.size(); ++i) {
+        const std::string name = toLower(dimensions[i].name.empty() && i < names.size() ? names[i] : dimensions[i].name);
+        if (dimensions.size() == 1 && (name.empty() || name == "n"))
+            sizes.fill(dimensions[i].size);
+        else if (name == "m" || name == "n" || name == "k")
+            sizes.at(std::string_view("mnk").find(name)) = dimensions[i].size;
+        else if (name.empty() && dimensions.size() <= sizes.size())
+            sizes.at(i) = dimensions[i].size;
+    }
+    return sizes;
 }
 
 Resources::Resources(const Grid& grid)

@@ -44,6 +44,9 @@ std::vector<std::optional<double>> factValues(const Grid& grid, CellFact fact);
 std::optional<std::size_t> threadsAxis(const Sweep& sweep);
 std::optional<std::size_t> blocksAxis(const Sweep& sweep);
 
+/// M, N and K by name, or else by position. A lone size is that of square matrices.
+std::array<std::optional<double>, 3> matrixSizes(const Group& group);
+
 /// Reads facts from the configurations of one grid, which must outlive it.
 class Resources {
 public:

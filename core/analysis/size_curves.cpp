@@ -227,8 +227,7 @@ void nameSizes(std::vector<Extents>& sizes, const std::string& dimensions, SizeC
 
 SizeChart ChartBuilder::finish(const DraftChart& draft) const {
     const Group& common = draft.common;
-    SizeChart chart{.conditions = joinKnown({common.device, common.scope.empty() ? "" : common.scope + " time",
-                                             common.cache.empty() ? "" : common.cache + " cache"}), .metric = draft.common.metric, .tolerance = view_.tolerance};
+    SizeChart chart{.conditions = joinKnown({common.device, timingText(common)}), .metric = draft.common.metric, .tolerance = view_.tolerance};
     std::set<Extents> seen;
     std::set<std::size_t> collapsed;
     std::vector<const Group*> kinds;

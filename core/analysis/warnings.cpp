@@ -82,7 +82,7 @@ void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
     std::vector<std::string> open;
     for (const auto& edge : reading.edges) {
         const GridAxis& axis = grid.axes()[edge.axis];
-        if (edge.kind == EdgeKind::open && !edge.skippedBeyond && canGrow(axis, edge.side))
+        if (edge.kind == EdgeKind::open && !edge.skippedBeyond && !edge.spansProblem && canGrow(axis, edge.side))
             open.push_back(edge.side == Side::low
                                ? fmt::format("below {} = {}", axis.name, axis.values.front().text())
                                : fmt::format("above {} = {}", axis.name, axis.values.back().text()));

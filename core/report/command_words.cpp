@@ -4,7 +4,7 @@
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
-#include <algorithm>
+#include <fmt/core.h>
 
 namespace plateau {
 namespace {

@@ -43,7 +43,7 @@ void dropFigures(Document& document, const std::string& reason) {
 }
 
 std::string printableText(std::string_view text) {
-    std::string result = formats::validUtf8(text);
+    std::string result = formats::validUtf8(std::string(text));
     std::ranges::replace_if(result, [](unsigned char c) { return (c < 0x20 && c != '\n') || c == 0x7f; }, ' ');
     return result;
 }

@@ -90,7 +90,7 @@ std::string edgeCauseText(const Grid& grid, const Edge& edge) {
 std::string edgeSentence(const Grid& grid, const Edge& edge) {
     if (edge.kind == EdgeKind::open)
         return fmt::format("The {} side of {} is open: {}.", sideName(edge.side), grid.axes()[edge.axis].name,
-                           edge.skippedBeyond ? "the cells beyond were not run" : "the grid ends there");
+                           edge.skippedBeyond ? "the cells beyond were not run" : edge.spansProblem ? "its largest tile spans the whole shape" : "the grid ends there");
     const std::string what = fmt::format("The {} at {}", edgeKindName(edge.kind), edgePlace(grid, edge));
     if (edgeCauses(grid, edge).empty())
         return edge.loss ? fmt::format("{} costs {}; its cause is unknown.", what, formatPercent(*edge.loss))

@@ -11,16 +11,16 @@
 namespace plateau {
 namespace {
 
-std::string bandSentence(const BlockCurve& curve) {
+Sentences bandSentences(const BlockCurve& curve) {
     if (!curve.narrowest)
-        return "Too few numbers of blocks were measured to give a band.";
-    const std::string band = "The band from the best to the worst number of blocks";
+        return {"Too few numbers of blocks were measured to give a band."};
     if (curve.closes)
-        return fmt::format("{} closes at {} threads per block: from there on it stays within {}.", band,
-                           formatExact(curve.points[*curve.closes].threads), formatPercent(curve.closedWidth));
+        return {fmt::format("The band from the best to the worst block count closes at {} threads.", formatExact(curve.points[*curve.closes].threads)),
+                fmt::format("From there on, the number of blocks changes the cost by at most {}.", formatPercent(curve.closedWidth))};
     const BandPoint& narrowest = curve.points[*curve.narrowest];
-    return fmt::format("{} does not close{}: at its narrowest, at {} threads per block, it is {} wide.", band,
-                       narrowest.width <= curve.closedWidth ? " for good" : "", formatExact(narrowest.threads), formatPercent(narrowest.width));
+    return {"The band from the best to the worst block count does not close.",
+            fmt::format("At its narrowest, at {} threads, it is {} wide{}.", formatExact(narrowest.threads), formatPercent(narrowest.width),
+                        narrowest.width <= curve.closedWidth ? ", but it opens again" : "")};
 }
 
 std::string sawtoothSentence(const BlockCurve& curve) {
@@ -47,7 +47,8 @@ std::string phaseList(const std::vector<PhaseTime>& times) {
 } // namespace
 
 Sentences blockCurveSentences(const BlockCurve& curve) {
-    Sentences sentences{bandSentence(curve), sawtoothSentence(curve)};
+    Sentences sentences = bandSentences(curve);
+ sentences.push_back(sawtoothSentence(curve));
     if (curve.reading.pick && curve.grid->metric().name == perElementMetric)
         sentences.push_back(fmt::format("The steadiest pick, {}, costs {}.", formatPins(cellSettings(*curve.grid, *curve.reading.pick)),
                                         medianWithSpread(curve.grid->summary(*curve.reading.pick), scaleOf(*curve.grid))));

@@ -11,6 +11,7 @@
 
 namespace plateau {
 
+/// The first can stand as a headline.
 using Sentences = std::vector<std::string>;
 
 /// For a table: "spills begin", "blocks per SM drop".

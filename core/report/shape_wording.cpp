@@ -29,15 +29,14 @@ std::string sizeText(const SizeChart& chart, const std::string& labels) {
 }
 
 std::string trendSentence(const SizeChart& chart, const SizeCurve& curve) {
-    std::vector<std::string> ends;
     auto measured = curve.points;
     std::erase_if(measured, [](const SizePoint& point) { return point.status != Status::ok; });
     if (measured.size() < 2)
-        return "";
-    for (const SizePoint& point : {measured.front(), measured.back()})
-        ends.push_back(fmt::format("{} ({})", sizeText(chart, chart.sizes[point.size].label),
-                                   medianWithSpread(point.summary, Scale(point.summary.median, chart.metric.unit))));
-    return fmt::format("{} was measured at {}, from {} to {}.", oneLine(curve.name), formatCount(measured.size(), "size"), ends[0], ends[1]);
+        return fmt::format("{} ran at {} of {}.", oneLine(curve.name), measured.size(), formatCount(chart.sizes.size(), "size"));
+    const double factor = measured.back().summary.median / measured.front().summary.median;
+    return fmt::format("From {} to {}, {} {} by a factor of {}.", sizeText(chart, chart.sizes[measured.front().size].label),
+                       chart.sizes[measured.back().size].label, metricLabel(chart.metric.name), factor < 1 ? "falls" : "grows",
+                       formatSignificant(std::max(factor, 1 / factor), 3));
 }
 
 std::string leadSentence(const SizeChart& chart) {
@@ -107,9 +106,11 @@ Sentences acrossShapesSentences(const AcrossShapes& across) {
     for (const TileRecord& tile : across.tiles)
         if (across.isAlwaysOnPlateau(tile))
             everywhere.push_back(tileName(across, tile));
-    Sentences sentences{everywhere.empty() ? fmt::format("No {} stays on the plateau for {}.", cellNoun(grid), shapes)
-                                           : fmt::format("{} stay{} on the plateau for {}: {}.", formatCount(everywhere.size(), cellNoun(grid)),
-                                                         everywhere.size() == 1 ? "s" : "", shapes, someOf(everywhere))};
+    Sentences sentences{fmt::format("{} stay{} on the plateau for {}.",
+        everywhere.empty() ? "No " + std::string(cellNoun(grid)) : everywhere.size() == 1 ? "Only " + everywhere.front() : formatCount(everywhere.size(), cellNoun(grid)),
+        everywhere.size() > 1 ? "" : "s", shapes)};
+    if (everywhere.size() > 1)
+        sentences.push_back("They are " + someOf(everywhere) + ".");
     const TileRecord& safest = across.tiles.front();
     sentences.push_back(fmt::format("{} has the least worst loss, {} at {}, and is on the plateau for {} of the {} in which it ran.",
                                     tileName(across, safest), formatLoss(safest.worstLoss), shapeText(across.shapes[safest.worstShape].grid->group()),
@@ -129,12 +130,13 @@ std::string crossoverSentence(const SizeChart& chart, const Crossover& crossover
 }
 
 Sentences sizeChartSentences(const SizeChart& chart) {
-    Sentences sentences{chart.curves.size() == 1 ? trendSentence(chart, chart.curves.front()) : leadSentence(chart)};
+    Sentences sentences;
     for (const Crossover& crossover : std::span(chart.crossovers).first(std::min(mostNamed, chart.crossovers.size())))
         sentences.push_back(crossoverSentence(chart, crossover));
     if (chart.crossovers.size() > mostNamed)
         sentences.push_back(fmt::format("One overtakes another {} more.", formatCount(chart.crossovers.size() - mostNamed, "time")));
-    if (chart.crossovers.empty() && chart.curves.size() > 1)
+    sentences.push_back(chart.curves.size() == 1 ? trendSentence(chart, chart.curves.front()) : leadSentence(chart));
+ if (chart.crossovers.empty() && chart.curves.size() > 1)
         sentences.emplace_back("None overtakes another by more than their spreads.");
     const Sentences failures = failureSentences(chart);
     sentences.insert(sentences.end(), failures.begin(), failures.end());

@@ -65,32 +65,6 @@ std::string strayCells(const Grid& grid, const Reading& reading) {
                                         cellNames(grid, strays, strays.size() == 2 ? 2 : 1));
 }
 
-std::string repeatsText(const Grid& grid) {
-    std::set<std::uint32_t> reps;
-    std::set<SpreadKind> kinds;
-    for (std::size_t cell = 0; cell < grid.size(); ++cell) {
-        if (grid[cell].state != CellState::measured)
-            continue;
-        const Summary& summary = grid[cell].configuration->summary;
-        reps.insert(summary.reps);
-        if (summary.spread)
-            kinds.insert(summary.kind);
-    }
-    if (reps.empty())
-        return "";
-    if (kinds.empty())
-        return "no spread in the data";
-    std::vector<std::string> figures{"median"};
-    for (const SpreadKind kind : kinds)
-        figures.emplace_back(kind == SpreadKind::asGiven ? "spread as given" : spreadKindName(kind));
-    reps.erase(0);
-    if (reps.empty())
-        return joinAsList(figures);
-    const std::string range = reps.size() > 1 ? fmt::format("{} to {}", *reps.begin(), *reps.rbegin())
-                                              : std::to_string(*reps.begin());
-    return fmt::format("{} of {} samples", joinAsList(figures), range);
-}
-
 } // namespace
 
 Scale scaleOf(const Grid& grid) {
@@ -183,16 +157,39 @@ std::string edgeDetail(const Grid& grid, const Edge& edge) {
         return formatLoss(*edge.loss);
     if (edge.kind == EdgeKind::wall)
         return commonestFailure(grid, edge.outside);
-    return edge.skippedBeyond ? "not run beyond" : "end of grid";
+    return edge.skippedBeyond ? "not run beyond" : edge.spansProblem ? "spans the shape" : "end of grid";
+}
+
+std::string repeatsText(const std::vector<Summary>& summaries) {
+    std::set<std::uint32_t> reps;
+    std::set<SpreadKind> kinds;
+    for (const Summary& summary : summaries) {
+        reps.insert(summary.reps);
+        if (summary.spread)
+            kinds.insert(summary.kind);
+    }
+    if (reps.empty())
+        return "";
+    if (kinds.empty())
+        return "no spread in the data";
+    std::vector<std::string> figures{"median"};
+    for (const SpreadKind kind : kinds)
+        figures.emplace_back(kind == SpreadKind::asGiven ? "spread as given" : spreadKindName(kind));
+    reps.erase(0);
+    if (reps.empty())
+        return joinAsList(figures);
+    const std::string range = reps.size() > 1 ? fmt::format("{} to {}", *reps.begin(), *reps.rbegin())
+                                              : std::to_string(*reps.begin());
+    return fmt::format("{} of {} samples", joinAsList(figures), range);
 }
 
 std::string caption(const Grid& grid) {
     const Group& group = grid.group();
-    std::string timing = group.scope.empty() ? "" : group.scope + " time";
-    if (!group.cache.empty())
-        timing += (timing.empty() ? "" : ", ") + group.cache + " cache";
-    std::vector<std::string> pieces{group.device, shapeText(group), buildText(grid.sweep(), group), timing,
-                                    repeatsText(grid)};
+    std::vector<Summary> summaries;
+    for (std::size_t cell = 0; cell < grid.size(); ++cell)
+        if (grid[cell].state == CellState::measured)
+            summaries.push_back(grid[cell].configuration->summary);
+    std::vector<std::string> pieces{group.device, shapeText(group), buildText(grid.sweep(), group), timingText(group), repeatsText(summaries)};
     for (const auto& pin : grid.pins())
         pieces.push_back(pin.name + " = " + pin.value.text());
     std::vector<std::string> collapsed;

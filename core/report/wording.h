@@ -27,6 +27,8 @@ std::string edgePlace(const Grid& grid, const Edge& edge);
 /// What lies beyond: "+32 %", "compile failed", "end of grid".
 std::string edgeDetail(const Grid& grid, const Edge& edge);
 
+/// "median and IQR of 7 samples".
+std::string repeatsText(const std::vector<Summary>& summaries);
 /// Device, shape, build, timing scope, repeats, kind of spread, hidden axes and what is unverified, joined by
 /// " · ".
 std::string caption(const Grid& grid);
