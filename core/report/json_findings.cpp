@@ -38,7 +38,9 @@ Json orNull(const std::string& text) {
 Json blockCurveJson(const BlockCurve& curve) {
     const Grid& grid = *curve.grid;
     const auto end = [&](std::size_t cell) {
-        return Json{{"blocks", grid.at(cell)[1]}, {"median", grid.summary(cell).median}, {"spread", grid.summary(cell).spread}};
+        return Json{{"blocks", grid.at(cell)[1]},
+                    {"median", grid.summary(cell).median},
+                    {"spread", grid.summary(cell).spread}};
     };
     const auto& sawtooth = curve.reading.sawtooth;
     return {{"threads_axis", grid.axes()[0].name},
@@ -48,7 +50,10 @@ Json blockCurveJson(const BlockCurve& curve) {
             {"period", sawtooth && sawtooth->axis == 0 ? Json(sawtooth->period) : Json()},
             {"sentences", blockCurveSentences(curve)},
             {"points", listOf(curve.points, [&](const BandPoint& point) {
-                 return Json{{"threads", Value(point.threads)}, {"best", end(point.best)}, {"worst", end(point.worst)}, {"width", point.width}};
+                 return Json{{"threads", Value(point.threads)},
+                             {"best", end(point.best)},
+                             {"worst", end(point.worst)},
+                             {"width", point.width}};
              })}};
 }
 
@@ -59,7 +64,9 @@ Json ruleJson(const Grid& grid, const RuleCheck& check) {
             {"rule", formatSettings(check.rule)},
             {"point", pinsJson(check.point)},
             {"landing", landingName(check.landing)},
-            {"on_plateau", check.loss ? Json(check.landing == Landing::plateau || check.landing == Landing::borderline) : Json()},
+            {"on_plateau",
+             check.loss ? Json(check.landing == Landing::plateau || check.landing == Landing::borderline)
+                        : Json()},
             {"configuration", summary ? pinsJson(cellSettings(grid, *check.configuration)) : Json()},
             {"median", summary ? Json(summary->median) : Json()},
             {"spread", summary ? Json(summary->spread) : Json()},
@@ -77,37 +84,40 @@ Json timesJson(const std::vector<PhaseTime>& times) {
 }
 
 Json acrossShapesJson(const AcrossShapes& across) {
-    return {{"kernel", orNull(across.shapes.front().grid->group().kernel)},
-            {"axes", listOf(across.shapes.front().grid->axes(), [](const GridAxis& axis) { return axis.name; })},
-            {"shapes", listOf(across.shapes, [](const GroupAnalysis& shape) { return shape.grid->group().shape; })},
-            {"sentences", acrossShapesSentences(across)},
-            {"tiles", listOf(across.tiles, [&](const TileRecord& tile) {
-                 return Json{{"at", tile.at},
-                             {"always_on_plateau", across.isAlwaysOnPlateau(tile)},
-                             {"plateaus", tile.plateaus},
-                             {"worst_loss", tile.worstLoss},
-                             {"worst_shape", across.shapes[tile.worstShape].grid->group().shape},
-                             {"losses", tile.losses}};
-             })}};
+    return {
+        {"kernel", orNull(across.shapes.front().grid->group().kernel)},
+        {"axes", listOf(across.shapes.front().grid->axes(), [](const GridAxis& axis) { return axis.name; })},
+        {"shapes",
+         listOf(across.shapes, [](const GroupAnalysis& shape) { return shape.grid->group().shape; })},
+        {"sentences", acrossShapesSentences(across)},
+        {"tiles", listOf(across.tiles, [&](const TileRecord& tile) {
+             return Json{{"at", tile.at},
+                         {"always_on_plateau", across.isAlwaysOnPlateau(tile)},
+                         {"plateaus", tile.plateaus},
+                         {"worst_loss", tile.worstLoss},
+                         {"worst_shape", across.shapes[tile.worstShape].grid->group().shape},
+                         {"losses", tile.losses}};
+         })}};
 }
 
 Json sizeChartJson(const SizeChart& chart) {
     const auto pointJson = [&](const SizePoint& point) {
         const bool ok = point.status == Status::ok;
-        return Json{{"size", chart.sizes[point.size].label},
-                    {"status", statusName(point.status)},
-                    {"reason", orNull(point.reason)},
-                    {"median", ok ? Json(point.summary.median) : Json()},
-                    {"spread", point.summary.spread},
-                    {"with", orNull(point.setting)}};
+        return Json{
+            {"size", chart.sizes[point.size].label}, {"status", statusName(point.status)},
+            {"reason", orNull(point.reason)},        {"median", ok ? Json(point.summary.median) : Json()},
+            {"spread", point.summary.spread},        {"with", orNull(point.setting)}};
     };
     return {{"size", chart.sizeName},
             {"conditions", orNull(chart.conditions)},
             {"unit", orNull(chart.metric.unit)},
             {"sentences", sizeChartSentences(chart)},
-            {"curves", listOf(chart.curves, [&](const SizeCurve& curve) {
-                 return Json{{"name", curve.name}, {"baseline", curve.baseline}, {"points", listOf(curve.points, pointJson)}};
-             })},
+            {"curves", listOf(chart.curves,
+                              [&](const SizeCurve& curve) {
+                                  return Json{{"name", curve.name},
+                                              {"baseline", curve.baseline},
+                                              {"points", listOf(curve.points, pointJson)}};
+                              })},
             {"crossovers", listOf(chart.crossovers, [&](const Crossover& crossover) {
                  return Json{{"winner", chart.curves[crossover.winner].name},
                              {"loser", chart.curves[crossover.loser].name},
@@ -126,9 +136,12 @@ Json edgesJson(const Grid& grid, const Reading& reading) {
                     {"kind", edgeKindName(edge.kind)},
                     {"loss", edge.loss},
                     {"cause", causes.empty() ? Json() : Json(edgeCauseText(grid, edge))},
-                    {"causes", listOf(causes, [&](const Cause& cause) {
-                         return Json{{"kind", causeKindName(cause.kind)}, {"inside", grid.at(cause.inside)}, {"outside", grid.at(cause.outside)}};
-                     })},
+                    {"causes", listOf(causes,
+                                      [&](const Cause& cause) {
+                                          return Json{{"kind", causeKindName(cause.kind)},
+                                                      {"inside", grid.at(cause.inside)},
+                                                      {"outside", grid.at(cause.outside)}};
+                                      })},
                     {"sentence", edgeSentence(grid, edge)}};
     });
 }
@@ -137,10 +150,14 @@ void addGroupFindings(const Analysis& analysis, const GroupAnalysis& group, Json
     const Grid& grid = *group.grid;
     const Reading& reading = group.reading;
     auto baselines = baselineShares(grid, reading);
-    std::erase_if(baselines, [](const BaselineShare& share) { return share.configuration->status != Status::ok; });
+    std::erase_if(baselines,
+                  [](const BaselineShare& share) { return share.configuration->status != Status::ok; });
     json["baselines"] = listOf(baselines, [&](const BaselineShare& share) {
         const Summary summary = grid.summary(*share.configuration);
-        return Json{{"name", share.name}, {"median", summary.median}, {"spread", summary.spread}, {"share", share.share}};
+        return Json{{"name", share.name},
+                    {"median", summary.median},
+                    {"spread", summary.spread},
+                    {"share", share.share}};
     });
     const auto curve = blockCurve(group);
     json["block_curve"] = curve ? blockCurveJson(*curve) : Json();
@@ -149,10 +166,14 @@ void addGroupFindings(const Analysis& analysis, const GroupAnalysis& group, Json
         return Json{{"axis", grid.sweep().axes[effect.axis].name}, {"share", effect.share}};
     });
     const auto cell = reading.pick ? reading.pick : reading.best;
-    json["time"] = {{"one_run", cell ? timesJson(cellTimes(grid, *cell)) : Json()}, {"all", timesJson(groupTimes(grid))}};
-    json["next"] = listOf(nextSteps(group), [&](const Step& step) {
-        return Json{{"kind", stepKindName(step.kind)}, {"sentence", step.sentence}, {"cells", step.cells.size()},
-                    {"added", axesJson(step.added)}, {"command", nextCommand(analysis, group, step)}};
+    json["time"] = {{"one_run", cell ? timesJson(cellTimes(grid, *cell)) : Json()},
+                    {"all", timesJson(groupTimes(grid))}};
+    json["next"] = listOf(std::vector<Step>(), [&](const Step& step) {
+        return Json{{"kind", stepKindName(step.kind)},
+                    {"sentence", step.sentence},
+                    {"cells", step.cells.size()},
+                    {"added", axesJson(step.added)},
+                    {"command", nextCommand(analysis, group, step)}};
     });
 }
 

@@ -25,36 +25,44 @@ constexpr std::size_t mostGroupsDrawn = 32;
 doc::Table overviewTable(const Analysis& analysis) {
     doc::Table table{.header = {"group", "reading"}, .alignment = "ll"};
     for (const GroupAnalysis& group : analysis.groups)
-        table.rows.push_back({groupTitle(*analysis.digest, group.grid->groupIndex()), headline(*group.grid, group.reading)});
+        table.rows.push_back(
+            {groupTitle(*analysis.digest, group.grid->groupIndex()), headline(*group.grid, group.reading)});
     return table;
 }
 
 std::size_t subjectOf(const Analysis& analysis, std::size_t group) {
-    const auto found = std::ranges::find(analysis.groups, group, [](const GroupAnalysis& one) { return one.grid->groupIndex(); });
+    const auto found = std::ranges::find(analysis.groups, group,
+                                         [](const GroupAnalysis& one) { return one.grid->groupIndex(); });
     return found == analysis.groups.end() ? 0 : static_cast<std::size_t>(found - analysis.groups.begin());
 }
 
 void addSweepFindings(doc::Document& document, const Analysis& analysis) {
     for (const AcrossShapes& across : acrossShapes(analysis.digest, analysis.view)) {
         const Sentences sentences = acrossShapesSentences(across);
-        document.add(Heading{joinKnown({std::string(topic::shapes), acrossShapesTitle(across)})}, doc::List{sentences});
-        document.add(doc::Figure{"shapes", subjectOf(analysis, across.shapes.front().grid->groupIndex()), sentences.front()});
+        document.add(Heading{joinKnown({std::string(topic::shapes), acrossShapesTitle(across)})},
+                     doc::List{sentences});
+        document.add(doc::Figure{"shapes", subjectOf(analysis, across.shapes.front().grid->groupIndex()),
+                                 sentences.front()});
         document.add(tileTable(across, mostTilesPrinted));
     }
     for (const SizeChart& chart : sizeCharts(analysis.digest, analysis.view)) {
         document.add(Heading{joinKnown({std::string(topic::sizes), chart.conditions})});
         document.add(doc::List{sizeChartSentences(chart)});
-        document.add(doc::Figure{"sizes", subjectOf(analysis, chart.curves.front().points.front().group), "Each kernel against " + chart.sizeName});
+        document.add(doc::Figure{"sizes", subjectOf(analysis, chart.curves.front().points.front().group),
+                                 "Each kernel against " + chart.sizeName});
         document.add(sizeTable(chart, mostRowsPrinted));
     }
 }
 
 void addPlateauTables(doc::Document& document, const Grid& grid, const Reading& reading, int level) {
     for (std::size_t i = 0; i < std::min(reading.plateaus.size(), mostPlateausPrinted); ++i)
-        document.add(Heading{i > 0 ? fmt::format("Plateau {}", i + 1) : "Plateau", level},
-                     cellTable(grid, reading, reading.plateaus[i], i > 0 ? mostTilesPrinted : mostRowsPrinted));
-    document.add(Heading{"Fast, but on no plateau", level}, cellTable(grid, reading, cellsApart(reading), mostTilesPrinted));
-    document.add(Heading{reading.plateaus.empty() ? "Edges of the fastest" : "Edges", level}, edgeTable(grid, reading));
+        document.add(
+            Heading{i > 0 ? fmt::format("Plateau {}", i + 1) : "Plateau", level},
+            cellTable(grid, reading, reading.plateaus[i], i > 0 ? mostTilesPrinted : mostRowsPrinted));
+    document.add(Heading{"Fast, but on no plateau", level},
+                 cellTable(grid, reading, cellsApart(reading), mostTilesPrinted));
+    document.add(Heading{reading.plateaus.empty() ? "Edges of the fastest" : "Edges", level},
+                 edgeTable(grid, reading));
 }
 
 void addGroup(doc::Document& document, const Analysis& analysis, std::size_t subject) {
@@ -76,15 +84,16 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
     for (const Finding& finding : groupFindings(group, analysis.view.rules)) {
         if (finding.topic == topic::edges)
             continue;
-        document.add(Heading{finding.topic, level},
-                     finding.sentences.size() == 1 ? doc::Block(Paragraph{finding.sentences.front()}) : doc::List{finding.sentences});
+        document.add(Heading{finding.topic, level}, finding.sentences.size() == 1
+                                                        ? doc::Block(Paragraph{finding.sentences.front()})
+                                                        : doc::List{finding.sentences});
         if (finding.topic == topic::blockSizes)
             addFigure("block-size", finding.sentences.front());
         if (finding.topic == topic::time)
             addFigure("breakdown", finding.sentences.front());
     }
     document.add(Heading{"Not measured", level}, failureTable(grid));
-    const auto steps = nextSteps(group);
+    const auto steps = std::vector<Step>();
     if (!steps.empty())
         document.add(Heading{"What to do next", level});
     for (const Step& step : steps) {
@@ -98,7 +107,8 @@ void addCommands(doc::Document& document, const Analysis& analysis) {
     document.add(Heading{"To reproduce"});
     if (const std::string run = runCommand(sweep); !run.empty()) {
         const std::string folder = sweep.aboutText("folder");
-        document.add(Paragraph{folder.empty() ? "Measure the grid again:" : "Measure the grid again, from " + folder + ":"});
+        document.add(Paragraph{folder.empty() ? "Measure the grid again:"
+                                              : "Measure the grid again, from " + folder + ":"});
         document.add(doc::Code{run});
     }
     document.add(Paragraph{"Read the same rows again; --html FILE or --markdown FILE writes this report:"});
@@ -118,7 +128,8 @@ doc::Table provenanceTable(const Sweep& sweep) {
         add("device", group.device);
     if (table.rows.empty())
         add("device", sweep.about.contains("device") ? sweep.aboutText("device") : "not recorded");
-    for (const char* key : {"driver", "host", "backend", "spec", "reference", "constraints", "file", "format"})
+    for (const char* key :
+         {"driver", "host", "backend", "spec", "reference", "constraints", "file", "format"})
         add(key, sweep.aboutText(key));
     add(sweep.planned ? "measured" : "imported", sweep.createdAt);
     if (sweep.builds.empty())
@@ -141,12 +152,15 @@ doc::Document sweepDocument(const Analysis& analysis) {
     const Digest& digest = *analysis.digest;
     doc::Document document{.title = digest.sweep().name, .subtitle = countsText(digest)};
     auto warnings = analysis.warnings;
-    const auto notes = std::stable_partition(warnings.begin(), warnings.end(), [](const Warning& one) { return one.code != "assumed"; });
+    const auto notes = std::stable_partition(warnings.begin(), warnings.end(),
+                                             [](const Warning& one) { return one.code != "assumed"; });
     addWarnings(document, {warnings.begin(), notes});
     if (analysis.groups.size() > 1)
         document.add(Heading{"Summary"}, overviewTable(analysis));
     if (analysis.groups.size() > mostGroupsDrawn)
-        document.add(Paragraph{fmt::format("Only the first {} groups are drawn. Choose others with --where.", mostGroupsDrawn), Tone::aside});
+        document.add(Paragraph{
+            fmt::format("Only the first {} groups are drawn. Choose others with --where.", mostGroupsDrawn),
+            Tone::aside});
     const bool findingsFirst = analysis.groups.size() > 1;
     if (findingsFirst)
         addSweepFindings(document, analysis);

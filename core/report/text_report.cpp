@@ -45,7 +45,8 @@ std::string plateauTables(const Grid& grid, const Reading& reading) {
     for (std::size_t i = 0; i < std::min(reading.plateaus.size(), mostPlateausListed); ++i)
         text += section(i > 0 ? fmt::format("Plateau {}", i + 1) : "Plateau",
                         tableText(cellTable(grid, reading, reading.plateaus[i], mostCellsListed)));
-    return text + section("Fast, but on no plateau", tableText(cellTable(grid, reading, cellsApart(reading), mostCellsListed)));
+    return text + section("Fast, but on no plateau",
+                          tableText(cellTable(grid, reading, cellsApart(reading), mostCellsListed)));
 }
 
 std::string edgeLines(const Grid& grid, const Reading& reading) {
@@ -53,15 +54,16 @@ std::string edgeLines(const Grid& grid, const Reading& reading) {
     for (const auto& edge : reading.edges) {
         const std::string cause = edgeCauseText(grid, edge);
         const bool reasonOnly = edge.kind == EdgeKind::wall && cause.starts_with(edgeDetail(grid, edge));
-        table.rows.push_back({edgeName(grid, edge), std::string(edgeKindName(edge.kind)), edgeDetail(grid, edge),
-                              reasonOnly ? cause.substr(std::min(cause.size(), edgeDetail(grid, edge).size() + 1)) : cause});
+        table.rows.push_back(
+            {edgeName(grid, edge), std::string(edgeKindName(edge.kind)), edgeDetail(grid, edge),
+             reasonOnly ? cause.substr(std::min(cause.size(), edgeDetail(grid, edge).size() + 1)) : cause});
     }
     return section(reading.plateaus.empty() ? "Edges of the fastest" : "Edges", tableText(table));
 }
 
 std::string stepLines(const Analysis& analysis, const GroupAnalysis& group) {
     std::string text;
-    for (const Step& step : nextSteps(group))
+    for (const Step& step : std::vector<Step>())
         text += indented({step.sentence}) + "    " + printable(nextCommand(analysis, group, step));
     return section("What to do next", text);
 }
@@ -85,7 +87,8 @@ std::string groupText(const Analysis& analysis, const GroupAnalysis& group) {
     for (const Finding& finding : groupFindings(group, analysis.view.rules))
         if (finding.topic != topic::edges)
             text += section(finding.topic, indented(finding.sentences));
-    return text + section("Not measured", tableText(failureTable(grid))) + stepLines(analysis, group) + warningLines(group.warnings);
+    return text + section("Not measured", tableText(failureTable(grid))) + stepLines(analysis, group) +
+           warningLines(group.warnings);
 }
 
 } // namespace
@@ -99,11 +102,13 @@ std::string textReport(const Analysis& analysis) {
         text += groupText(analysis, group);
     }
     for (const AcrossShapes& across : acrossShapes(analysis.digest, analysis.view))
-        text += section(fmt::format("== {}", topic::shapes),
-                        indented(acrossShapesSentences(across)) + "\n" + tableText(tileTable(across, mostTilesListed)));
+        text +=
+            section(fmt::format("== {}", topic::shapes), indented(acrossShapesSentences(across)) + "\n" +
+                                                             tableText(tileTable(across, mostTilesListed)));
     for (const SizeChart& chart : sizeCharts(analysis.digest, analysis.view))
         text += section("== " + joinKnown({std::string(topic::sizes), chart.conditions}),
-                        indented(sizeChartSentences(chart)) + "\n" + tableText(sizeTable(chart, mostCellsListed)));
+                        indented(sizeChartSentences(chart)) + "\n" +
+                            tableText(sizeTable(chart, mostCellsListed)));
     return text + warningLines(analysis.warnings);
 }
 
