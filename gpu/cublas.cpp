@@ -1,5 +1,9 @@
 #include "gpu/cublas.h"
 
+#include "gpu/cuda_kernel.h"
+
+#include <algorithm>
+
 namespace plateau::gpu {
 namespace {
 
@@ -20,42 +24,66 @@ int cudaDataType(ElementType type) {
 
 void requireCublas(int status, const char* function) {
     if (status != 0)
-        throw Error("the cuBLAS reference failed: {} returned status {}", function, status);
+        throw CellFailure(Status::launchFailed, fmt::format("{} returned status {}", function, status));
 }
+
+class Cublas final : public StreamKernel {
+public:
+    Cublas(Context& context, const SharedLibrary& library, bool fullPrecision)
+        : StreamKernel(context), gemm_(library.require<GemmEx>("cublasGemmEx")),
+          handle_(nullptr, library.require<int (*)(CublasHandle)>("cublasDestroy_v2")) {
+        CublasHandle handle = nullptr;
+        requireCublas(library.require<int (*)(CublasHandle*)>("cublasCreate_v2")(&handle), "cublasCreate");
+        handle_.reset(handle);
+        requireCublas(
+            library.require<int (*)(CublasHandle, CUstream)>("cublasSetStream_v2")(handle, context.stream()),
+            "cublasSetStream");
+        if (fullPrecision)
+            requireCublas(library.require<int (*)(CublasHandle, int)>("cublasSetMathMode")(
+                              handle, disallowReducedPrecisionReduction),
+                          "cublasSetMathMode");
+        requireCublas(library.require<int (*)(CublasHandle, int*)>("cublasGetVersion_v2")(handle, &version_),
+                      "cublasGetVersion");
+    }
+
+    void describe(const Launch& /*launch*/, protocol::Outcome& outcome) const override {
+        outcome.version =
+            fmt::format("cuBLAS {}.{}.{}", version_ / 10000, version_ / 100 % 100, version_ % 100);
+    }
+
+private:
+    void enqueue(const Launch& launch, void** arguments) override {
+        Gemm gemm = launch.gemm.value();
+        // cuBLAS is column-major, where a row-major C = A·B reads as its transpose, B·A.
+        if (gemm.rowMajor) {
+            std::swap(gemm.a, gemm.b);
+            std::swap(gemm.m, gemm.n);
+            std::swap(gemm.transposeA, gemm.transposeB);
+        }
+        const ElementType in = launch.unit.parameters.at(gemm.a).type;
+        const ElementType out = launch.unit.parameters.at(gemm.c).type;
+        const bool isDouble = in == ElementType::float64;
+        const auto alpha = static_cast<float>(gemm.alpha);
+        const auto beta = static_cast<float>(gemm.beta);
+        requireCublas(
+            gemm_(handle_.get(), gemm.transposeA ? 1 : 0, gemm.transposeB ? 1 : 0, gemm.m, gemm.n, gemm.k,
+                  isDouble ? static_cast<const void*>(&gemm.alpha) : &alpha,
+                  bufferArgument(arguments, gemm.a), cudaDataType(in), gemm.transposeA ? gemm.k : gemm.m,
+                  bufferArgument(arguments, gemm.b), cudaDataType(in), gemm.transposeB ? gemm.n : gemm.k,
+                  isDouble ? static_cast<const void*>(&gemm.beta) : &beta, bufferArgument(arguments, gemm.c),
+                  cudaDataType(out), gemm.m, isDouble ? compute64 : compute32, defaultAlgorithm),
+            "cublasGemmEx");
+    }
+
+    GemmEx gemm_;
+    std::unique_ptr<void, int (*)(CublasHandle)> handle_;
+    int version_ = 0;
+};
 
 } // namespace
 
-void cublasGemm(const SharedLibrary& library, CUstream stream, const Gemm& gemm, ElementType in,
-                ElementType out, const std::byte* a, const std::byte* b, std::byte* c) {
-    CublasHandle handle = nullptr;
-    requireCublas(library.require<int (*)(CublasHandle*)>("cublasCreate_v2")(&handle), "cublasCreate");
-    const std::unique_ptr<void, int (*)(CublasHandle)> owner(
-        handle, library.require<int (*)(CublasHandle)>("cublasDestroy_v2"));
-    requireCublas(library.require<int (*)(CublasHandle, CUstream)>("cublasSetStream_v2")(handle, stream),
-                  "cublasSetStream");
-    requireCublas(library.require<int (*)(CublasHandle, int)>("cublasSetMathMode")(
-                      handle, disallowReducedPrecisionReduction),
-                  "cublasSetMathMode");
-
-    // cuBLAS is column-major, where a row-major C = A·B reads as its transpose, B·A.
-    Gemm shape = gemm;
-    if (gemm.rowMajor) {
-        std::swap(a, b);
-        std::swap(shape.m, shape.n);
-        std::swap(shape.transposeA, shape.transposeB);
-    }
-    const bool isDouble = in == ElementType::float64;
-    const auto alpha = static_cast<float>(gemm.alpha);
-    const auto beta = static_cast<float>(gemm.beta);
-    requireCublas(library.require<GemmEx>("cublasGemmEx")(
-                      handle, shape.transposeA ? 1 : 0, shape.transposeB ? 1 : 0, shape.m, shape.n, shape.k,
-                      isDouble ? static_cast<const void*>(&gemm.alpha) : &alpha, a, cudaDataType(in),
-                      shape.transposeA ? shape.k : shape.m, b, cudaDataType(in),
-                      shape.transposeB ? shape.n : shape.k,
-                      isDouble ? static_cast<const void*>(&gemm.beta) : &beta, c, cudaDataType(out), shape.m,
-                      isDouble ? compute64 : compute32, defaultAlgorithm),
-                  "cublasGemmEx");
-    PLATEAU_CU(cuStreamSynchronize, stream);
+std::unique_ptr<Kernel> loadCublas(Context& context, const SharedLibrary& library, const Unit& unit) {
+    return std::make_unique<Cublas>(context, library, std::ranges::count(unit.flags, fullPrecisionFlag) > 0);
 }
 
 } // namespace plateau::gpu

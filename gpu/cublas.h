@@ -1,13 +1,10 @@
 #pragma once
 
-#include "core/spec/job.h"
-#include "gpu/driver.h"
+#include "gpu/context.h"
 
 namespace plateau::gpu {
 
-/// Queues C = alpha · op(A) · op(B) + beta · C through `library`, which is cuBLAS, with full-precision sums
-/// and no TF32. It returns when the result is there.
-void cublasGemm(const SharedLibrary& library, CUstream stream, const Gemm& gemm, ElementType in,
-                ElementType out, const std::byte* a, const std::byte* b, std::byte* c);
+/// The GEMM of `library`, which is cuBLAS, in its default mode: FP32 sums, and no TF32.
+std::unique_ptr<Kernel> loadCublas(Context& context, const SharedLibrary& library, const Unit& unit);
 
 } // namespace plateau::gpu

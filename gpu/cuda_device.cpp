@@ -4,6 +4,7 @@
 #include "gpu/cublas.h"
 #include "gpu/cuda_kernel.h"
 #include "gpu/telemetry.h"
+#include "gpu/tensor_map.h"
 #include "gpu/toolkit.h"
 
 #include <future>
@@ -44,6 +45,19 @@ std::string cardUuid(CUdevice card) {
     return text;
 }
 
+DeviceProperties cardProperties(CUdevice card) {
+    const auto value = [&](CUdevice_attribute attribute) { return cardAttribute(card, attribute); };
+    return {{"sm_count", value(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)},
+            {"warp_size", value(CU_DEVICE_ATTRIBUTE_WARP_SIZE)},
+            {"max_threads_per_block", value(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK)},
+            {"max_threads_per_sm", value(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)},
+            {"max_blocks_per_sm", value(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR)},
+            {"registers_per_sm", value(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR)},
+            {"shared_per_sm", value(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)},
+            {"shared_per_block", value(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)},
+            {"l2_bytes", value(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)}};
+}
+
 class CudaDevice final : public Device {
 public:
     explicit CudaDevice(CUdevice card) : card_(card) {}
@@ -57,7 +71,8 @@ public:
         return {.model = cardModel(card_),
                 .id = cardUuid(card_),
                 .target = cardTarget(card_),
-                .driver = fmt::format("{}CUDA {}.{}", release, version / 1000, version % 1000 / 10)};
+                .driver = fmt::format("{}CUDA {}.{}", release, version / 1000, version % 1000 / 10),
+                .properties = cardProperties(card_)};
     }
 
     void start(ReferenceKind reference) override {
@@ -105,9 +120,13 @@ public:
         return context_->matches(got, want, type, count, tolerance);
     }
 
-    void gemm(const Gemm& gemm, ElementType in, ElementType out, const std::byte* a, const std::byte* b,
-              std::byte* c) override {
-        cublasGemm(cublas_.get(), context_->stream(), gemm, in, out, a, b, c);
+    std::unique_ptr<Kernel> loadLibrary(const Unit& unit) override {
+        start(ReferenceKind::cublas);
+        return loadCublas(context_.value(), cublas_.get(), unit);
+    }
+
+    void encode(const TensorMap& map, ElementType type, std::byte* buffer, void* to) override {
+        encodeTensorMap(map, type, buffer, to);
     }
 
     void evict(const std::vector<std::span<const std::byte>>& /*ranges*/) override { context_->flushCache(); }

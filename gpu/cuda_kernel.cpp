@@ -9,37 +9,6 @@
 namespace plateau::gpu {
 namespace {
 
-/// Anything that queues its work on the context's stream.
-class StreamKernel : public Kernel {
-public:
-    explicit StreamKernel(Context& context) : context_(context) {}
-
-    void run(const Launch& launch, void** arguments) final {
-        enqueue(launch, arguments);
-        context_.wait();
-    }
-
-    std::optional<double> time(const Launch& launch, void** arguments) final {
-        // Once can be a busy host. Twice running is a launcher that waits for the card, or a profiler that
-        // does.
-        const auto timing = context_.time([&] { enqueue(launch, arguments); }, gateFailures_ < 2);
-        if (timing.gateGaveUp) {
-            ++gateFailures_;
-            return std::nullopt;
-        }
-        gateFailures_ = gateFailures_ < 2 ? 0 : gateFailures_;
-        return timing.ms;
-    }
-
-protected:
-    virtual void enqueue(const Launch& launch, void** arguments) = 0;
-    Context& context() const { return context_; }
-
-private:
-    Context& context_;
-    int gateFailures_ = 0;
-};
-
 class GlobalFunction final : public StreamKernel {
 public:
     GlobalFunction(Context& context, const Binary& binary)
@@ -57,8 +26,19 @@ public:
             attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + static_cast<double>(launch.sharedBytes);
         outcome.localBytes = attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
         const double threads = threadsOf(launch);
+        outcome.extras[std::string(fact::threadsPerBlock)] = threads;
+        outcome.extras[std::string(fact::blocksInGrid)] =
+            static_cast<double>(launch.grid[0]) * launch.grid[1] * launch.grid[2];
+        if (!allowShared(launch))
+            return;
         int blocks = 0;
-        if (threads > attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK) || !allowShared(launch) ||
+        if (int size = 0; PLATEAU_DRIVER(cuOccupancyMaxPotentialBlockSize)(
+                              &blocks, &size, function_, nullptr, launch.sharedBytes, 0) == CUDA_SUCCESS &&
+                          size > 0) {
+            outcome.extras[std::string(fact::suggestedGrids)] = blocks;
+            outcome.extras[std::string(fact::suggestedBlocks)] = size;
+        }
+        if (threads > attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK) ||
             PLATEAU_DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(
                 &blocks, function_, static_cast<int>(threads), launch.sharedBytes) != CUDA_SUCCESS)
             return;
@@ -91,9 +71,10 @@ private:
              parameterInfo(function_, count, &offset, &size) == CUDA_SUCCESS; ++count) {
             if (count >= parameters.size())
                 continue;
-            const std::size_t given = parameters[count].role == ArgumentRole::scalar
-                                          ? elementSize(parameters[count].type)
-                                          : sizeof(void*);
+            const ArgumentRole role = parameters[count].role;
+            const std::size_t given = isBuffer(role)                 ? sizeof(void*)
+                                      : role == ArgumentRole::scalar ? elementSize(parameters[count].type)
+                                                                     : tensorMapBytes;
             if (size != given)
                 throw CellFailure(
                     Status::launchFailed,
@@ -114,6 +95,27 @@ private:
                                                   bytes) == CUDA_SUCCESS;
     }
 
+    CUresult start(const Launch& launch, void** arguments) const {
+        const auto& [grid, block, cluster] = std::tie(launch.grid, launch.block, launch.cluster);
+        const std::uint32_t blocksInCluster = cluster[0] * cluster[1] * cluster[2];
+        if (blocksInCluster == 1)
+            return PLATEAU_DRIVER(cuLaunchKernel)(function_, grid[0], grid[1], grid[2], block[0], block[1],
+                                                  block[2], launch.sharedBytes, context().stream(), arguments,
+                                                  nullptr);
+        if (cardAttribute(context().card(), CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) == 0)
+            throw CellFailure(Status::launchFailed,
+                              "the card has no clusters; they need compute capability 9.0");
+        if (blocksInCluster > 8) // The most that every such card takes unasked.
+            PLATEAU_DRIVER(cuFuncSetAttribute)
+        (function_, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
+        CUlaunchAttribute size{.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION};
+        size.value.clusterDim = {cluster[0], cluster[1], cluster[2]};
+        const CUlaunchConfig config{
+            grid[0], grid[1], grid[2], block[0], block[1], block[2], launch.sharedBytes, context().stream(),
+            &size,   1};
+        return PLATEAU_DRIVER(cuLaunchKernelEx)(&config, function_, arguments, nullptr);
+    }
+
     void enqueue(const Launch& launch, void** arguments) override {
         if (!allowShared(launch))
             throw CellFailure(
@@ -123,10 +125,7 @@ private:
                                         static_cast<double>(launch.sharedBytes)),
                             formatBytes(cardAttribute(
                                 context().card(), CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN))));
-        const auto& [grid, block] = std::tie(launch.grid, launch.block);
-        const CUresult result =
-            PLATEAU_DRIVER(cuLaunchKernel)(function_, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                                           launch.sharedBytes, context().stream(), arguments, nullptr);
+        const CUresult result = start(launch, arguments);
         if (result == CUDA_SUCCESS)
             return;
         std::string reason = describeResult(result);

@@ -67,6 +67,8 @@ public:
         require(PLATEAU_NVRTC(nvrtcGetLoweredName)(program, unit.entry.c_str(), &symbol));
         binary.symbol = symbol;
         binary.code = fetch(program, PLATEAU_NVRTC(nvrtcGetCUBINSize), PLATEAU_NVRTC(nvrtcGetCUBIN));
+        binary.ptx = fetch(program, PLATEAU_NVRTC(nvrtcGetPTXSize), PLATEAU_NVRTC(nvrtcGetPTX));
+        std::erase(binary.ptx, '\0');
         return binary;
     }
 

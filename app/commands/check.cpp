@@ -22,6 +22,7 @@ namespace {
 /// Narrows the spec to the cell nearest the middle of its grid that its constraints allow.
 void narrowToOneCell(Spec& spec) {
     spec.shapes.resize(1);
+    spec.rules.clear();
     const Plan plan(spec);
     const auto remoteness = [&](const PlannedCell& cell) {
         double distance = 0;

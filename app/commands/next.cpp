@@ -1,10 +1,135 @@
 #include "app/commands/commands.h"
+#include "app/commands/terminal_run.h"
+#include "app/source_flags.h"
+#include "app/view_flags.h"
+#include "core/report/text_table.h"
+#include "core/report/wording.h"
+#include "core/run/follow_up.h"
+#include "core/store/database.h"
+#include "core/store/source.h"
 #include "core/support/error.h"
+#include "core/support/text.h"
+
+#include <algorithm>
 
 namespace plateau::commands {
+namespace {
 
-int next(const Arguments& /*arguments*/) {
-    throw Error("`plateau next` is not written yet");
+std::string listSteps(const Analysis& analysis) {
+    std::string text;
+    for (const auto& group : analysis.groups) {
+        std::vector<std::vector<std::string>> rows;
+        for (const Step& step : nextSteps(group))
+            rows.push_back({fmt::format("--do {}", stepKindName(step.kind)), oneLine(step.sentence, 1000)});
+        if (!rows.empty())
+            text += oneLine(groupTitle(*analysis.digest, group.grid->groupIndex())) + "\n" +
+                    textTable(rows, "ll");
+    }
+    return text.empty() ? "The sweep leaves nothing in doubt.\n" : text;
+}
+
+/// The steps of this kind in all the groups, as one.
+Step stepOfKind(const Analysis& analysis, StepKind kind) {
+    std::optional<Step> merged;
+    for (const auto& group : analysis.groups) {
+        for (const Step& step : nextSteps(group)) {
+            if (step.kind != kind)
+                continue;
+            fmt::print(stderr, "{}\n", oneLine(step.sentence, 1000));
+            if (!merged)
+                merged = Step{.kind = kind, .shape = step.shape};
+            if (merged->shape != step.shape)
+                merged->shape.clear();
+            merged->cells.insert(merged->cells.end(), step.cells.begin(), step.cells.end());
+            merged->added.insert(merged->added.end(), step.added.begin(), step.added.end());
+        }
+    }
+    if (!merged)
+        throw Error(
+            "this sweep calls for no step '{}'; without --do, `plateau next` lists those that it does",
+            stepKindName(kind));
+    return *merged;
+}
+
+Step stepOfCells(const Analysis& analysis, std::vector<std::vector<Pin>> cells) {
+    const auto& axes = analysis.digest->sweep().axes;
+    for (auto& settings : cells) {
+        for (Pin& setting : settings) {
+            const auto axis = findAxis(axes, setting.name);
+            if (!axis)
+                throw Error("--at: the sweep has no axis {}; its axes are {}", setting.name,
+                            joinAsList(axisNames(axes)));
+            setting.name = axes[*axis].name;
+        }
+        for (const Axis& axis : axes)
+            if (axis.values.size() == 1 && std::ranges::count(settings, axis.name, &Pin::name) == 0)
+                settings.push_back({axis.name, axis.values.front()});
+    }
+    return {.shape = analysis.groups.size() == 1 ? analysis.groups.front().grid->group().shape : "",
+            .cells = std::move(cells)};
+}
+
+} // namespace
+
+int next(const Arguments& arguments) {
+    const auto divide = std::ranges::find(arguments, "--");
+    SourceFlags source;
+    std::optional<StepKind> kind;
+    std::vector<std::vector<Pin>> cells;
+    std::string database;
+    bool json = false;
+    Flags flags("plateau next",
+                "Lists what is worth measuring next, or measures it and appends the samples to the sweep.");
+    source.addTo(flags);
+    flags.handle(
+        "--do", "STEP",
+        [&](const std::string& text) {
+            kind = stepKindName.parse(text);
+            if (!kind)
+                throw Error("must be {}, not '{}'", stepKindName.choices(), text);
+        },
+        "The step to take: " + stepKindName.choices());
+    flags.handle(
+        "--at", "NAME=VALUE,...",
+        [&](const std::string& text) {
+            std::ranges::transform(split(text, ','), std::back_inserter(cells.emplace_back()), parsePin);
+        },
+        "Or a cell to measure again; repeat it for several", true);
+    flags.text("--db", "FILE", database, "Where the new sweep of a command goes");
+    flags.toggle("--json", json, "Print the new reading as `plateau report --json` does");
+    flags.footer("Plateau cannot run an imported sweep itself. Give the command that measures one cell, and "
+                 "its results become a new sweep:\n"
+                 "  plateau next results.csv --do spikes -- ./bench.sh");
+    if (!flags.parse({arguments.begin(), divide}))
+        return exitDone;
+
+    const bool byCommand = divide != arguments.end();
+    if (kind && !cells.empty())
+        throw Error("give --do or --at, not both");
+    if (!database.empty() && !byCommand)
+        throw Error("--db only applies with a command; otherwise the samples go into the sweep itself");
+    const Analysis analysis = source.analyse();
+    if (!kind && cells.empty()) {
+        if (byCommand || json)
+            throw Error("say what to measure, with --do or --at");
+        printResult(listSteps(analysis));
+        return exitDone;
+    }
+    const Step step = kind ? stepOfKind(analysis, *kind) : stepOfCells(analysis, cells);
+    const Source origin = parseSource(source.source);
+    if (byCommand) {
+        const std::filesystem::path target = !database.empty()   ? std::filesystem::path(database)
+                                             : origin.isDatabase ? origin.file
+                                                                 : defaultDatabase();
+        return runAndReport(followUpByCommand(step, {divide + 1, arguments.end()}, target),
+                            {.tolerance = source.view.tolerance}, json);
+    }
+    const Sweep& sweep = analysis.digest->sweep();
+    if (!origin.isDatabase || sweep.state == SweepState::imported || !sweep.aboutText("content").empty())
+        throw Error("{} was imported, so Plateau cannot run it. After two dashes, give the command that "
+                    "measures one cell: -- ./bench.sh",
+                    source.source);
+    return runAndReport(followUp(step, origin.file, sweep.id), source.view, json);
 }
 
 } // namespace plateau::commands

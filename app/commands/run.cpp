@@ -1,11 +1,9 @@
 #include "app/commands/commands.h"
 #include "app/commands/terminal_run.h"
-#include "core/report/report.h"
 #include "core/spec/load.h"
 #include "core/spec/overrides.h"
 #include "core/store/database.h"
 #include "core/support/error.h"
-#include "core/support/numbers.h"
 #include "core/support/process.h"
 #include "core/support/text.h"
 
@@ -21,7 +19,8 @@ Spec chooseSpec(const std::string& name, const std::optional<Arguments>& command
         return commandSpec(*command, std::move(axes));
     if (name.empty())
         throw Error("say what to run: a spec file, a built-in such as gemm-cpu, or a command after --");
-    if (!name.ends_with(".toml") && name.find('/') != std::string::npos && findProgram(name))
+    if (!name.ends_with(".toml") && !name.ends_with(".py") && name.find('/') != std::string::npos &&
+        findProgram(name))
         throw Error("{0} is a program, not a spec; to sweep it, put it after two dashes: -- {0}", name);
     Spec spec = loadSpec(name);
     for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -30,19 +29,6 @@ Spec chooseSpec(const std::string& name, const std::optional<Arguments>& command
         overrideAxis(spec, axes[i]);
     }
     return spec;
-}
-
-std::string summary(const RunRequest& request, const RunResult& result) {
-    std::string text =
-        fmt::format("{} in {} s", result.stopped ? "Stopped" : "Done", formatFixed(result.seconds, 1));
-    if (result.compiled + result.cached > 0)
-        text += fmt::format(": {} compiled, {} from the cache", formatCount(result.compiled),
-                            formatCount(result.cached));
-    if (request.resume && !result.resumed)
-        text += ". There was nothing to resume, so this is a new sweep";
-    if (result.sweep != 0)
-        text += fmt::format(". Stored as {}#{}", request.database.string(), result.sweep);
-    return text + (result.stopped && result.sweep != 0 ? "; add --resume to go on.\n" : "\n");
 }
 
 } // namespace
@@ -57,6 +43,7 @@ int run(const Arguments& arguments) {
     std::string database = defaultDatabase();
     std::string label;
     std::optional<int> rounds;
+    Rival against;
     int jobs = 0;
     bool resume = false;
     bool compileOnly = false;
@@ -64,7 +51,7 @@ int run(const Arguments& arguments) {
 
     Flags flags("plateau run",
                 "Sweeps a spec, a built-in or a command, stores every row, and prints the reading.");
-    flags.text("SPEC", "", name, "A .toml file, or a name from `plateau list --builtins`");
+    flags.text("SPEC", "", name, "A .toml file, a .py script, or a name from `plateau list --builtins`");
     flags.text("--db", "FILE", database, "The database; by default " + database);
     flags.handle(
         "--axis", "NAME=V,V,...", [&](const std::string& text) { axes.push_back(parseAxis(text)); },
@@ -77,8 +64,24 @@ int run(const Arguments& arguments) {
         "How often a command runs for each cell; once by default");
     flags.count(
         "--jobs", 1, [&](int count) { jobs = count; }, "Compilers at once; by default one for each core");
+    flags.text("--against", "SPEC", against.spec,
+               "Measure a second build together with this one: another spec");
+    flags.text("--against-source", "FILE", against.source, "The second build has this source file");
+    flags.handle(
+        "--against-flags", "'FLAG ...'",
+        [&](const std::string& text) {
+            for (const auto& flag : split(text, ' '))
+                if (!flag.empty())
+                    against.flags.push_back(flag);
+            if (against.flags.empty())
+                throw Error("needs at least one flag");
+        },
+        "The second build gets these compiler flags too", true);
+    flags.texts("--rev", "REVISION", against.revisions,
+                "The git revision of the first build; repeat it for that of the second");
     flags.toggle("--compile-only", compileOnly, "Fill the cache, and measure nothing");
-    flags.toggle("--json", json, "Print the reading as `plateau report --json` does");
+    flags.toggle("--json", json,
+                 "Print what `plateau report --json` would, or for two builds `plateau compare --json`");
     flags.footer("To sweep a command: plateau run --axis bm=2,4,8 --axis bn=2,4,8 -- ./bench.sh\n"
                  "It gets $BM, $BN, $TILE and {bm} in its arguments, and prints a header and tab-separated\n"
                  "lines of kernel, shape, median, spread and reps.");
@@ -95,13 +98,8 @@ int run(const Arguments& arguments) {
     request.resume = resume;
     request.compileOnly = compileOnly;
 
-    const RunResult result = runInTerminal(request, true);
-    std::fputs(summary(request, result).c_str(), stderr); // A closed terminal is no reason to fail now.
-    if (result.stopped)
-        return exitInterrupted;
-    if (result.sweep != 0)
-        printResult((json ? jsonReport : textReport)(analyse(loadSweep(request.database, result.sweep))));
-    return exitDone;
+    request.against = against;
+    return runAndReport(request, {}, json);
 }
 
 } // namespace plateau::commands

@@ -1,8 +1,11 @@
 #include "app/commands/terminal_run.h"
 
 #include "app/commands/progress_line.h"
+#include "core/report/report.h"
 #include "core/spec/overrides.h"
+#include "core/store/database.h"
 #include "core/support/error.h"
+#include "core/support/numbers.h"
 #include "core/support/text.h"
 
 #include <csignal>
@@ -64,6 +67,20 @@ Flags::Handler choiceInto(std::optional<Enum>& target, const EnumNames<Enum, Cou
     };
 }
 
+std::string summary(const RunRequest& request, const RunResult& result) {
+    std::string text =
+        fmt::format("{} in {} s", result.stopped ? "Stopped" : "Done", formatFixed(result.seconds, 1));
+    if (result.compiled + result.cached > 0)
+        text += fmt::format(": {} compiled, {} from the cache", formatCount(result.compiled),
+                            formatCount(result.cached));
+    if (request.resume && !result.resumed)
+        text += ". There was nothing to resume, so this is a new sweep";
+    if (result.sweep != 0)
+        text += fmt::format(". Stored as {}#{}", request.database.string(), result.sweep);
+    return text + (result.stopped && result.sweep != 0 && request.again.empty() ? "; add --resume to go on.\n"
+                                                                                : "\n");
+}
+
 } // namespace
 
 void SpecFlags::addTo(Flags& flags) {
@@ -103,6 +120,17 @@ RunResult runInTerminal(const RunRequest& request, bool showProgress) {
         if (showProgress)
             line.show(progress);
     });
+}
+
+int runAndReport(const RunRequest& request, const View& view, bool json) {
+    const RunResult result = runInTerminal(request, true);
+    std::fputs(summary(request, result).c_str(), stderr); // A closed terminal is no reason to fail now.
+    if (result.stopped)
+        return exitInterrupted;
+    if (result.sweep != 0)
+        printResult(
+            (json ? jsonReport : textReport)(analyse(loadSweep(request.database, result.sweep), view)));
+    return exitDone;
 }
 
 } // namespace plateau::commands

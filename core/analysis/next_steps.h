@@ -17,7 +17,8 @@ struct Step {
     std::string sentence;
     /// That of the group which was read.
     std::string shape;
-    /// Whole configurations: a value for every axis of the sweep that the group has.
+    /// Whole configurations: a value for every axis of the sweep that the group has. Of a step that adds
+    /// values, only the new cells beside the fast ones.
     std::vector<std::vector<Pin>> cells;
     /// The values that it adds to the grid. Without any, the cells are measured again.
     std::vector<Axis> added;

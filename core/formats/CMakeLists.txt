@@ -1,5 +1,4 @@
 find_package(simdjson REQUIRED)
-find_package(ZLIB REQUIRED)
 
 plateau_library(plateau_formats FOLDERS . input table readers
     PUBLIC plateau_analysis

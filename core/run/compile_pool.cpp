@@ -33,6 +33,10 @@ CompilePool::~CompilePool() {
 
 void CompilePool::submit(std::size_t cell, const Unit& unit) {
     const std::scoped_lock lock(mutex_);
+    if (unit.compiler == CompilerKind::script) { // It compiles as it runs.
+        results_.push_back({cell, {.ok = true}});
+        return;
+    }
     Job& job = known_[unit];
     if (job.compiled) {
         results_.push_back({cell, *job.compiled});
@@ -85,8 +89,11 @@ void CompilePool::work(const std::stop_token& stop) {
             lock.lock();
             ++(compiled.cached ? tally_.cached : tally_.compiled);
             tally_.seconds += stopwatch.seconds();
-            for (const auto cell : job->waiting)
+            for (const auto cell : job->waiting) {
                 results_.push_back({cell, compiled});
+                compiled.code = {};
+                compiled.ptx = {};
+            }
             job->compiled = std::move(compiled);
             --tally_.unfinished;
             changed_.notify_all();

@@ -15,6 +15,7 @@ class CompilePool {
 public:
     struct Result {
         std::size_t cell = 0;
+        /// Of the cells that share a unit, only the first gets the code itself.
         protocol::Compiled compiled;
     };
     struct Tally {

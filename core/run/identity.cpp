@@ -1,11 +1,11 @@
 #include "core/run/identity.h"
 
 #include "core/model/shape.h"
+#include "core/run/git.h"
 #include "core/spec/load.h"
 #include "core/support/error.h"
 #include "core/support/hash.h"
 #include "core/support/numbers.h"
-#include "core/support/process.h"
 #include "core/support/system.h"
 #include "core/support/text.h"
 
@@ -46,15 +46,24 @@ void addScripts(const Spec& spec, const std::vector<std::string>& command, Parts
     for (const auto& name : names)
         if (const auto text = readSpecFile(spec, spec.folder / name);
             text && text->find('\0') == std::string::npos)
-            parts["file " + name] = hashOf(*text);
+            parts["file " + (spec.checkout.empty() ? name : replaceAll(name, spec.checkout, "REVISION"))] =
+                hashOf(*text);
 }
 
 Parts commandParts(const Spec& spec) {
     const CommandSpec& command = spec.command;
-    Parts parts{{"command", shellLine(command.run)},
-                {"build command", shellLine(command.build)},
+    // A revision's temporary folder has another name each time.
+    const auto line = [&](const std::vector<std::string>& words) {
+        return spec.checkout.empty() ? shellLine(words)
+                                     : replaceAll(shellLine(words), spec.checkout, "REVISION");
+    };
+    Parts parts{{"command", line(command.run)},
+                {"build command", line(command.build)},
                 {"pattern", command.pattern.text},
                 {"unit", command.unit}};
+    // The command's other sources are out of Plateau's sight, but the revision vouches for them all.
+    if (!spec.checkout.empty())
+        parts["revision"] = gitSays(spec.folder, {"rev-parse", "HEAD^{tree}"});
     addScripts(spec, command.run, parts);
     addScripts(spec, command.build, parts);
     for (const auto& source : command.sources) {
@@ -64,13 +73,6 @@ Parts commandParts(const Spec& spec) {
         parts["file " + source.text] = hashOf(*text);
     }
     return parts;
-}
-
-std::string gitSays(const fs::path& folder, const std::vector<std::string>& question) {
-    Invocation git{{"git", "--no-optional-locks"}, folder};
-    git.arguments.insert(git.arguments.end(), question.begin(), question.end());
-    const Finished finished = runProgram(git);
-    return finished.exit.succeeded() ? std::string(trim(finished.output)) : "";
 }
 
 std::string describeArguments(const Spec& spec) {
@@ -114,7 +116,14 @@ std::map<std::string, std::string> buildParts(const Plan& plan) {
                  {"macros", definitionList(plan.macros())},
                  {"grid", expressionList(kernel.grid)},
                  {"block", expressionList(kernel.block)},
+                 {"cluster", expressionList(kernel.cluster)},
                  {"dynamic shared memory", kernel.sharedBytes.text}};
+        for (const auto& argument : spec.arguments)
+            if (const TensorMapSpec& map = argument.tensorMap; map.of)
+                parts["tensor map " + argument.name] =
+                    join({map.of.text, expressionList(map.sizes), expressionList(map.strides),
+                          expressionList(map.box), map.swizzle.text},
+                         "; ");
         for (const auto& [path, text] : plan.kernelSources().files)
             parts["file " + path] = hashOf(text);
     }
@@ -128,7 +137,7 @@ Build makeBuild(const Spec& spec, std::map<std::string, std::string> parts, cons
     for (const auto& [name, text] : parts)
         pieces.insert(pieces.end(), {name, text});
     Build build{.hash = hashOfParts(pieces), .label = label, .parts = std::move(parts)};
-    if (!spec.builtin && findProgram("git"))
+    if (!spec.builtin)
         build.commit = gitSays(spec.folder, {"rev-parse", "HEAD"});
     // With changes beside it, the commit alone would be a false name.
     if (label.empty() && !build.commit.empty() &&
@@ -137,17 +146,32 @@ Build makeBuild(const Spec& spec, std::map<std::string, std::string> parts, cons
     return build;
 }
 
-std::string sweepKey(const Spec& spec) {
-    return spec.origin.empty() ? spec.folder.string() + ": " + shellLine(spec.command.run) : spec.origin;
+void storeList(Sweep& sweep, std::string_view name, const std::vector<std::string>& texts) {
+    for (std::size_t i = 0; i < texts.size(); ++i)
+        sweep.about[fmt::format("{} {}", name, i)] = texts[i];
 }
 
-Sweep makeHeader(Plan& plan, const RunRequest& request) {
+std::vector<std::string> storedList(const Sweep& sweep, std::string_view name) {
+    std::vector<std::string> texts;
+    while (sweep.about.contains(fmt::format("{} {}", name, texts.size())))
+        texts.push_back(sweep.aboutText(fmt::format("{} {}", name, texts.size())));
+    return texts;
+}
+
+std::string sweepKey(const RunRequest& request) {
+    const Spec& spec = request.spec;
+    const std::string own =
+        spec.origin.empty() ? spec.folder.string() + ": " + shellLine(spec.command.run) : spec.origin;
+    return request.against.any() ? own + " against another build" : own;
+}
+
+Sweep describeSweep(Plan& plan, const RunRequest& request) {
     const Spec& spec = plan.spec();
     std::vector<std::string> shapes;
     for (const auto& shape : spec.shapes)
         shapes.push_back(formatShape(shape));
     Sweep header{.name = spec.name, .axes = spec.axes, .planned = true};
-    header.about = {{"key", sweepKey(spec)},
+    header.about = {{"key", sweepKey(request)},
                     {"spec", spec.origin},
                     {"backend", std::string(backendName(spec.backend))},
                     {"host", hostName()},
@@ -156,12 +180,19 @@ Sweep makeHeader(Plan& plan, const RunRequest& request) {
                     {"overridden", join({spec.overridden.begin(), spec.overridden.end()}, ",")},
                     {"constraints", expressionList(spec.constraints)},
                     {"timeout", formatExact(spec.timing.timeout)}};
+    storeRules(header, spec.rules);
+    std::vector<std::string> chosen;
+    for (const auto& values : spec.only)
+        chosen.push_back(joinValues(values, "\t"));
+    storeList(header, "cell", chosen);
     if (spec.backend == Backend::command) {
-        header.about.insert({{"folder", spec.folder},
-                             {"binary", spec.command.binary},
-                             {"rounds", std::to_string(spec.command.rounds)}});
-        for (std::size_t i = 0; spec.origin.empty() && i < spec.command.run.size(); ++i)
-            header.about[fmt::format("word {}", i)] = spec.command.run[i];
+        // As the user gave them, not as they are in a revision's worktree.
+        const Spec& asked = request.spec;
+        header.about.insert({{"folder", asked.folder},
+                             {"binary", asked.command.binary},
+                             {"rounds", std::to_string(asked.command.rounds)}});
+        if (asked.origin.empty())
+            storeList(header, "word", asked.command.run);
     } else {
         header.about.insert({{"arguments", describeArguments(spec)},
                              {"reference", describeReference(plan)},
@@ -178,9 +209,7 @@ Sweep makeHeader(Plan& plan, const RunRequest& request) {
 Spec specOf(const Sweep& sweep) {
     if (sweep.aboutText("key").empty())
         throw Error("sweep {} was imported, so there is nothing to resume", sweep.id);
-    std::vector<std::string> words;
-    while (sweep.about.contains(fmt::format("word {}", words.size())))
-        words.push_back(sweep.aboutText(fmt::format("word {}", words.size())));
+    const auto words = storedList(sweep, "word");
     Spec spec = words.empty() ? loadSpec(sweep.aboutText("spec")) : commandSpec(words, sweep.axes);
     spec.overridden.clear();
     if (!words.empty())
@@ -188,6 +217,10 @@ Spec specOf(const Sweep& sweep) {
     spec.timing.timeout = parseNumber(sweep.aboutText("timeout")).value_or(spec.timing.timeout);
     spec.timing.scope = timingScopeName.parse(sweep.aboutText("scope")).value_or(spec.timing.scope);
     spec.timing.cache = cacheModeName.parse(sweep.aboutText("cache")).value_or(spec.timing.cache);
+    for (const auto& cell : storedList(sweep, "cell")) {
+        spec.only.emplace_back();
+        std::ranges::transform(split(cell, '\t'), std::back_inserter(spec.only.back()), Value::parse);
+    }
     spec.command.binary = sweep.aboutText("binary");
     spec.command.rounds = static_cast<int>(parseNumber(sweep.aboutText("rounds")).value_or(1));
     return spec;

@@ -13,11 +13,15 @@ std::map<std::string, std::string> buildParts(const Plan& plan);
 Build makeBuild(const Spec& spec, std::map<std::string, std::string> parts, const std::string& label);
 
 /// The sweep's name, axes and `about`.
-Sweep makeHeader(Plan& plan, const RunRequest& request);
+Sweep describeSweep(Plan& plan, const RunRequest& request);
 /// The entry "key" of `about`: sweeps that share it came from the same spec, or the same command in one
-/// folder.
-std::string sweepKey(const Spec& spec);
+/// folder, and were both given a second build or both not.
+std::string sweepKey(const RunRequest& request);
 /// The spec that a stored sweep was begun with, as its file now reads, but without its axes and shapes.
 Spec specOf(const Sweep& sweep);
+
+/// A list in `about`, as "NAME 0", "NAME 1" and so on.
+void storeList(Sweep& sweep, std::string_view name, const std::vector<std::string>& texts);
+std::vector<std::string> storedList(const Sweep& sweep, std::string_view name);
 
 } // namespace plateau

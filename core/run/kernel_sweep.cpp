@@ -1,67 +1,141 @@
 #include "core/model/shape.h"
 #include "core/run/identity.h"
+#include "core/run/rule_points.h"
 #include "core/run/shape_sweep.h"
 #include "core/support/system.h"
 #include "core/support/text.h"
 
+#include <algorithm>
+
 namespace plateau {
 namespace {
 
-Sweep kernelHeader(Session& session, Rig& rig) {
-    Plan& plan = session.plan;
-    const Spec& spec = plan.spec();
-    auto parts = buildParts(plan);
-    parts["compiler"] = rig.compilerVersion();
-    parts["target"] = rig.target();
+/// Builds of a kernel share one worker and its data. Each script is a worker of its own.
+class Rigs {
+public:
+    explicit Rigs(Session& session) : first_(session.plan(), session.request.device, session.monitor) {
+        if (session.paired() && session.plan().spec().backend == Backend::python)
+            second_.emplace(*session.lanes[1].plan, session.request.device, session.monitor, false);
+        admit(session);
+    }
 
-    Sweep header = makeHeader(plan, session.request);
-    header.about["device"] = rig.device().model;
-    header.about["driver"] = rig.device().driver;
-    header.builds = {makeBuild(spec, parts, session.request.label)};
-    for (std::size_t shape = 0; shape < spec.shapes.size(); ++shape)
-        header.groups.push_back({.build = header.builds.front().hash,
-                                 .kernel = spec.name,
-                                 .shape = formatShape(spec.shapes[shape]),
-                                 .askedShape = formatShape(spec.shapes[shape]),
-                                 .dimensions = join(spec.dimensions, ","),
-                                 .device = rig.device().model,
-                                 .scope = std::string(timingScopeName(spec.timing.scope)),
-                                 .cache = std::string(cacheModeName(spec.timing.cache)),
-                                 .flops = plan.work(spec.flops, shape),
-                                 .bytes = plan.work(spec.bytes, shape)});
-    return header;
+    Rig& of(const Lane& lane) { return second_ && lane.side == side::second ? *second_ : first_; }
+
+    void admit(const Session& session) {
+        for (const Lane& lane : session.lanes)
+            of(lane).admit(*lane.plan);
+    }
+
+private:
+    Rig first_;
+    std::optional<Rig> second_;
+};
+
+/// The plans so far knew neither the device's properties nor where the rules of thumb land on it.
+void fitToDevice(Session& session, Rigs& rigs) {
+    Rig& rig = rigs.of(session.lanes.front());
+    const auto replan = [&](const std::vector<Axis>& axes) {
+        session.makePlans([&](Spec& spec) {
+            spec.properties = rig.device().properties;
+            spec.axes = axes;
+        });
+        rigs.admit(session);
+    };
+    if (std::ranges::any_of(session.lanes, [](const Lane& lane) { return lane.plan->usesProperties(); }))
+        replan(std::vector(session.plan().spec().axes));
+    if (const auto axes = session.request.again.empty() ? withRulePoints(session.plan(), rig) : std::nullopt)
+        replan(*axes);
 }
 
-void measureShapes(Session& session, Rig& rig, CompilePool& pool) {
-    const Sweep header = kernelHeader(session, rig);
-    session.begin(header);
-    const auto cellsPerShape =
-        static_cast<double>(session.plan.runnable()) / static_cast<double>(header.groups.size());
-    for (std::size_t shape = 0; shape < header.groups.size(); ++shape) {
-        ShapeSweep sweep(session, rig, pool, shape, header.groups[shape]);
+/// Two builds run on the same buffers, and are checked against the first one's reference.
+void checkSameBuffers(const Session& session) {
+    const auto alike = [](const Argument& a, const Argument& b) {
+        return std::tie(a.type, a.role, a.count, a.fill.kind, a.fill.low, a.fill.high) ==
+               std::tie(b.type, b.role, b.count, b.fill.kind, b.fill.low, b.fill.high);
+    };
+    for (std::size_t shape = 0; session.paired() && shape < session.plan().spec().shapes.size(); ++shape) {
+        const auto first = session.plan().problem(shape).arguments;
+        const auto second = session.lanes[1].plan->problem(shape).arguments;
+        const auto [one, other] = std::ranges::mismatch(first, second, alike);
+        if (one != first.end() || other != second.end())
+            throw Error("the two builds run on the same data, but their argument {} ({}) differs in type, "
+                        "role, size or fill; sweep each, and use `plateau compare`",
+                        one - first.begin() + 1, (one != first.end() ? one : other)->name);
+    }
+}
+
+std::vector<Track> tracksOf(const Session& session, Rigs& rigs, const std::vector<Build>& builds,
+                            std::size_t shape) {
+    Plan& plan = session.plan();
+    const Spec& spec = plan.spec();
+    std::vector<Track> tracks;
+    for (const Lane& lane : session.lanes) {
+        const Group group{.build = builds[tracks.size()].hash,
+                          .kernel = spec.name,
+                          .shape = formatShape(spec.shapes[shape]),
+                          .askedShape = formatShape(spec.shapes[shape]),
+                          .dimensions = join(spec.dimensions, ","),
+                          .device = rigs.of(lane).device().model,
+                          .scope = std::string(timingScopeName(spec.timing.scope)),
+                          .cache = std::string(cacheModeName(spec.timing.cache)),
+                          .flops = plan.work(spec.flops, shape),
+                          .bytes = plan.work(spec.bytes, shape)};
+        tracks.push_back({&lane, &rigs.of(lane), tracks.size(), shape, lane.mark(group)});
+    }
+    return tracks;
+}
+
+void measureShapes(Session& session, Rigs& rigs, CompilePool& pool) {
+    checkSameBuffers(session);
+    std::vector<Build> builds;
+    for (const Lane& lane : session.lanes) {
+        const Spec& spec = lane.plan->spec();
+        auto parts = buildParts(*lane.plan);
+        parts["compiler"] = rigs.of(lane).compilerVersion(spec);
+        parts["target"] = rigs.of(lane).target(spec);
+        builds.push_back(makeBuild(spec, parts, lane.label));
+    }
+    const std::size_t shapes = session.plan().spec().shapes.size();
+    std::vector<Group> groups;
+    for (std::size_t shape = 0; shape < shapes; ++shape)
+        for (const Track& track : tracksOf(session, rigs, builds, shape))
+            groups.push_back(track.group);
+
+    const protocol::DeviceFacts& device = rigs.of(session.lanes.front()).device();
+    Sweep notes{.about = {{"device", device.model}, {"driver", device.driver}}};
+    if (!device.reference.empty())
+        notes.about["reference"] = device.reference;
+    setDeviceProperties(notes, device.properties);
+    session.begin(session.makeHeader(builds, groups, notes.about));
+
+    const auto cellsPerShape = static_cast<double>(session.plan().runnable()) / static_cast<double>(shapes);
+    for (std::size_t shape = 0; shape < shapes; ++shape) {
+        ShapeSweep sweep(session, pool, tracksOf(session, rigs, builds, shape));
+        const double cellsLater =
+            session.request.again.empty() ? static_cast<double>(shapes - shape - 1) * cellsPerShape : 0;
         session.monitor.estimate = [&]() -> std::optional<double> {
             const auto left = sweep.secondsLeft();
-            if (!left)
-                return std::nullopt;
-            return *left + static_cast<double>(header.groups.size() - shape - 1) * cellsPerShape *
-                               sweep.secondsPerCell();
+            return left ? std::optional(*left + cellsLater * sweep.secondsPerCell()) : std::nullopt;
         };
         sweep.run();
         session.monitor.estimate = nullptr;
     }
 }
 
-void compileEveryCell(Session& session, Rig& rig, CompilePool& pool) {
+void compileEveryCell(Session& session, Rigs& rigs, CompilePool& pool) {
     Progress& progress = session.monitor.progress;
     progress.activity = "compiling";
-    for (const auto& cell : session.plan.cells()) {
-        if (!cell.skipped.empty()) {
-            session.count(true);
-            continue;
+    progress.total *= session.lanes.size();
+    for (const Lane& lane : session.lanes) {
+        for (const auto& cell : lane.plan->cells()) {
+            if (!cell.skipped.empty()) {
+                session.count(true);
+                continue;
+            }
+            Unit unit = lane.plan->launch(cell).unit;
+            unit.target = rigs.of(lane).target(lane.plan->spec());
+            pool.submit(0, unit);
         }
-        Unit unit = session.plan.launch(cell).unit;
-        unit.target = rig.target();
-        pool.submit(0, unit);
     }
     while (progress.done < progress.total) {
         progress.fraction = static_cast<double>(progress.done) / static_cast<double>(progress.total);
@@ -78,11 +152,14 @@ void trimCache() {
 } // namespace
 
 void runKernelSweep(Session& session) {
-    Rig rig(session.plan, session.request.device, session.monitor);
-    CompilePool pool(session.request.jobs > 0 ? session.request.jobs : usableCores());
+    if (session.request.compileOnly && session.request.spec.backend == Backend::python)
+        throw Error("--compile-only fills Plateau's own cache, which a script does not use");
+    Rigs rigs(session);
     // Before as well as after, or sweeps that are always stopped early would never trim it.
     trimCache();
-    (session.request.compileOnly ? compileEveryCell : measureShapes)(session, rig, pool);
+    fitToDevice(session, rigs);
+    CompilePool pool(session.request.jobs > 0 ? session.request.jobs : usableCores());
+    (session.request.compileOnly ? compileEveryCell : measureShapes)(session, rigs, pool);
     trimCache();
     session.result.compiled = pool.tally().compiled;
     session.result.cached = pool.tally().cached;

@@ -1,6 +1,7 @@
 #include "core/run/resume.h"
 
 #include "core/model/shape.h"
+#include "core/run/contest.h"
 #include "core/run/identity.h"
 #include "core/spec/overrides.h"
 #include "core/store/database.h"
@@ -41,22 +42,15 @@ Texts methodOf(const Sweep& sweep) {
     return method;
 }
 
-[[noreturn]] void refuseResume(const Sweep& earlier, const std::vector<std::string>& changes) {
+} // namespace
+
+void refuseResume(const Sweep& earlier, const std::vector<std::string>& changes) {
     throw Error("cannot resume sweep {}, because its build or method changed: {}. Leave out --resume to "
                 "start a new sweep",
                 earlier.id, join(changes, "; "));
 }
 
-template <typename Item>
-void addMissing(std::vector<Item>& items, const std::vector<Item>& more) {
-    for (const auto& item : more)
-        if (std::ranges::count(items, item) == 0)
-            items.push_back(item);
-}
-
-} // namespace
-
-void adoptGrid(Spec& spec, const Sweep& earlier) {
+void adoptGrid(Spec& spec, const Sweep& earlier, bool takesNewValues) {
     if (axisNames(spec.axes) != axisNames(earlier.axes))
         refuseResume(earlier,
                      {fmt::format("the axes were {} and are now {}", joinAsList(axisNames(earlier.axes)),
@@ -64,7 +58,8 @@ void adoptGrid(Spec& spec, const Sweep& earlier) {
     // The spec's own values only count where the earlier run used them too.
     const auto overriddenBefore = split(earlier.aboutText("overridden"), ',');
     const auto takesNew = [&](const std::string& name) {
-        return spec.overridden.contains(name) || std::ranges::count(overriddenBefore, name) == 0;
+        return takesNewValues &&
+               (spec.overridden.contains(name) || std::ranges::count(overriddenBefore, name) == 0);
     };
     for (std::size_t axis = 0; axis < spec.axes.size(); ++axis) {
         auto values = earlier.axes[axis].values;
@@ -93,25 +88,38 @@ void adoptGrid(Spec& spec, const Sweep& earlier) {
 
 void checkUnchanged(const Sweep& earlier, const Sweep& header) {
     std::vector<std::string> changes;
-    listChanges(earlier.builds.empty() ? Texts{} : earlier.builds.front().parts, header.builds.front().parts,
-                changes);
+    if (earlier.builds.size() != header.builds.size())
+        changes.push_back(fmt::format("it had {} and would now have {}",
+                                      formatCount(earlier.builds.size(), "build"), header.builds.size()));
+    for (std::size_t i = 0; i < std::min(earlier.builds.size(), header.builds.size()); ++i)
+        listChanges(earlier.builds[i].parts, header.builds[i].parts, changes);
+    if (earlier.aboutText("against origin").empty() != header.aboutText("against origin").empty())
+        changes.emplace_back("one measures two builds together, and the other does not");
     listChanges(methodOf(earlier), methodOf(header), changes);
     for (const auto& group : earlier.groups)
         for (const auto& now : header.groups)
             if (changes.empty() && group.shape == now.shape && group.askedShape == now.askedShape &&
-                group != now)
+                group.other == now.other && group != now)
                 changes.emplace_back("the spec's name, dimensions or [work] were edited");
     if (!changes.empty())
         refuseResume(earlier, changes);
 }
 
-RunRequest resumeRequest(const std::filesystem::path& database, std::int64_t sweep) {
-    const Sweep earlier = loadSweep(database, sweep);
+RunRequest storedRequest(const std::filesystem::path& database, const Sweep& earlier) {
     RunRequest request{.spec = specOf(earlier),
                        .database = database,
                        .device = static_cast<int>(parseNumber(earlier.aboutText("device index")).value_or(0)),
                        .resume = true,
-                       .sweep = earlier.id};
+                       .sweep = earlier.id,
+                       .against = storedRival(earlier)};
+    adoptGrid(request.spec, earlier, false);
+    return request;
+}
+
+RunRequest resumeRequest(const std::filesystem::path& database, std::int64_t sweep) {
+    const Sweep earlier = loadSweep(database, sweep);
+    RunRequest request = storedRequest(database, earlier);
+    request.spec = specOf(earlier);
     adoptGrid(request.spec, earlier);
     return request;
 }

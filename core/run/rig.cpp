@@ -1,23 +1,30 @@
 #include "core/run/rig.h"
 
+#include "core/run/script.h"
+#include "core/spec/architecture.h"
+
 #include <thread>
 
 namespace plateau {
 
-Rig::Rig(const Plan& plan, int device, Monitor& monitor) : plan_(plan), device_(device), monitor_(monitor) {
-    worker().call<protocol::Done>(protocol::PutSources{plan.kernelSources().files});
-    if (!plan.referenceSources().files.empty())
-        worker().call<protocol::Done>(protocol::PutSources{plan.referenceSources().files});
+Rig::Rig(const Plan& plan, int device, Monitor& monitor, bool locks)
+    : opening_{plan.spec().backend, device}, timeout_(plan.spec().timing.timeout), locks_(locks),
+      monitor_(monitor),
+      program_(plan.spec().backend == Backend::python ? scriptWorker(plan, module_.emplace().path())
+                                                      : ownWorker()) {
+    worker();
 }
 
 WorkerClient& Rig::worker() {
     if (worker_)
         return *worker_;
     prepared_ = false;
-    worker_.emplace([this] { monitor_.beat(); });
-    facts_ = worker_->call<protocol::DeviceFacts>(protocol::OpenDevice{plan_.spec().backend, device_});
+    worker_.emplace([this] { monitor_.beat(); }, program_);
+    for (const auto& entry : sources_)
+        worker_->call<protocol::Done>(protocol::PutSources{entry.second});
+    facts_ = worker_->call<protocol::DeviceFacts>(opening_);
     const std::string activity = monitor_.progress.activity;
-    while (!worker_->call<protocol::Locked>(protocol::LockDevice{}).locked) {
+    while (locks_ && !worker_->call<protocol::Locked>(protocol::LockDevice{}).locked) {
         monitor_.progress.activity = "waiting for another sweep on this device";
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
@@ -25,15 +32,21 @@ WorkerClient& Rig::worker() {
     return *worker_;
 }
 
-std::string Rig::compilerVersion() {
-    return worker()
-        .call<protocol::CompilerFacts>(protocol::FindCompiler{plan_.spec().kernel.compiler})
-        .version;
+void Rig::admit(const Plan& plan) {
+    checkArchitecture(plan.spec(), facts_.model, facts_.target);
+    auto all = plan.baselineSources();
+    all.insert(all.end(), {plan.kernelSources(), plan.referenceSources()});
+    for (const KernelSources& sources : all)
+        if (!sources.files.empty() && sources_.emplace(sources.hash, sources.files).second)
+            worker().call<protocol::Done>(protocol::PutSources{sources.files});
+}
+
+std::string Rig::compilerVersion(const Spec& spec) {
+    return worker().call<protocol::CompilerFacts>(protocol::FindCompiler{spec.kernel.compiler}).version;
 }
 
 protocol::Outcome Rig::prepare(Problem problem) {
     problem_ = std::move(problem);
-    problem_.referenceLaunch.unit.target = target();
     return prepareWorker();
 }
 
@@ -51,6 +64,23 @@ protocol::Outcome Rig::prepareWorker() {
     }
 }
 
+protocol::Outcome Rig::describe(const Launch& launch) {
+    worker().post(protocol::Describe{launch});
+    return receive().outcome;
+}
+
+Rig::Measured Rig::receive() {
+    Measured result;
+    try {
+        result.outcome = worker_->receive<protocol::Outcome>(timeout_);
+    } catch (const WorkerLost& lost) {
+        result = {{.status = lost.status, .reason = lost.what(), .spent = true}, lost.log};
+    }
+    if (result.outcome.spent)
+        worker_.reset();
+    return result;
+}
+
 std::vector<Rig::Measured> Rig::measure(const std::vector<protocol::Message>& requests) {
     if (!worker_ || !prepared_)
         if (auto outcome = prepareWorker(); outcome.status != Status::ok)
@@ -58,15 +88,8 @@ std::vector<Rig::Measured> Rig::measure(const std::vector<protocol::Message>& re
     for (const auto& request : requests)
         worker_->post(request);
     std::vector<Measured> results;
-    while (worker_ && results.size() < requests.size()) {
-        try {
-            results.push_back({worker_->receive<protocol::Outcome>(plan_.spec().timing.timeout)});
-        } catch (const WorkerLost& lost) {
-            results.push_back({{.status = lost.status, .reason = lost.what(), .spent = true}, lost.log});
-        }
-        if (results.back().outcome.spent)
-            worker_.reset();
-    }
+    while (worker_ && results.size() < requests.size())
+        results.push_back(receive());
     return results;
 }
 

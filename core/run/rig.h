@@ -10,18 +10,22 @@ namespace plateau {
 /// request gets a fresh worker with the same device, lock and data.
 class Rig {
 public:
-    /// Opens the device and waits for its lock.
-    Rig(const Plan& plan, int device, Monitor& monitor);
+    /// Opens the device. Unless another rig of this sweep holds its lock, it waits for that.
+    Rig(const Plan& plan, int device, Monitor& monitor, bool locks = true);
 
     const protocol::DeviceFacts& device() const { return facts_; }
-    /// What units are compiled for.
-    const std::string& target() const {
-        return plan_.spec().target.empty() ? facts_.target : plan_.spec().target;
+    /// Makes the plan's sources known, and throws Error where the device lacks what it requires.
+    void admit(const Plan& plan);
+    /// What the spec's units are compiled for.
+    const std::string& target(const Spec& spec) const {
+        return spec.target.empty() ? facts_.target : spec.target;
     }
-    std::string compilerVersion();
+    std::string compilerVersion(const Spec& spec);
 
     /// Throws Error if the reference cannot be worked out. Data that does not fit is a failed outcome.
     protocol::Outcome prepare(Problem problem);
+    /// Needs no prepared shape.
+    protocol::Outcome describe(const Launch& launch);
 
     struct Measured {
         protocol::Outcome outcome;
@@ -35,10 +39,17 @@ public:
 private:
     WorkerClient& worker();
     protocol::Outcome prepareWorker();
+    Measured receive();
 
-    const Plan& plan_;
-    int device_;
+    protocol::OpenDevice opening_;
+    double timeout_;
+    bool locks_;
     Monitor& monitor_;
+    /// Holds the Python module, where the worker is a script.
+    std::optional<TemporaryFolder> module_;
+    Invocation program_;
+    /// By hash.
+    std::map<std::string, SourceFiles> sources_;
     std::optional<WorkerClient> worker_;
     protocol::DeviceFacts facts_;
     Problem problem_;

@@ -18,9 +18,13 @@ void Rounds::record(std::size_t cell, double ms) {
                     std::sqrt(static_cast<double>(sorted.size()));
     samples.retired = false;
     spentMs_ += ms;
+    if (samples.companion)
+        return;
     if (wasBest)
         findBest();
     best_ = std::min(best_, samples.median);
+    if (samples.median == best_)
+        bestCount_ = static_cast<int>(sorted.size());
 }
 
 void Rounds::drop(std::size_t cell) {
@@ -43,7 +47,7 @@ std::optional<std::size_t> Rounds::fastest(bool retiredToo) const {
     std::optional<std::size_t> found;
     double least = HUGE_VAL;
     for (const auto& [cell, samples] : cells_) {
-        if (samples.median < least && (retiredToo || !samples.retired)) {
+        if (samples.median < least && !samples.companion && (retiredToo || !samples.retired)) {
             found = cell;
             least = samples.median;
         }
@@ -54,6 +58,8 @@ std::optional<std::size_t> Rounds::fastest(bool retiredToo) const {
 int Rounds::leastSamples(const Samples& samples) const {
     if (samples.retired)
         return 0;
+    if (samples.companion)
+        return bestCount_;
     return samples.median <= 2 * best_ ? timing_.samples : timing_.slowSamples;
 }
 
@@ -81,7 +87,7 @@ std::vector<std::size_t> Rounds::next(bool gridComplete, double mostMs) {
             if (std::ssize(samples.sorted) < least - saved)
                 round_.push_back(cell);
         }
-        if (round_.empty() && gridComplete && !cells_.empty())
+        if (round_.empty() && gridComplete && best_ < HUGE_VAL)
             queueDoubtful();
         std::shuffle(round_.begin(), round_.end(), random_);
     }
@@ -102,7 +108,7 @@ void Rounds::queueDoubtful() {
     const std::size_t bestCell = *fastest(true);
     const Samples& best = cells_.at(bestCell);
     const auto hasRoom = [&](const Samples& samples) {
-        return !samples.retired && std::ssize(samples.sorted) < timing_.maxSamples;
+        return !samples.retired && !samples.companion && std::ssize(samples.sorted) < timing_.maxSamples;
     };
     bool doubt = false;
     for (const auto& [cell, samples] : cells_) {

@@ -14,6 +14,8 @@ public:
     Rounds(const TimingSpec& timing, std::uint64_t seed) : timing_(timing), random_(seed) {}
 
     void record(std::size_t cell, double ms);
+    /// Makes it a baseline: it gets as many samples as the fastest cell, but never counts as that.
+    void accompany(std::size_t cell) { cells_[cell].companion = true; }
     /// The cell has failed, and takes no more part.
     void drop(std::size_t cell);
 
@@ -37,6 +39,7 @@ private:
         /// The standard error of the median, as a fraction of it.
         double error = 0;
         bool retired = false;
+        bool companion = false;
     };
 
     int leastSamples(const Samples& samples) const;
@@ -49,6 +52,8 @@ private:
     std::vector<std::size_t> round_;
     /// The least median when it was last looked for, or a lesser one since.
     double best_ = HUGE_VAL;
+    /// The samples of the cell that had it.
+    int bestCount_ = 0;
     double spentMs_ = 0;
     double spentOnDoubtMs_ = 0;
 };

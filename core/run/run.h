@@ -10,20 +10,6 @@
 
 namespace plateau {
 
-/// What makes the second build of a sweep that measures two together. The parts combine.
-struct Rival {
-    /// Another spec file or built-in, with the same axes and arguments.
-    std::string spec;
-    /// Another source file for the same spec.
-    std::string source;
-    /// Compiler flags that only the second build gets.
-    std::vector<std::string> flags;
-    /// None, or the git revisions of the first build and the second.
-    std::vector<std::string> revisions;
-
-    bool any() const { return !spec.empty() || !source.empty() || !flags.empty() || !revisions.empty(); }
-};
-
 struct RunRequest {
     /// With the user's axes, shapes and timing already applied.
     Spec spec;
@@ -42,8 +28,13 @@ struct RunRequest {
     bool explain = false;
     /// Fills the cache, and measures and stores nothing.
     bool compileOnly = false;
-    /// If any, the samples of both builds are interleaved, with the first against itself as a control.
+    /// If any, the samples of both builds are interleaved, with the first against itself as a control. It
+    /// replaces the spec's own.
     Rival against;
+    /// If any, these cells of the resumed sweep get a fresh row each, and nothing else is measured.
+    std::vector<std::vector<Value>> again;
+    /// The one shape at which they are; empty for every shape.
+    std::string againShape;
 };
 
 struct Progress {
@@ -69,6 +60,8 @@ struct RunResult {
     std::int64_t sweep = 0;
     bool stopped = false;
     bool resumed = false;
+    /// Whether it measured two builds together.
+    bool paired = false;
     /// Units that were compiled, and those that came from the cache.
     std::size_t compiled = 0;
     std::size_t cached = 0;

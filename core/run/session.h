@@ -1,23 +1,49 @@
 #pragma once
 
+#include "core/run/contest.h"
 #include "core/run/monitor.h"
 #include "core/spec/plan.h"
 #include "core/store/writer.h"
 
 namespace plateau {
 
+/// One of the builds that a sweep measures. A control is a lane of its own, with the first one's plan.
+struct Lane {
+    std::shared_ptr<Plan> plan;
+    /// Empty unless two builds are measured together.
+    std::string side;
+    std::string label;
+
+    /// The group as it is in this lane.
+    Group mark(Group group) const;
+    bool owns(const Group& group) const { return mark(group).other == group.other; }
+};
+
 /// What kernel sweeps and command sweeps have in common while they run.
 struct Session {
     const RunRequest& request;
-    Plan& plan;
+    const Contest& contest;
     Monitor& monitor;
     /// The sweep that is resumed; without rows if this is a new one.
     const Sweep& earlier;
+    /// One, or the first, the second and the control. Their plans list the same cells.
+    std::vector<Lane> lanes;
     std::optional<SweepWriter> writer;
     RunResult result;
 
-    /// Puts the sweep into the database. A resumed one must be unchanged.
-    void begin(Sweep header);
+    /// Makes the lanes anew, from the contest's specs as `adjust` leaves them.
+    void makePlans(const std::function<void(Spec&)>& adjust = {});
+    Plan& plan() const { return *lanes.front().plan; }
+    bool paired() const { return lanes.size() > 1; }
+    /// The cells that are to be measured again, as indices into a plan's.
+    std::set<std::size_t> repeatedCells() const;
+
+    /// The sweep's name, axes and `about`, with a build for each lane. Throws if it cannot continue the
+    /// earlier one.
+    Sweep makeHeader(const std::vector<Build>& builds, std::vector<Group> groups = {},
+                     const std::map<std::string, std::string>& about = {}) const;
+    /// Puts the sweep into the database.
+    void begin(const Sweep& header);
     /// Counts a configuration that now has a row.
     void count(bool failed);
 };

@@ -1,7 +1,5 @@
 #include "core/run/shape_sweep.h"
 
-#include "core/support/text.h"
-
 #include <algorithm>
 
 namespace plateau {
@@ -12,31 +10,36 @@ constexpr std::chrono::milliseconds aMoment(20);
 /// timed.
 constexpr double batchMs = 100;
 
-/// The line of a compiler's log that says what is wrong.
-std::string firstError(const std::string& log) {
-    const auto lines = split(log, '\n');
-    for (const char* mark : {"undefined reference", "error", "fatal"})
-        for (const auto& line : lines)
-            if (line.find(mark) != std::string::npos)
-                return oneLine(line, 300);
-    return oneLine(log, 300);
-}
-
-/// A template error can run to megabytes, in every cell.
-std::string shortLog(const std::string& log) {
-    constexpr std::size_t mostBytes = 16'000;
-    return log.size() <= mostBytes
-               ? log
-               : log.substr(0, log.rfind('\n', mostBytes) + 1) + "[the rest is left out]\n";
+TimingSpec timingFor(const Session& session) {
+    TimingSpec timing = session.plan().spec().timing;
+    // A slow cell matters as much as any to a comparison.
+    if (session.paired())
+        timing.slowSamples = timing.samples;
+    if (session.request.again.empty())
+        return timing;
+    // More than the first attempt had, so that the fresh samples decide the median.
+    std::set<std::vector<std::uint32_t>> places;
+    for (const auto cell : session.repeatedCells())
+        places.insert(session.plan().cells()[cell].at);
+    int count = 2 * timing.samples + 1;
+    for (const Row& row : session.earlier.rows)
+        if (places.contains(row.at))
+            count = std::max(count, std::min(static_cast<int>(row.samples.size()), timing.maxSamples) + 2);
+    timing.slowSamples = timing.samples = timing.maxSamples = count;
+    return timing;
 }
 
 } // namespace
 
-ShapeSweep::ShapeSweep(Session& session, Rig& rig, CompilePool& pool, std::size_t shape, Group group)
-    : session_(session), rig_(rig), pool_(pool), shape_(shape), group_(std::move(group)),
-      overlap_(session.plan.spec().backend == Backend::cuda &&
-               session.plan.spec().timing.scope == TimingScope::kernel),
-      rounds_(session.plan.spec().timing, std::random_device()()) {}
+Entry* ShapeSweep::Team::lead() {
+    const auto found = std::ranges::find_if(entries, &Entry::alive);
+    return found == entries.end() ? nullptr : &*found;
+}
+
+ShapeSweep::ShapeSweep(Session& session, CompilePool& pool, std::vector<Track> tracks)
+    : session_(session), pool_(pool), tracks_(std::move(tracks)), timing_(timingFor(session)),
+      overlap_(session.plan().spec().backend == Backend::cuda && timing_.scope == TimingScope::kernel),
+      rounds_(timing_, random_()), pace_(timing_, tracks_.size(), overlap_) {}
 
 void ShapeSweep::run() {
     takeStock();
@@ -48,6 +51,7 @@ void ShapeSweep::run() {
     };
     try {
         measureAll();
+        settleDoubts();
     } catch (const Stopped&) {
         storeWarnings();
         throw;
@@ -59,51 +63,109 @@ void ShapeSweep::run() {
 void ShapeSweep::takeStock() {
     std::map<std::vector<std::uint32_t>, std::vector<const Row*>> earlier;
     for (const auto& row : session_.earlier.rows)
-        if (session_.earlier.groups[row.group].askedShape == group_.askedShape)
+        if (session_.earlier.groups[row.group].askedShape == tracks_.front().group.askedShape)
             earlier[row.at].push_back(&row);
 
-    const auto& cells = session_.plan.cells();
-    std::vector<std::size_t> alive;
-    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-        if (cells[cell].shape != shape_)
-            continue;
-        const auto& rows = earlier[cells[cell].at];
-        if (std::ranges::any_of(rows, [](const Row* row) { return row->status != Status::ok; })) {
-            session_.count(true);
-        } else if (!cells[cell].skipped.empty()) {
-            Group group = group_;
-            if (!cells[cell].coveredShape.empty())
-                group.shape = cells[cell].coveredShape;
-            const Facts facts{.reason = cells[cell].skipped, .takenAt = timestamp()};
-            session_.writer->addRow(group, {.at = cells[cell].at,
-                                            .status = Status::pruned,
-                                            .details = std::make_shared<const Facts>(facts)});
-            session_.count(true);
-        } else {
-            alive.push_back(cell);
-            for (const Row* row : rows)
-                for (const double ms : row->samples)
-                    rounds_.record(cell, ms);
-        }
-    }
-    for (const auto cell : alive) {
-        if (rounds_.satisfied(cell))
-            session_.count(false);
+    const auto& cells = session_.plan().cells();
+    const auto repeated = session_.repeatedCells();
+    for (std::size_t cell = 0; cell < cells.size(); ++cell)
+        if (cells[cell].shape == tracks_.front().shape &&
+            (session_.request.again.empty() || repeated.contains(cell)))
+            enlist(cell, earlier[cells[cell].at]);
+    for (std::size_t team = 0; team < teams_.size(); ++team) {
+        if (rounds_.satisfied(team))
+            session_.count(teams_[team].failed);
         else
-            unsubmitted_.push_back(cell);
+            unsubmitted_.push_back(team);
     }
     // Only cells that this run has verified may be sampled; admit() wakes them.
     rounds_.retireAll();
-    std::shuffle(unsubmitted_.begin(), unsubmitted_.end(), std::mt19937_64(std::random_device()()));
+    std::shuffle(unsubmitted_.begin(), unsubmitted_.end(), random_);
     unadmitted_ = unsubmitted_.size();
+}
+
+void ShapeSweep::enlist(std::size_t cell, const std::vector<const Row*>& earlier) {
+    Team team;
+    for (const Track& track : tracks_) {
+        auto rows = earlier;
+        std::erase_if(rows,
+                      [&](const Row* row) { return !track.lane->owns(session_.earlier.groups[row->group]); });
+        const PlannedCell& planned = track.lane->plan->cells()[cell];
+        const bool failed =
+            std::ranges::any_of(rows, [](const Row* row) { return row->status != Status::ok; });
+        if (!failed && !planned.skipped.empty())
+            Entry(track, planned).skip(*session_.writer);
+        if (failed || !planned.skipped.empty()) {
+            team.failed = true;
+            continue;
+        }
+        for (const Row* row : session_.request.again.empty() ? rows : std::vector<const Row*>{}) {
+            for (const double ms : row->samples) {
+                if (team.entries.empty())
+                    rounds_.record(teams_.size(), ms);
+                if (session_.paired())
+                    doubts_.record(teams_.size(), track.position, ms);
+            }
+        }
+        team.entries.emplace_back(track, planned);
+    }
+    doubts_.settle(teams_.size(), true); // Until this run has verified it.
+    if (team.entries.empty())
+        session_.count(true);
+    else
+        teams_.push_back(std::move(team));
+}
+
+void ShapeSweep::prepare() {
+    session_.monitor.progress.activity = "preparing the data";
+    for (Track& track : tracks_) {
+        const auto sharer = std::ranges::find(tracks_, track.rig, &Track::rig);
+        Problem problem = track.lane->plan->problem(track.shape);
+        problem.referenceLaunch.unit.target = track.rig->target(track.lane->plan->spec());
+        track.prepared = &*sharer == &track ? track.rig->prepare(std::move(problem)) : sharer->prepared;
+    }
+}
+
+void ShapeSweep::admitBaselines() {
+    const Track& track = tracks_.front();
+    std::vector<std::string> names = track.rig->device().baselines;
+    for (const auto& baseline : track.lane->plan->spec().baselines)
+        names.push_back(baseline.name);
+    for (std::size_t i = 0; i < names.size() && session_.request.again.empty() && !session_.request.explain;
+         ++i) {
+        Entry entry(track, i, names[i]);
+        if (const Launch launch = entry.launch(); launch.unit.compiler == CompilerKind::library) {
+            const auto loaded = track.rig->describe(launch);
+            if (loaded.status != Status::ok) {
+                session_.writer->addWarning(
+                    {"no_baseline", fmt::format("The baseline {} was left out, since it cannot be loaded: "
+                                                "{}. Install it to see the cells against it.",
+                                                names[i], loaded.reason)});
+                continue;
+            }
+            if (!loaded.reason.empty())
+                session_.writer->addWarning(
+                    {"slow_baseline", fmt::format("The baseline {} is slower than it could be: {}.", names[i],
+                                                  loaded.reason)});
+        }
+        entry.adopt({.ok = true}, *session_.writer);
+        entry.verify(*session_.writer, false);
+        if (!entry.alive())
+            continue;
+        baselines_.push_back(teams_.size());
+        rounds_.accompany(teams_.size());
+        teams_.push_back({{entry}});
+        sample({baselines_.back()});
+    }
 }
 
 void ShapeSweep::submitMore() {
     // Where compilers would disturb the timing, they work in bursts, so that cells still fill in all along.
     for (std::size_t room = overlap_ ? unsubmitted_.size() : 4 * pool_.jobs();
-         room > 0 && !unsubmitted_.empty(); --room) {
-        pool_.submit(unsubmitted_.back(), launchOf(unsubmitted_.back()).unit);
-        unsubmitted_.pop_back();
+         room > 0 && !unsubmitted_.empty(); --room, unsubmitted_.pop_back()) {
+        Team& team = teams_[unsubmitted_.back()];
+        for (const Entry& entry : team.entries)
+            pool_.submit(unsubmitted_.back() * tracks_.size() + team.uncompiled++, entry.launch().unit);
     }
     if (overlap_)
         return;
@@ -116,8 +178,8 @@ void ShapeSweep::submitMore() {
 void ShapeSweep::measureAll() {
     Monitor& monitor = session_.monitor;
     submitMore();
-    monitor.progress.activity = "preparing the data";
-    prepared_ = rig_.prepare(session_.plan.problem(shape_));
+    prepare();
+    admitBaselines();
     while (true) {
         monitor.progress.activity =
             overlap_ && !pool_.waitUntilIdle({}) ? "compiling and measuring" : "measuring";
@@ -127,9 +189,10 @@ void ShapeSweep::measureAll() {
             continue;
         if (!unsubmitted_.empty()) {
             submitMore();
-        } else if (const auto cells = rounds_.next(unadmitted_ == 0, overlap_ ? batchMs : 0);
-                   !cells.empty()) {
-            sample(cells);
+        } else if (const auto teams = rounds_.next(
+                       unadmitted_ == 0, overlap_ ? batchMs / static_cast<double>(tracks_.size()) : 0);
+                   !teams.empty()) {
+            sample(teams);
         } else if (unadmitted_ == 0) {
             return;
         } else {
@@ -142,155 +205,125 @@ bool ShapeSweep::admitNext(std::chrono::milliseconds wait) {
     const auto ready = pool_.take(wait);
     if (!ready)
         return false;
-    const Stopwatch stopwatch;
-    admit(ready->cell, ready->compiled);
-    admitSeconds_ += stopwatch.seconds();
-    ++admitted_;
-    --unadmitted_;
+    const std::size_t team = ready->cell / tracks_.size();
+    teams_[team].entries[ready->cell % tracks_.size()].adopt(ready->compiled, *session_.writer);
+    if (--teams_[team].uncompiled == 0)
+        admit(team);
     return true;
 }
 
-/// Verifies a freshly compiled cell, and stores its row with a first sample.
-void ShapeSweep::admit(std::size_t cell, const protocol::Compiled& compiled) {
-    const Launch launch = launchOf(cell);
-    Facts facts{.log = shortLog(compiled.log),
-                .deviceId = rig_.device().id,
-                .codeHash = compiled.codeHash,
-                .launch = session_.plan.describeLaunch(launch),
-                .buildVerified = compiled.ok,
-                .compileMs = compiled.ms > 0 ? std::optional(compiled.ms) : std::nullopt};
-    session_.count(false);
-    if (!compiled.ok)
-        return fail(cell, {.status = Status::compileFailed, .reason = firstError(compiled.log)}, facts);
-    if (prepared_.status != Status::ok)
-        return fail(cell, prepared_, facts);
-
-    const auto [checked, printed] = rig_.measure({protocol::Check{launch, session_.request.explain}}).front();
-    facts.log += printed;
-    facts.outputVerified = checked.verified;
-    facts.registers = checked.registers;
-    facts.sharedBytes = checked.sharedBytes;
-    facts.localBytes = checked.localBytes;
-    facts.blocksPerSm = checked.blocksPerSm;
-    facts.occupancy = checked.occupancy;
-    facts.allocateMs = prepared_.allocateMs;
-    facts.copyMs = prepared_.copyMs;
-    if (!prepared_.note.empty())
-        facts.extras.emplace_back("tolerance", Value::word(prepared_.note));
-    if (!checked.note.empty())
-        facts.extras.emplace_back("worst mismatch", Value::word(checked.note));
-    if (checked.status != Status::ok)
-        return fail(cell, checked, facts);
-
-    verified_[cell].facts = facts;
-    if (const auto timed = timeCells({cell}); !timed.empty()) {
-        const protocol::Outcome& first = timed.front().second;
-        facts.takenAt = first.conditions.takenAt;
-        facts.conditions = {first.conditions};
-        verified_[cell].row =
-            session_.writer->addRow(group_, {.at = session_.plan.cells()[cell].at,
-                                             .samples = {first.ms},
-                                             .details = std::make_shared<const Facts>(std::move(facts))});
-        rounds_.record(cell, first.ms);
-    }
+/// Verifies a freshly compiled cell, and stores its rows with a first sample.
+void ShapeSweep::admit(std::size_t team) {
+    const Stopwatch stopwatch;
+    auto& entries = teams_[team].entries;
+    session_.count(teams_[team].failed);
+    for (Entry& entry : entries)
+        entry.verify(*session_.writer, session_.request.explain);
+    if (!std::ranges::all_of(entries, &Entry::alive))
+        noteFailure(team);
+    doubts_.settle(team, teams_[team].failed || (entries.size() > 1 && entries[0].sameCodeAs(entries[1])));
+    sample({team});
+    pace_.admitted(stopwatch.seconds());
+    ++admitted_;
+    --unadmitted_;
 }
 
-void ShapeSweep::sample(const std::vector<std::size_t>& cells) {
-    for (const auto& [cell, outcome] : timeCells(cells)) {
-        session_.writer->addSample(verified_.at(cell).row, outcome.ms, outcome.conditions);
-        rounds_.record(cell, outcome.ms);
-    }
+void ShapeSweep::noteFailure(std::size_t team) {
+    const bool isCell = teams_[team].entries.front().baselineName().empty();
+    if (!std::exchange(teams_[team].failed, true) && isCell)
+        ++session_.monitor.progress.failed;
+    doubts_.settle(team, true);
+    if (teams_[team].lead() == nullptr)
+        rounds_.drop(team);
 }
 
 void ShapeSweep::sampleSentinel() {
     // The fastest of the first few, so that it costs little and resembles the cells that matter.
-    if (!sentinel_ && (verified_.size() >= 8 || unadmitted_ == 0))
+    if (!sentinel_ && (admitted_ >= 8 || unadmitted_ == 0))
         sentinel_ = rounds_.fastest(false);
-    if (!sentinel_ || !verified_.contains(*sentinel_) ||
-        sinceSentinel_.milliseconds() < std::max(200.0, 50 * sentinelMs_))
+    Entry* entry = sentinel_ ? teams_[*sentinel_].lead() : nullptr;
+    if (entry == nullptr || sinceSentinel_.milliseconds() < std::max(200.0, 50 * sentinelMs_))
         return;
-    for (const auto& [cell, outcome] : timeCells({*sentinel_})) {
-        session_.writer->addSample(verified_.at(cell).row, outcome.ms, outcome.conditions, true);
-        sentinelMs_ = outcome.ms;
-        watch_.observeSentinel(outcome.ms);
-    }
+    time({{*sentinel_, entry}}, true);
+    // The cells' samples are spread over the whole sweep, so those of a baseline must be too.
+    sample(baselines_);
     sinceSentinel_.restart();
 }
 
-std::vector<std::pair<std::size_t, protocol::Outcome>>
-ShapeSweep::timeCells(const std::vector<std::size_t>& cells) {
+void ShapeSweep::settleDoubts() {
+    if (!session_.paired())
+        return;
+    session_.monitor.progress.activity = "measuring the unclear cells again";
+    // On a noisy machine nothing may ever become clear.
+    const double allowance = std::max(3 * pace_.secondsPerCell() * static_cast<double>(admitted_), 5.0);
+    for (const Stopwatch stopwatch; stopwatch.seconds() < allowance;) {
+        auto teams = doubts_.unclear(static_cast<std::size_t>(timing_.maxSamples));
+        if (teams.empty())
+            return;
+        // Judging after every single sample would give chance too many tries.
+        for (int round = 0; round < 4; ++round) {
+            std::shuffle(teams.begin(), teams.end(), random_);
+            for (const auto team : teams) {
+                session_.monitor.beat();
+                sampleSentinel();
+                sample({team});
+            }
+        }
+    }
+}
+
+void ShapeSweep::sample(const std::vector<std::size_t>& teams) {
+    std::vector<std::pair<std::size_t, Entry*>> turns;
+    for (const auto team : teams) {
+        const auto start = std::ssize(turns);
+        for (Entry& entry : teams_[team].entries)
+            if (entry.alive())
+                turns.emplace_back(team, &entry);
+        std::shuffle(turns.begin() + start, turns.end(), random_);
+    }
+    if (overlap_ && !turns.empty())
+        return time(turns, false);
+    for (const auto& turn : turns)
+        time({turn}, false);
+}
+
+void ShapeSweep::time(const std::vector<std::pair<std::size_t, Entry*>>& turns, bool sentinel) {
     const Stopwatch stopwatch;
     std::vector<protocol::Message> requests;
-    requests.reserve(cells.size());
-    for (const auto cell : cells)
-        requests.emplace_back(protocol::Sample{launchOf(cell)});
-    auto results = rig_.measure(requests);
+    requests.reserve(turns.size());
+    for (const auto& turn : turns)
+        requests.emplace_back(protocol::Sample{turn.second->launch()});
+    auto results = turns.front().second->track().rig->measure(requests);
 
-    std::vector<std::pair<std::size_t, protocol::Outcome>> timed;
+    std::size_t timed = 0;
     double ms = 0;
     for (std::size_t i = 0; i < results.size(); ++i) {
+        const auto [team, entry] = turns[i];
         protocol::Outcome& outcome = results[i].outcome;
         if (outcome.status == Status::ok && outcome.ms <= 0)
             outcome = {.status = Status::launchFailed,
                        .reason = "it took no measurable time; did it launch anything?"};
-        if (outcome.status == Status::ok) {
-            watch_.observe(outcome);
-            ms += outcome.ms;
-            timed.emplace_back(cells[i], outcome);
-        } else {
-            Facts facts = verified_.at(cells[i]).facts;
-            facts.log += results[i].printed;
-            fail(cells[i], outcome, std::move(facts));
+        if (outcome.status != Status::ok) {
+            entry->fail(results[i], *session_.writer);
+            noteFailure(team);
+            continue;
         }
+        ++timed;
+        ms += outcome.ms;
+        watch_.observe(outcome);
+        entry->addSample(outcome, *session_.writer, sentinel);
+        if (sentinel) {
+            sentinelMs_ = outcome.ms;
+            watch_.observeSentinel(outcome.ms);
+            continue;
+        }
+        if (entry == teams_[team].lead())
+            rounds_.record(team, outcome.ms);
+        if (session_.paired())
+            doubts_.record(team, entry->track().position, outcome.ms);
     }
-    if (timed.size() == cells.size()) { // A time-out would spoil the estimate of the time left.
-        samplesTaken_ += timed.size();
-        sampledMs_ += ms;
-        sampleOverheadSeconds_ += stopwatch.seconds() - ms / 1e3;
-    }
-    return timed;
-}
-
-void ShapeSweep::fail(std::size_t cell, const protocol::Outcome& outcome, Facts facts) {
-    facts.reason = outcome.reason;
-    facts.takenAt = timestamp();
-    session_.writer->addRow(group_, {.at = session_.plan.cells()[cell].at,
-                                     .status = outcome.status,
-                                     .details = std::make_shared<const Facts>(std::move(facts))});
-    ++session_.monitor.progress.failed;
-    rounds_.drop(cell);
-    verified_.erase(cell);
-}
-
-Launch ShapeSweep::launchOf(std::size_t cell) {
-    Launch launch = session_.plan.launch(session_.plan.cells()[cell]);
-    launch.unit.target = rig_.target();
-    return launch;
-}
-
-double ShapeSweep::secondsPerCell() const {
-    if (samplesTaken_ == 0 || admitted_ == 0)
-        return 0;
-    const auto& timing = session_.plan.spec().timing;
-    const double perSample = (sampleOverheadSeconds_ + sampledMs_ / 1e3) / static_cast<double>(samplesTaken_);
-    return admitSeconds_ / static_cast<double>(admitted_) +
-           perSample * (timing.samples + timing.slowSamples) / 2;
-}
-
-std::optional<double> ShapeSweep::secondsLeft() const {
-    if (admitted_ < 3 && unadmitted_ > 0)
-        return std::nullopt;
-    const auto [samples, ms] = rounds_.owed();
-    const double owed = ms / 1e3 + static_cast<double>(samples) * sampleOverheadSeconds_ /
-                                       static_cast<double>(std::max<std::size_t>(samplesTaken_, 1));
-    const double measuring = static_cast<double>(unadmitted_) * secondsPerCell();
-    const CompilePool::Tally tally = pool_.tally();
-    const double perUnit =
-        tally.seconds / static_cast<double>(std::max<std::size_t>(tally.compiled + tally.cached, 1));
-    const double compiling =
-        static_cast<double>(tally.unfinished + unsubmitted_.size()) * perUnit / pool_.jobs();
-    // A quarter of the measuring is saved for when the last cell is compiled.
-    return owed + (overlap_ ? std::max(compiling + measuring / 4, measuring) : compiling + measuring);
+    if (timed == turns.size()) // A time-out would spoil the estimate of the time left.
+        pace_.sampled(timed, ms, stopwatch.seconds());
 }
 
 } // namespace plateau

@@ -1,69 +1,72 @@
 #pragma once
 
-#include "core/run/compile_pool.h"
-#include "core/run/rig.h"
-#include "core/run/rounds.h"
-#include "core/run/session.h"
+#include "core/run/doubts.h"
+#include "core/run/entry.h"
+#include "core/run/pace.h"
 #include "core/run/watch.h"
 
 namespace plateau {
 
-/// Compiles, verifies and times the cells of one shape.
+/// Compiles, verifies and times the cells of one shape, in every lane, and its baselines.
 class ShapeSweep {
 public:
-    ShapeSweep(Session& session, Rig& rig, CompilePool& pool, std::size_t shape, Group group);
+    /// One track for each of the session's lanes.
+    ShapeSweep(Session& session, CompilePool& pool, std::vector<Track> tracks);
 
     void run();
-    /// Empty until enough cells have run to tell.
-    std::optional<double> secondsLeft() const;
-    /// What a cell has taken on average, for estimating the shapes that follow.
-    double secondsPerCell() const;
+    std::optional<double> secondsLeft() const {
+        return pace_.secondsLeft(rounds_, pool_, unsubmitted_.size(), unadmitted_);
+    }
+    double secondsPerCell() const { return pace_.secondsPerCell(); }
 
 private:
+    /// A cell's entries, or one baseline. They are sampled together, one right after the other.
+    struct Team {
+        std::vector<Entry> entries;
+        std::size_t uncompiled = 0;
+        bool failed = false;
+
+        /// The one whose times decide how often the team is sampled; null when none is alive.
+        Entry* lead();
+    };
+
     void takeStock();
+    void enlist(std::size_t cell, const std::vector<const Row*>& earlier);
+    void admitBaselines();
+    void prepare();
     void submitMore();
     void measureAll();
-    /// Whether a compiled cell came within the wait.
+    /// Whether something came from the compilers within the wait.
     bool admitNext(std::chrono::milliseconds wait);
-    void admit(std::size_t cell, const protocol::Compiled& compiled);
-    void sample(const std::vector<std::size_t>& cells);
+    void admit(std::size_t team);
     void sampleSentinel();
-    /// Samples the cells in turn, and returns those that gave a time. A failure gets a row of its own, and
-    /// ends the cell.
-    std::vector<std::pair<std::size_t, protocol::Outcome>> timeCells(const std::vector<std::size_t>& cells);
-    void fail(std::size_t cell, const protocol::Outcome& outcome, Facts facts);
-    Launch launchOf(std::size_t cell);
+    void settleDoubts();
+    void sample(const std::vector<std::size_t>& teams);
+    /// Times the entries in turn. A failure gets a row of its own, and ends its entry.
+    void time(const std::vector<std::pair<std::size_t, Entry*>>& turns, bool sentinel);
+    void noteFailure(std::size_t team);
 
     Session& session_;
-    Rig& rig_;
     CompilePool& pool_;
-    std::size_t shape_;
-    Group group_;
+    std::vector<Track> tracks_;
+    TimingSpec timing_;
     /// Whether compiling may go on while the device times.
     bool overlap_;
+    std::mt19937_64 random_{std::random_device()()};
     Rounds rounds_;
+    Pace pace_;
     Watch watch_;
-    protocol::Outcome prepared_;
+    Doubts doubts_;
 
-    /// Cells are indices into the plan's.
+    std::vector<Team> teams_;
+    /// These hold indices into `teams_`.
     std::vector<std::size_t> unsubmitted_;
-    std::size_t unadmitted_ = 0;
-    struct Verified {
-        Facts facts;
-        /// The writer's handle of its row.
-        std::size_t row = 0;
-    };
-    /// Cells that this run has verified, and that have not failed since.
-    std::map<std::size_t, Verified> verified_;
+    std::vector<std::size_t> baselines_;
     std::optional<std::size_t> sentinel_;
+    std::size_t unadmitted_ = 0;
+    std::size_t admitted_ = 0;
     Stopwatch sinceSentinel_;
     double sentinelMs_ = 0;
-
-    std::size_t admitted_ = 0;
-    double admitSeconds_ = 0;
-    std::size_t samplesTaken_ = 0;
-    double sampleOverheadSeconds_ = 0;
-    double sampledMs_ = 0;
 };
 
 } // namespace plateau

@@ -7,19 +7,16 @@
 #include <sys/resource.h>
 
 namespace plateau {
-namespace {
 
-std::string workerProgram() {
+Invocation ownWorker() {
     const auto program = programFolder() / "plateau";
     if (!findProgram(program))
         throw Error("{} is missing; it runs the kernels, and must lie beside this program", program.string());
-    return program;
+    return {{program, "worker"}};
 }
 
-} // namespace
-
-WorkerClient::WorkerClient(std::function<void()> heartbeat)
-    : heartbeat_(std::move(heartbeat)), process_({{workerProgram(), "worker"}}, true) {
+WorkerClient::WorkerClient(std::function<void()> heartbeat, const Invocation& program)
+    : heartbeat_(std::move(heartbeat)), process_(program, true) {
     if (const int theirs = call<protocol::Hello>(protocol::Hello{}).protocol; theirs != protocol::version)
         throw Error("the worker speaks protocol {}, and this program {}; use one version of Plateau for both",
                     theirs, protocol::version);
@@ -65,7 +62,7 @@ void WorkerClient::lose(Status status, const std::string& reason) {
     const std::string lastLine = oneLine(printed.substr(printed.rfind('\n') + 1));
     throw WorkerLost(status,
                      status == Status::crashed && !lastLine.empty() ? reason + ": " + lastLine : reason,
-                     std::string(printed.substr(printed.size() - std::min(printed.size(), mostBytes))));
+                     std::string(lastBytes(printed, mostBytes)));
 }
 
 } // namespace plateau

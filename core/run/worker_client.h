@@ -20,11 +20,14 @@ struct WorkerLost : Error {
     std::string log;
 };
 
-/// One `plateau worker` process, killed on destruction.
+/// `plateau worker`, from beside this program.
+Invocation ownWorker();
+
+/// One worker process, killed on destruction.
 class WorkerClient {
 public:
     /// `heartbeat` is called many times a second while a reply is awaited. It may throw to give up.
-    explicit WorkerClient(std::function<void()> heartbeat);
+    explicit WorkerClient(std::function<void()> heartbeat, const Invocation& program = ownWorker());
 
     /// Sends a request without waiting. Replies come in the order of the requests.
     void post(const protocol::Message& request);

@@ -28,7 +28,7 @@ public:
 
     void checkKernel(const KernelSpec& kernel, std::string_view fixed = "") {
         checkPlaceholders(kernel.entry, fixed);
-        for (const auto* sizes : {&kernel.grid, &kernel.block})
+        for (const auto* sizes : {&kernel.grid, &kernel.block, &kernel.cluster})
             for (const auto& size : *sizes)
                 check(size, fixed);
         check(kernel.sharedBytes, fixed);
@@ -55,14 +55,26 @@ void checkExpressions(const Spec& spec) {
     for (const auto& argument : spec.arguments) {
         const bool mayVary = argument.role == ArgumentRole::scalar || argument.role == ArgumentRole::scratch;
         checker.check(argument.value, mayVary ? "" : sameData);
+        for (const auto* list :
+             {&argument.tensorMap.sizes, &argument.tensorMap.strides, &argument.tensorMap.box})
+            for (const auto& size : *list)
+                checker.check(size);
+        checker.check(argument.tensorMap.swizzle);
         checker.check(argument.low, sameData);
         checker.check(argument.high, sameData);
         checker.checkPlaceholders(argument.file, sameData);
         checker.checkPlaceholders(argument.expected, sameReference);
     }
-    for (const auto* work : {&spec.flops, &spec.bytes})
+    for (const auto* work : {&spec.flops, &spec.bytes, &spec.elements})
         checker.check(*work, "cells can only be compared when they do the same work");
-    for (const auto& value : spec.reference.gemmValues)
+    checker.check(spec.workingSet);
+    for (const auto& baseline : spec.baselines) {
+        constexpr std::string_view sameBaseline = "a baseline is the same for every cell";
+        checker.checkKernel(baseline.kernel, sameBaseline);
+        for (const auto& value : baseline.gemm.values)
+            checker.check(value, sameBaseline);
+    }
+    for (const auto& value : spec.reference.gemm.values)
         checker.check(value, sameReference);
     checker.checkKernel(spec.reference.kernel, sameReference);
 }

@@ -1,5 +1,6 @@
 #include "core/spec/evaluator.h"
 
+#include "core/spec/architecture.h"
 #include "core/support/error.h"
 #include "core/support/formula.h"
 #include "core/support/numbers.h"
@@ -15,6 +16,11 @@ Evaluator::Evaluator(const Spec& spec) : spec_(spec) {
         variables_[axis.name].followsAxes = true;
     for (const auto& dimension : spec.dimensions)
         variables_[dimension];
+    // The spec's own names come first.
+    for (const auto& [name, number] :
+         spec.properties.empty() ? standInProperties(spec.backend) : spec.properties)
+        if (std::ranges::count(spec.derived, name, &std::pair<std::string, Expression>::first) == 0)
+            variables_.try_emplace(name, Variable{number, formatExact(number), false, true});
     // One by one, so that a derived value can only use those above it.
     for (const auto& [name, expression] : spec.derived) {
         const bool followsAxes = usesAxes(expression);
@@ -111,6 +117,8 @@ const Formula& Evaluator::formulaOf(const Expression& expression) {
         addresses[name] = &variable.number;
     try {
         auto formula = std::make_unique<Formula>(text, addresses, expression.text);
+        for (const auto& name : formula->usedNames())
+            usedProperties_ = usedProperties_ || variables_.find(name)->second.isProperty;
         return *(formulas_[expression.text] = std::move(formula));
     } catch (const Error& problem) {
         throw Error("{}: {}", expression.where, problem.what());

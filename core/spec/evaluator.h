@@ -28,6 +28,8 @@ public:
 
     /// Whether the expression uses an axis, directly or through a derived value. Throws on a mistake in it.
     bool usesAxes(const Expression& expression);
+    /// Whether any expression so far has named a property of the device.
+    bool usedProperties() const { return usedProperties_; }
     /// "bm = 64, bn = 32, n = 1024".
     std::string describeSelection() const;
 
@@ -36,6 +38,7 @@ private:
         double number = 0;
         std::string text;
         bool followsAxes = false;
+        bool isProperty = false;
     };
 
     const Formula& formulaOf(const Expression& expression);
@@ -46,6 +49,7 @@ private:
     std::map<std::string, Variable, std::less<>> variables_;
     std::map<std::string, double> words_;
     std::map<std::string, std::unique_ptr<Formula>> formulas_;
+    bool usedProperties_ = false;
 };
 
 } // namespace plateau

@@ -9,15 +9,20 @@
 
 namespace plateau {
 
-enum class Backend : std::uint8_t { cuda, cpu, command };
-inline constexpr EnumNames<Backend, 3> backendName{{"cuda", "cpu", "command"}};
+enum class Backend : std::uint8_t { cuda, cpu, command, python };
+inline constexpr EnumNames<Backend, 4> backendName{{"cuda", "cpu", "command", "python"}};
 
-/// NVRTC builds a __global__ function. The other two build a host function that does its own launching.
-enum class CompilerKind : std::uint8_t { nvrtc, nvcc, host };
-inline constexpr EnumNames<CompilerKind, 3> compilerKindName{{"nvrtc", "nvcc", "host"}};
+/// NVRTC builds a __global__ function. The next two build a host function that does its own launching. The
+/// last two compile nothing: the entry names a library such as cuBLAS, or a callable of a script.
+enum class CompilerKind : std::uint8_t { nvrtc, nvcc, host, library, script };
+inline constexpr EnumNames<CompilerKind, 5> compilerKindName{{"nvrtc", "nvcc", "host", "library", "script"}};
 
-enum class ArgumentRole : std::uint8_t { in, out, inout, scratch, scalar };
-inline constexpr EnumNames<ArgumentRole, 5> argumentRoleName{{"in", "out", "inout", "scratch", "scalar"}};
+enum class ArgumentRole : std::uint8_t { in, out, inout, scratch, scalar, tensorMap };
+inline constexpr EnumNames<ArgumentRole, 6> argumentRoleName{
+    {"in", "out", "inout", "scratch", "scalar", "tensor map"}};
+inline bool isBuffer(ArgumentRole role) {
+    return role != ArgumentRole::scalar && role != ArgumentRole::tensorMap;
+}
 
 enum class FillKind : std::uint8_t { random, constant, index, file };
 inline constexpr EnumNames<FillKind, 4> fillKindName{{"random", "constant", "index", "file"}};
@@ -60,13 +65,54 @@ struct Unit {
     auto operator<=>(const Unit&) const = default;
 };
 
+/// C = alpha · op(A) · op(B) + beta · C on dense matrices, for cuBLAS or OpenBLAS.
+struct Gemm {
+    /// Positions among the arguments.
+    std::size_t a = 0;
+    std::size_t b = 0;
+    std::size_t c = 0;
+    int m = 0;
+    int n = 0;
+    int k = 0;
+    double alpha = 1;
+    double beta = 0;
+    bool rowMajor = true;
+    bool transposeA = false;
+    bool transposeB = false;
+};
+
+/// In the flags of a library's unit: no partial sums in a narrower type, as a reference needs.
+inline constexpr const char* fullPrecisionFlag = "full precision";
+
+/// How the tensor memory accelerator sees a buffer. Lists begin with the innermost dimension, and count
+/// elements.
+struct TensorMap {
+    /// Positions among the arguments.
+    std::size_t argument = 0;
+    std::size_t buffer = 0;
+    std::vector<std::uint64_t> sizes;
+    /// One for each dimension but the first.
+    std::vector<std::uint64_t> strides;
+    std::vector<std::uint32_t> box;
+    /// In bytes: 0, 32, 64 or 128.
+    int swizzle = 0;
+};
+inline constexpr std::size_t tensorMapBytes = 128;
+
 struct Launch {
     Unit unit;
     std::array<std::uint32_t, 3> grid{1, 1, 1};
     std::array<std::uint32_t, 3> block{1, 1, 1};
+    std::array<std::uint32_t, 3> cluster{1, 1, 1};
     std::uint32_t sharedBytes = 0;
     /// For each argument: a scalar's value, or a buffer's number of elements.
     std::vector<double> values;
+    std::vector<TensorMap> tensorMaps;
+    /// What a library is to do.
+    std::optional<Gemm> gemm;
+    /// Launches that differ here load the code separately, so that a control shares no more with its build
+    /// than a rival does.
+    int copy = 0;
 };
 
 struct Fill {
@@ -75,6 +121,8 @@ struct Fill {
     double low = -1;
     double high = 1;
     std::string file;
+
+    bool operator==(const Fill&) const = default;
 };
 
 struct Argument {
@@ -92,28 +140,14 @@ struct Argument {
     std::optional<double> atol;
 };
 
-/// C = alpha · op(A) · op(B) + beta · C on dense matrices, for cuBLAS.
-struct Gemm {
-    /// Positions among the arguments.
-    std::size_t a = 0;
-    std::size_t b = 0;
-    std::size_t c = 0;
-    int m = 0;
-    int n = 0;
-    int k = 0;
-    double alpha = 1;
-    double beta = 0;
-    bool rowMajor = true;
-    bool transposeA = false;
-    bool transposeB = false;
-};
-
 /// The data of one shape, and how launches on it are checked and timed.
 struct Problem {
     std::vector<Argument> arguments;
     ReferenceKind reference = ReferenceKind::none;
-    Gemm gemm;
+    /// For a reference kernel or cuBLAS.
     Launch referenceLaunch;
+    /// By dimension, for a script, which makes its own data.
+    std::map<std::string, double> shape;
     TimingScope scope = TimingScope::kernel;
     CacheMode cache = CacheMode::cold;
 };

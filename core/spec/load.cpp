@@ -72,10 +72,8 @@ Spec commandSpec(std::vector<std::string> command, std::vector<Axis> axes) {
 }
 
 std::optional<std::string> readSpecFile(const Spec& spec, const fs::path& file) {
-    if (spec.builtin) {
-        const auto text = embeddedFile(file.relative_path().string());
-        return text ? std::optional(std::string(*text)) : std::nullopt;
-    }
+    if (const auto text = spec.builtin ? embeddedFile(file.relative_path().string()) : std::nullopt)
+        return std::string(*text);
     std::error_code ignored;
     return fs::is_regular_file(file, ignored) ? std::optional(readFile(file)) : std::nullopt;
 }

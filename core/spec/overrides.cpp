@@ -109,6 +109,14 @@ void checkAxis(const Axis& axis) {
     }
 }
 
+void checkFlag(const std::string& flag) {
+    for (const char* start : {"-I", "--include", "-include", "--pre-include", "-iquote"})
+        if (flag.starts_with(start))
+            throw Error("'{}' hides headers from Plateau; list folders under 'include', and #include files "
+                        "in the source",
+                        flag);
+}
+
 void overrideAxis(Spec& spec, const Axis& axis) {
     checkAxis(axis);
     const auto place = findAxis(spec.axes, axis.name);

@@ -18,6 +18,9 @@ std::vector<Value> rangeValues(double from, double to, double step, bool multipl
 /// Throws unless the name is an identifier and the values are distinct, printable and not too many.
 void checkAxis(const Axis& axis);
 
+/// Throws on a compiler flag that would bring in headers behind the back of the build's hash.
+void checkFlag(const std::string& flag);
+
 /// Replaces the values of one of the spec's axes, named in any letter case.
 void overrideAxis(Spec& spec, const Axis& axis);
 /// Replaces the shapes. Each is "4096x4096x4096" in the order of the dimensions, or "m=4096,k=512", where

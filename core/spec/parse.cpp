@@ -2,6 +2,7 @@
 
 #include "core/spec/check_expressions.h"
 #include "core/spec/overrides.h"
+#include "core/spec/parse_extras.h"
 #include "core/spec/parse_kernel.h"
 #include "core/support/text.h"
 
@@ -125,48 +126,20 @@ void parseTiming(const TomlValue& table, Spec& spec) {
     timing.maxSamples = count("max_samples", timing.samples, timing.maxSamples);
 }
 
-std::vector<std::string> parseWords(const TomlValue& value) {
-    if (!value.node().is_array() || value.list().empty())
-        throw value.error("must be a list of the program and its arguments, such as [\"make\", \"BM={bm}\"]");
-    return value.texts();
-}
-
-void parseCommand(const TomlValue& table, Spec& spec) {
-    table.allowOnly({"run", "build", "binary", "build_axes", "sources", "pattern", "unit", "rounds"});
-    CommandSpec& command = spec.command;
-    command.run = parseWords(table.require("run"));
-    if (const auto build = table.find("build"))
-        command.build = parseWords(*build);
-    if (const auto binary = table.find("binary"))
-        command.binary = binary->text();
-    if (const auto axes = table.find("build_axes")) {
-        command.buildAxes = axes->texts();
-        for (const auto& name : *command.buildAxes)
-            if (std::ranges::count(spec.axes, name, &Axis::name) == 0)
-                throw axes->error(fmt::format("'{}' is not one of the axes", name));
-    }
-    if (const auto sources = table.find("sources"))
-        for (const auto& source : sources->list())
-            command.sources.push_back(source.located());
-    if (const auto pattern = table.find("pattern"))
-        command.pattern = pattern->located();
-    if (const auto unit = table.find("unit")) {
-        constexpr EnumNames<int, 4> unitName{{"s", "ms", "us", "ns"}};
-        command.unit = unitName(unit->choice(unitName));
-    }
-    if (const auto rounds = table.find("rounds"))
-        command.rounds = static_cast<int>(rounds->whole(1, 10'000));
-}
-
-Spec parseRoot(const TomlValue& root, const std::string& fileName) {
-    root.allowOnly({"name", "description", "backend", "constraints", "axes", "shape", "derived", "kernel",
-                    "launch", "argument", "work", "reference", "timing", "command"});
+Spec parseRoot(const TomlValue& root, const std::string& fileName, bool inScript) {
+    if (inScript)
+        root.allowOnly({"name", "description", "constraints", "axes", "shape", "derived", "work", "timing"});
+    root.allowOnly({"name", "description", "backend", "requires", "constraints", "axes", "shape", "derived",
+                    "kernel", "launch", "argument", "work", "reference", "baseline", "rule", "against",
+                    "timing", "command"});
     Spec spec;
     spec.name = root.find("name") ? oneLine(root.find("name")->text())
                                   : std::filesystem::path(fileName).stem().string();
     if (const auto description = root.find("description"))
         spec.description = description->text();
-    spec.backend = root.find("backend")   ? root.find("backend")->choice(backendName)
+    constexpr EnumNames<Backend, 3> fileBackendName{{"cuda", "cpu", "command"}};
+    spec.backend = inScript               ? Backend::python
+                   : root.find("backend") ? root.find("backend")->choice(fileBackendName)
                    : root.find("command") ? Backend::command
                                           : Backend::cuda;
     parseNames(root, spec);
@@ -174,7 +147,10 @@ Spec parseRoot(const TomlValue& root, const std::string& fileName) {
         for (const auto& constraint : constraints->list())
             spec.constraints.push_back(constraint.expression());
 
-    if (spec.backend == Backend::command) {
+    if (inScript) {
+        spec.kernel = {.source = {std::filesystem::path(fileName).filename(), root.where()},
+                       .compiler = CompilerKind::script};
+    } else if (spec.backend == Backend::command) {
         root.allowOnly({"name", "description", "backend", "constraints", "axes", "shape", "derived", "timing",
                         "command"});
         if (spec.shapes.size() > 1)
@@ -187,26 +163,57 @@ Spec parseRoot(const TomlValue& root, const std::string& fileName) {
     } else {
         parseKernelTables(root, spec);
     }
+    if (const auto work = root.find("work"))
+        parseWork(*work, spec);
+    if (const auto rules = root.find("rule"))
+        parseRules(*rules, spec);
+    if (const auto against = root.find("against"))
+        parseAgainst(*against, spec);
     if (const auto timing = root.find("timing"))
         parseTiming(*timing, spec);
     checkExpressions(spec);
     return spec;
 }
 
-} // namespace
+/// The TOML of a script's inline metadata (PEP 723). Every other line is left blank, so line numbers hold.
+std::string scriptMetadata(std::string_view script) {
+    std::string text;
+    bool inside = false;
+    if (script.starts_with("\xef\xbb\xbf"))
+        script.remove_prefix(3);
+    for (const auto& line : split(script, '\n')) {
+        inside = inside && line.starts_with('#') && line != "# ///";
+        text += (inside ? line.substr(1) : "") + "\n";
+        inside = inside || line == "# /// script";
+    }
+    return text;
+}
 
-Spec parseSpec(std::string_view text, const std::string& fileName) {
+toml::table parseToml(std::string_view text, const std::string& fileName) {
     if (text.size() > maxSpecBytes)
         throw Error("{}:1: a spec is at most 1 MiB; is this one?", fileName);
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
         throw Error("{}:1: the file is UTF-16, but TOML is UTF-8; save it again as UTF-8", fileName);
     try {
-        const toml::table table = toml::parse(text);
-        return parseRoot(TomlValue(table, fileName, ""), fileName);
+        return toml::parse(text);
     } catch (const toml::parse_error& problem) {
         throw Error("{}:{}: not valid TOML: {}", fileName, problem.source().begin.line,
                     oneLine(problem.description()));
     }
+}
+
+} // namespace
+
+Spec parseSpec(std::string_view text, const std::string& fileName) {
+    const bool inScript = fileName.ends_with(".py");
+    const toml::table table = parseToml(inScript ? scriptMetadata(text) : text, fileName);
+    const toml::node* root = inScript ? table["tool"]["plateau"].node() : &table;
+    if (root == nullptr)
+        throw Error(
+            "{}:1: the script does not say what to sweep. Begin it with the comment lines `# /// script`, "
+            "`# [tool.plateau]`, `# axes.bm = [32, 64]` and `# ///`; `plateau init python` writes an example",
+            fileName);
+    return parseRoot(TomlValue(*root, fileName, ""), fileName, inScript);
 }
 
 } // namespace plateau

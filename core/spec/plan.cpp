@@ -1,7 +1,7 @@
 #include "core/spec/plan.h"
 
 #include "core/model/shape.h"
-#include "core/spec/npy.h"
+#include "core/spec/work_out.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -12,9 +12,6 @@
 namespace plateau {
 namespace {
 
-constexpr double largestInt = 0x1p31 - 1;
-constexpr double mostElements = 0x1p44;
-
 std::string describeSizes(const std::array<std::uint32_t, 3>& sizes) {
     const std::size_t used = sizes[2] > 1 ? 3 : sizes[1] > 1 ? 2 : 1;
     return formatShape({sizes.begin(), sizes.begin() + used});
@@ -22,15 +19,22 @@ std::string describeSizes(const std::array<std::uint32_t, 3>& sizes) {
 
 } // namespace
 
+std::vector<std::uint32_t> placeOf(const Spec& spec, const std::vector<Value>& values) {
+    std::vector<std::uint32_t> at;
+    for (const Axis& axis : spec.axes) {
+        const Value& wanted = values.at(at.size());
+        const auto found = std::ranges::find(axis.values, wanted);
+        if (found == axis.values.end())
+            throw Error("the grid has no {} = {}", axis.name, wanted.text());
+        at.push_back(static_cast<std::uint32_t>(found - axis.values.begin()));
+    }
+    return at;
+}
+
 Plan::Plan(Spec spec) : spec_(std::move(spec)), evaluator_(spec_) {
     if (spec_.shapes.empty())
         spec_.shapes.emplace_back();
-    auto total = static_cast<double>(spec_.shapes.size());
-    for (const auto& axis : spec_.axes)
-        total *= static_cast<double>(axis.values.size());
-    if (total > maxConfigurations)
-        throw Error("these axes make {} configurations, and the limit is {}", formatExact(total),
-                    formatCount(maxConfigurations));
+    listCells();
 
     const bool isKernel = spec_.backend != Backend::command;
     if (isKernel) {
@@ -39,7 +43,39 @@ Plan::Plan(Spec spec) : spec_(std::move(spec)), evaluator_(spec_) {
     }
     if (spec_.reference.kind == ReferenceKind::kernel)
         referenceSources_ = gatherSources(spec_, spec_.reference.kernel);
+    for (const auto& baseline : spec_.baselines)
+        baselineSources_.push_back(
+            baseline.kind == BaselineKind::kernel ? gatherSources(spec_, baseline.kernel) : KernelSources{});
 
+    for (PlannedCell& cell : cells_) {
+        decide(cell);
+        if (isKernel && cell.skipped.empty()) {
+            launch(cell);
+            workingSet(cell);
+        }
+    }
+    for (std::size_t shape = 0; isKernel && shape < spec_.shapes.size(); ++shape) {
+        problem(shape);
+        for (const auto* amount : {&spec_.flops, &spec_.bytes, &spec_.elements})
+            work(*amount, shape);
+        for (std::size_t baseline = 0; baseline < spec_.baselines.size(); ++baseline)
+            baselineLaunch(baseline, shape);
+    }
+}
+
+void Plan::listCells() {
+    for (std::size_t shape = 0; shape < spec_.shapes.size(); ++shape)
+        for (const auto& values : spec_.only)
+            cells_.push_back({.shape = shape, .at = placeOf(spec_, values)});
+    if (!cells_.empty())
+        return;
+
+    auto total = static_cast<double>(spec_.shapes.size());
+    for (const auto& axis : spec_.axes)
+        total *= static_cast<double>(axis.values.size());
+    if (total > maxConfigurations)
+        throw Error("these axes make {} configurations, and the limit is {}", formatExact(total),
+                    formatCount(maxConfigurations));
     cells_.resize(static_cast<std::size_t>(total));
     for (std::size_t index = 0; index < cells_.size(); ++index) {
         PlannedCell& cell = cells_[index];
@@ -49,14 +85,6 @@ Plan::Plan(Spec spec) : spec_(std::move(spec)), evaluator_(spec_) {
             cell.at[axis] = static_cast<std::uint32_t>(cell.shape % spec_.axes[axis].values.size());
             cell.shape /= spec_.axes[axis].values.size();
         }
-        decide(cell);
-        if (isKernel && cell.skipped.empty())
-            launch(cell);
-    }
-    for (std::size_t shape = 0; isKernel && shape < spec_.shapes.size(); ++shape) {
-        problem(shape);
-        work(spec_.flops, shape);
-        work(spec_.bytes, shape);
     }
 }
 
@@ -88,7 +116,7 @@ void Plan::decide(PlannedCell& cell) {
 }
 
 void Plan::checkMacroSpelling() const {
-    if (spec_.kernel.defines)
+    if (spec_.kernel.defines || spec_.backend == Backend::python)
         return;
     for (const auto& [name, expression] : macros())
         if (!mentions(kernelSources_.files, name) && mentions(kernelSources_.files, toUpper(name)))
@@ -109,50 +137,33 @@ std::vector<std::pair<std::string, Expression>> Plan::macros() const {
 
 Launch Plan::launch(const PlannedCell& cell) {
     evaluator_.select(cell.shape, cell.at);
-    return launchOf(spec_.kernel, kernelSources_, macros());
+    return workOutLaunch(evaluator_, spec_, spec_.kernel, kernelSources_, macros());
 }
 
-Launch Plan::launchOf(const KernelSpec& kernel, const KernelSources& sources,
-                      const std::vector<std::pair<std::string, Expression>>& defines) {
-    Launch result{.unit = {.compiler = kernel.compiler,
-                           .sources = sources.hash,
-                           .file = sources.file,
-                           .includeFolders = sources.includeFolders,
-                           .entry = evaluator_.fillIn(kernel.entry.text),
-                           .flags = kernel.flags}};
-    for (const auto& [name, expression] : defines)
-        result.unit.defines[name] = evaluator_.spell(expression);
-    for (std::size_t i = 0; i < kernel.grid.size(); ++i)
-        result.grid.at(i) = static_cast<std::uint32_t>(evaluator_.whole(kernel.grid[i], 1, largestInt));
-    for (std::size_t i = 0; i < kernel.block.size(); ++i)
-        result.block.at(i) = static_cast<std::uint32_t>(evaluator_.whole(kernel.block[i], 1, largestInt));
-    if (kernel.sharedBytes)
-        result.sharedBytes = static_cast<std::uint32_t>(evaluator_.whole(kernel.sharedBytes, 0, largestInt));
-    for (const auto& argument : spec_.arguments) {
-        result.unit.parameters.push_back({argument.type, argument.role});
-        if (argument.role != ArgumentRole::scalar) {
-            result.values.push_back(evaluator_.whole(
-                argument.value, argument.role == ArgumentRole::scratch ? 0 : 1, mostElements));
-            continue;
-        }
-        const double value = evaluator_.number(argument.value);
-        if (!fitsElement(argument.type, value))
-            throw Error("{}: '{}' is {} at {}, which is no {}", argument.value.where, argument.value.text,
-                        formatExact(value), evaluator_.describeSelection(), elementTypeName(argument.type));
-        result.values.push_back(value);
-    }
-    return result;
+Launch Plan::baselineLaunch(std::size_t baseline, std::size_t shape) {
+    selectShape(shape);
+    const BaselineSpec& given = spec_.baselines[baseline];
+    return given.kind == BaselineKind::kernel
+               ? workOutLaunch(evaluator_, spec_, given.kernel, baselineSources_[baseline],
+                               *given.kernel.defines)
+               : workOutGemm(evaluator_, spec_, given.gemm, baselineKindName(given.kind));
 }
 
 std::string Plan::describeLaunch(const Launch& launch) {
     std::vector<std::string> pieces;
     if (launch.unit.compiler == CompilerKind::nvrtc)
         pieces = {"grid " + describeSizes(launch.grid), "block " + describeSizes(launch.block)};
+    if (launch.cluster != Launch().cluster)
+        pieces.push_back("cluster " + describeSizes(launch.cluster));
     if (launch.sharedBytes > 0)
         pieces.push_back(fmt::format("{} B dynamic shared", launch.sharedBytes));
-    for (std::size_t i = 0; i < spec_.arguments.size(); ++i)
-        if (evaluator_.usesAxes(spec_.arguments[i].value))
+    for (std::size_t i = 0; i < spec_.arguments.size() && !launch.gemm; ++i)
+        if (spec_.arguments[i].value && evaluator_.usesAxes(spec_.arguments[i].value))
             pieces.push_back(spec_.arguments[i].name + " " + formatExact(launch.values[i]));
+    for (const TensorMap& map : launch.tensorMaps)
+        pieces.push_back(fmt::format("{} box {}{}", spec_.arguments[map.argument].name,
+                                     formatShape({map.box.begin(), map.box.end()}),
+                                     map.swizzle > 0 ? fmt::format(" swizzle {}", map.swizzle) : ""));
     return join(pieces, ", ");
 }
 
@@ -163,76 +174,21 @@ void Plan::selectShape(std::size_t shape) {
     evaluator_.select(shape, (runs == cells_.end() ? cells_.front() : *runs).at);
 }
 
-Argument Plan::argumentOf(const ArgumentSpec& argument) {
-    Argument result{
-        .name = argument.name, .type = argument.type, .role = argument.role, .fill = {.kind = argument.fill}};
-    if (argument.role == ArgumentRole::scalar || argument.role == ArgumentRole::scratch)
-        return result;
-    result.count = static_cast<std::uint64_t>(evaluator_.whole(argument.value, 1, mostElements));
-    result.rtol = spec_.reference.rtol.value_or(defaultRtol(argument.type));
-    result.atol = spec_.reference.atol;
-
-    const auto element = [&](const Expression& expression, double otherwise) {
-        const double value = expression ? evaluator_.number(expression) : otherwise;
-        if (!fitsElement(argument.type, value))
-            throw Error("{}: {} is no {}", expression.where, formatExact(value),
-                        elementTypeName(argument.type));
-        return value;
-    };
-    result.fill.low = element(argument.low, isFloating(argument.type) ? -1 : 0);
-    result.fill.high = element(argument.high, isFloating(argument.type) ? 1 : 100);
-    if (argument.high && result.fill.high < result.fill.low)
-        throw Error("{}: the range ends before it begins", argument.high.where);
-
-    const auto npyFile = [&](const Located& name) -> std::string {
-        if (!name)
-            return "";
-        const auto file = spec_.folder / evaluator_.fillIn(name.text);
-        try {
-            checkNpy(file, argument.type, result.count);
-        } catch (const Error& problem) {
-            throw Error("{}: {}", name.where, problem.what());
-        }
-        return file;
-    };
-    result.fill.file = npyFile(argument.file);
-    result.expected = npyFile(argument.expected);
-    return result;
-}
-
-Gemm Plan::gemmOf(const std::vector<Argument>& arguments) {
-    const auto& values = spec_.reference.gemmValues;
-    Gemm gemm = spec_.reference.gemm;
-    gemm.m = static_cast<int>(evaluator_.whole(values[0], 1, largestInt));
-    gemm.n = static_cast<int>(evaluator_.whole(values[1], 1, largestInt));
-    gemm.k = static_cast<int>(evaluator_.whole(values[2], 1, largestInt));
-    gemm.alpha = evaluator_.number(values[3]);
-    gemm.beta = evaluator_.number(values[4]);
-    const auto checkSize = [&](std::size_t argument, std::uint64_t rows, std::uint64_t columns) {
-        if (arguments[argument].count != rows * columns)
-            throw Error("{}: {} has {} elements, but m, n and k make it {} by {}", spec_.reference.where,
-                        arguments[argument].name, arguments[argument].count, rows, columns);
-    };
-    checkSize(gemm.a, gemm.m, gemm.k);
-    checkSize(gemm.b, gemm.k, gemm.n);
-    checkSize(gemm.c, gemm.m, gemm.n);
-    if (gemm.beta != 0 && arguments[gemm.c].role != ArgumentRole::inout)
-        throw Error("{}: with a beta other than 0 the kernel reads {}, so its role must be inout",
-                    values[4].where, arguments[gemm.c].name);
-    return gemm;
-}
-
 Problem Plan::problem(std::size_t shape) {
     selectShape(shape);
     Problem result{
         .reference = spec_.reference.kind, .scope = spec_.timing.scope, .cache = spec_.timing.cache};
     for (const auto& argument : spec_.arguments)
-        result.arguments.push_back(argumentOf(argument));
-    if (result.reference == ReferenceKind::cublas)
-        result.gemm = gemmOf(result.arguments);
+        result.arguments.push_back(workOutArgument(evaluator_, spec_, argument));
+    for (std::size_t i = 0; i < spec_.dimensions.size(); ++i)
+        result.shape[spec_.dimensions[i]] = spec_.shapes[shape][i];
+    if (result.reference == ReferenceKind::cublas) {
+        result.referenceLaunch = workOutGemm(evaluator_, spec_, spec_.reference.gemm, "cublas");
+        result.referenceLaunch.unit.flags = {fullPrecisionFlag};
+    }
     if (result.reference == ReferenceKind::kernel)
-        result.referenceLaunch =
-            launchOf(spec_.reference.kernel, referenceSources_, *spec_.reference.kernel.defines);
+        result.referenceLaunch = workOutLaunch(evaluator_, spec_, spec_.reference.kernel, referenceSources_,
+                                               *spec_.reference.kernel.defines);
     return result;
 }
 
@@ -244,6 +200,13 @@ std::optional<double> Plan::work(const Expression& expression, std::size_t shape
     if (amount <= 0)
         throw Error("{}: '{}' must be above zero", expression.where, expression.text);
     return amount;
+}
+
+std::optional<double> Plan::workingSet(const PlannedCell& cell) {
+    if (!spec_.workingSet)
+        return std::nullopt;
+    evaluator_.select(cell.shape, cell.at);
+    return evaluator_.number(spec_.workingSet);
 }
 
 std::string Plan::fillIn(std::string_view text, const PlannedCell& cell) {

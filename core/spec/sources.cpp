@@ -27,6 +27,32 @@ std::vector<std::string> includeOperands(std::string_view text) {
     return operands;
 }
 
+/// The modules that a script's import statements could mean, as "package/module". Relative ones begin with
+/// "./" or "../".
+std::vector<std::string> importedModules(std::string_view text) {
+    const auto asPath = [](const std::string& module) {
+        const auto dots = std::min(module.find_first_not_of('.'), module.size());
+        std::string path = dots > 0 ? "./" : "";
+        for (std::size_t i = 1; i < dots; ++i)
+            path += "../";
+        return path + replaceAll(module.substr(dots), ".", "/");
+    };
+    std::vector<std::string> modules;
+    for (const auto& line : split(text, '\n')) {
+        const auto keyword = line.starts_with("from ") ? line.find(" import ") + 1 : 0;
+        if (line.compare(keyword, 7, "import ") != 0)
+            continue;
+        const std::string package =
+            keyword == 0 ? "" : asPath(std::string(trim(line.substr(5, keyword - 5)))) + "/";
+        if (!package.empty())
+            modules.push_back(package);
+        for (const auto& name :
+             split(replaceAll(replaceAll(line.substr(keyword + 7), "(", ""), ")", ""), ','))
+            modules.push_back(package + asPath(name.substr(0, name.find_first_of(" #;"))));
+    }
+    return modules;
+}
+
 fs::path tidyPath(const fs::path& path) {
     const fs::path normal = path.lexically_normal();
     return normal.has_filename() ? normal : normal.parent_path();
@@ -34,8 +60,8 @@ fs::path tidyPath(const fs::path& path) {
 
 class SourceCollector {
 public:
-    SourceCollector(const Spec& spec, std::vector<fs::path> folders)
-        : spec_(spec), folders_(std::move(folders)) {}
+    SourceCollector(const Spec& spec, fs::path home, std::vector<fs::path> folders)
+        : spec_(spec), home_(std::move(home)), folders_(std::move(folders)) {}
 
     bool add(const fs::path& file) {
         if (files.contains(file))
@@ -44,14 +70,23 @@ public:
         if (!text)
             return false;
         files[file] = *text;
-        for (const auto& operand : includeOperands(*text))
-            follow(operand, file.parent_path());
+        if (spec_.backend == Backend::python)
+            for (const auto& module : importedModules(*text))
+                addModule(tidyPath((module.starts_with('.') ? file.parent_path() : home_) / module));
+        else
+            for (const auto& operand : includeOperands(*text))
+                follow(operand, file.parent_path());
         return true;
     }
 
     std::map<fs::path, std::string> files;
 
 private:
+    void addModule(const fs::path& module) {
+        if (!add(module.string() + ".py"))
+            add(module / "__init__.py");
+    }
+
     void follow(const std::string& operand, const fs::path& own) {
         const bool quoted = operand.starts_with('"');
         if (!quoted && !operand.starts_with('<')) {
@@ -80,6 +115,8 @@ private:
     }
 
     const Spec& spec_;
+    /// The folder of the main source.
+    fs::path home_;
     std::vector<fs::path> folders_;
     std::set<fs::path> searched_;
 };
@@ -102,7 +139,7 @@ KernelSources gatherSources(const Spec& spec, const KernelSpec& kernel) {
             throw Error("{}: there is no folder {}", folder.where, folders.back().string());
     }
     const fs::path main = tidyPath(spec.folder / kernel.source.text);
-    SourceCollector collector(spec, folders);
+    SourceCollector collector(spec, main.parent_path(), folders);
     if (!collector.add(main))
         throw Error("{}: there is no file {}", kernel.source.where, main.string());
 

@@ -2,7 +2,8 @@
 
 // A sweep as its author described it. docs/spec.md is the reference for the file.
 
-#include "core/model/value.h"
+#include "core/model/known_facts.h"
+#include "core/model/rule.h"
 #include "core/spec/job.h"
 
 #include <filesystem>
@@ -30,7 +31,19 @@ struct KernelSpec {
     std::optional<std::vector<std::pair<std::string, Expression>>> defines;
     std::vector<Expression> grid;
     std::vector<Expression> block;
+    std::vector<Expression> cluster;
     Expression sharedBytes;
+};
+
+/// As TensorMap, but not yet worked out.
+struct TensorMapSpec {
+    /// The buffer's name.
+    Located of;
+    std::vector<Expression> sizes;
+    /// Empty for a dense buffer.
+    std::vector<Expression> strides;
+    std::vector<Expression> box;
+    Expression swizzle;
 };
 
 struct ArgumentSpec {
@@ -46,6 +59,15 @@ struct ArgumentSpec {
     Located file;
     /// For ReferenceKind::npy; may hold {dimensions}.
     Located expected;
+    TensorMapSpec tensorMap;
+};
+
+struct GemmSpec {
+    /// The arguments and their layout.
+    Gemm operands;
+    /// m, n, k, alpha and beta.
+    std::array<Expression, 5> values;
+    std::string where;
 };
 
 struct ReferenceSpec {
@@ -53,10 +75,36 @@ struct ReferenceSpec {
     std::string where;
     std::optional<double> rtol;
     std::optional<double> atol;
-    /// For cuBLAS: the arguments and layout, then m, n, k, alpha and beta.
-    Gemm gemm;
-    std::array<Expression, 5> gemmValues;
+    GemmSpec gemm;
     KernelSpec kernel;
+};
+
+enum class BaselineKind : std::uint8_t { cublas, openblas, kernel };
+inline constexpr EnumNames<BaselineKind, 3> baselineKindName{{"cublas", "openblas", "kernel"}};
+
+/// Timed beside the cells, as a line to hold them against.
+struct BaselineSpec {
+    std::string name;
+    BaselineKind kind = BaselineKind::kernel;
+    GemmSpec gemm;
+    KernelSpec kernel;
+};
+
+/// What makes the second build of a sweep that measures two together. The parts combine.
+struct Rival {
+    /// Another spec file or built-in, with the same axes and buffers.
+    std::string spec;
+    /// Another source file for the same spec.
+    std::string source;
+    /// Compiler flags that only the second build gets.
+    std::vector<std::string> flags;
+    /// The git revisions of the first build and the second. With only one, the second is the files as they
+    /// are.
+    std::vector<std::string> revisions;
+    /// None, or a name for each build.
+    std::vector<std::string> labels;
+
+    bool any() const { return !spec.empty() || !source.empty() || !flags.empty() || !revisions.empty(); }
 };
 
 struct CommandSpec {
@@ -97,6 +145,8 @@ struct Spec {
     /// Relative paths start here, and commands run here.
     std::filesystem::path folder;
     bool builtin = false;
+    /// The temporary worktree that `folder` lies in, where this is the spec of a git revision.
+    std::string checkout;
 
     std::string name;
     std::string description;
@@ -112,16 +162,28 @@ struct Spec {
     std::vector<std::pair<std::size_t, Expression>> tiles;
     /// Empty for the card's own.
     std::string target;
+    /// The architecture that the kernel needs: "sm_75" or later, or exactly "sm_90a".
+    Located needs;
+    /// Of a Python script, only the source.
     KernelSpec kernel;
     std::vector<ArgumentSpec> arguments;
     Expression flops;
     Expression bytes;
+    Expression elements;
+    Expression workingSet;
     ReferenceSpec reference;
+    std::vector<BaselineSpec> baselines;
+    std::vector<Rule> rules;
+    Rival against;
     TimingSpec timing;
     CommandSpec command;
 
     /// The axes whose values were replaced for this run, and "shape" if the shapes were.
     std::set<std::string> overridden;
+    /// If any, only these cells of the grid are run. Each has a value for every axis.
+    std::vector<std::vector<Value>> only;
+    /// Empty until the device is open. Until then, expressions are only tried on stand-ins.
+    DeviceProperties properties;
 };
 
 } // namespace plateau

@@ -78,20 +78,21 @@ std::vector<SweepListing> listSweeps(const fs::path& database) {
     }
     // One statement for each sweep, so that a writer waits for one count at most.
     for (auto& listing : listings) {
-        auto counts = db->query("SELECT count(*), total(ok) FROM (SELECT min(status = 'ok') AS ok FROM rows "
-                                "WHERE sweep_id = ? GROUP BY group_id, at, baseline)",
-                                listing.id);
+        auto counts =
+            db->query("SELECT count(*), total(ok) FROM (SELECT min(status = 'ok') AS ok FROM rows "
+                      "WHERE sweep_id = ? AND (baseline IS NULL OR ?) GROUP BY group_id, at, baseline)",
+                      listing.id, listing.state == SweepState::imported);
         counts.step();
         listing.configurations = static_cast<std::size_t>(counts.nextInteger());
         listing.measured = static_cast<std::size_t>(counts.nextInteger());
         if (listing.state == SweepState::imported || listing.state == SweepState::finished)
             continue;
         // An unfinished sweep counts what it set out to do.
-        auto planned = std::max<std::int64_t>(
-            db->integer(
-                "SELECT count(*) FROM (SELECT DISTINCT kernel, asked_shape FROM groups WHERE sweep_id = ?)",
-                listing.id),
-            1);
+        auto planned =
+            std::max<std::int64_t>(db->integer("SELECT count(*) FROM (SELECT DISTINCT kernel, asked_shape, "
+                                               "other FROM groups WHERE sweep_id = ?)",
+                                               listing.id),
+                                   1);
         for (auto axis =
                  db->query("SELECT json_array_length(value) FROM sweeps, json_each(axes) WHERE sweeps.id = ?",
                            listing.id);

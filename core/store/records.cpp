@@ -113,8 +113,13 @@ void setState(sql::Connection& db, std::int64_t sweep, SweepState state) {
 }
 
 void setPlan(sql::Connection& db, const Sweep& sweep) {
-    db.run("UPDATE sweeps SET axes = ?, about = ? WHERE id = ?", encodeAxes(sweep.axes, sweep.planned),
-           dumpJson(sweep.about), sweep.id);
+    // The note is the user's, and no part of the plan.
+    db.run("UPDATE sweeps SET axes = ?, about = json_patch(?, json_object('note', json_extract(about, "
+           "'$.note'))) WHERE id = ?",
+           encodeAxes(sweep.axes, sweep.planned), dumpJson(sweep.about), sweep.id);
+    for (const auto& build : sweep.builds)
+        db.run("UPDATE builds SET label = ? WHERE sweep_id = ? AND hash = ?", build.label, sweep.id,
+               build.hash);
 }
 
 void addWarning(sql::Connection& db, std::int64_t sweep, const Warning& warning) {

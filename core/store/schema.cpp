@@ -131,7 +131,23 @@ FROM shown JOIN rows AS r USING (id) JOIN groups ON groups.id = r.group_id
 LEFT JOIN sampled AS s ON s.group_id = r.group_id AND s.at = r.at AND s.baseline IS r.baseline;
 )sql";
 
+// Optional: a reader must do without it. Sweeps that measured the same code share it.
+constexpr const char* codeSchema = R"sql(
+CREATE TABLE IF NOT EXISTS code (
+    hash TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    binary BLOB NOT NULL,
+    ptx BLOB
+);
+CREATE TRIGGER IF NOT EXISTS code_follows_rows AFTER DELETE ON sweeps
+BEGIN DELETE FROM code WHERE hash NOT IN (SELECT code_hash FROM rows WHERE code_hash NOT NULL); END;
+)sql";
+
 } // namespace
+
+void addCodeTable(sql::Connection& connection) {
+    connection.script(codeSchema);
+}
 
 bool hasSchema(sql::Connection& connection) {
     return connection.integer("SELECT count(*) FROM sqlite_master") > 0;

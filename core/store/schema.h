@@ -13,4 +13,7 @@ sql::Connection openDatabase(const std::filesystem::path& file, sql::Access acce
 /// Whether the file has tables. One that a sweep was killed while making has none, and no sweeps.
 bool hasSchema(sql::Connection& connection);
 
+/// Adds the table of machine code, where the file lacks it.
+void addCodeTable(sql::Connection& connection);
+
 } // namespace plateau

@@ -35,6 +35,21 @@ std::string Query::nextText() {
                : std::string(text, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column)));
 }
 
+std::string Query::nextBytes() {
+    const int column = column_++;
+    const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+    return bytes == nullptr
+               ? ""
+               : std::string(bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column)));
+}
+
+void Query::bind(Bytes blob) {
+    const char* bytes = blob.bytes.empty() ? nullptr : blob.bytes.data();
+    if (sqlite3_bind_blob64(statement_, ++parameter_, bytes, blob.bytes.size(), SQLITE_TRANSIENT) !=
+        SQLITE_OK)
+        connection_.fail();
+}
+
 void Query::bindInteger(std::int64_t integer) {
     if (sqlite3_bind_int64(statement_, ++parameter_, integer) != SQLITE_OK)
         connection_.fail();

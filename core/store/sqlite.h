@@ -24,6 +24,11 @@ struct Busy : Error {
 
 class Connection;
 
+/// Bound as a BLOB.
+struct Bytes {
+    std::string_view bytes;
+};
+
 /// One run of a prepared statement. Columns are read left to right with the `next` functions.
 class Query {
 public:
@@ -44,6 +49,7 @@ public:
     std::optional<double> nextNumber();
     /// "" for NULL.
     std::string nextText();
+    std::string nextBytes();
 
 private:
     void bindInteger(std::int64_t integer);
@@ -52,6 +58,7 @@ private:
     void bind(double number) { bind(std::optional(number)); }
     /// Binds "" as NULL, which is how the schema spells the unknown.
     void bind(std::string_view text);
+    void bind(Bytes blob);
 
     Connection& connection_;
     sqlite3_stmt* statement_;

@@ -28,6 +28,7 @@ SweepWriter::SweepWriter(const std::filesystem::path& database, const Sweep& hea
             refuseIfRunning(db_, id_);
             records::setPlan(db_, header);
         }
+        addCodeTable(db_);
         records::setState(db_, id_, SweepState::running);
         for (const auto& group : header.groups)
             records::findOrAddGroup(db_, id_, group);
@@ -58,6 +59,13 @@ void SweepWriter::addRows(std::vector<std::pair<Group, Row>> rows) {
 
 void SweepWriter::addSample(std::size_t row, double value, const Conditions& conditions, bool sentinel) {
     queue([=, this] { records::addSample(db_, rowIds_.at(row), value, conditions, sentinel); });
+}
+
+void SweepWriter::addCode(const std::string& hash, MachineCode compressed) {
+    queue([this, hash, code = std::move(compressed)] {
+        db_.run("INSERT OR IGNORE INTO code VALUES (?, ?, ?, ?)", hash, codeKindName(code.kind),
+                sql::Bytes{code.binary}, sql::Bytes{code.ptx});
+    });
 }
 
 void SweepWriter::addWarning(const Warning& warning) {

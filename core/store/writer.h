@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/sweep.h"
+#include "core/store/code.h"
 #include "core/store/sqlite.h"
 
 #include <condition_variable>
@@ -30,6 +31,8 @@ public:
     void addRows(std::vector<std::pair<Group, Row>> rows);
     /// A sentinel sample only watches for drift, and is not one of the row's own.
     void addSample(std::size_t row, double value, const Conditions& conditions, bool sentinel = false);
+    /// The code's binary and PTX are already compressed.
+    void addCode(const std::string& hash, MachineCode compressed);
     void addWarning(const Warning& warning);
     /// Returns once everything is on disk.
     void finish(SweepState state);

@@ -95,6 +95,10 @@ bool isShellSafe(std::string_view word) {
     });
 }
 
+std::string_view lastBytes(std::string_view text, std::size_t limit) {
+    return text.substr(text.size() - std::min(text.size(), limit));
+}
+
 std::string shellLine(const std::vector<std::string>& words) {
     std::vector<std::string> quoted;
     quoted.reserve(words.size());

@@ -21,6 +21,8 @@ std::string replaceAll(std::string text, std::string_view from, std::string_view
 
 /// One line of at most `limit` bytes without control characters, for quoting other programs and users' files.
 std::string oneLine(std::string_view text, std::size_t limit = 200);
+/// The end of the text, where all of it would be more than `limit` bytes.
+std::string_view lastBytes(std::string_view text, std::size_t limit);
 /// The words as a POSIX shell would need them typed.
 std::string shellLine(const std::vector<std::string>& words);
 bool isShellSafe(std::string_view word);

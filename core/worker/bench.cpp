@@ -25,22 +25,27 @@ protocol::Outcome Bench::prepare(const Problem& problem) {
 
 void Bench::runReference() {
     workspace_->poisonOutputs();
-    if (problem_.reference == ReferenceKind::cublas) {
-        const Gemm& gemm = problem_.gemm;
-        device_.gemm(gemm, problem_.arguments.at(gemm.a).type, problem_.arguments.at(gemm.c).type,
-                     workspace_->address(gemm.a), workspace_->address(gemm.b), workspace_->address(gemm.c));
-    } else if (problem_.reference == ReferenceKind::kernel) {
-        try {
-            runOnce(load(problem_.referenceLaunch.unit), problem_.referenceLaunch);
-            workspace_->checkBounds();
-        } catch (const CellFailure& failure) {
-            throw Error("the reference kernel failed ({}): {}", statusName(failure.status), failure.what());
-        }
+    if (problem_.reference == ReferenceKind::npy)
+        return;
+    try {
+        runOnce(load(problem_.referenceLaunch), problem_.referenceLaunch);
+        workspace_->checkBounds();
+    } catch (const CellFailure& failure) {
+        throw Error("the {} failed ({}): {}",
+                    problem_.reference == ReferenceKind::cublas ? "cuBLAS reference" : "reference kernel",
+                    statusName(failure.status), failure.what());
     }
 }
 
+protocol::Outcome Bench::describe(const Launch& launch) {
+    device_.start(ReferenceKind::none);
+    protocol::Outcome outcome;
+    load(launch).kernel->describe(launch, outcome);
+    return outcome;
+}
+
 protocol::Outcome Bench::check(const Launch& launch, bool explain) {
-    Loaded& loaded = load(launch.unit);
+    Loaded& loaded = load(launch);
     protocol::Outcome outcome{.verified = problem_.reference != ReferenceKind::none};
     loaded.kernel->describe(launch, outcome);
     try {
@@ -58,7 +63,7 @@ protocol::Outcome Bench::check(const Launch& launch, bool explain) {
 }
 
 protocol::Outcome Bench::sample(const Launch& launch) {
-    Loaded& loaded = load(launch.unit);
+    Loaded& loaded = load(launch);
     if (!loaded.warmedUp || problem_.cache == CacheMode::warm)
         runOnce(loaded, launch);
     // An idle processor takes a moment to reach its working clock.
@@ -79,17 +84,20 @@ Workspace& Bench::workspace() {
     return *workspace_;
 }
 
-Bench::Loaded& Bench::load(const Unit& unit) {
+Bench::Loaded& Bench::load(const Launch& launch) {
     constexpr std::size_t mostLoaded = 4096;
-    if (const auto known = loaded_.find(unit); known != loaded_.end())
+    const Unit& unit = launch.unit;
+    const std::pair key(unit, launch.copy);
+    if (const auto known = loaded_.find(key); known != loaded_.end())
         return known->second;
     if (loaded_.size() >= mostLoaded)
         loaded_.clear();
-    const CachedBinary binary = obtain_(unit);
-    if (binary.binary.code.empty())
+    const bool isLibrary = unit.compiler == CompilerKind::library;
+    const CachedBinary binary = isLibrary ? CachedBinary{} : obtain_(unit);
+    if (!isLibrary && binary.binary.code.empty())
         throw CellFailure(Status::compileFailed, oneLine(binary.binary.log, 1000));
     try {
-        return loaded_[unit] = {device_.load(binary, unit.compiler)};
+        return loaded_[key] = {isLibrary ? device_.loadLibrary(unit) : device_.load(binary, unit.compiler)};
     } catch (const CellFailure&) {
         throw;
     } catch (const Error& problem) {

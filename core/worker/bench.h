@@ -17,6 +17,7 @@ public:
     Bench(Device& device, CodeSource obtain, Announcer announce);
 
     protocol::Outcome prepare(const Problem& problem);
+    protocol::Outcome describe(const Launch& launch);
     protocol::Outcome check(const Launch& launch, bool explain);
     protocol::Outcome sample(const Launch& launch);
 
@@ -27,7 +28,7 @@ private:
     };
 
     Workspace& workspace();
-    Loaded& load(const Unit& unit);
+    Loaded& load(const Launch& launch);
     void runOnce(Loaded& loaded, const Launch& launch);
     void runReference();
     std::optional<double> timeOnce(Kernel& kernel, const Launch& launch);
@@ -37,7 +38,8 @@ private:
     Announcer announce_;
     Problem problem_;
     std::optional<Workspace> workspace_;
-    std::map<Unit, Loaded> loaded_;
+    /// By unit and copy.
+    std::map<std::pair<Unit, int>, Loaded> loaded_;
     bool clocksAreUp_ = false;
 };
 

@@ -15,13 +15,14 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raise it whenever the wrappers, the default flags or the trailer change.
-constexpr const char* cacheFormat = "1";
+constexpr const char* cacheFormat = "2";
 
-// An entry is: code, log, then a last line of "code-size compile-ms symbol checksum".
+// An entry is: code, PTX, log, then a last line of "code-size ptx-size compile-ms symbol checksum".
 std::string packEntry(const CachedBinary& entry) {
     const Binary& binary = entry.binary;
-    std::string bytes = binary.code + binary.log +
-                        fmt::format("\n{} {} {} ", binary.code.size(), entry.compileMs, binary.symbol);
+    std::string bytes =
+        binary.code + binary.ptx + binary.log +
+        fmt::format("\n{} {} {} {} ", binary.code.size(), binary.ptx.size(), entry.compileMs, binary.symbol);
     return bytes + hashOf(bytes);
 }
 
@@ -34,15 +35,17 @@ std::optional<CachedBinary> unpackEntry(const fs::path& file) {
     }
     const auto lastLine = bytes.rfind('\n');
     const auto fields = split(std::string_view(bytes).substr(lastLine + 1), ' ');
-    if (lastLine == std::string::npos || fields.size() != 4 ||
-        fields[3] != hashOf(std::string_view(bytes).substr(0, bytes.size() - fields[3].size())))
+    if (lastLine == std::string::npos || fields.size() != 5 ||
+        fields[4] != hashOf(std::string_view(bytes).substr(0, bytes.size() - fields[4].size())))
         return std::nullopt;
     const auto codeSize = static_cast<std::size_t>(parseNumber(fields[0]).value_or(0));
+    const auto ptxSize = static_cast<std::size_t>(parseNumber(fields[1]).value_or(0));
     return CachedBinary{.binary = {.code = bytes.substr(0, codeSize),
-                                   .symbol = fields[2],
-                                   .log = bytes.substr(codeSize, lastLine - codeSize)},
+                                   .symbol = fields[3],
+                                   .log = bytes.substr(codeSize + ptxSize, lastLine - codeSize - ptxSize),
+                                   .ptx = bytes.substr(codeSize, ptxSize)},
                         .file = file,
-                        .compileMs = parseNumber(fields[1]).value_or(0),
+                        .compileMs = parseNumber(fields[2]).value_or(0),
                         .found = true};
 }
 

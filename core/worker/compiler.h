@@ -13,6 +13,8 @@ struct Binary {
     /// What to look up in it.
     std::string symbol;
     std::string log;
+    /// Beside a cubin.
+    std::string ptx;
     /// Whether the same unit would fail in the same way, so that the failure may be cached.
     bool failsAlways = false;
 };

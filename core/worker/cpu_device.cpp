@@ -1,9 +1,8 @@
-#include "core/support/clock.h"
 #include "core/support/hash.h"
 #include "core/support/shared_library.h"
 #include "core/support/system.h"
 #include "core/support/text.h"
-#include "core/worker/device.h"
+#include "core/worker/openblas.h"
 #include "core/worker/verify.h"
 
 #include <cstring>
@@ -17,7 +16,7 @@
 namespace plateau {
 namespace {
 
-class CpuKernel final : public Kernel {
+class CpuKernel final : public HostKernel {
 public:
     explicit CpuKernel(const CachedBinary& binary)
         : library_({binary.file}, false), entry_(library_.require<HostEntry>(binary.binary.symbol.c_str())) {}
@@ -32,12 +31,6 @@ public:
         }
     }
 
-    std::optional<double> time(const Launch& launch, void** arguments) override {
-        const Stopwatch stopwatch;
-        run(launch, arguments);
-        return stopwatch.milliseconds();
-    }
-
     void describe(const Launch& /*launch*/, protocol::Outcome& /*outcome*/) const override {}
 
 private:
@@ -48,7 +41,16 @@ private:
 class CpuDevice final : public Device {
 public:
     protocol::DeviceFacts facts() const override {
-        return {.model = processorModel(), .id = "cpu-" + hostName(), .target = processorModel()};
+        DeviceProperties properties{{"cores", usableCores()}};
+        for (const auto& [name, key] : {std::pair("l1_bytes", _SC_LEVEL1_DCACHE_SIZE),
+                                        {"l2_bytes", _SC_LEVEL2_CACHE_SIZE},
+                                        {"l3_bytes", _SC_LEVEL3_CACHE_SIZE}})
+            if (const long bytes = sysconf(key); bytes > 0)
+                properties[name] = static_cast<double>(bytes);
+        return {.model = processorModel(),
+                .id = "cpu-" + hostName(),
+                .target = processorModel(),
+                .properties = properties};
     }
     void start(ReferenceKind /*reference*/) override {}
 
@@ -98,9 +100,11 @@ public:
         return compareElements(got, want, type, count, tolerance).wrong == 0;
     }
 
-    void gemm(const Gemm& /*gemm*/, ElementType /*in*/, ElementType /*out*/, const std::byte* /*a*/,
-              const std::byte* /*b*/, std::byte* /*c*/) override {
-        throw Error("cuBLAS cannot be the reference on the CPU");
+    std::unique_ptr<Kernel> loadLibrary(const Unit& /*unit*/) override { return loadOpenBlas(); }
+
+    void encode(const TensorMap& /*map*/, ElementType /*type*/, std::byte* /*buffer*/,
+                void* /*to*/) override {
+        throw Error("the CPU has no tensor maps");
     }
 
 #ifdef __x86_64__

@@ -39,6 +39,11 @@ public:
     virtual void describe(const Launch& launch, protocol::Outcome& outcome) const = 0;
 };
 
+/// The buffer that an entry of a kernel's `arguments` stands for.
+inline void* bufferArgument(void** arguments, std::size_t position) {
+    return *static_cast<void**>(arguments[position]);
+}
+
 /// What measuring needs of a GPU or a CPU. Failures of the user's code are thrown as CellFailure.
 class Device {
 public:
@@ -48,6 +53,10 @@ public:
     /// Gets ready for the calls below.
     virtual void start(ReferenceKind reference) = 0;
     virtual std::unique_ptr<Kernel> load(const CachedBinary& binary, CompilerKind compiler) = 0;
+    /// The vendor's GEMM. Throws Error where it is not installed.
+    virtual std::unique_ptr<Kernel> loadLibrary(const Unit& unit) = 0;
+    /// Writes the descriptor of a buffer to `to`.
+    virtual void encode(const TensorMap& map, ElementType type, std::byte* buffer, void* to) = 0;
 
     /// Aligned to at least 256 bytes.
     virtual DeviceMemory allocate(std::size_t bytes) = 0;
@@ -64,9 +73,6 @@ public:
     /// Whether every element passes. Without `want`, whether none is NaN.
     virtual bool matches(const std::byte* got, const std::byte* want, ElementType type, std::size_t count,
                          Tolerance tolerance) = 0;
-    /// The vendor's GEMM, as a reference.
-    virtual void gemm(const Gemm& gemm, ElementType in, ElementType out, const std::byte* a,
-                      const std::byte* b, std::byte* c) = 0;
 
     /// Pushes these ranges out of the caches.
     virtual void evict(const std::vector<std::span<const std::byte>>& ranges) = 0;

@@ -2,9 +2,8 @@
 
 #include "core/model/json.h"
 #include "core/support/error.h"
+#include "core/support/packing.h"
 #include "core/support/text.h"
-
-#include <charconv>
 
 // nlohmann finds these functions by their names.
 #define PLATEAU_ENUM_JSON(Enum, names)                                                                       \
@@ -37,11 +36,12 @@ PLATEAU_ENUM_JSON(TimingScope, timingScopeName)
 
 PLATEAU_STRUCT_JSON(Parameter, type, role)
 PLATEAU_STRUCT_JSON(Unit, compiler, target, sources, file, includeFolders, entry, flags, defines, parameters)
-PLATEAU_STRUCT_JSON(Launch, unit, grid, block, sharedBytes, values)
+PLATEAU_STRUCT_JSON(Gemm, a, b, c, m, n, k, alpha, beta, rowMajor, transposeA, transposeB)
+PLATEAU_STRUCT_JSON(TensorMap, argument, buffer, sizes, strides, box, swizzle)
+PLATEAU_STRUCT_JSON(Launch, unit, grid, block, cluster, sharedBytes, values, tensorMaps, gemm, copy)
 PLATEAU_STRUCT_JSON(Fill, kind, low, high, file)
 PLATEAU_STRUCT_JSON(Argument, name, type, role, count, fill, expected, rtol, atol)
-PLATEAU_STRUCT_JSON(Gemm, a, b, c, m, n, k, alpha, beta, rowMajor, transposeA, transposeB)
-PLATEAU_STRUCT_JSON(Problem, arguments, reference, gemm, referenceLaunch, scope, cache)
+PLATEAU_STRUCT_JSON(Problem, arguments, reference, referenceLaunch, shape, scope, cache)
 PLATEAU_STRUCT_JSON(Conditions, takenAt, smClockMhz, memoryClockMhz, temperatureC, powerW, throttle)
 PLATEAU_STRUCT_JSON(Invocation, arguments, folder, variables)
 PLATEAU_STRUCT_JSON(Exit, status, signal)
@@ -52,17 +52,19 @@ namespace protocol {
 PLATEAU_STRUCT_JSON(Hello, protocol)
 PLATEAU_STRUCT_JSON(DeviceList, cpu, gpus, gpuProblem)
 PLATEAU_STRUCT_JSON(OpenDevice, backend, index)
-PLATEAU_STRUCT_JSON(DeviceFacts, model, id, target, driver)
+PLATEAU_STRUCT_JSON(DeviceFacts, model, id, target, driver, properties, baselines, reference)
 PLATEAU_STRUCT_JSON(Locked, locked)
 PLATEAU_STRUCT_JSON(FindCompiler, compiler)
 PLATEAU_STRUCT_JSON(CompilerFacts, version)
 PLATEAU_STRUCT_JSON(Compile, unit)
-PLATEAU_STRUCT_JSON(Compiled, ok, log, codeHash, ms, cached)
+PLATEAU_STRUCT_JSON(Compiled, ok, log, codeHash, ms, cached, code, ptx)
 PLATEAU_STRUCT_JSON(Prepare, problem)
 PLATEAU_STRUCT_JSON(Check, launch, explain)
+PLATEAU_STRUCT_JSON(Describe, launch)
 PLATEAU_STRUCT_JSON(Sample, launch)
 PLATEAU_STRUCT_JSON(Outcome, status, reason, spent, verified, note, ms, conditions, deviceShared, allocateMs,
-                    copyMs, registers, sharedBytes, localBytes, blocksPerSm, occupancy)
+                    copyMs, registers, sharedBytes, localBytes, blocksPerSm, occupancy, extras, version,
+                    compiled, launch)
 PLATEAU_STRUCT_JSON(RunCommand, invocation)
 PLATEAU_STRUCT_JSON(InspectFile, path)
 PLATEAU_STRUCT_JSON(FileFacts, stamp, codeHash)
@@ -72,33 +74,23 @@ PLATEAU_STRUCT_JSON(Failure, message)
 // Sources travel as hexadecimal, since a JSON string must be UTF-8 and a comment in a header need not be.
 static void to_json(nlohmann::json& json, const PutSources& sources) {
     json["files"] = nlohmann::json::object();
-    for (const auto& [path, text] : sources.files) {
-        std::string digits;
-        for (const unsigned char byte : text)
-            digits.append({"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]});
-        json["files"][path] = std::move(digits);
-    }
+    for (const auto& [path, text] : sources.files)
+        json["files"][path] = toHex(text);
 }
 
 static void from_json(const nlohmann::json& json, PutSources& sources) {
-    for (const auto& [path, digits] : json.at("files").get<SourceFiles>()) {
-        std::string& text = sources.files[path];
-        for (std::size_t i = 0; i + 1 < digits.size(); i += 2) {
-            unsigned char byte = 0;
-            std::from_chars(&digits[i], &digits[i + 2], byte, 16);
-            text += static_cast<char>(byte);
-        }
-    }
+    for (const auto& [path, digits] : json.at("files").get<SourceFiles>())
+        sources.files[path] = fromHex(digits);
 }
 
 namespace {
 
 /// In the order of Message's alternatives.
 constexpr EnumNames<std::size_t, std::variant_size_v<Message>> messageName{
-    {"hello",      "listDevices",  "deviceList",    "openDevice", "deviceFacts", "lockDevice",
-     "locked",     "findCompiler", "compilerFacts", "putSources", "trimCache",   "done",
-     "compile",    "compiled",     "prepare",       "check",      "sample",      "outcome",
-     "runCommand", "finished",     "inspectFile",   "fileFacts",  "running",     "failure"}};
+    {"hello",        "listDevices",   "deviceList", "openDevice", "deviceFacts", "lockDevice", "locked",
+     "findCompiler", "compilerFacts", "putSources", "trimCache",  "done",        "compile",    "compiled",
+     "prepare",      "check",         "sample",     "outcome",    "runCommand",  "finished",   "inspectFile",
+     "fileFacts",    "running",       "failure",    "describe"}};
 
 template <std::size_t Index = 0>
 Message readAlternative(std::size_t index, const nlohmann::json& json) {

@@ -3,7 +3,7 @@
 // What a runner and a worker say to each other: one JSON object a line. docs/architecture.md has the
 // exchange.
 
-#include "core/model/row.h"
+#include "core/model/known_facts.h"
 #include "core/spec/job.h"
 #include "core/support/process.h"
 
@@ -37,6 +37,10 @@ struct DeviceFacts {
     /// What units are compiled for unless the spec says otherwise.
     std::string target;
     std::string driver;
+    DeviceProperties properties;
+    /// From a script: the callables that it offers as baselines, and the name of its reference.
+    std::vector<std::string> baselines;
+    std::string reference;
 };
 
 /// Tries to become the only worker that measures on the open device.
@@ -68,6 +72,9 @@ struct Compiled {
     /// How long it took when it was compiled, which may have been in an earlier sweep.
     double ms = 0;
     bool cached = false;
+    /// Each is a zlib stream in hexadecimal, or empty.
+    std::string code;
+    std::string ptx;
 };
 
 /// Allocates and fills the arguments and works out the right results. Its reply is an Outcome.
@@ -79,6 +86,10 @@ struct Check {
     Launch launch;
     /// Reports the worst mismatch even of a cell that passes.
     bool explain = false;
+};
+/// Loads a cell's code and tells its resources, without running it. Its reply is an Outcome.
+struct Describe {
+    Launch launch;
 };
 /// Times one launch.
 struct Sample {
@@ -105,6 +116,13 @@ struct Outcome {
     std::optional<double> localBytes;
     std::optional<double> blocksPerSm;
     std::optional<double> occupancy;
+    /// As Facts::extras; core/model/known_facts.h names those that analysis understands.
+    std::map<std::string, double> extras;
+    /// Which library it is. If it loads but is held back, `reason` says by what.
+    std::string version;
+    /// From the Check of a script, which compiles as it runs.
+    std::optional<Compiled> compiled;
+    std::string launch;
 };
 
 /// Its reply is a Finished.
@@ -133,7 +151,7 @@ struct Failure {
 using Message =
     std::variant<Hello, ListDevices, DeviceList, OpenDevice, DeviceFacts, LockDevice, Locked, FindCompiler,
                  CompilerFacts, PutSources, TrimCache, Done, Compile, Compiled, Prepare, Check, Sample,
-                 Outcome, RunCommand, Finished, InspectFile, FileFacts, Running, Failure>;
+                 Outcome, RunCommand, Finished, InspectFile, FileFacts, Running, Failure, Describe>;
 
 /// One line, without its newline.
 std::string encode(const Message& message);

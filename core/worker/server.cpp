@@ -1,6 +1,8 @@
 #include "core/worker/server.h"
 
+#include "core/support/packing.h"
 #include "core/support/system.h"
+#include "core/support/text.h"
 #include "core/worker/bench.h"
 #include "core/worker/machine_code.h"
 
@@ -123,9 +125,18 @@ public:
 
     protocol::Message operator()(const protocol::Compile& request) {
         const CachedBinary entry = cache().obtain(request.unit, compiler(request.unit.compiler));
-        const bool ok = !entry.binary.code.empty();
-        return protocol::Compiled{ok, entry.binary.log, ok ? machineCodeHash(entry.binary.code) : "",
-                                  entry.compileMs, entry.found};
+        const Binary& binary = entry.binary;
+        const auto packed = [](const std::string& bytes) {
+            return bytes.empty() ? "" : toHex(compressBytes(bytes));
+        };
+        const bool ok = !binary.code.empty();
+        return protocol::Compiled{ok,
+                                  binary.log,
+                                  ok ? machineCodeHash(binary.code) : "",
+                                  entry.compileMs,
+                                  entry.found,
+                                  packed(binary.code),
+                                  packed(binary.ptx)};
     }
 
     protocol::Message operator()(const protocol::Prepare& request) {
@@ -133,6 +144,9 @@ public:
     }
     protocol::Message operator()(const protocol::Check& request) {
         return bench().check(request.launch, request.explain);
+    }
+    protocol::Message operator()(const protocol::Describe& request) {
+        return bench().describe(request.launch);
     }
     protocol::Message operator()(const protocol::Sample& request) { return bench().sample(request.launch); }
 
@@ -142,7 +156,7 @@ public:
         try {
             Finished finished = runProgram(request.invocation);
             for (std::string* text : {&finished.output, &finished.errors})
-                text->erase(0, text->size() - std::min(text->size(), mostBytes));
+                *text = std::string(lastBytes(*text, mostBytes));
             return finished;
         } catch (const Error& problem) {
             return Finished{.exit = {.status = 127}, .errors = problem.what()}; // As a shell would have it.

@@ -26,8 +26,8 @@ Workspace::Workspace(Device& device, std::vector<Argument> arguments, bool keepO
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         Slot& slot = slots_[i];
         slot.argument = std::move(arguments[i]);
-        values_.push_back(&slot.value);
-        if (slot.argument.role != ArgumentRole::scalar)
+        values_.push_back(slot.value.data());
+        if (isBuffer(slot.argument.role))
             resize(slot, slot.argument.count);
         if (slot.argument.role == ArgumentRole::inout)
             slot.initial = allocate(slot, slot.bytes);
@@ -67,17 +67,13 @@ void Workspace::resize(Slot& slot, std::size_t count) {
     slot.memory.reset();
     slot.memory = allocate(slot, bytes + 2 * guardBytes);
     slot.bytes = bytes;
-    slot.value = reinterpret_cast<std::uintptr_t>(slot.data());
+    slot.value[0] = reinterpret_cast<std::uintptr_t>(slot.data());
     device_.fill(slot.memory.get(), guardValue, guardBytes);
     device_.fill(slot.data() + bytes, guardValue, guardBytes);
 }
 
 std::uint64_t Workspace::checksum(const Slot& slot) {
     return device_.checksum(slot.data(), (slot.bytes + 15) / 16 * 16); // The rest is guard zone.
-}
-
-std::byte* Workspace::address(std::size_t argument) const {
-    return slots_.at(argument).data();
 }
 
 std::vector<std::span<const std::byte>> Workspace::ranges() const {
@@ -92,9 +88,13 @@ void** Workspace::bind(const Launch& launch) {
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         Slot& slot = slots_[i];
         if (slot.argument.role == ArgumentRole::scalar)
-            storeElement(slot.argument.type, &slot.value, 0, launch.values.at(i));
+            storeElement(slot.argument.type, slot.value.data(), 0, launch.values.at(i));
         else if (slot.argument.role == ArgumentRole::scratch)
             resize(slot, static_cast<std::size_t>(launch.values.at(i)));
+    }
+    for (const TensorMap& map : launch.tensorMaps) {
+        const Slot& buffer = slots_.at(map.buffer);
+        device_.encode(map, buffer.argument.type, buffer.data(), slots_.at(map.argument).value.data());
     }
     return values_.data();
 }

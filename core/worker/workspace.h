@@ -12,10 +12,11 @@ public:
 
     double allocateMs() const { return allocateMs_; }
     double copyMs() const { return copyMs_; }
-    std::byte* address(std::size_t argument) const;
+
     std::vector<std::span<const std::byte>> ranges() const;
 
-    /// Sets the launch's scalars and sizes its scratch buffers. Returns the address of each argument's value.
+    /// Sets the launch's scalars and tensor maps, and sizes its scratch buffers. Returns the address of each
+    /// argument's value.
     void** bind(const Launch& launch);
     /// Restores inout buffers and clears scratch ones, as every launch needs.
     void reset();
@@ -44,8 +45,8 @@ private:
         std::uint64_t checksum = 0;
         std::string hostInput;
         std::string hostOutput;
-        /// The scalar, or the buffer's address.
-        std::uint64_t value = 0;
+        /// The scalar, the buffer's address or the tensor map.
+        std::array<std::uint64_t, tensorMapBytes / 8> value{};
 
         std::byte* data() const;
         bool isOutput() const {

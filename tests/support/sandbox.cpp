@@ -81,6 +81,8 @@ bool eventually(const std::function<bool()>& condition, double seconds) {
 std::map<std::string, std::vector<Row>> rowsByTile(const Sweep& sweep) {
     std::map<std::string, std::vector<Row>> rows;
     for (const auto& row : sweep.rows) {
+        if (!row.facts().baseline.empty())
+            continue;
         std::vector<Value> values;
         for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis)
             values.push_back(sweep.axes[axis].values[row.at[axis]]);

@@ -42,7 +42,7 @@ private:
 /// Polls until the condition holds. The generous limit only keeps a broken test from hanging.
 bool eventually(const std::function<bool()>& condition, double seconds = 60);
 
-/// The sweep's rows by their comma-separated axis values.
+/// The sweep's rows, but for baselines, by their comma-separated axis values.
 std::map<std::string, std::vector<Row>> rowsByTile(const Sweep& sweep);
 
 std::vector<std::string> warningCodes(const Analysis& analysis);

@@ -1,0 +1,37 @@
+#include "core/run/doubts.h"
+
+#include "core/compare/verdict.h"
+
+#include <algorithm>
+#include <set>
+
+namespace plateau {
+
+void Doubts::record(std::size_t cell, std::size_t lane, double value, const std::string& kernel) {
+    samples_[{kernel, cell}].at(lane).push_back(value);
+}
+
+std::vector<std::size_t> Doubts::unclear(std::size_t mostSamples) const {
+    std::vector<TimingPair> pairs;
+    std::vector<std::size_t> cells;
+    std::map<std::string, std::size_t> families;
+    for (const auto& [key, lanes] : samples_) {
+        if (lanes[0].empty() || lanes[1].empty())
+            continue;
+        pairs.push_back({.first = Timing::of(lanes[0]),
+                         .second = Timing::of(lanes[1]),
+                         .control = lanes[2].empty() ? std::nullopt : std::optional(Timing::of(lanes[2])),
+                         .family = families.try_emplace(key.first, families.size()).first->second});
+        cells.push_back(key.second);
+    }
+    const auto judgements = judgeCells(pairs);
+    std::set<std::size_t> found;
+    for (std::size_t i = 0; i < pairs.size(); ++i)
+        if (judgements[i].change == Change::unclear &&
+            !(settled_.contains(cells[i]) && settled_.at(cells[i])) &&
+            std::max(pairs[i].first.samples.size(), pairs[i].second.samples.size()) < mostSamples)
+            found.insert(cells[i]);
+    return {found.begin(), found.end()};
+}
+
+} // namespace plateau

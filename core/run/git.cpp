@@ -1,0 +1,82 @@
+#include "core/run/git.h"
+
+#include "core/support/error.h"
+#include "core/support/process.h"
+#include "core/support/text.h"
+
+namespace plateau {
+namespace {
+
+namespace fs = std::filesystem;
+
+Finished runGit(const fs::path& folder, const std::vector<std::string>& arguments) {
+    Invocation git{{"git", "--no-optional-locks", "-c", "core.hooksPath=/dev/null"}, folder};
+    git.arguments.insert(git.arguments.end(), arguments.begin(), arguments.end());
+    return runProgram(git);
+}
+
+} // namespace
+
+std::string gitSays(const fs::path& folder, const std::vector<std::string>& question) {
+    if (!findProgram("git"))
+        return "";
+    const Finished finished = runGit(folder, question);
+    return finished.exit.succeeded() ? std::string(trim(finished.output)) : "";
+}
+
+Worktree::Worktree(const fs::path& folder, const std::string& revision)
+    : root_(gitSays(folder, {"rev-parse", "--show-toplevel"})) {
+    if (!findProgram("git"))
+        throw Error("comparing revisions needs git, which is not on PATH");
+    if (root_.empty())
+        throw Error("{} is in no git repository, so it has no revision {}", folder.string(),
+                    oneLine(revision));
+    commit_ = gitSays(root_, {"rev-parse", "--verify", "--end-of-options", revision + "^{commit}"});
+    if (commit_.empty())
+        throw Error("the repository {} has no revision '{}'", root_.string(), oneLine(revision));
+    try {
+        checkOut(root_, commit_, path());
+    } catch (const Error&) {
+        remove();
+        throw;
+    }
+}
+
+Worktree::~Worktree() {
+    remove();
+}
+
+fs::path Worktree::counterpart(const fs::path& path) const {
+    const fs::path relative = path.lexically_relative(root_);
+    if (!path.is_absolute() || relative.empty() || *relative.begin() == "..")
+        return path;
+    return relative == "." ? this->path() : this->path() / relative;
+}
+
+void Worktree::checkOut(const fs::path& repository, const std::string& commit, const fs::path& into) {
+    const Finished added = runGit(repository, {"worktree", "add", "--quiet", "--detach", into, commit});
+    if (!added.exit.succeeded())
+        throw Error("cannot check out {} of {}: {}", commit.substr(0, 8), repository.string(),
+                    oneLine(added.errors));
+    checkouts_.emplace_back(repository, into);
+    // A submodule's entry reads "160000 commit HASH<tab>PATH".
+    for (const auto& entry : split(gitSays(repository, {"ls-tree", "-r", "-z", commit}), '\0')) {
+        const auto tab = entry.find('\t');
+        if (!entry.starts_with("160000 commit ") || tab == std::string::npos)
+            continue;
+        if (const std::string path = entry.substr(tab + 1); fs::exists(repository / path / ".git"))
+            checkOut(repository / path, entry.substr(14, tab - 14), into / path);
+    }
+}
+
+void Worktree::remove() {
+    for (; !checkouts_.empty(); checkouts_.pop_back()) {
+        try {
+            runGit(checkouts_.back().first, {"worktree", "remove", "--force", checkouts_.back().second});
+        } catch (const Error&) {
+            continue; // The folder goes all the same, and git prunes its record in time.
+        }
+    }
+}
+
+} // namespace plateau

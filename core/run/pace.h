@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/run/compile_pool.h"
+#include "core/run/rounds.h"
+
+namespace plateau {
+
+/// What admitting and sampling a shape's cells has cost so far, and so what the rest will.
+class Pace {
+public:
+    /// `lanes` launches make one sample of a cell. With `overlap`, compiling goes on while the device times.
+    Pace(const TimingSpec& timing, std::size_t lanes, bool overlap)
+        : timing_(timing), lanes_(static_cast<double>(lanes)), overlap_(overlap) {}
+
+    void admitted(double seconds);
+    /// `ms` of the `seconds` were the launches themselves.
+    void sampled(std::size_t launches, double ms, double seconds);
+
+    /// On average.
+    double secondsPerCell() const;
+    /// Empty until enough cells have run to tell.
+    std::optional<double> secondsLeft(const Rounds& rounds, const CompilePool& pool, std::size_t unsubmitted,
+                                      std::size_t unadmitted) const;
+
+private:
+    TimingSpec timing_;
+    double lanes_;
+    bool overlap_;
+    double admitted_ = 0;
+    double admitSeconds_ = 0;
+    double launches_ = 0;
+    double launchMs_ = 0;
+    double overheadSeconds_ = 0;
+};
+
+} // namespace plateau

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/run/rig.h"
+
+namespace plateau {
+
+/// The plan's axes with the values at which its rules land on the rig's device; empty where it has them all.
+/// An axis whose values the user chose gets no more.
+std::optional<std::vector<Axis>> withRulePoints(Plan& plan, Rig& rig);
+
+} // namespace plateau

@@ -1,0 +1,47 @@
+#include "core/spec/architecture.h"
+
+#include "core/support/error.h"
+#include "core/support/numbers.h"
+
+namespace plateau {
+
+std::optional<int> architectureNumber(std::string_view target) {
+    if (!target.starts_with("sm_"))
+        return std::nullopt;
+    target.remove_prefix(3);
+    if (target.ends_with('a'))
+        target.remove_suffix(1);
+    if (target.empty() || target.size() > 3 ||
+        target.find_first_not_of("0123456789") != std::string_view::npos)
+        return std::nullopt;
+    return static_cast<int>(parseNumber(target).value_or(0));
+}
+
+void checkArchitecture(const Spec& spec, const std::string& model, const std::string& target) {
+    const auto needed = architectureNumber(spec.needs.text);
+    const int present = architectureNumber(target).value_or(0);
+    // The instructions of an architecture with the suffix exist on no other, earlier or later.
+    const bool exactly = spec.needs.text.ends_with('a');
+    if (needed && (exactly ? present != *needed : present < *needed))
+        throw Error("{} needs a card of compute capability {}.{}{} ({}), and the {} has {}.{}", spec.name,
+                    *needed / 10, *needed % 10, exactly ? "" : " or later", spec.needs.text, model,
+                    present / 10, present % 10);
+}
+
+DeviceProperties standInProperties(Backend backend) {
+    if (backend == Backend::cpu)
+        return {{"cores", 8}, {"l1_bytes", 32 << 10}, {"l2_bytes", 1 << 20}, {"l3_bytes", 32 << 20}};
+    if (backend != Backend::cuda)
+        return {};
+    return {{"sm_count", 128},
+            {"warp_size", 32},
+            {"max_threads_per_block", 1024},
+            {"max_threads_per_sm", 2048},
+            {"max_blocks_per_sm", 32},
+            {"registers_per_sm", 65536},
+            {"shared_per_sm", 228 << 10},
+            {"shared_per_block", 227 << 10},
+            {"l2_bytes", 32 << 20}};
+}
+
+} // namespace plateau

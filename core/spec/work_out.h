@@ -1,0 +1,19 @@
+#pragma once
+
+// Parts of a spec, worked out for the shape and the cell that an evaluator has selected.
+
+#include "core/spec/evaluator.h"
+#include "core/spec/sources.h"
+
+namespace plateau {
+
+inline constexpr double largestInt = 0x1p31 - 1;
+
+Launch workOutLaunch(Evaluator& evaluator, const Spec& spec, const KernelSpec& kernel,
+                     const KernelSources& sources,
+                     const std::vector<std::pair<std::string, Expression>>& defines);
+/// `library` is "cublas" or "openblas".
+Launch workOutGemm(Evaluator& evaluator, const Spec& spec, const GemmSpec& gemm, std::string_view library);
+Argument workOutArgument(Evaluator& evaluator, const Spec& spec, const ArgumentSpec& argument);
+
+} // namespace plateau

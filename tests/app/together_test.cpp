@@ -1,0 +1,157 @@
+// Two builds measured in one sweep.
+
+#include "core/model/known_facts.h"
+#include "core/store/database.h"
+#include "core/support/text.h"
+#include "tests/app/backend_fixture.h"
+
+#include <algorithm>
+
+namespace plateau::test {
+namespace {
+
+std::vector<Row> rowsOfSide(const Sweep& sweep, const std::string& name) {
+    auto rows = sweep.rows;
+    std::erase_if(rows, [&](const Row& row) { return sweep.groups[row.group].other.at(side::key) != name; });
+    std::ranges::stable_sort(rows, {}, &Row::at);
+    return rows;
+}
+
+std::string git(const Sandbox& box, const std::vector<std::string>& words) {
+    Invocation invocation{{"git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c",
+                           "protocol.file.allow=always"},
+                          box / ""};
+    invocation.arguments.insert(invocation.arguments.end(), words.begin(), words.end());
+    const Finished finished = runProgram(invocation);
+    if (!finished.exit.succeeded())
+        throw Error("git: {}", finished.errors);
+    return std::string(trim(finished.output));
+}
+
+class Together : public testing::TestWithParam<Backend> {
+protected:
+    void SetUp() override {
+        if (GetParam() == Backend::cuda) {
+            PLATEAU_SKIP_WITHOUT_GPU();
+        }
+        addAxpy(box, GetParam());
+    }
+
+    Sandbox box;
+};
+
+INSTANTIATE_TEST_SUITE_P(Cpu, Together, testing::Values(Backend::cpu));
+INSTANTIATE_TEST_SUITE_P(Gpu, Together, testing::Values(Backend::cuda));
+
+TEST_P(Together, InterleavesBothBuildsWithAControl) {
+    const Sweep sweep = box.sweep({"axpy.toml", "--against-flags", "-DUNUSED -DSPARE=1"});
+    ASSERT_EQ(sweep.builds.size(), 2U);
+    EXPECT_EQ(sweep.builds[1].label, "-DUNUSED -DSPARE=1");
+    const auto first = rowsOfSide(sweep, side::first);
+    const auto second = rowsOfSide(sweep, side::second);
+    const auto control = rowsOfSide(sweep, side::control);
+    ASSERT_EQ(first.size(), 2U);
+    EXPECT_EQ(sweep.groups[control.at(0).group].build, sweep.builds[0].hash);
+    EXPECT_EQ(sweep.groups[second.at(0).group].build, sweep.builds[1].hash);
+    for (std::size_t cell = 0; cell < 2; ++cell) {
+        const auto& ones = first[cell].facts().conditions;
+        const auto& others = second.at(cell).facts().conditions;
+        ASSERT_GE(ones.size(), 7U);
+        ASSERT_EQ(others.size(), ones.size());
+        EXPECT_EQ(control.at(cell).samples.size(), ones.size());
+        for (std::size_t i = 1; i < ones.size(); ++i) {
+            EXPECT_LE(ones[i - 1].takenAt, others[i].takenAt);
+            EXPECT_LE(others[i - 1].takenAt, ones[i].takenAt);
+        }
+    }
+}
+
+TEST_P(Together, AVariantThatStoresNothingFailsAndTheOtherGoesOn) {
+    box.write("empty.cu", replaceAll(readFile(box / "axpy.cu"), "FOR_EACH(i, n) {", "FOR_EACH(i, 0) {"));
+    const Sweep sweep = box.sweep({"axpy.toml", "--against-source", "empty.cu"});
+    EXPECT_EQ(sweep.builds.at(1).label, "empty.cu");
+    EXPECT_EQ(rowsOfSide(sweep, side::second).at(0).status, Status::wrongResult);
+    EXPECT_GE(rowsOfSide(sweep, side::first).at(0).samples.size(), 7U);
+}
+
+TEST_P(Together, ResumesWithBothBuilds) {
+    box.write("other.toml",
+              replaceAll(readFile(box / "axpy.toml"), "[axes]", "constraints = ['COPY != 3']\n[axes]"));
+    box.sweep({"axpy.toml", "--against", "other.toml"});
+    const Sweep sweep = box.sweep({"axpy.toml", "--against", "other.toml", "--axis", "COPY=3", "--resume"});
+    EXPECT_EQ(sweep.id, 1);
+    EXPECT_EQ(sweep.rows.size(), 9U);
+    EXPECT_EQ(rowsOfSide(sweep, side::second).at(2).status, Status::pruned);
+    EXPECT_EQ(box.plateau({"next", box.database(), "--at", "COPY=1"}).exit.status, 0);
+    EXPECT_EQ(loadSweep(box.database()).rows.size(), 12U);
+}
+
+TEST(TwoBuilds, ThatDoNotFitAreRefused) {
+    const Sandbox box;
+    addAxpy(box);
+    const auto refusal = [&](std::string_view from, std::string_view to) {
+        box.write("other.toml", replaceAll(readFile(box / "axpy.toml"), from, to));
+        return box.plateau({"run", "axpy.toml", "--against", "other.toml"}).errors;
+    };
+    EXPECT_THAT(refusal("COPY = [1, 2]", "COPY = [1]\nMORE = [1]"), HasSubstr("need the same ones"));
+    EXPECT_THAT(refusal("\"int32\"\nrole", "\"int64\"\nrole"), HasSubstr("argument 4 (scratch) differs"));
+    EXPECT_THAT(box.plateau({"run", "axpy.toml", "--against-flags", "-I."}).errors,
+                HasSubstr("hides headers"));
+    EXPECT_THAT(box.plateau({"run", "axpy.toml", "--rev", "HEAD"}).errors, HasSubstr("no git repository"));
+    EXPECT_THAT(box.plateau({"run", "gemm-cpu", "--rev", "HEAD"}).errors, HasSubstr("built in"));
+    EXPECT_THAT(listSweeps(box.database()), IsEmpty());
+}
+
+TEST(TwoBuilds, RevisionsRunFromWorktreesThatAreThenRemoved) {
+    const Sandbox box;
+    addAxpy(box);
+    git(box, {"init", "-q"});
+    git(box, {"add", "axpy.cu"});
+    git(box, {"commit", "-qm", "Right"});
+    box.edit("axpy.cu", "2 * x[i] + 5", "2 * x[i] + 6");
+    git(box, {"commit", "-qam", "Wrong"});
+    box.edit("axpy.cu", "KERNEL void", "uncommitted nonsense");
+
+    const Sweep sweep = box.sweep({"axpy.toml", "--rev", "HEAD~1", "--rev", "HEAD"});
+    ASSERT_EQ(sweep.builds.size(), 2U);
+    EXPECT_EQ(sweep.builds[0].label, "HEAD~1");
+    EXPECT_EQ(sweep.builds[1].commit, git(box, {"rev-parse", "HEAD"}));
+    EXPECT_EQ(rowsOfSide(sweep, side::first).at(0).status, Status::ok);
+    EXPECT_EQ(rowsOfSide(sweep, side::second).at(0).status, Status::wrongResult);
+    EXPECT_EQ(split(git(box, {"worktree", "list"}), '\n').size(), 1U);
+    EXPECT_THAT(readFile(box / "axpy.cu"), HasSubstr("uncommitted nonsense"));
+    EXPECT_THAT(box.plateau({"run", "axpy.toml", "--rev=--help"}).errors, HasSubstr("no revision '--help'"));
+}
+
+TEST(TwoBuilds, CommandsTakeTurnsAndUnclearCellsGetMoreRounds) {
+    const Sandbox box;
+    git(box, {"init", "-q", "library"});
+    box.write("library/cost", "10");
+    git(box, {"-C", "library", "add", "."});
+    git(box, {"-C", "library", "commit", "-qm", "Cost"});
+    git(box, {"init", "-q"});
+    git(box, {"submodule", "add", "-q", "./library"});
+    // At x = 2, the times jump about so much that nothing can be told.
+    box.writeScript("bench", fmt::format(R"(echo $X >> {0}
+n=$(wc -l < {0})
+t=$(cat library/cost).0$((n % 3))
+[ $X = 2 ] && t=$((8 + n * n % 7))
+printf 'kernel\tshape\tmedian\tspread\treps\nk\t64\t%s\t0.01\t5\n' $t)",
+                                         (box / "ran").string()));
+    git(box, {"add", "bench"});
+    git(box, {"commit", "-qm", "Bench"});
+    box.write("library/cost", "12");
+
+    const Sweep sweep = box.sweep({"--axis", "x=1,2", "--rev", "HEAD", "--", box / "bench"});
+    EXPECT_EQ(sweep.builds.at(1).label, "working tree");
+    EXPECT_LT(rowsOfSide(sweep, side::first).at(0).given->median, 11);
+    EXPECT_GT(rowsOfSide(sweep, side::second).at(0).given->median, 11);
+    const auto ran = box.lines("ran");
+    EXPECT_GT(std::ranges::count(ran, "2"), std::ranges::count(ran, "1"));
+    for (std::size_t i = 0; i < ran.size(); ++i)
+        EXPECT_EQ(ran[i], ran[i / 3 * 3]);
+    EXPECT_EQ(box.plateau({"next", box.database(), "--at", "x=1"}).exit.status, 0);
+}
+
+} // namespace
+} // namespace plateau::test
