@@ -1,0 +1,52 @@
+"""Sweeps a Triton kernel, or any Python callable, with Plateau.
+
+A script names its axes in a comment block and ends by calling `serve`. `plateau run SCRIPT.py` then starts it once, and
+again only after a cell has crashed or hung. docs/python.md is the manual.
+"""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NoReturn
+
+from plateau import _server
+from plateau._bench import Subject
+
+__all__ = ["serve"]
+
+
+def serve(
+    kernel: Callable[..., Any],
+    *,
+    inputs: Callable[..., Any] = tuple,
+    reference: Callable[..., Any] | None = None,
+    baselines: Mapping[str, Callable[..., Any]] | None = None,
+    rtol: float | None = None,
+    atol: float | None = None,
+    device: Literal["cuda", "cpu"] | None = None,
+) -> NoReturn:
+    """Verifies and times `kernel` on the cells that Plateau asks for.
+
+    Args:
+        kernel: Called as `kernel(*arguments, **cell)`, with a keyword for each axis. Its result is what it returns or,
+            if that is None, what it leaves in its arguments.
+        inputs: Called once for each shape, with a keyword for each dimension. It returns the arguments: a tuple, or
+            else a single one. They are restored before every call.
+        reference: Called as `reference(*arguments)`, it gives the right result. Without one, rows are unverified.
+        baselines: By name, callables like `reference` that are verified and timed beside the cells.
+        rtol: An element passes when |got - want| <= atol + rtol * |want|. The default suits the result's type.
+        atol: By default `rtol` times the root mean square of the right values.
+        device: By default "cuda" if the script has imported PyTorch and that finds a GPU.
+    """
+    if device not in (None, "cuda", "cpu"):
+        raise ValueError(f'device must be "cuda" or "cpu", not {device!r}')
+    if _server.CHANNEL is not None:
+        _server.serve(_server.CHANNEL, Subject(kernel, inputs, reference, dict(baselines or {}), rtol, atol, device))
+
+    # Started by hand, as `python SCRIPT.py [FLAG...]`.
+    program = shutil.which("plateau")
+    if program is None:
+        sys.exit("plateau: the program is not on PATH; add its bin folder, or run `plateau run` on this script")
+    sys.stdout.flush()
+    os.execve(program, [program, "run", *sys.argv], {**os.environ, "PLATEAU_PYTHON": sys.executable})
