@@ -5,7 +5,7 @@
 #include "core/support/error.h"
 #include "core/support/files.h"
 #include "core/support/text.h"
-#include "ui/plots/figure_export.h"
+#include "ui/plots/plot_flags.h"
 
 #include <QApplication>
 
@@ -19,24 +19,124 @@ void addChoiceFlag(Flags& flags, const char* name, const EnumNames<Enum, Count>&
     const auto choose = [&names, &target](const std::string& text) {
         const auto value = names.parse(text);
         if (!value)
-            throw Error("must be {}, not '{}'", names.choices(), text);
+            throw Error("must be {}, not '{}'", names.choices(), oneLine(text));
         target = *value;
     };
     flags.handle(name, "KIND", choose, fmt::format("{}; {} by default", names.choices(), names(target)));
 }
 
+/// What to draw. Those that name axes and cells are checked once the sweep is read.
+struct FigureFlags {
+    std::string output;
+    ui::ExportOptions options;
+    std::optional<std::size_t> group;
+    std::string across;
+    std::string up;
+    std::string colour;
+    std::string at;
+    std::string zoom;
+
+    void addTo(Flags& flags) {
+        ui::PageOptions& page = options.page;
+        flags.text("-o,--output", "FILE", output, "The figure: .png, .svg or .pdf");
+        flags.require("--output");
+        addChoiceFlag(flags, "--view", ui::figureKindName, options.kind);
+        flags.count(
+            "--group", 1, [this](int number) { group = number - 1; },
+            "Which of several groups; the largest by default");
+        flags.text("--across", "AXIS", across, "The axis that goes across each heatmap");
+        flags.text("--up", "AXIS", up, "The axis that goes up");
+        flags.text("--color,--colour", "NAME", colour,
+                   "slowdown, spread, bands, or a stored fact such as registers");
+        flags.text("--at", "NAME=VALUE,…", at,
+                   "The cell that slices go through; the steadiest pick by default");
+        flags.text("--zoom", "NAME=FROM:TO,…", zoom, "The part of each heatmap to show");
+        flags.toggle("--whole-range", options.wholeRange, "Scale curves to every point, not to the plateau");
+        addChoiceFlag(flags, "--preset", ui::presetName, page.preset);
+        flags.handle(
+            "--size", "WxH", [&page](const std::string& text) { ui::parsePageSize(text, page); },
+            "In pixels, as in 1600x900, or on paper, as in 85x60mm, 7x4in or 85mm");
+        flags.number(
+            "--dpi", "DPI", ui::leastDpi, ui::mostDpi, [&page](double dpi) { page.dpi = qRound(dpi); },
+            "The resolution of a PNG");
+        flags.text("--title", "TEXT", page.title, "A headline of your own");
+    }
+};
+
+/// Runs `work`, and puts the flag's name in front of its Error.
+template <typename Work>
+auto forFlag(const char* flag, const Work& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw Error("{}: {}", flag, error.what());
+    }
+}
+
 /// Groups are never pooled, so a figure shows one: the largest, as in the window.
-const GroupAnalysis& groupToDraw(const Analysis& analysis, const std::string& source) {
+const GroupAnalysis& groupToDraw(const Analysis& analysis, const FigureFlags& figure,
+                                 const std::string& source) {
     if (analysis.groups.empty())
         throw Error("{} has no rows to draw", source);
+    const auto indexOf = [](const GroupAnalysis& one) { return one.grid->groupIndex(); };
+    const auto numbered = [&](const GroupAnalysis& one) {
+        return fmt::format("{} ({})", indexOf(one) + 1,
+                           oneLine(groupTitle(*analysis.digest, indexOf(one)), 80));
+    };
+    if (figure.group) {
+        if (const auto found = std::ranges::find(analysis.groups, *figure.group, indexOf);
+            found != analysis.groups.end())
+            return *found;
+        std::vector<std::string> choices;
+        std::ranges::transform(analysis.groups, std::back_inserter(choices), numbered);
+        throw Error("--group: there is no group {}; this view has {}", *figure.group + 1,
+                    oneLine(joinAsList(choices), 600));
+    }
     const auto& group = *std::ranges::max_element(analysis.groups, {}, [](const GroupAnalysis& one) {
         return one.grid->source().configurations.size();
     });
-    if (analysis.groups.size() > 1)
-        std::fprintf(stderr, "plateau: drawing %s, one of %zu groups; choose another with --where\n",
-                     oneLine(groupTitle(*analysis.digest, group.grid->groupIndex())).c_str(),
-                     analysis.groups.size());
+    if (analysis.groups.size() > 1 && figure.options.kind <= ui::FigureKind::blockSize)
+        std::fprintf(stderr,
+                     "plateau: drawing group %s, one of %zu; choose another with --where or --group\n",
+                     numbered(group).c_str(), analysis.groups.size());
     return group;
+}
+
+ui::Arrangement arrangementOf(const Grid& grid, const FigureFlags& figure) {
+    if (figure.across.empty() && figure.up.empty())
+        return ui::Arrangement::fromAxes(grid.view().axes);
+    for (const auto& wanted : {std::pair("--across", figure.across), std::pair("--up", figure.up)})
+        if (!wanted.second.empty())
+            forFlag(wanted.first, [&] { return ui::shownAxis(grid, wanted.second); });
+    if (equalsIgnoringCase(figure.across, figure.up))
+        throw Error("--across and --up name the same axis");
+    return {.x = figure.across, .y = figure.up};
+}
+
+std::string colourOf(const Grid& grid, const std::string& wanted) {
+    const auto names = ui::colourNames(grid);
+    auto found = std::ranges::find(names, wanted);
+    if (found == names.end())
+        found = std::ranges::find_if(names, [&](const std::string& name) {
+            return wanted.empty() || equalsIgnoringCase(name, wanted) ||
+                   equalsIgnoringCase(ui::colourTitle(name), wanted);
+        });
+    if (found == names.end())
+        throw Error("--colour: these rows have no '{}'; they can be coloured by {}", oneLine(wanted),
+                    oneLine(joinAsList(names), 600));
+    return *found;
+}
+
+std::unique_ptr<ui::Chart> sweepChart(const Analysis& analysis, FigureFlags figure,
+                                      const std::string& source) {
+    const GroupAnalysis& group = groupToDraw(analysis, figure, source);
+    const auto scene = std::make_shared<const ui::Scene>(
+        group, ui::SceneOptions{arrangementOf(*group.grid, figure), colourOf(*group.grid, figure.colour)});
+    if (!figure.at.empty())
+        figure.options.through = forFlag("--at", [&] { return ui::parseCell(*scene, figure.at); });
+    if (!figure.zoom.empty())
+        figure.options.zoom = forFlag("--zoom", [&] { return ui::parseZoom(*scene, figure.zoom); });
+    return ui::exportChart(scene, figure.options);
 }
 
 } // namespace
@@ -44,26 +144,17 @@ const GroupAnalysis& groupToDraw(const Analysis& analysis, const std::string& so
 int plotCommand(const std::vector<std::string>& arguments) {
     Flags flags("plateau plot", "Draws a sweep to a file. It needs no display.");
     SourceFlags input;
-    std::string output;
-    ui::ExportOptions options;
-    ui::Colouring colouring = ui::Colouring::slowdown;
+    FigureFlags figure;
     input.addTo(flags);
-    flags.text("-o,--output", "FILE", output, "The figure: .png, .svg or .pdf");
-    flags.require("--output");
-    addChoiceFlag(flags, "--view", ui::figureKindName, options.kind);
-    addChoiceFlag(flags, "--color,--colour", ui::colouringName, colouring);
-    flags.handle(
-        "--size", "WxH", [&](const std::string& text) { ui::parsePageSize(text, options.page); },
-        "In pixels, as in 1600x900");
+    figure.addTo(flags);
     if (!flags.parse(arguments))
         return exitDone;
 
-    const ui::FigureFormat format = ui::figureFormatOf(output);
+    const ui::FigureFormat format = ui::figureFormatOf(figure.output);
     const Analysis analysis = input.analyse();
-    const auto scene = std::make_shared<const ui::Scene>(
-        groupToDraw(analysis, input.source), ui::Arrangement::fromAxes(input.view.axes), colouring);
     const auto application = startOffscreen();
-    writeFile(output, ui::renderFigure(scene, options, format));
+    const auto chart = sweepChart(analysis, figure, input.source);
+    writeFile(figure.output, ui::renderFigure(*chart, figure.options.page, format));
     return exitDone;
 }
 

@@ -142,8 +142,8 @@ void Canvas::reset(QSize size, const Theme& theme) {
     parts_->drawings->steps.clear();
     parts_->overlay->steps.clear();
     parts_->detail->steps.clear();
-parts_->detailPlots.reset();
-parts_->theme = theme;
+    parts_->detailPlots.reset();
+    parts_->theme = theme;
     parts_->plot.setBackground(theme.paper);
     parts_->plot.resize(size);
 }

@@ -48,8 +48,8 @@ public:
     /// Drawn on a buffer of its own, so that `refreshOverlay` is cheap.
     void addOverlay(Draw draw);
 
-    /// Removes what was added since the last call. What is added from here on is drawn over the rest on a buffer
-    /// of its own, so that `refreshDetail` need not redraw the rest.
+    /// Removes what was added since the last call. What is added from here on is drawn over the rest on a
+    /// buffer of its own, so that `refreshDetail` need not redraw the rest.
     void beginDetail();
 
     void refresh();

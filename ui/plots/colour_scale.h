@@ -15,6 +15,9 @@ inline constexpr EnumNames<Colouring, 3> colouringName{{"slowdown", "spread", "b
 
 enum class CellKind : std::uint8_t { measured, untried, hole, pruned, wrongShape, notBuilt, failed };
 
+using Ramp = std::array<QRgb, 7>;
+QColor colourAlong(const Ramp& ramp, double position);
+
 struct ColourBar {
     struct Tick {
         /// From 0 to 1.
@@ -42,6 +45,8 @@ struct ColourScale {
     std::function<QColor(std::size_t cell)> colour;
     /// Asked only for cells with a colour. A `brief` label is for a cell too narrow for four digits.
     std::function<QString(std::size_t cell, bool brief)> label;
+    /// Optional: the value in words, where the cell's figures do not give it.
+    std::function<QString(std::size_t cell)> describe;
     /// Optional: by default the firm cells' labels are bold.
     std::function<bool(std::size_t cell)> bold;
     /// Optional: by default a cell's kind is that of its status.
@@ -50,15 +55,22 @@ struct ColourScale {
     std::vector<Swatch> swatches;
     /// The legend's words for a measured cell with no colour.
     QString unknown;
+    /// On a scale of slowdowns: the colour of any loss.
+    std::function<QColor(double loss)> ofLoss;
 };
 
 /// What colours can show for this grid: the names of `Colouring`, then its stored facts.
 std::vector<std::string> colourNames(const Grid& grid);
+/// For a menu: "shared memory".
+std::string colourTitle(std::string_view name);
 /// The slowdown scale where `name` is none of `colourNames`.
 ColourScale colourScale(const GroupAnalysis& analysis, std::string_view name);
 /// Slowdown against a cost that need not be the grid's own, so that several grids can share one scale.
 ColourScale slowdownScale(std::shared_ptr<const Grid> grid, double yardstickCost, double greatestLoss,
                           const QString& title);
+/// The same for any losses. One that is not a number has no colour.
+ColourScale lossScale(const std::function<double(std::size_t cell)>& lossOf, double greatestLoss,
+                      const QString& title);
 /// The colour of the fastest cell.
 QColor fastestColour();
 

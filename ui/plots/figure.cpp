@@ -1,13 +1,23 @@
 #include "ui/plots/figure.h"
 
 #include "ui/plots/canvas.h"
+#include "ui/plots/charts.h"
 
 #include <QPainter>
 
 namespace plateau::ui {
 
 std::unique_ptr<Chart> makeChart(const FigureContent& content) {
-    return std::make_unique<MapChart>(content);
+    if (content.kind <= FigureKind::slices)
+        return std::make_unique<MapChart>(content);
+    if (!supports(*content.scene, content.kind))
+        return nullptr;
+    switch (content.kind) {
+    case FigureKind::blockSize: return blockSizeChart(content);
+    case FigureKind::shapes: return shapesChart(content);
+    case FigureKind::sizes: return sizesChart(content);
+    default: return breakdownChart(content);
+    }
 }
 
 Figure::Figure(QWidget* parent) : canvas_(std::make_unique<Canvas>(parent)) {}
@@ -28,6 +38,8 @@ void Figure::show(FigureContent content, QSize size) {
     font_ = scaledFont(1);
     canvas_->reset(size, content_.theme);
     chart_ = content_.scene ? makeChart(content_) : nullptr;
+    if (content_.scene && !chart_)
+        chart_ = std::make_unique<MapChart>(content_);
     maps_ = dynamic_cast<MapChart*>(chart_.get());
     hovered_ = {};
     if (chart_) {
@@ -35,7 +47,8 @@ void Figure::show(FigureContent content, QSize size) {
         // The window's own headline speaks of the heatmaps only.
         if (maps_ == nullptr) {
             const FigureText words = chart_->text();
-            area = addFigureText(canvas_.get(), area, {.detail = words.headline + ". " + words.detail}, content_.theme);
+            area = addFigureText(canvas_.get(), area, {.detail = words.headline + ". " + words.detail},
+                                 content_.theme);
         }
         chart_->addTo(*canvas_, area, content_.theme);
         canvas_->addOverlay([this](QPainter& painter) { drawHover(painter); });

@@ -7,7 +7,7 @@ class QWidget;
 
 namespace plateau::ui {
 
-/// The chart of the content's kind; the overview where the scene does not support that.
+/// The chart of the content's kind; null where the scene has nothing of the kind.
 std::unique_ptr<Chart> makeChart(const FigureContent& content);
 
 /// A scene's chart on a canvas of its own, redrawn as little as a change allows.
@@ -33,7 +33,9 @@ public:
     std::optional<Hit> hit(QPoint point) const;
     std::optional<Probe> probe(QPoint point) const { return chart_ ? chart_->probe(point) : std::nullopt; }
     /// Where a cell lies on its heatmap; empty when its panel is not shown.
-    QRectF rectOf(std::size_t cell) const { return maps_ != nullptr ? maps_->panels().rectOf(cell) : QRectF(); }
+    QRectF rectOf(std::size_t cell) const {
+        return maps_ != nullptr ? maps_->panels().rectOf(cell) : QRectF();
+    }
 
 private:
     void drawHover(QPainter& painter) const;

@@ -44,8 +44,9 @@ public:
         : page_(pageOf(chart, options)), text_(titled(chart, options)) {
         const int margin = page_.margin;
         canvas_.reset(page_.canvas, Theme::light());
-        const QRect area = addFigureText(
-            &canvas_, QRect(QPoint(), page_.canvas).adjusted(margin, margin, -margin, -margin), text_, Theme::light());
+        const QRect area =
+            addFigureText(&canvas_, QRect(QPoint(), page_.canvas).adjusted(margin, margin, -margin, -margin),
+                          text_, Theme::light());
         if (area.height() < ems(9))
             throw Error("the title and the caption leave no room for the plots; make the figure taller");
         chart.addTo(canvas_, area, Theme::light());
@@ -140,8 +141,9 @@ FigureFormat figureFormatOf(const std::filesystem::path& file) {
 Page pageOf(Chart& chart, const PageOptions& options) {
     const FontScope font(exportFont(), exportLeastText);
     return choosePage(options, [&](int width, int tallest) {
-        const int words =
-            tallest - addFigureText(nullptr, QRect(0, 0, width, tallest), titled(chart, options), Theme::light()).height();
+        const int words = tallest - addFigureText(nullptr, QRect(0, 0, width, tallest),
+                                                  titled(chart, options), Theme::light())
+                                        .height();
         return words + std::max(ems(9), chart.heightFor(width, std::max(tallest - words, ems(24))));
     });
 }
@@ -162,7 +164,8 @@ QSizeF paintFigure(QPainter& painter, const QRectF& target, Chart& chart, const 
     sheet.render(picture, canvas.width());
     const QSizeF size = canvas.scaled(target.size(), Qt::KeepAspectRatio);
     // A picture is replayed at its device's resolution.
-    const double scale = size.width() / canvas.width() * picture.logicalDpiX() / painter.device()->logicalDpiX();
+    const double scale =
+        size.width() / canvas.width() * picture.logicalDpiX() / painter.device()->logicalDpiX();
     painter.save();
     painter.translate(target.topLeft());
     painter.scale(scale, scale);
@@ -172,15 +175,17 @@ QSizeF paintFigure(QPainter& painter, const QRectF& target, Chart& chart, const 
 }
 
 std::unique_ptr<Chart> exportChart(std::shared_ptr<const Scene> scene, const ExportOptions& options) {
-    if (!supports(*scene, options.kind))
-        throw Error("the {} figure needs {}", figureKindName(options.kind), figureKindNeeds(options.kind));
     const auto through = options.through ? options.through : scene->focus();
-    return makeChart({.scene = std::move(scene),
-                      .kind = options.kind,
-                      .selected = through,
-                      .zoom = options.zoom ? std::optional(wholeCells(*options.zoom)) : std::nullopt,
-                      .wholeRange = options.wholeRange,
-                      .exported = true});
+    const bool supported = supports(*scene, options.kind);
+    auto chart = makeChart({.scene = std::move(scene),
+                            .kind = options.kind,
+                            .selected = through,
+                            .zoom = options.zoom ? std::optional(wholeCells(*options.zoom)) : std::nullopt,
+                            .wholeRange = options.wholeRange,
+                            .exported = true});
+    if (!supported || !chart)
+        throw Error("the {} figure needs {}", figureKindName(options.kind), figureKindNeeds(options.kind));
+    return chart;
 }
 
 std::string renderFigure(std::shared_ptr<const Scene> scene, const ExportOptions& options,

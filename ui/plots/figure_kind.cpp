@@ -1,13 +1,23 @@
 #include "ui/plots/figure_kind.h"
 
-#include "ui/plots/scene.h"
+#include "ui/plots/scene_findings.h"
 
 namespace plateau::ui {
 
 bool supports(const Scene& scene, FigureKind kind) {
-    if (kind == FigureKind::slices)
-        return scene.reading().best && scene.grid().size() > 1;
-    return kind == FigureKind::overview || kind == FigureKind::heatmap;
+    const Grid& grid = scene.grid();
+    const auto& best = scene.reading().best;
+    switch (kind) {
+    case FigureKind::overview:
+    case FigureKind::heatmap: return true;
+    case FigureKind::slices: return best && grid.size() > 1;
+    case FigureKind::blockSize: return best && hasBlockCurve(grid);
+    case FigureKind::shapes:
+        return grid.size() > 1 && shapeFamily(grid.digest(), grid.view(), grid.groupIndex()).size() > 1;
+    case FigureKind::sizes: return hasSizeCharts(grid.digest(), grid.view());
+    case FigureKind::breakdown: break;
+    }
+    return best && !cellTimes(grid, *best).empty();
 }
 
 std::vector<FigureKind> supportedKinds(const Scene& scene) {
@@ -22,6 +32,16 @@ FigureKind fittingKind(const Scene& scene) {
     return supports(scene, FigureKind::blockSize) ? FigureKind::blockSize : FigureKind::overview;
 }
 
-void prepareFigure(const Scene& /*scene*/, FigureKind /*kind*/) {}
+void prepareFigure(const Scene& scene, FigureKind kind) {
+    if (!supports(scene, kind))
+        return;
+    switch (kind) {
+    case FigureKind::blockSize: scene.findings().blocks(scene); break;
+    case FigureKind::shapes: scene.findings().shapes(scene); break;
+    case FigureKind::sizes: scene.findings().sizes(scene); break;
+    case FigureKind::breakdown: scene.findings().times(scene); break;
+    default: break;
+    }
+}
 
 } // namespace plateau::ui

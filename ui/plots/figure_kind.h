@@ -14,14 +14,15 @@ enum class FigureKind : std::uint8_t { overview, heatmap, slices, blockSize, sha
 inline constexpr EnumNames<FigureKind, 7> figureKindName{
     {"overview", "heatmap", "slices", "block-size", "shapes", "sizes", "breakdown"}};
 /// For menus and the headings of reports.
-inline constexpr EnumNames<FigureKind, 7> figureKindTitle{
-    {"Heatmaps and slices", "Heatmaps", "Slices", "Block sizes", "Across shapes", "Size curves",
-     "Time breakdown"}};
+inline constexpr EnumNames<FigureKind, 7> figureKindTitle{{"Heatmaps and slices", "Heatmaps", "Slices",
+                                                           "Block sizes", "Across shapes", "Size curves",
+                                                           "Time breakdown"}};
 /// What a sweep must have for each, as in "this figure needs …".
 inline constexpr EnumNames<FigureKind, 7> figureKindNeeds{
     {"a row", "a row", "a measured cell and an axis with two values",
-     "an axis of threads per block, and a measured cell", "the same cells measured on two or more shapes",
-     "two or more problem sizes", "rows that record the time spent compiling, allocating or copying"}};
+     "measurements over both threads per block and the number of blocks",
+     "the same cells measured on two or more shapes", "two or more problem sizes",
+     "rows that record the time spent compiling, allocating or copying"}};
 
 /// The kinds that have something to show, in the enum's order. It is cheap.
 std::vector<FigureKind> supportedKinds(const Scene& scene);

@@ -93,7 +93,8 @@ private:
     }
     int legendLead(const Tiling& tiling) const { return tiling.ticksOnAll ? ticksY_ / 2 : 0; }
     int stripHeight(int width) const {
-        return legend_.isEmpty() ? 0 : static_cast<int>(legend_.heightFor(width - indent(width) - 1)) + ems(0.4);
+        return legend_.isEmpty() ? 0
+                                 : static_cast<int>(legend_.heightFor(width - indent(width) - 1)) + ems(0.4);
     }
     static bool tooSmall(const Tiling& tiling) {
         return tiling.plot.width() < ems(6) || tiling.plot.height() < ems(1.6) || tiling.score < 1.5;
@@ -177,7 +178,11 @@ int mapsHeight(int width, int tallest, const Scene& scene, const Legend& legend)
         const double ease = scene.rows() > 4 ? 1.45 : 2.1;
         const double room = std::min({plot.width() / static_cast<double>(scene.columns()) / 1.5,
                                       plot.height() / static_cast<double>(scene.rows()), ease * em()});
-        return room * std::min(1.0, plot.height() / (scene.yAxis() ? std::min(7.0, 2.1 * static_cast<double>(scene.rows())) * em() : 2.1 * em())) *
+        return room *
+               std::min(1.0,
+                        plot.height() / (scene.yAxis()
+                                             ? std::min(7.0, 2.1 * static_cast<double>(scene.rows())) * em()
+                                             : 2.1 * em())) *
                std::pow(static_cast<double>(layout.panels.size()) / static_cast<double>(scene.panels()), 4);
     };
     const double best = merit(tallest);
@@ -189,14 +194,16 @@ int mapsHeight(int width, int tallest, const Scene& scene, const Legend& legend)
 
 QRect layOutOverview(const QRect& area, const Scene& scene, const Legend& legend, std::size_t selectedPanel,
                      int reserved, FigureLayout& layout) {
-    // The maps come first in a small window. The slices get more where cells stay roomy, and whatever is left.
+    // The maps come first in a small window. The slices get more where cells stay roomy, and whatever is
+    // left.
     int used = 0;
     for (const int percent : {42, area.height() > ems(54) ? 34 : 31}) {
-        const int below = reserved > 0 ? reserved : std::clamp(area.height() * percent / 100, ems(12), ems(24));
+        const int below =
+            reserved > 0 ? reserved : std::clamp(area.height() * percent / 100, ems(12), ems(24));
         layout = {};
         used = layOutMaps(area.adjusted(0, 0, 0, -below), scene, legend, selectedPanel, layout);
-        if (reserved > 0 || (layout.note.isEmpty() &&
-            layout.panels.front().plot.height() >= ems(2.5 * static_cast<double>(scene.rows()))))
+        if (reserved > 0 || (layout.note.isEmpty() && layout.panels.front().plot.height() >=
+                                                          ems(2.5 * static_cast<double>(scene.rows()))))
             break;
     }
     return area.adjusted(0, used + ems(area.height() - used > ems(25) ? 1.4 : 0.6), 0, 0);

@@ -17,15 +17,15 @@ struct PanelBox {
     bool ticksY = true;
     bool namesX = true;
     bool namesY = true;
-bool ticksX = true;
+    bool ticksX = true;
 };
 
 struct SliceBox {
     QRect plot;
     /// Empty where no spread is known.
     QRect strip;
-/// Whether it is the first of its row, and so names the scale.
-bool labelled = true;
+    /// Whether it is the first of its row, and so names the scale.
+    bool labelled = true;
 };
 
 struct FigureLayout {
@@ -35,7 +35,7 @@ struct FigureLayout {
     QRect note;
     QRect legend;
     QRect sliceHeading;
-QRect sliceKey;
+    QRect sliceKey;
     std::vector<SliceBox> slices;
 };
 
@@ -45,14 +45,14 @@ int layOutMaps(const QRect& area, const Scene& scene, const Legend& legend, std:
 /// The least height up to `tallest` at which those panels read about as well as they can.
 int mapsHeight(int width, int tallest, const Scene& scene, const Legend& legend);
 
-/// As `layOutMaps`, and returns the rest of `area`, for slices. They get at least `reserved`, or where that is
-/// zero a share that suits the cells.
+/// As `layOutMaps`, and returns the rest of `area`, for slices. They get at least `reserved`, or where that
+/// is zero a share that suits the cells.
 QRect layOutOverview(const QRect& area, const Scene& scene, const Legend& legend, std::size_t selectedPanel,
                      int reserved, FigureLayout& layout);
 
 /// Slices under their title and key. `labels` is the width of their tick labels.
-void layOutSlices(const QRect& area, const Slices& slices, const Legend& key, const QString& title, double labels,
-                  FigureLayout& layout);
+void layOutSlices(const QRect& area, const Slices& slices, const Legend& key, const QString& title,
+                  double labels, FigureLayout& layout);
 /// The height that suits them, `alone` or under heatmaps.
 int slicesHeight(int width, const Slices& slices, const Legend& key, const QString& title, bool alone);
 

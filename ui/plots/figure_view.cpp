@@ -5,7 +5,6 @@
 #include <QApplication>
 #include <QKeyEvent>
 
-
 #include <algorithm>
 #include <cmath>
 
@@ -105,7 +104,8 @@ void FigureView::setZoom(Span across, Span up) {
 
 ExportOptions FigureView::exportOptions() const {
     const bool drawn = content_.scene && supports(*content_.scene, content_.kind);
-    return {drawn ? content_.kind : FigureKind::overview, content_.selected, content_.zoom, content_.wholeRange};
+    return {drawn ? content_.kind : FigureKind::overview, content_.selected, content_.zoom,
+            content_.wholeRange};
 }
 
 const Figure& FigureView::figure() {

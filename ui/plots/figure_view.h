@@ -5,8 +5,6 @@
 #include <QTimer>
 #include <QWidget>
 
-
-
 namespace plateau::ui {
 
 class HoverCard;
@@ -21,7 +19,7 @@ public:
 
     void present(std::shared_ptr<const Scene> scene, std::optional<std::size_t> selected);
     /// While the scene does not support it, the overview is drawn.
-void setKind(FigureKind kind);
+    void setKind(FigureKind kind);
     FigureKind kind() const { return content_.kind; }
     void setWholeRange(bool whole);
     /// Magnifies the heatmaps around the selected cell; below one it zooms out.
@@ -29,9 +27,9 @@ void setKind(FigureKind kind);
     void resetZoom();
 
     /// The kind, selection, zoom and range as they are drawn.
-ExportOptions exportOptions() const;
+    ExportOptions exportOptions() const;
 
-/// With any pending redraw done.
+    /// With any pending redraw done.
     const Figure& figure();
 
 Q_SIGNALS:

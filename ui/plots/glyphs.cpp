@@ -46,8 +46,9 @@ QColor blankFill(CellKind kind, const Theme& theme) {
 
 /// Fills a shape inside a rim, so that it shows on any colour of the ramps.
 void drawRimmed(QPainter& painter, const QPolygonF& shape, const QColor& fill, const QColor& rim) {
+    const QRectF bounds = shape.boundingRect();
     painter.setBrush(rim);
-    painter.setPen(stroke(rim, 2));
+    painter.setPen(stroke(rim, std::min(bounds.width(), bounds.height()) < 5 ? 1.4 : 2));
     painter.drawPolygon(shape);
     painter.setBrush(fill);
     painter.setPen(Qt::NoPen);
@@ -168,6 +169,27 @@ void drawEdgeMark(QPainter& painter, QPointF at, QPointF outward, EdgeKind kind,
     }
 }
 
+QList<QLineF> sidesOf(const QRectF& rect) {
+    return {{rect.topLeft(), rect.topRight()},
+            {rect.topRight(), rect.bottomRight()},
+            {rect.bottomRight(), rect.bottomLeft()},
+            {rect.bottomLeft(), rect.topLeft()}};
+}
+
+double badgeRadius() {
+    return 0.55 * em();
+}
+
+void drawBadge(QPainter& painter, QPointF centre, const QString& text, const QColor& fill) {
+    drawDot(painter, centre, badgeRadius() + 1, Qt::white);
+    drawDot(painter, centre, badgeRadius(), fill);
+    const QFont font = scaledFont(0.8, true);
+    painter.setFont(font);
+    painter.setPen(Qt::white);
+    painter.drawText(
+        centre + QPointF(-QFontMetricsF(font).horizontalAdvance(text) / 2, 0.35 * font.pixelSize()), text);
+}
+
 void drawStar(QPainter& painter, QPointF centre, double radius) {
     drawRimmed(painter, starShape(centre, radius, 5, 0.45), QColor(mapInk), Qt::white);
 }
@@ -197,66 +219,6 @@ void drawPointer(QPainter& painter, QPointF tip, bool upward, double size, const
     painter.setBrush(colour);
     painter.drawPolygon(QPolygonF({tip, tip + QPointF(-0.6 * size, back), tip + QPointF(0.6 * size, back)}));
     painter.setBrush(Qt::NoBrush);
-}
-
-void drawLabel(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, const QString& text,
-               const QFont& font, const QColor& colour) {
-    painter.setFont(font);
-    painter.setPen(colour);
-    painter.drawText(rect,
-                     static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip,
-                     QFontMetricsF(font).elidedText(text, Qt::ElideRight, rect.width() + 1));
-}
-
-double textWidth(const QString& text, const QFont& font) {
-    return std::ceil(QFontMetricsF(font).horizontalAdvance(text));
-}
-
-QStringList wrapText(const QString& text, const QFont& font, double width) {
-    static const QStringList clinging{"%", "·", "=", "ms", "µs", "ns", "ps", "s", "B", "KiB", "MiB"};
-    QStringList words;
-    for (const QString& word : text.simplified().split(' ', Qt::SkipEmptyParts)) {
-        const bool clings = std::ranges::any_of(clinging, [&](const QString& unit) {
-            return word.startsWith(unit) && (word.size() == unit.size() || word[unit.size()].isPunct());
-        });
-        if (!words.isEmpty() && (clings || words.back().endsWith(" =")))
-            words.back() += ' ' + word;
-        else
-            words << word;
-    }
-    const QFontMetricsF metrics(font);
-    QStringList lines;
-    for (QString word : std::as_const(words)) {
-        if (!lines.isEmpty() && metrics.horizontalAdvance(lines.back() + ' ' + word) <= width) {
-            lines.back() += ' ' + word;
-            continue;
-        }
-        while (!word.isEmpty()) {
-            qsizetype fitting = word.size();
-            while (fitting > 2 && (metrics.horizontalAdvance(word.left(fitting)) > width ||
-                                   word[fitting - 1].isHighSurrogate()))
-                fitting = fitting * 15 / 16;
-            lines << word.left(fitting);
-            word.remove(0, fitting);
-        }
-    }
-    return lines;
-}
-
-int linePitch(const QFont& font) {
-    return static_cast<int>(std::lround(font.pixelSize() * 1.28));
-}
-
-void drawLines(QPainter& painter, QPointF corner, const QStringList& lines, const QFont& font,
-               const QColor& colour) {
-    painter.setFont(font);
-    painter.setPen(colour);
-    for (qsizetype i = 0; i < lines.size(); ++i)
-        painter.drawText(corner + QPointF(0, static_cast<double>(font.pixelSize() + i * linePitch(font))), lines[i]);
-}
-
-int ems(double count) {
-    return static_cast<int>(std::lround(count * em()));
 }
 
 } // namespace plateau::ui

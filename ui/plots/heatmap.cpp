@@ -1,6 +1,7 @@
 #include "ui/plots/heatmap.h"
 
 #include "ui/plots/glyphs.h"
+#include "ui/plots/map_marks.h"
 
 #include <QPainter>
 
@@ -56,6 +57,8 @@ std::size_t standIn(const Scene& scene, std::size_t panel, PixelRun columns, Pix
         return std::tuple(one.state == CellState::untried, one.state, one.cost);
     };
     std::size_t chosen = scene.cellAt({panel, columns.first, rows.first});
+    if (columns.end - columns.first == 1 && rows.end - rows.first == 1)
+        return chosen;
     for (auto row = rows.first; row < rows.end; ++row)
         for (auto column = columns.first; column < columns.end; ++column)
             chosen = std::ranges::min(chosen, scene.cellAt({panel, column, row}), {}, rank);
@@ -96,29 +99,7 @@ public:
             if (!look.colour.isValid())
                 drawBlankCell(painter_, inner, look.kind, theme_);
             if (look.noisy)
-                drawNoisy(painter_, inner, std::min(std::clamp(room_ * 0.36, 4.0, 8.0), room_));
-        });
-    }
-
-    void labels() {
-        // Four characters, with room on both sides for the marks of edges.
-        const double size =
-            std::min({std::max(frame_.stepX() / 3.7, std::min(frame_.stepX() / 3, 0.75 * em())),
-                      frame_.stepY() / 1.75, em() * 1.1}) /
-            em();
-        if (size < 0.66)
-            return;
-        const std::array fonts{scaledFont(size), scaledFont(size, true)};
-        forEachVisible([&](std::size_t cell, const QRectF& rect) {
-            const QColor& fill = scene_.look(cell).colour;
-            if (!fill.isValid() || rect.width() < frame_.stepX() - 2 || rect.height() < frame_.stepY() - 2)
-                return;
-            const bool stands = reading_.onPlateau(cell) || reading_.roles[cell] == Role::spike;
-            const auto& bold = scene_.scale().bold;
-painter_.setFont(fonts.at((bold ? bold(cell) : reading_.roles[cell] == Role::firm) ? 1 : 0));
-            painter_.setPen(stands ? inkOn(fill) : mix(inkOn(fill), fill, 0.16));
-            painter_.drawText(rect.adjusted(0, 0, -1, -1), Qt::AlignCenter | Qt::TextDontClip,
-                              scene_.scale().label(cell, false));
+                drawNoisy(painter_, inner, std::min(std::clamp(room_ * 0.33, 3.0, 8.0), room_));
         });
     }
 
@@ -133,56 +114,12 @@ painter_.setFont(fonts.at((bold ? bold(cell) : reading_.roles[cell] == Role::fir
         const auto isFirm = [&](std::size_t cell) { return reading_.roles[cell] == Role::firm; };
         const auto isBorderline = [&](std::size_t cell) { return reading_.roles[cell] == Role::borderline; };
         const auto onPlateau = [&](std::size_t cell) { return reading_.onPlateau(cell); };
-        const double width = room_ >= 12 ? 2 : 1.2;
+        const double width = room_ < 12 ? 1.2 : isTight(frame_) ? 1.6 : 2;
         drawOutline(painter_, border(isBorderline, onPlateau), false, width, theme_);
         drawOutline(painter_, border(isFirm, isFirm), true, width, theme_);
     }
 
-    void edges() {
-        for (const Direction direction : directions) {
-            const bool across = direction.column != 0;
-            const Side side = direction.column + direction.row < 0 ? Side::low : Side::high;
-            std::vector<std::pair<QPointF, EdgeKind>> steps;
-            for (const EdgeMark& mark : scene_.edgeMarks()) {
-                const Place place = scene_.placeOf(mark.cell);
-                if (place.panel != panel_ || mark.side != side ||
-                    mark.axis != (across ? scene_.xAxis() : scene_.yAxis()))
-                    continue;
-                const QPointF at = sideOf(cellRect(frame_, place), direction).center();
-                if (frame_.rect.adjusted(-1, -1, 1, 1).contains(at))
-                    steps.emplace_back(at, mark.kind);
-            }
-            // Where marks would bury the cells, the middle one speaks for its side. A sawtooth's cells stand
-            // far apart, however thin each is.
-            if ((across ? frame_.stepY() : frame_.stepX()) < 10 && !reading_.sawtooth && !steps.empty()) {
-                std::ranges::sort(steps, {},
-                                  [&](const auto& step) { return across ? step.first.y() : step.first.x(); });
-                steps = {steps[steps.size() / 2]};
-            }
-            for (const auto& [at, kind] : steps)
-                drawEdgeMark(painter_, at, QPointF(direction.column, -direction.row), kind,
-                             std::clamp(room_ * 0.46, 9.0, 16.0));
-        }
-    }
-
-    void marks() {
-        const double radius = std::clamp(room_ * 0.24, 4.5, 8.0);
-        forEachVisible([&](std::size_t cell, const QRectF& rect) {
-            const CellLook& look = scene_.look(cell);
-            const bool roomy = room_ >= 15;
-            if (look.tied) {
-                const double dot = std::clamp(room_ * 0.075, 1.3, 3.0);
-                drawDot(painter_, roomy ? rect.topLeft() + QPointF(dot + 2.5, dot + 2.5) : rect.center(), dot,
-                        inkOn(look.colour));
-            }
-            // Well inside the cell, since a mark on a corner could belong to any of four.
-            const double inset = room_ >= 36 || rect.width() >= 56 ? radius + 2 : 2;
-            const QPointF corner = roomy ? rect.bottomRight() - QPointF(inset, inset) : rect.center();
-            if (scene_.marks().picks && cell == reading_.pick)
-                drawStar(painter_, corner, radius);
-            if (scene_.marks().picks && reading_.roles[cell] == Role::spike) drawSpike(painter_, corner, radius + 1);
-        });
-    }
+    const VisibleCells& visible() const { return visible_; }
 
 private:
     template <typename Visit>
@@ -218,7 +155,7 @@ private:
     const Theme& theme_;
     /// The lesser side of a cell, in pixels.
     double room_;
-    std::vector<std::pair<std::size_t, QRectF>> visible_;
+    VisibleCells visible_;
 };
 
 } // namespace
@@ -232,15 +169,12 @@ QRectF cellRect(const Frame& frame, const Place& place) {
 }
 
 void drawHeatmap(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel,
-                 std::optional<std::size_t> selected, const Theme& theme) {
+                 const Theme& theme) {
     PanelPainter steps(painter, frame, scene, panel, theme);
     steps.cells();
-    if (scene.marks().outlines) steps.outlines();
-    if (selected && scene.placeOf(*selected).panel == panel)
-        drawCellRing(painter, frame, scene.placeOf(*selected), true, theme);
-    steps.edges();
-    steps.labels();
-    steps.marks();
+    if (scene.marks().outlines)
+        steps.outlines();
+    drawMapMarks(painter, frame, scene, panel, steps.visible());
 }
 
 void drawCellRing(QPainter& painter, const Frame& frame, const Place& place, bool selected,
@@ -250,11 +184,14 @@ void drawCellRing(QPainter& painter, const Frame& frame, const Place& place, boo
     cell &= frame.rect.adjusted(-1, -1, 1, 1);
     if (cell.isEmpty())
         return;
-    const QRectF ring = selected ? cell.adjusted(-2, -2, 2, 2) : cell.adjusted(-0.5, -0.5, -0.5, -0.5);
+    // On tight cells a wide ring would cover the neighbours' labels.
+    const bool bold = selected && !isTight(frame);
+    const double out = bold ? 2 : selected ? 1 : 0;
+    const QRectF ring = cell.adjusted(-out - 0.5, -out - 0.5, out - 0.5, out - 0.5);
     painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(theme.paper, selected ? 4.5 : 3));
+    painter.setPen(QPen(theme.paper, bold ? 4.5 : 3.2));
     painter.drawRoundedRect(ring, 3, 3);
-    painter.setPen(QPen(theme.accent, selected ? 2.5 : 1.2));
+    painter.setPen(QPen(theme.accent, bold ? 2.5 : selected ? 2 : 1.2));
     painter.drawRoundedRect(ring, 3, 3);
 }
 

@@ -13,7 +13,7 @@ QRectF cellRect(const Frame& frame, const Place& place);
 
 /// One panel: a rectangle for each cell, then outlines, edges and marks.
 void drawHeatmap(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel,
-                 std::optional<std::size_t> selected, const Theme& theme);
+                 const Theme& theme);
 /// The ring around the selected cell, or the fainter one under the mouse.
 void drawCellRing(QPainter& painter, const Frame& frame, const Place& place, bool selected,
                   const Theme& theme);

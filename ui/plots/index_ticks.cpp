@@ -47,12 +47,13 @@ double widestTick(const QMap<double, QString>& ticks) {
     return widest;
 }
 
-QString metricLabel(const std::string& name, const std::string& unit, double pixels) {
+QString axisLabel(const std::string& name, const std::string& unit, double pixels) {
     if (unit.empty())
         return qs(name);
-    // "tflops (TFLOP/s)" would say it twice.
+    // The unit of a derived metric says all that its name does.
     const QString both = qs(name + " (" + unit + ")");
-    return unit.ends_with("/s") || textWidth(both, scaledFont(0.92)) > pixels + em() ? qs(unit) : both;
+    const bool telling = metricLabel(name) != name;
+    return telling || textWidth(both, scaledFont(0.92)) > pixels + em() ? qs(unit) : both;
 }
 
 double widestLabel(const GridAxis& axis) {

@@ -1,6 +1,7 @@
 #include "ui/plots/legend.h"
 
 #include "ui/plots/glyphs.h"
+#include "ui/plots/rule_marks.h"
 
 #include <QPainter>
 
@@ -14,12 +15,15 @@ namespace {
 constexpr double legendText = 0.9;
 constexpr double swatchEms = 1.5;
 
+double legendPitch() {
+    return std::round(1.42 * em());
+}
+
 void drawColourBar(QPainter& painter, const QRectF& rect, const ColourBar& scale, const Theme& theme) {
     const QFont font = scaledFont(legendText);
     const double line = 1.4 * em();
-    drawLabel(painter, QRectF(rect.topLeft(), QSizeF(rect.width(), line)), Qt::AlignLeft,
-              scale.title,
-              font, theme.ink);
+    drawLabel(painter, QRectF(rect.topLeft(), QSizeF(rect.width(), line)), Qt::AlignLeft, scale.title, font,
+              theme.ink);
     const QRect bar = QRectF(rect.left(), rect.top() + line + 1, rect.width(), 0.85 * em()).toRect();
     constexpr int steps = 64;
     painter.setRenderHint(QPainter::Antialiasing, false);
@@ -32,7 +36,8 @@ void drawColourBar(QPainter& painter, const QRectF& rect, const ColourBar& scale
 
     const QFont small = scaledFont(0.85);
     const auto& ticks = scale.ticks;
-if (ticks.empty()) return;
+    if (ticks.empty())
+        return;
     const double lastLeft = rect.right() - textWidth(ticks.back().label, small);
     double taken = -1e9;
     for (const auto& tick : ticks) {
@@ -57,12 +62,17 @@ double entryWidth(const LegendEntry& entry) {
 
 void drawEntry(QPainter& painter, const QRectF& rect, const LegendEntry& entry, const Theme& theme) {
     const double height = std::round(em() * 0.95);
-    entry.swatch(painter,
-                 QRectF(std::round(rect.left()), std::round(rect.center().y() - height / 2),
-                        std::round(swatchEms * em()), height),
-                 theme);
-    drawLabel(painter, rect.adjusted((swatchEms + 0.5) * em(), 0, 0, 0), Qt::AlignLeft, entry.label,
-              scaledFont(legendText), mix(theme.ink, theme.muted, 0.5));
+    const double indent = (swatchEms + 0.5) * em();
+    const QFont font = scaledFont(legendText);
+    const QStringList lines = wrapText(entry.label, font, rect.width() - indent + 1);
+    const double middle = lines.size() > 1 ? rect.top() + legendPitch() / 2 : rect.center().y();
+    if (entry.swatch)
+        entry.swatch(painter,
+                     QRectF(std::round(rect.left()), std::round(middle - height / 2),
+                            std::round(swatchEms * em()), height),
+                     theme);
+    drawLines(painter, {rect.left() + indent, std::round(middle - 0.64 * font.pixelSize())}, lines, font,
+              mix(theme.ink, theme.muted, 0.5));
 }
 
 LegendEntry colourEntry(const QString& label, const QColor& colour) {
@@ -71,12 +81,24 @@ LegendEntry colourEntry(const QString& label, const QColor& colour) {
 
 Legend::Legend(const Scene& scene)
     : Legend(scene.scale().bar ? std::vector{*scene.scale().bar} : std::vector<ColourBar>(),
-             legendEntries(scene)) {}
+             legendEntries(scene), ruleNotes(scene.rules())) {}
 
-Legend::Legend(std::vector<ColourBar> bars, std::vector<LegendEntry> entries)
-    : bars_(std::move(bars)), entries_(std::move(entries)) {
-    for (const auto& entry : entries_)
-        widths_.push_back(entryWidth(entry));
+Legend::Legend(std::vector<ColourBar> bars, std::vector<LegendEntry> entries, std::vector<LegendEntry> notes)
+    : bars_(std::move(bars)), entries_(std::move(entries)), notes_(std::move(notes)) {
+    for (const auto* list : {&entries_, &notes_})
+        for (const auto& entry : *list)
+            widths_.push_back(entryWidth(entry));
+}
+
+double Legend::heightOf(std::size_t index, double width) const {
+    if (widths_[index] <= width)
+        return legendPitch();
+    const QFont font = scaledFont(legendText);
+    const QString& label =
+        (index < entries_.size() ? entries_[index] : notes_[index - entries_.size()]).label;
+    const auto lines =
+        wrapText(label, font, std::max<double>(width - (swatchEms + 0.5) * em() + 1, ems(4))).size();
+    return legendPitch() + static_cast<double>((lines - 1) * linePitch(font));
 }
 
 Legend::Flow Legend::flow(double width) const {
@@ -95,30 +117,38 @@ Legend::Flow Legend::flow(double width) const {
         origin = beside ? QPointF(bar.right() + 2 * unit, 0) : QPointF(0, bar.bottom() + 0.3 * unit);
         result.height = bar.bottom();
     }
-    if (entries_.empty())
-        return result;
+    if (!entries_.empty())
+        flowEntries(origin, width - origin.x(), beside, result);
+    for (std::size_t i = entries_.size(); i < widths_.size(); ++i)
+        result.height =
+            result.entries
+                .emplace_back(0, result.height + (i == entries_.size() ? 3 : 0), width, heightOf(i, width))
+                .bottom();
+    return result;
+}
 
-    // Columns are as wide as their own entries, in the fewest rows that then fit.
-    const double pitch = std::round(1.42 * unit);
-    const double room = width - origin.x();
-    const auto least = static_cast<std::size_t>(beside && !bars_.empty() ? 2 : 1);
-    for (std::size_t rows = std::min(least, entries_.size());; ++rows) {
+/// Columns are as wide as their own entries, in the fewest rows that then fit.
+void Legend::flowEntries(QPointF origin, double width, bool beside, Flow& result) const {
+    const double unit = em();
+    for (std::size_t rows = std::min<std::size_t>(beside && !bars_.empty() ? 2 : 1, entries_.size());;
+         ++rows) {
         std::vector<double> columns((entries_.size() + rows - 1) / rows);
         for (std::size_t i = 0; i < entries_.size(); ++i)
-            columns[i / rows] = std::max(columns[i / rows], std::min(widths_[i], room));
-        const double spare = room - std::accumulate(columns.begin(), columns.end(), 0.0);
-        const double gap = std::min(1.5 * unit, spare / std::max(1.0, static_cast<double>(columns.size()) - 1));
+            columns[i / rows] = std::max(columns[i / rows], std::min(widths_[i], width));
+        const double spare = width - std::accumulate(columns.begin(), columns.end(), 0.0);
+        const double gap =
+            std::min(1.5 * unit, spare / std::max(1.0, static_cast<double>(columns.size()) - 1));
         if (columns.size() > 1 && gap < 0.6 * unit)
             continue;
-        double left = origin.x();
+        QPointF corner = origin;
         for (std::size_t i = 0; i < entries_.size(); ++i) {
             if (i > 0 && i % rows == 0)
-                left += columns[i / rows - 1] + gap;
-            result.entries.emplace_back(left, origin.y() + static_cast<double>(i % rows) * pitch,
-                                        columns[i / rows], pitch);
+                corner = {corner.x() + columns[i / rows - 1] + gap, origin.y()};
+            corner.setY(
+                result.entries.emplace_back(corner, QSizeF(columns[i / rows], heightOf(i, width))).bottom());
+            result.height = std::max(result.height, corner.y());
         }
-        result.height = std::max(result.height, origin.y() + static_cast<double>(rows) * pitch);
-        return result;
+        return;
     }
 }
 
@@ -130,8 +160,9 @@ void Legend::draw(QPainter& painter, const QRectF& rect, const Theme& theme) con
     const Flow places = flow(rect.width());
     for (std::size_t i = 0; i < bars_.size(); ++i)
         drawColourBar(painter, places.bars[i].translated(rect.topLeft()), bars_[i], theme);
-    for (std::size_t i = 0; i < entries_.size(); ++i)
-        drawEntry(painter, places.entries[i].translated(rect.topLeft()), entries_[i], theme);
+    for (std::size_t i = 0; i < widths_.size(); ++i)
+        drawEntry(painter, places.entries[i].translated(rect.topLeft()),
+                  i < entries_.size() ? entries_[i] : notes_[i - entries_.size()], theme);
 }
 
 } // namespace plateau::ui

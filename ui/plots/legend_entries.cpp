@@ -13,13 +13,6 @@
 namespace plateau::ui {
 namespace {
 
-QList<QLineF> sidesOf(const QRectF& r) {
-    return {{r.topLeft(), r.topRight()},
-            {r.topRight(), r.bottomRight()},
-            {r.bottomRight(), r.bottomLeft()},
-            {r.bottomLeft(), r.topLeft()}};
-}
-
 template <typename Test>
 bool anyCell(const Scene& scene, const Test& test) {
     for (std::size_t cell = 0; cell < scene.grid().size(); ++cell)
@@ -33,27 +26,24 @@ void addMarksKey(const Scene& scene, std::vector<LegendEntry>& entries) {
     const QColor best = scene.scale().name == "slowdown" ? fastestColour() : QColor(0xd9dde4);
     for (const Role role : {Role::firm, Role::borderline})
         if (scene.marks().outlines && std::ranges::count(reading.roles, role) > 0)
-            entries.push_back({role == Role::firm ? "plateau" : "borderline",
-                                [best, role](QPainter& p, const QRectF& r, const Theme& theme) {
-                                    p.fillRect(r, best);
-                                    drawOutline(p, sidesOf(r), role == Role::firm, 2, theme);
-                                }});
+            entries.push_back(
+                outlineEntry(role == Role::firm ? "plateau" : "borderline", role == Role::firm, best));
     if (scene.marks().picks && reading.pick)
         entries.push_back({"steadiest pick",
-                            [](QPainter& p, const QRectF& r, const Theme&) { drawStar(p, r.center(), 6); }});
+                           [](QPainter& p, const QRectF& r, const Theme&) { drawStar(p, r.center(), 6); }});
     if (scene.marks().picks && !reading.spikes.empty())
         entries.push_back(
             {"spike", [](QPainter& p, const QRectF& r, const Theme&) { drawSpike(p, r.center(), 7); }});
     if (anyCell(scene, [&](auto cell) { return scene.look(cell).tied; }))
         entries.push_back({"fastest or tied", [best](QPainter& p, const QRectF& r, const Theme&) {
-                                p.fillRect(r, best);
-                                drawDot(p, r.topLeft() + QPointF(4, 4), 2, QColor(mapInk));
-                            }});
+                               p.fillRect(r, best);
+                               drawDot(p, r.topLeft() + QPointF(4, 4), 2, QColor(mapInk));
+                           }});
     if (anyCell(scene, [&](auto cell) { return scene.look(cell).noisy; }))
         entries.push_back({"noisy", [](QPainter& p, const QRectF& r, const Theme& theme) {
-                                p.fillRect(r, theme.line);
-                                drawNoisy(p, r, 8);
-                            }});
+                               p.fillRect(r, theme.line);
+                               drawNoisy(p, r, 8);
+                           }});
 }
 
 void addEdgesKey(const Scene& scene, std::vector<LegendEntry>& entries) {
@@ -105,6 +95,13 @@ void addBlanksKey(const Scene& scene, std::vector<LegendEntry>& entries) {
 }
 
 } // namespace
+
+LegendEntry outlineEntry(const QString& label, bool firm, const QColor& fill) {
+    return {label, [firm, fill](QPainter& p, const QRectF& r, const Theme& theme) {
+                p.fillRect(r, fill);
+                drawOutline(p, sidesOf(r.adjusted(1, 0.5, -1, -0.5)), firm, 1.6, theme);
+            }};
+}
 
 std::vector<LegendEntry> legendEntries(const Scene& scene) {
     std::vector<LegendEntry> entries;

@@ -34,22 +34,6 @@ QString sliceTitle(const Scene& scene, const Slices& slices) {
 
 } // namespace
 
-QString groupCaption(const Grid& grid, std::vector<std::string> more) {
-    // The group's title says which of several this is, and the caption may say some of that again.
-    const std::string facts = caption(grid);
-    std::vector<std::string> pieces;
-    for (const QString& part : qs(oneLine(groupTitle(grid.digest(), grid.groupIndex()))).split(" · "))
-        if (!qs(facts).split(" · ").contains(part))
-            pieces.push_back(part.toStdString());
-    pieces.push_back(facts);
-    if (const SweepState state = grid.sweep().state;
-        state != SweepState::finished && state != SweepState::imported)
-        pieces.emplace_back("sweep incomplete");
-    std::ranges::move(more, std::back_inserter(pieces));
-    std::erase(pieces, "");
-    return qs(join(pieces, " · "));
-}
-
 MapChart::MapChart(FigureContent content) : content_(std::move(content)) {}
 
 bool MapChart::hasSlices() const {
@@ -73,7 +57,7 @@ int MapChart::heightFor(int width, int tallest) {
     int below = 0;
     if (hasSlices()) {
         slices_ = slicesThrough(*content_.scene, *content_.selected);
-        const Legend key({}, sliceKey(*content_.scene, *slices_, shown()));
+        const Legend key = sliceKey(*content_.scene, *slices_, shown());
         below = slicesHeight(width, *slices_, key, sliceTitle(*content_.scene, *slices_), !hasMaps());
     }
     if (!hasMaps())
@@ -94,7 +78,7 @@ void MapChart::addTo(Canvas& canvas, const QRect& area, const Theme& theme) {
         if (hasSlices() && content_.exported) {
             slices_ = slicesThrough(scene, *content_.selected);
             reserved = std::min(area.height() / 2,
-                                slicesHeight(area.width(), *slices_, Legend({}, sliceKey(scene, *slices_, shown())),
+                                slicesHeight(area.width(), *slices_, sliceKey(scene, *slices_, shown()),
                                              sliceTitle(scene, *slices_), false));
         }
         sliceArea_ = hasSlices() ? layOutOverview(area, scene, legend_, panel, reserved, layout_) : QRect();
@@ -102,15 +86,9 @@ void MapChart::addTo(Canvas& canvas, const QRect& area, const Theme& theme) {
             layOutMaps(area, scene, legend_, panel, layout_);
         panels_ = MapPanels(content_.scene, layout_.panels, content_.zoom);
         panels_.addTo(canvas, theme);
-        const QString note = QString(content_.exported ? "Panels %1 to %2 of %3; the others do not fit."
-                                                       : "Panels %1 to %2 of %3. Page Up and Page Down reach the others.")
-                                 .arg(qs(formatCount(layout_.panels.front().panel + 1)),
-                                      qs(formatCount(layout_.panels.back().panel + 1)),
-                                      qs(formatCount(scene.panels())));
-        canvas.addDrawing([this, note](QPainter& painter) {
+        canvas.addDrawing([this](QPainter& painter) {
             legend_.draw(painter, layout_.legend, content_.theme);
-            if (!layout_.note.isEmpty())
-                drawLabel(painter, layout_.note, Qt::AlignLeft, note, scaledFont(0.9), content_.theme.caution);
+            drawPanelsNote(painter, layout_, *content_.scene, content_.exported, content_.theme);
         });
     }
     addDetail(canvas);
@@ -129,20 +107,23 @@ void MapChart::addDetail(Canvas& canvas) {
     const Scene& scene = *content_.scene;
     canvas.beginDetail();
     // In an export the star already marks the pick, and without slices a ring would mean nothing.
-    if (content_.selected && (!content_.exported || (hasSlices() && content_.selected != scene.reading().pick &&
-                                                     scene.grid().axes().size() > 1)))
-        canvas.addDrawing(
-            [this](QPainter& painter) { panels_.drawRing(painter, *content_.selected, true, content_.theme); });
+    if (content_.selected &&
+        (!content_.exported ||
+         (hasSlices() && content_.selected != scene.reading().pick && scene.grid().axes().size() > 1)))
+        canvas.addDrawing([this](QPainter& painter) {
+            panels_.drawRing(painter, *content_.selected, true, content_.theme);
+        });
     if (!hasSlices())
         return;
     slices_ = slicesThrough(scene, *content_.selected);
-    sliceKey_ = Legend({}, sliceKey(scene, *slices_, shown()));
+    sliceKey_ = sliceKey(scene, *slices_, shown());
     const QString title = sliceTitle(scene, *slices_);
     layOutSlices(sliceArea_, *slices_, sliceKey_, title, sliceLabelWidth(*slices_, shown()), layout_);
     for (std::size_t i = 0; i < layout_.slices.size(); ++i)
         addSlice(canvas, slices_->slices[i], layout_.slices[i]);
     canvas.addDrawing([this, title](QPainter& painter) {
-        drawLabel(painter, layout_.sliceHeading, Qt::AlignLeft, title, scaledFont(1, true), content_.theme.ink);
+        drawLabel(painter, layout_.sliceHeading, Qt::AlignLeft, title, scaledFont(1, true),
+                  content_.theme.ink);
         sliceKey_.draw(painter, layout_.sliceKey, content_.theme);
     });
 }
@@ -156,12 +137,13 @@ void MapChart::addSlice(Canvas& canvas, const Slice& slice, const SliceBox& box)
                           .name = qs(axis.name),
                           .drawn = true};
     const double labels = sliceLabelWidth(*slices_, shown());
-    const PlotAxis up{.span = shown(),
-                      .ticks = roundTicks(shown(), std::min(box.plot.height() / (2.2 * em()), 8.0)),
-                      .name = box.labelled ? metricLabel(grid.metric().name, slices_->scale.unit(), box.plot.height()) : "",
-                      .labelled = box.labelled,
-                      .ruled = true,
-                      .labelRoom = labels};
+    const PlotAxis up{
+        .span = shown(),
+        .ticks = roundTicks(shown(), std::min(box.plot.height() / (2.2 * em()), 8.0)),
+        .name = box.labelled ? axisLabel(grid.metric().name, slices_->scale.unit(), box.plot.height()) : "",
+        .labelled = box.labelled,
+        .ruled = true,
+        .labelRoom = labels};
     canvas.addPlot(box.plot, box.strip.isEmpty() ? across : PlotAxis{.span = along, .drawn = true}, up,
                    [this, &slice](QPainter& painter, const Frame& frame) {
                        drawSlice(painter, frame, *content_.scene, *slices_, slice, content_.theme);
@@ -184,7 +166,9 @@ std::optional<MapHit> MapChart::hit(QPoint point) const {
         const auto& points = slices_->slices[i].points;
         const Frame frame{rect, Span::ofIndices(points.size())};
         if (rect.contains(point))
-            return MapHit{points[nearestIndex(frame.valueAt(QPointF(point) + QPointF(0.5, 0.5)).x(), points.size())].cell};
+            return MapHit{
+                points[nearestIndex(frame.valueAt(QPointF(point) + QPointF(0.5, 0.5)).x(), points.size())]
+                    .cell};
     }
     return panels_.hit(point);
 }

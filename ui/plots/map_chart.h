@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/plots/captions.h"
 #include "ui/plots/chart.h"
 #include "ui/plots/map_panels.h"
 
@@ -29,7 +30,8 @@ public:
     void addTo(Canvas& canvas, const QRect& area, const Theme& theme) override;
     std::optional<Probe> probe(QPoint point) const override;
 
-    /// Replaces only the slices and the ring, in the canvas's detail. False where the heatmaps must change too.
+    /// Replaces only the slices and the ring, in the canvas's detail. False where the heatmaps must change
+    /// too.
     bool reselect(Canvas& canvas, std::size_t cell, bool wholeRange);
 
     const FigureLayout& layout() const { return layout_; }
@@ -51,8 +53,5 @@ private:
     QRect sliceArea_;
     FigureLayout layout_;
 };
-
-/// The caption of a figure of one group: its title and `caption`, with `more` facts behind them.
-QString groupCaption(const Grid& grid, std::vector<std::string> more = {});
 
 } // namespace plateau::ui

@@ -6,9 +6,11 @@
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/plots/canvas.h"
+#include "ui/plots/glyphs.h"
 #include "ui/plots/heatmap.h"
 #include "ui/plots/index_ticks.h"
 #include "ui/plots/panel_title.h"
+#include "ui/plots/rule_marks.h"
 
 namespace plateau::ui {
 
@@ -33,11 +35,12 @@ void MapPanels::addTo(Canvas& canvas, const Theme& theme) const {
         across.labelled = box.ticksX;
         up.name = box.namesY ? qs(names.y) : "";
         up.labelled = box.ticksY;
-        canvas.addPlot(box.plot, across, up, [scene = scene_, box, theme](QPainter& painter, const Frame& frame) {
-            drawHeatmap(painter, frame, *scene, box.panel, std::nullopt, theme);
-            if (scene->panelAxis() && !box.title.isEmpty())
-                drawPanelTitle(painter, box.title, *scene, box.panel, theme);
-        });
+        canvas.addPlot(box.plot, across, up,
+                       [scene = scene_, box, theme](QPainter& painter, const Frame& frame) {
+                           drawHeatmap(painter, frame, *scene, box.panel, theme);
+                           if (scene->panelAxis() && !box.title.isEmpty())
+                               drawPanelTitle(painter, box.title, *scene, box.panel, theme);
+                       });
     }
 }
 
@@ -71,6 +74,20 @@ std::optional<MapHit> MapPanels::hit(QPoint point) const {
     return std::nullopt;
 }
 
+void drawPanelsNote(QPainter& painter, const FigureLayout& layout, const Scene& scene, bool exported,
+                    const Theme& theme) {
+    if (layout.note.isEmpty())
+        return;
+    const std::string first = formatCount(layout.panels.front().panel + 1);
+    const std::string shown = layout.panels.size() == 1
+                                  ? "Panel " + first
+                                  : "Panels " + first + " to " + formatCount(layout.panels.back().panel + 1);
+    drawLabel(painter, layout.note, Qt::AlignLeft,
+              qs(shown + " of " + formatCount(scene.panels())) +
+                  (exported ? "; the others do not fit." : ". Page Up and Page Down reach the others."),
+              scaledFont(0.9), theme.caution);
+}
+
 QString cellHoverText(const Scene& scene, std::size_t cell) {
     const Grid& grid = scene.grid();
     std::vector<std::string> settings;
@@ -89,6 +106,10 @@ QString cellHoverText(const Scene& scene, std::size_t cell) {
         if (grid[cell].configuration != nullptr)
             lines.push_back(grid.digest().reason(*grid[cell].configuration));
     }
+    if (scene.scale().describe && scene.look(cell).colour.isValid())
+        lines.push_back(scene.scale().describe(cell).toStdString());
+    for (const QString& rule : rulesAt(scene.rules(), cell))
+        lines.push_back(rule.toStdString());
     std::erase(lines, "");
     for (auto& line : lines)
         line = oneLine(line, 80);

@@ -46,6 +46,10 @@ private:
     MapZoom zoom_;
 };
 
+/// Says which panels are shown, where that is not all of them.
+void drawPanelsNote(QPainter& painter, const FigureLayout& layout, const Scene& scene, bool exported,
+                    const Theme& theme);
+
 /// A cell's settings, figures and standing, a line for each.
 QString cellHoverText(const Scene& scene, std::size_t cell);
 

@@ -56,8 +56,9 @@ void parsePageSize(const std::string& text, PageOptions& options) {
     };
     if (numbers.empty() || numbers.size() > 2 || (numbers.size() == 1 && millimetres == 0) ||
         !std::ranges::all_of(numbers, fits))
-        throw Error("takes {} to {} pixels as in 1600x900, or 20 to 1500 mm as in 85x60mm, 7x4in or 85mm, not '{}'",
-                    leastPixels, mostPixels, oneLine(text));
+        throw Error(
+            "takes {} to {} pixels as in 1600x900, or 20 to 1500 mm as in 85x60mm, 7x4in or 85mm, not '{}'",
+            leastPixels, mostPixels, oneLine(text));
     numbers.resize(2);
     const QSizeF size(numbers[0], numbers[1]);
     options.size = millimetres > 0 ? QSize() : size.toSize();
@@ -69,9 +70,9 @@ Page choosePage(const PageOptions& options, const std::function<int(int width, i
     const bool screen = options.preset == Preset::screen && !onPaper;
     // A size on paper with no preset gets the type of the preset that it is nearest to.
     const Preset preset = options.preset != Preset::screen || screen ? options.preset
-                          : options.millimetres.width() < 130      ? Preset::column
-                          : options.millimetres.width() < 280      ? Preset::page
-                                                                   : Preset::slide;
+                          : options.millimetres.width() < 130        ? Preset::column
+                          : options.millimetres.width() < 280        ? Preset::page
+                                                                     : Preset::slide;
     const PresetSizes& sizes = presetSizes.at(static_cast<std::size_t>(preset));
     double dpi = options.dpi > 0 ? options.dpi : sizes.dpi;
     double pointsPerUnit = sizes.pointsPerUnit;

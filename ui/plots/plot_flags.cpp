@@ -13,7 +13,8 @@ namespace {
 std::string escapedName(const std::string& text) {
     std::string result;
     for (const char letter : text)
-        result.append(std::string_view("\\,=:").find(letter) != std::string_view::npos ? 1 : 0, '\\').push_back(letter);
+        result.append(std::string_view("\\,=:").find(letter) != std::string_view::npos ? 1 : 0, '\\')
+            .push_back(letter);
     return result;
 }
 
@@ -31,15 +32,6 @@ std::vector<std::vector<std::string>> splitSettings(const std::string& text) {
     return settings;
 }
 
-std::size_t shownAxis(const Grid& grid, const std::string& name) {
-    std::vector<Axis> axes;
-    for (const GridAxis& axis : grid.axes())
-        axes.push_back({axis.name});
-    if (const auto axis = findAxis(axes, trim(name)))
-        return *axis;
-    throw Error("the figure has no axis '{}'; it shows {}", oneLine(name), oneLine(joinAsList(axisNames(axes))));
-}
-
 std::size_t valueIndex(const GridAxis& axis, const std::string& text) {
     auto found = std::ranges::find(axis.values, text, &Value::text);
     if (found == axis.values.end())
@@ -52,7 +44,8 @@ std::size_t valueIndex(const GridAxis& axis, const std::string& text) {
 
 std::string zoomText(const Scene& scene, const MapZoom& zoom) {
     std::vector<std::string> ranges;
-    for (const auto& [index, span] : {std::pair(scene.xAxis(), zoom.across), std::pair(scene.yAxis(), zoom.up)}) {
+    for (const auto& [index, span] :
+         {std::pair(scene.xAxis(), zoom.across), std::pair(scene.yAxis(), zoom.up)}) {
         if (!index || span == Span::ofIndices(scene.grid().axes()[*index].values.size()))
             continue;
         const GridAxis& axis = scene.grid().axes()[*index];
@@ -72,6 +65,16 @@ std::string sizeText(const PageOptions& page) {
 }
 
 } // namespace
+
+std::size_t shownAxis(const Grid& grid, const std::string& name) {
+    std::vector<Axis> axes;
+    for (const GridAxis& axis : grid.axes())
+        axes.push_back({axis.name});
+    if (const auto axis = findAxis(axes, trim(name)))
+        return *axis;
+    throw Error("the figure has no axis '{}'; it shows {}", oneLine(name),
+                oneLine(joinAsList(axisNames(axes))));
+}
 
 std::size_t parseCell(const Scene& scene, const std::string& text) {
     const Grid& grid = scene.grid();
@@ -96,7 +99,8 @@ MapZoom parseZoom(const Scene& scene, const std::string& text) {
             throw Error("{} goes from panel to panel; keep one panel with --where", oneLine(axis.name));
         const auto from = static_cast<double>(valueIndex(axis, setting[1]));
         const auto to = static_cast<double>(valueIndex(axis, setting[2]));
-        (index == scene.xAxis() ? zoom.across : zoom.up) = {std::min(from, to) - 0.5, std::max(from, to) + 0.5};
+        (index == scene.xAxis() ? zoom.across : zoom.up) = {std::min(from, to) - 0.5,
+                                                            std::max(from, to) + 0.5};
     }
     return zoom;
 }
@@ -110,7 +114,7 @@ MapZoom wholeCells(const MapZoom& zoom) {
 
 std::vector<std::string> plotFlags(const Scene& scene, const ExportOptions& options) {
     const Grid& grid = scene.grid();
-    const View& view = scene.view();
+    const View view = scene.view();
     std::vector<std::string> words;
     const auto add = [&](const char* flag, std::string_view value, bool wanted = true) {
         if (!wanted || value.empty())
@@ -134,6 +138,11 @@ std::vector<std::string> plotFlags(const Scene& scene, const ExportOptions& opti
     add("--others", collapseName(view.collapse), view.collapse != Collapse::best);
     add("--metric", view.metric);
     add("--tolerance", fmt::format("{:.12g}", view.tolerance * 100), view.tolerance != defaultTolerance);
+    add("--elements", formatExact(view.elements.value_or(0)), view.elements.has_value());
+    add("--size-axis", view.sizeAxis);
+    for (const Rule& rule : view.rules)
+        add("--rule",
+            rule.name == formatSettings(rule) ? rule.name : rule.name + ": " + formatSettings(rule));
     add("--colour", scene.scale().name, scene.scale().name != colouringName(Colouring::slowdown));
     if (options.through && options.through != scene.focus()) {
         std::vector<std::string> settings;

@@ -6,10 +6,12 @@
 
 namespace plateau::ui {
 
-/// The words after `plateau plot SOURCE` that draw this figure again, but for `-o FILE` and import flags. The
-/// scene must have been made with its view. `shellLine` quotes them.
+/// The words after `plateau plot SOURCE` that draw this figure again, but for `-o FILE` and import flags.
+/// `shellLine` quotes them.
 std::vector<std::string> plotFlags(const Scene& scene, const ExportOptions& options);
 
+/// The position of the grid's axis of this name. Throws Error.
+std::size_t shownAxis(const Grid& grid, const std::string& name);
 /// "bm=64,bn=128"; an axis that is left out keeps its value in the scene's focus. Throws Error.
 std::size_t parseCell(const Scene& scene, const std::string& text);
 /// "bn=32:128,bm=64:256", for the axes across and up. Throws Error.

@@ -2,6 +2,7 @@
 
 #include "core/analysis/cell_names.h"
 #include "core/support/text.h"
+#include "ui/plots/scene_findings.h"
 
 #include <algorithm>
 #include <numeric>
@@ -37,7 +38,7 @@ std::array<std::optional<std::size_t>, 3> placeAxes(const Grid& grid, const Arra
     for (std::size_t i = 0; i < axes.size(); ++i)
         if (!places.at(i))
             places.at(i) = *next++;
-return places;
+    return places;
 }
 
 } // namespace
@@ -55,7 +56,8 @@ Arrangement Arrangement::fromAxes(const std::vector<std::string>& names) {
 }
 
 Scene::Scene(GroupAnalysis analysis, const SceneOptions& options)
-    : analysis_(std::move(analysis)), scale_(colourScale(analysis_, options.colour)), view_(options.view) {
+    : analysis_(std::move(analysis)), scale_(colourScale(analysis_, options.colour)),
+      rules_(checkRules(analysis_)) {
     build(options.arrangement);
 }
 
@@ -67,13 +69,21 @@ Scene::Scene(GroupAnalysis analysis, const Arrangement& wanted, ColourScale scal
     build(wanted);
 }
 
+View Scene::view() const {
+    View result = grid().view();
+    result.tolerance = reading().tolerance;
+    return result;
+}
+
 void Scene::build(const Arrangement& wanted) {
+    findings_ = std::make_shared<SceneFindings>();
     std::tie(x_, y_, panel_) = std::tuple_cat(placeAxes(grid(), wanted));
     looks_.reserve(grid().size());
     for (std::size_t cell = 0; cell < grid().size(); ++cell) {
         looks_.push_back(lookOf(cell));
         if (looks_.back().kind == CellKind::failed)
-            failures_.insert(grid()[cell].state == CellState::failed ? grid()[cell].configuration->status : Status::failed);
+            failures_.insert(grid()[cell].state == CellState::failed ? grid()[cell].configuration->status
+                                                                     : Status::failed);
     }
     markEdges();
 }
@@ -104,8 +114,8 @@ CellLook Scene::lookOf(std::size_t cell) const {
     if (kind != CellKind::measured)
         return {kind};
     const bool marked = marks_.spreads && grid()[cell].state == CellState::measured;
-    return {kind, marked && reading().tiesWithFastest(grid(), cell), marked && reading().isNoisy(grid(), cell),
-            scale_.colour(cell)};
+    return {kind, marked && reading().tiesWithFastest(grid(), cell),
+            marked && reading().isNoisy(grid(), cell), scale_.colour(cell)};
 }
 
 void Scene::markEdges() {

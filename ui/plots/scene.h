@@ -2,8 +2,9 @@
 
 // A reading prepared for drawing. Making one touches no widget, so it happens off the GUI thread.
 
-#include "core/analysis/analysis.h"
+#include "core/analysis/rule_check.h"
 #include "ui/plots/colour_scale.h"
+#include "ui/plots/figure_kind.h"
 
 #include <set>
 
@@ -27,8 +28,6 @@ struct SceneOptions {
     Arrangement arrangement;
     /// One of `colourNames`; anything else colours by slowdown.
     std::string colour;
-    /// The view that the grid was made with. Figures of several groups look at the others in the same way.
-    View view;
 };
 
 /// Which of the reading's marks a heatmap shows.
@@ -66,6 +65,8 @@ struct Place {
     std::size_t row = 0;
 };
 
+class SceneFindings;
+
 class Scene {
 public:
     Scene(GroupAnalysis analysis, const SceneOptions& options);
@@ -78,7 +79,10 @@ public:
     const Reading& reading() const { return analysis_.reading; }
     const ColourScale& scale() const { return scale_; }
     const MapMarks& marks() const { return marks_; }
-    const View& view() const { return view_; }
+    /// The grid's view, with the reading's tolerance.
+    View view() const;
+    const std::vector<RuleCheck>& rules() const { return rules_; }
+    SceneFindings& findings() const { return *findings_; }
 
     /// Positions among the grid's axes. A grid of fewer than three lacks the last of these.
     std::optional<std::size_t> xAxis() const { return x_; }
@@ -104,15 +108,16 @@ public:
 private:
     std::size_t length(std::optional<std::size_t> axis) const;
     void build(const Arrangement& wanted);
- 
+
     CellKind kindOf(std::size_t cell) const;
-CellLook lookOf(std::size_t cell) const;
+    CellLook lookOf(std::size_t cell) const;
     void markEdges();
 
     GroupAnalysis analysis_;
     ColourScale scale_;
-MapMarks marks_;
-View view_;
+    MapMarks marks_;
+    std::vector<RuleCheck> rules_;
+    std::shared_ptr<SceneFindings> findings_;
     std::optional<std::size_t> x_;
     std::optional<std::size_t> y_;
     std::optional<std::size_t> panel_;

@@ -1,7 +1,10 @@
 #include "ui/plots/slice.h"
 
+#include "core/analysis/cell_names.h"
+#include "core/report/wording.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
+#include "ui/plots/ruler.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,14 +12,10 @@
 namespace plateau::ui {
 namespace {
 
-void include(Span& span, double value) {
-    span = {std::min(span.low, value), std::max(span.high, value)};
-}
-
 void include(Span& span, const Bands& bands) {
     const Span reach = bands.outer.value_or(bands.inner.value_or(Span{bands.median, bands.median}));
-    include(span, reach.low);
-    include(span, reach.high);
+    widen(span, reach.low);
+    widen(span, reach.high);
 }
 
 Span padded(const Span& span) {
@@ -59,15 +58,14 @@ void chooseRanges(const Scene& scene, Slices& result) {
     const auto atLoss = [&](double loss) {
         return grid.metric().higherIsBetter ? yardstick / (1 + loss) : yardstick * (1 + loss);
     };
-    result.level = {yardstick, yardstick};
-    include(result.level, atLoss(scene.reading().level));
+    result.level = levelSpan(grid, scene.reading(), result.scale);
 
     // Far enough to show a cliff's foot, and further where the selected cell is slower than that.
     const auto& through = grid[result.through];
     const double own = through.state == CellState::measured ? scene.reading().loss(grid, result.through) : 0;
     const double reach = std::max({1.1 * cliffLoss, 2.5 * scene.reading().level, 1.3 * own});
     Span zoomed = result.level;
-    include(zoomed, atLoss(1.5 * scene.reading().level));
+    widen(zoomed, atLoss(1.5 * scene.reading().level));
     Span whole = zoomed;
     std::size_t shown = 0;
     for (const Slice& slice : result.slices) {
@@ -84,7 +82,7 @@ void chooseRanges(const Scene& scene, Slices& result) {
     for (const Baseline& baseline : result.baselines) {
         include(whole, baseline.bands);
         if (Span around{yardstick / 1.6, yardstick * 1.6}; around.contains(baseline.bands.median))
-            include(zoomed, baseline.bands.median);
+            widen(zoomed, baseline.bands.median);
     }
     result.whole = padded(whole);
     // A lone point in a window of its own would say nothing about the curve.
@@ -108,6 +106,12 @@ Bands bandsOf(const Grid& grid, const Configuration& configuration, const Scale&
     return bands;
 }
 
+Span levelSpan(const Grid& grid, const Reading& reading, const Scale& scale) {
+    const double yardstick = scale.convert(grid.summary(*reading.yardstick).median);
+    return grid.metric().higherIsBetter ? Span{yardstick / (1 + reading.level), yardstick}
+                                        : Span{yardstick, yardstick * (1 + reading.level)};
+}
+
 Slices slicesThrough(const Scene& scene, std::size_t cell) {
     const Grid& grid = scene.grid();
     Slices result{.through = cell,
@@ -126,11 +130,16 @@ Slices slicesThrough(const Scene& scene, std::size_t cell) {
         if (baseline.status != Status::ok)
             continue;
         const Summary summary = grid.summary(baseline);
-        result.baselines.push_back(
-            {qs(oneLine(grid.digest().row(baseline).facts().baseline, 24) + " " +
-                result.scale.withUnit(summary.median) + ", spread " +
-                (summary.spread ? result.scale.bareSpread(*summary.spread) : "unknown")),
-             bandsOf(grid, baseline, result.scale)});
+        const std::string name = oneLine(grid.digest().row(baseline).facts().baseline, 40);
+        Baseline line{qs(name + ": " + medianWithSpread(summary, result.scale)), qs(name),
+                      bandsOf(grid, baseline, result.scale)};
+        if (grid[cell].state == CellState::measured) {
+            const std::string share = formatPercent(grid.cost(baseline) / grid[cell].cost);
+            line.label +=
+                qs(". " + oneLine(cellName(grid, cell), 60) + " reaches " + share + " of its speed");
+            line.brief = qs(share + " of " + name);
+        }
+        result.baselines.push_back(std::move(line));
     }
     chooseRanges(scene, result);
     // No sample can lie 100 % below its median, so a taller strip would be half nonsense.

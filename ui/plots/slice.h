@@ -35,6 +35,8 @@ struct Slice {
 struct Baseline {
     /// Its name, median and spread.
     QString label;
+    /// Its name, and the share of its speed that the slices' cell reaches.
+    QString brief;
     Bands bands;
 };
 
@@ -54,6 +56,8 @@ struct Slices {
     bool hasSamples = false;
 };
 
+/// From the yardstick to the level, in the unit shown.
+Span levelSpan(const Grid& grid, const Reading& reading, const Scale& scale);
 /// For a scene with at least one measured cell.
 Slices slicesThrough(const Scene& scene, std::size_t cell);
 

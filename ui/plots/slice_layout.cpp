@@ -18,10 +18,15 @@ int placeSliceHeading(const QRect& area, const Legend& key, const QString& title
         keyWidth += static_cast<int>(entryWidth(entry)) + ems(1);
     layout.sliceHeading = QRect(area.left(), area.top(), std::min(titleWidth, area.width()), line);
     if (titleWidth + ems(1.5) + keyWidth <= area.width()) {
-        layout.sliceKey = QRect(area.right() + 1 - keyWidth, area.top(), keyWidth, line);
-        return line;
+        for (const LegendEntry& note : key.notes())
+            keyWidth = std::clamp(static_cast<int>(entryWidth(note)) + 1, keyWidth,
+                                  area.width() - titleWidth - ems(1.5));
+        layout.sliceKey = QRect(area.right() + 1 - keyWidth, area.top(), keyWidth,
+                                static_cast<int>(key.heightFor(keyWidth)));
+        return std::max(line, layout.sliceKey.height());
     }
-    layout.sliceKey = QRect(area.left(), area.top() + line, area.width(), static_cast<int>(key.heightFor(area.width())));
+    layout.sliceKey =
+        QRect(area.left(), area.top() + line, area.width(), static_cast<int>(key.heightFor(area.width())));
     return line + layout.sliceKey.height();
 }
 
@@ -34,7 +39,8 @@ bool wouldStack(int width, const Slices& slices) {
     return slices.slices.size() > 1 && width < ems(5 + 12 * static_cast<double>(slices.slices.size()));
 }
 
-void placeSliceRow(const QRect& area, std::span<const Slice> row, bool strips, double labels, FigureLayout& layout) {
+void placeSliceRow(const QRect& area, std::span<const Slice> row, bool strips, double labels,
+                   FigureLayout& layout) {
     const int top = area.top() + ems(1.2);
     const int height = area.bottom() - ems(2.9) - top;
     const int strip = strips ? std::clamp(height * 28 / 100, ems(2.3), ems(7)) : 0;
@@ -56,8 +62,8 @@ void placeSliceRow(const QRect& area, std::span<const Slice> row, bool strips, d
 
 } // namespace
 
-void layOutSlices(const QRect& area, const Slices& slices, const Legend& key, const QString& title, double labels,
-                  FigureLayout& layout) {
+void layOutSlices(const QRect& area, const Slices& slices, const Legend& key, const QString& title,
+                  double labels, FigureLayout& layout) {
     layout.slices.clear();
     const QRect rest = area.adjusted(0, placeSliceHeading(area, key, title, layout), 0, 0);
     const auto count = static_cast<int>(slices.slices.size());
@@ -77,7 +83,8 @@ int slicesHeight(int width, const Slices& slices, const Legend& key, const QStri
     const int strip = slices.magnified > 0 ? ems(3) : 0;
     if (alone && wouldStack(width, slices))
         return heading + static_cast<int>(slices.slices.size()) * (ems(11) + strip);
-    return heading + strip + (alone ? std::max(ems(14), width * 27 / 100) : std::max(ems(11.5), width * 17 / 100));
+    return heading + strip +
+           (alone ? std::max(ems(14), width * 27 / 100) : std::max(ems(11.5), width * 17 / 100));
 }
 
 } // namespace plateau::ui

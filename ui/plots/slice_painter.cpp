@@ -3,7 +3,7 @@
 #include "core/analysis/cell_names.h"
 #include "ui/common/strings.h"
 #include "ui/plots/glyphs.h"
-#include "ui/plots/legend.h"
+#include "ui/plots/series.h"
 
 #include <QPainter>
 
@@ -21,40 +21,14 @@ QColor innerBandColour(const Theme& theme) {
     return withAlpha(theme.accent, 0.62);
 }
 
-QPen baselinePen(const Theme& theme) {
-    return {theme.good, 1.4, Qt::DashLine, Qt::FlatCap};
-}
-
-/// The part of a polygon on one side of a horizontal line: below it where `sign` is 1.
-QPolygonF cutAt(const QPolygonF& polygon, double y, double sign) {
-    QPolygonF kept;
-    for (qsizetype i = 0; i < polygon.size(); ++i) {
-        const QPointF from = polygon[i];
-        const QPointF to = polygon[(i + 1) % polygon.size()];
-        const bool inside = (from.y() - y) * sign >= 0;
-        if (inside)
-            kept << from;
-        if (inside != ((to.y() - y) * sign >= 0))
-            kept << from + (to - from) * ((y - from.y()) / (to.y() - from.y()));
-    }
-    return kept;
-}
-
-QPolygonF cutTo(const QPolygonF& polygon, const QRectF& rect) {
-    return cutAt(cutAt(polygon, rect.top(), 1), rect.bottom(), -1);
+QPen baselinePen(std::size_t index, const Theme& theme) {
+    constexpr std::array dashes{Qt::DashLine, Qt::DashDotLine, Qt::DotLine};
+    return {theme.good, 1.4, dashes.at(index % dashes.size()), Qt::FlatCap};
 }
 
 QRectF columnOf(const Frame& frame, std::size_t index) {
     const auto at = static_cast<double>(index);
     return {QPointF(frame.x(at - 0.5), frame.rect.top()), QPointF(frame.x(at + 0.5), frame.rect.bottom())};
-}
-
-/// A bar over a span of values, never so thin that it vanishes.
-void drawBandBar(QPainter& painter, const Frame& frame, double x, double width, const Span& span,
-                 const QColor& colour) {
-    const double middle = frame.y((span.low + span.high) / 2);
-    const double height = std::max(1.0, span.size() * frame.stepY());
-    painter.fillRect(QRectF(x - width / 2, middle - height / 2, width, height) & frame.rect, colour);
 }
 
 class SlicePainter {
@@ -67,7 +41,7 @@ public:
     void ground() {
         const QRectF band(QPointF(frame_.rect.left(), frame_.y(slices_.level.high)),
                           QPointF(frame_.rect.right(), frame_.y(slices_.level.low)));
-        painter_.fillRect(band & frame_.rect, theme_.band);
+        drawLevelBand(painter_, band, frame_.rect, theme_);
         for (std::size_t i = 0; i < slice_.points.size(); ++i) {
             const std::size_t cell = slice_.points[i].cell;
             const CellKind kind = scene_.look(cell).kind;
@@ -78,28 +52,43 @@ public:
                 painter_.drawLine(QLineF(x(i), frame_.rect.top(), x(i), frame_.rect.bottom()));
             }
         }
-        painter_.setPen(baselinePen(theme_));
-        for (const Baseline& baseline : slices_.baselines)
-            if (const double y = frame_.y(baseline.bands.median); frame_.up.contains(baseline.bands.median))
-                painter_.drawLine(QLineF(frame_.rect.left(), y, frame_.rect.right(), y));
+    }
+
+    void baselines() {
+        const QFont font = scaledFont(0.85);
+        double taken = -1e9;
+        for (std::size_t i = 0; i < slices_.baselines.size(); ++i) {
+            const Baseline& baseline = slices_.baselines[i];
+            if (!frame_.up.contains(baseline.bands.median))
+                continue;
+            if (baseline.bands.inner)
+                drawBandBar(painter_, frame_, frame_.rect.center().x(), frame_.rect.width(),
+                            *baseline.bands.inner, withAlpha(theme_.good, 0.18));
+            const double y = frame_.y(baseline.bands.median);
+            painter_.setPen(baselinePen(i, theme_));
+            painter_.drawLine(QLineF(frame_.rect.left(), y, frame_.rect.right(), y));
+            // Once, on the side away from the plateau where there is room, and the key says the rest.
+            const double height = 1.15 * font.pixelSize();
+            const bool above =
+                y - height > frame_.rect.top() - em() &&
+                (baseline.bands.median > slices_.level.high || y + height > frame_.rect.bottom());
+            if (&slice_ != &slices_.slices.front() || std::abs(y - taken) < 2 * height ||
+                textWidth(baseline.brief, font) > frame_.rect.width() - 4)
+                continue;
+            taken = y;
+            drawLabel(
+                painter_,
+                QRectF(frame_.rect.left() + 3, above ? y - height - 1 : y + 1, frame_.rect.width(), height),
+                Qt::AlignLeft, baseline.brief, font, mix(theme_.good, theme_.ink, 0.25));
+        }
     }
 
     /// Lines join only cells that are next to each other, so that none passes over what was not measured.
     void curve() {
-        for (std::size_t i = 1; joined_ && i < slice_.points.size(); ++i) {
-            const auto& from = slice_.points[i - 1].bands;
-            const auto& to = slice_.points[i].bands;
-            if (!from || !to)
-                continue;
-            ribbon(i, from->outer, to->outer, withAlpha(theme_.accent, 0.08));
-            ribbon(i, from->inner, to->inner, withAlpha(theme_.accent, 0.2));
-            const QPolygonF line = cutTo(QPolygonF() << QPointF(x(i - 1), frame_.y(from->median))
-                                                     << QPointF(x(i), frame_.y(to->median)),
-                                         frame_.rect);
-            painter_.setPen(
-                QPen(theme_.accent, dense() ? 1.1 : 1.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-            painter_.drawPolyline(line);
-        }
+        std::vector<SeriesPoint> series;
+        for (std::size_t i = 0; joined_ && i < slice_.points.size(); ++i)
+            series.push_back({static_cast<double>(i), slice_.points[i].bands});
+        drawSeriesLine(painter_, frame_, {}, series, {theme_.accent}, dense() ? 1.1 : 1.5);
     }
 
     void points() {
@@ -113,9 +102,13 @@ public:
             }
             const bool selected = point.cell == slices_.through;
             const bool inside = scene_.reading().onPlateau(point.cell);
-            if (dense() && joined_ && !selected && !inside)
+            // A point with no neighbour has no line to stand for it.
+            const bool lone = (i == 0 || !slice_.points[i - 1].bands) &&
+                              (i + 1 == slice_.points.size() || !slice_.points[i + 1].bands);
+            if (dense() && joined_ && !selected && !inside && !lone)
                 continue;
-            whisker(i, *point.bands);
+            drawWhisker(painter_, frame_, {}, {static_cast<double>(i), point.bands},
+                        std::clamp(frame_.stepX() * 0.5, 2.0, 22.0), theme_.accent);
             const QPointF centre(x(i), frame_.y(point.bands->median));
             const double radius = frame_.rect.height() > 14 * em() && !dense() ? 3.4 : 2.4;
             drawDot(painter_, centre, radius + 1.2, theme_.paper);
@@ -145,33 +138,6 @@ private:
     double x(std::size_t index) const { return frame_.x(static_cast<double>(index)); }
     bool dense() const { return frame_.stepX() < 8; }
 
-    void ribbon(std::size_t i, const std::optional<Span>& from, const std::optional<Span>& to,
-                const QColor& colour) {
-        if (!from || !to)
-            return;
-        painter_.setPen(Qt::NoPen);
-        painter_.setBrush(colour);
-        painter_.drawPolygon(cutTo(QPolygonF({{x(i - 1), frame_.y(from->low)},
-                                              {x(i - 1), frame_.y(from->high)},
-                                              {x(i), frame_.y(to->high)},
-                                              {x(i), frame_.y(to->low)}}),
-                                   frame_.rect));
-        painter_.setBrush(Qt::NoBrush);
-    }
-
-    /// Wider than the point's dot, so that even a spread of a pixel shows beside it.
-    void whisker(std::size_t i, const Bands& bands) {
-        const double width = std::clamp(frame_.stepX() * 0.5, 2.0, 22.0);
-        if (bands.outer) {
-            const QColor colour = withAlpha(theme_.accent, 0.55);
-            drawBandBar(painter_, frame_, x(i), 1.5, *bands.outer, colour);
-            for (const double end : {bands.outer->low, bands.outer->high})
-                drawBandBar(painter_, frame_, x(i), width, {end, end}, colour);
-        }
-        if (bands.inner)
-            drawBandBar(painter_, frame_, x(i), width * 0.75, *bands.inner, withAlpha(theme_.accent, 0.45));
-    }
-
     void offScale(std::size_t i) {
         const SlicePoint& point = slice_.points[i];
         const bool above = point.bands->median > frame_.up.high;
@@ -197,37 +163,34 @@ private:
 
 } // namespace
 
-std::vector<LegendEntry> sliceKey(const Scene& scene, const Slices& slices, const Span& shown) {
-    std::vector<LegendEntry> key;
-    for (const Baseline& baseline : slices.baselines)
-        key.push_back({baseline.label + (shown.contains(baseline.bands.median) ? "" : " (off scale)"),
-                       [](QPainter& p, const QRectF& r, const Theme& theme) {
-                           p.setPen(baselinePen(theme));
-                           p.drawLine(QLineF(r.left(), r.center().y(), r.right(), r.center().y()));
-                       }});
+Legend sliceKey(const Scene& scene, const Slices& slices, const Span& shown) {
+    std::vector<LegendEntry> notes;
+    for (std::size_t i = 0; i < slices.baselines.size(); ++i)
+        notes.push_back({slices.baselines[i].label +
+                             (shown.contains(slices.baselines[i].bands.median) ? "" : " (off scale)"),
+                         [i](QPainter& p, const QRectF& r, const Theme& theme) {
+                             p.setPen(baselinePen(i, theme));
+                             p.drawLine(QLineF(r.left(), r.center().y(), r.right(), r.center().y()));
+                         }});
+    std::vector<LegendEntry> key{{"median", [](QPainter& p, const QRectF& r, const Theme& theme) {
+                                      seriesEntry({}, {theme.accent}).swatch(p, r, theme);
+                                  }}};
     const auto block = [](QColor (*colour)(const Theme&)) {
-        return [colour](QPainter& p, const QRectF& r, const Theme& theme) {
-            p.fillRect(r.adjusted(4, 0, 0, 0), colour(theme));
-        };
+        return [colour](QPainter& p, const QRectF& r, const Theme& theme) { p.fillRect(r, colour(theme)); };
     };
     if (slices.magnified > 0)
         key.push_back({slices.hasSamples ? "quartiles" : "spread, centred", block(innerBandColour)});
     if (slices.hasSamples)
         key.push_back({"least to greatest", block(outerBandColour)});
-    key.push_back({"within " + qs(formatPercent(scene.reading().level)),
-                   block([](const Theme& theme) { return theme.band; })});
-    key.push_back({"median", [](QPainter& p, const QRectF& r, const Theme& theme) {
-                       p.setPen(QPen(theme.accent, 1.5));
-                       p.drawLine(QLineF(r.left() + 2, r.center().y(), r.right(), r.center().y()));
-                       drawDot(p, r.center() + QPointF(1, 0), 3, theme.accent);
-                   }});
-    return key;
+    key.push_back(levelEntry(scene.reading().level));
+    return {{}, key, notes};
 }
 
 void drawSlice(QPainter& painter, const Frame& frame, const Scene& scene, const Slices& slices,
                const Slice& slice, const Theme& theme) {
     SlicePainter steps(painter, frame, scene, slices, slice, theme);
     steps.ground();
+    steps.baselines();
     steps.curve();
     steps.edges();
     steps.points();

@@ -14,6 +14,6 @@ void drawSlice(QPainter& painter, const Frame& frame, const Scene& scene, const 
 void drawSpreadStrip(QPainter& painter, const Frame& frame, const Slices& slices, const Slice& slice,
                      const Theme& theme);
 /// `shown` is the range of their scale.
-std::vector<LegendEntry> sliceKey(const Scene& scene, const Slices& slices, const Span& shown);
+Legend sliceKey(const Scene& scene, const Slices& slices, const Span& shown);
 
 } // namespace plateau::ui

@@ -1,0 +1,72 @@
+#include "ui/plots/lettering.h"
+
+#include <QFontMetricsF>
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+namespace plateau::ui {
+
+void drawLabel(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, const QString& text,
+               const QFont& font, const QColor& colour) {
+    painter.setFont(font);
+    painter.setPen(colour);
+    painter.drawText(rect,
+                     static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip,
+                     QFontMetricsF(font).elidedText(text.simplified(), Qt::ElideRight, rect.width() + 1));
+}
+
+double textWidth(const QString& text, const QFont& font) {
+    return std::ceil(QFontMetricsF(font).horizontalAdvance(text));
+}
+
+QStringList wrapText(const QString& text, const QFont& font, double width) {
+    static const QStringList clinging{"%", "·", "=", "ms", "µs", "ns", "ps", "s", "B", "KiB", "MiB"};
+    QStringList words;
+    for (const QString& word : text.simplified().split(' ', Qt::SkipEmptyParts)) {
+        const bool clings = std::ranges::any_of(clinging, [&](const QString& unit) {
+            return word.startsWith(unit) && (word.size() == unit.size() || word[unit.size()].isPunct());
+        });
+        if (!words.isEmpty() && (clings || words.back().endsWith(" =")))
+            words.back() += ' ' + word;
+        else
+            words << word;
+    }
+    const QFontMetricsF metrics(font);
+    QStringList lines;
+    for (QString word : std::as_const(words)) {
+        if (!lines.isEmpty() && metrics.horizontalAdvance(lines.back() + ' ' + word) <= width) {
+            lines.back() += ' ' + word;
+            continue;
+        }
+        while (!word.isEmpty()) {
+            qsizetype fitting = word.size();
+            while (fitting > 2 && (metrics.horizontalAdvance(word.left(fitting)) > width ||
+                                   word[fitting - 1].isHighSurrogate()))
+                fitting = fitting * 15 / 16;
+            lines << word.left(fitting);
+            word.remove(0, fitting);
+        }
+    }
+    return lines;
+}
+
+int linePitch(const QFont& font) {
+    return static_cast<int>(std::lround(font.pixelSize() * 1.28));
+}
+
+void drawLines(QPainter& painter, QPointF corner, const QStringList& lines, const QFont& font,
+               const QColor& colour) {
+    painter.setFont(font);
+    painter.setPen(colour);
+    for (qsizetype i = 0; i < lines.size(); ++i)
+        painter.drawText(corner + QPointF(0, static_cast<double>(font.pixelSize() + i * linePitch(font))),
+                         lines[i]);
+}
+
+int ems(double count) {
+    return static_cast<int>(std::lround(count * em()));
+}
+
+} // namespace plateau::ui

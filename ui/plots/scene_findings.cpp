@@ -1,0 +1,126 @@
+#include "ui/plots/scene_findings.h"
+
+#include "core/support/error.h"
+
+namespace plateau::ui {
+namespace {
+
+constexpr std::size_t mostTimedShapes = 8;
+
+template <typename Slot, typename Find>
+const auto* foundOnce(Slot& slot, const Find& find) {
+    std::call_once(slot.done, [&] {
+        // Another group can lack the view's metric. The figure then says that it has nothing to show.
+        try {
+            slot.found = find();
+        } catch (const Error&) {
+            slot.found.reset();
+        }
+    });
+    return slot.found ? &*slot.found : nullptr;
+}
+
+void mapWorstLosses(const Scene& scene, const GroupAnalysis& own, ShapeFindings& result) {
+    const AcrossShapes& across = result.across;
+    const Grid& grid = *own.grid;
+    GroupAnalysis analysis{.grid = own.grid, .reading = {.roles = std::vector(grid.size(), Role::outside)}};
+    std::vector<double> losses(grid.size());
+    std::vector<CellKind> kinds(grid.size(), CellKind::untried);
+    result.tileOf.resize(grid.size());
+    double greatest = 0;
+    for (std::size_t cell = 0; cell < grid.size(); ++cell)
+        if (grid[cell].state != CellState::untried)
+            kinds[cell] = grid[cell].state == CellState::failed ? CellKind::failed : CellKind::pruned;
+    for (std::size_t index = 0; index < across.tiles.size(); ++index) {
+        const TileRecord& tile = across.tiles[index];
+        const auto cell = grid.find(tile.at);
+        if (!cell)
+            continue;
+        result.tileOf[*cell] = index;
+        kinds[*cell] = CellKind::measured;
+        for (std::size_t shape = 0; shape < across.shapes.size(); ++shape)
+            if (tile.cells[shape] &&
+                (*across.shapes[shape].grid)[*tile.cells[shape]].state == CellState::failed)
+                kinds[*cell] = CellKind::failed;
+        // A worst loss over some of the shapes would flatter the tile.
+        losses[*cell] = tile.measured == across.shapes.size() ? tile.worstLoss : std::nan("");
+        greatest = std::fmax(greatest, losses[*cell]);
+        if (across.isAlwaysOnPlateau(tile))
+            analysis.reading.roles[*cell] = Role::firm;
+    }
+    ColourScale scale = lossScale([losses = std::move(losses)](auto cell) { return losses[cell]; }, greatest,
+                                  "Worst slowdown over the shapes");
+    scale.kind = [kinds = std::move(kinds)](auto cell) { return kinds[cell]; };
+    scale.unknown = "not run on every shape";
+    result.worst = std::make_shared<const Scene>(std::move(analysis), scene.arrangement(), std::move(scale),
+                                                 MapMarks{.edges = false, .picks = false, .spreads = false});
+}
+
+} // namespace
+
+const BlockFindings* SceneFindings::blocks(const Scene& scene) {
+    return foundOnce(blocks_, [&]() -> std::optional<BlockFindings> {
+        auto curve = blockCurve(scene.analysis());
+        if (!curve || curve->points.empty())
+            return std::nullopt;
+        auto rules = checkRules({curve->grid, curve->reading});
+        return BlockFindings{std::move(*curve), std::move(rules)};
+    });
+}
+
+const ShapeFindings* SceneFindings::shapes(const Scene& scene) {
+    return foundOnce(shapes_, [&]() -> std::optional<ShapeFindings> {
+        for (AcrossShapes& across : acrossShapes(scene.grid().sharedDigest(), scene.view())) {
+            for (const GroupAnalysis& shape : across.shapes) {
+                if (shape.grid->groupIndex() != scene.grid().groupIndex() || across.tiles.empty())
+                    continue;
+                const GroupAnalysis own = shape;
+                ShapeFindings result{std::move(across)};
+                mapWorstLosses(scene, own, result);
+                return result;
+            }
+        }
+        return std::nullopt;
+    });
+}
+
+const SizeChart* SceneFindings::sizes(const Scene& scene) {
+    return foundOnce(sizes_, [&]() -> std::optional<SizeChart> {
+        auto charts = sizeCharts(scene.grid().sharedDigest(), scene.view());
+        for (SizeChart& chart : charts)
+            for (const SizeCurve& curve : chart.curves)
+                if (std::ranges::count(curve.points, scene.grid().groupIndex(), &SizePoint::group) > 0)
+                    return std::move(chart);
+        return charts.empty() ? std::nullopt : std::optional(std::move(charts.front()));
+    });
+}
+
+const std::vector<GroupTimes>& SceneFindings::times(const Scene& scene) {
+    static const std::vector<GroupTimes> none;
+    const auto* found = foundOnce(times_, [&] {
+        const Grid& own = scene.grid();
+        View view = scene.view();
+        view.metric.clear();
+        view.axes.clear();
+        for (const GridAxis& axis : own.axes())
+            view.axes.push_back(axis.name);
+        const auto family = shapeFamily(own.digest(), view, own.groupIndex());
+        const std::size_t stride = (family.size() + mostTimedShapes - 1) / mostTimedShapes;
+        std::vector<GroupTimes> result;
+        for (std::size_t i = 0; i < family.size(); ++i) {
+            const bool isOwn = family[i] == own.groupIndex();
+            if (!isOwn && (family.size() - 1 - i) % stride != 0)
+                continue;
+            GroupTimes times{isOwn
+                                 ? scene.analysis()
+                                 : analyse(std::make_shared<const Grid>(own.sharedDigest(), family[i], view),
+                                           view.tolerance)};
+            times.whole = groupTimes(*times.analysis.grid);
+            result.push_back(std::move(times));
+        }
+        return result;
+    });
+    return found != nullptr ? *found : none;
+}
+
+} // namespace plateau::ui
