@@ -1,81 +1,130 @@
 // C = alpha * A * B + beta * C in FP32, row-major, for any m, n and k, on one core.
 //
-// A BK x BN panel of B and a BM x BK panel of A are copied into the order in which they are read, and a
-// micro-kernel multiplies them four rows and two vectors at a time. Small tiles pay for copying and for
-// passes over C; large ones outgrow the caches. It includes no header, so that a tile compiles in a blink.
+// A BK x BN panel of B is packed into the order in which it is read, and stays in the L2 cache while BM x BK
+// panels of A pass by. A micro-kernel holds six rows of C in vector registers. Small tiles pay for packing
+// and for passes over C; large ones outgrow the caches. No header is included, so a tile compiles quickly.
 
-#ifdef __AVX__
+// The micro-kernel's sums take three quarters of the vector registers. The compiler's vector type becomes
+// AVX-512, AVX2 with FMA, SSE or NEON, or scalar code.
+#if defined(__AVX512F__)
+constexpr int lanes = 16;
+constexpr int microVectors = 4;
+#elif defined(__AVX__)
 constexpr int lanes = 8;
+constexpr int microVectors = 2;
 #else
 constexpr int lanes = 4;
+constexpr int microVectors = 2;
 #endif
 using Vector = float __attribute__((vector_size(lanes * 4), aligned(4), may_alias));
 
-constexpr int microRows = 4;
-constexpr int microColumns = 2 * lanes;
+constexpr int microRows = 6;
+constexpr int microColumns = microVectors * lanes;
+constexpr int lineFloats = 16;
 
 constexpr int roundUp(int size, int step) {
     return (size + step - 1) / step * step;
 }
 
-constexpr int least(int a, int b) {
-    return a < b ? a : b;
+constexpr int least(long a, long b) {
+    return static_cast<int>(a < b ? a : b);
 }
 
-alignas(64) static float panelA[roundUp(BM, microRows) * BK];
+// A's rows stay rows, a cache line further apart than they are long, so that they do not share cache sets.
+constexpr int strideA = roundUp(BK, lineFloats) + lineFloats;
+alignas(64) static float panelA[roundUp(BM, microRows) * strideA];
+// B becomes strips of the micro-kernel's width. At C's rim, both panels hold stale values whose products are
+// never stored.
 alignas(64) static float panelB[roundUp(BN, microColumns) * BK];
 
-// Both panels are strips of the micro-kernel's width, padded with zeros at the matrix's rim.
+static inline Vector& vectorAt(const float* address) {
+    return *reinterpret_cast<Vector*>(const_cast<float*>(address));
+}
+
+static inline void copyFloats(float* to, const float* from, int count, const float* later) {
+    int i = 0;
+    for (; i + lanes <= count; i += lanes) {
+        __builtin_prefetch(later + i, 0, 2);
+        vectorAt(to + i) = vectorAt(from + i);
+    }
+    if (i < count)
+        __builtin_memcpy(to + i, from + i, sizeof(float) * (count - i));
+}
+
+// The processor's own prefetcher does not follow from one row to the next.
+constexpr int rowsAhead = 4;
+
 static void packA(const float* A, long stride, int rows, int depth) {
-    float* to = panelA;
-    for (int top = 0; top < rows; top += microRows)
-        for (int step = 0; step < depth; ++step)
-#pragma GCC unroll 4
-            for (int i = 0; i < microRows; ++i)
-                *to++ = top + i < rows ? A[(top + i) * stride + step] : 0;
+    for (int row = 0; row < rows; ++row, A += stride)
+        copyFloats(panelA + row * strideA, A, depth, A + rowsAhead * stride);
 }
 
 static void packB(const float* B, long stride, int columns, int depth) {
-    float* to = panelB;
-    for (int left = 0; left < columns; left += microColumns) {
-        for (int step = 0; step < depth; ++step, to += microColumns) {
-            const float* from = B + step * stride + left;
-            if (left + microColumns <= columns)
-                __builtin_memcpy(to, from, sizeof(float) * microColumns);
-            else
-                for (int j = 0; j < microColumns; ++j)
-                    to[j] = left + j < columns ? from[j] : 0;
+    for (int step = 0; step < depth; ++step, B += stride)
+        for (int left = 0; left < columns; left += microColumns)
+            copyFloats(panelB + left * depth + step * microColumns, B + left, least(microColumns, columns - left),
+                       B + left + rowsAhead * stride);
+}
+
+// C = alpha * a * b + beta * C for microRows x microColumns elements.
+__attribute__((noinline)) static void microKernel(const float* a, const float* b, int depth, float alpha, float beta, float* C,
+                        long stride) {
+    Vector sums[microRows][microVectors] = {};
+    for (int i = 0; i < microRows; ++i)
+        for (int j = 0; j < microColumns; j += lineFloats)
+            __builtin_prefetch(C + i * stride + j, 1, PFC);
+#pragma GCC unroll UNR
+    for (const float* end = a + depth; a != end; ++a, b += microColumns) {
+#if PFB
+#pragma GCC unroll 4
+        for (int j = 0; j < microColumns; j += lineFloats)
+            __builtin_prefetch(b + PFB * microColumns + j);
+#endif
+#pragma GCC unroll 6
+        for (int i = 0; i < microRows; ++i)
+#pragma GCC unroll 4
+            for (int j = 0; j < microVectors; ++j)
+                sums[i][j] += a[i * strideA] * vectorAt(b + j * lanes);
+    }
+#pragma GCC unroll 6
+    for (int i = 0; i < microRows; ++i) {
+#pragma GCC unroll 4
+        for (int j = 0; j < microVectors; ++j) {
+            // With beta = 0, C may hold anything, NaN included, so it is not read.
+            Vector& result = vectorAt(C + i * stride + j * lanes);
+            result = beta == 0 ? alpha * sums[i][j] : alpha * sums[i][j] + beta * result;
         }
     }
 }
 
-static void microKernel(const float* a, const float* b, int depth, float alpha, float* C, long stride,
-                        int rows, int columns) {
-    Vector sums[microRows][2] = {};
-    for (int step = 0; step < depth; ++step, a += microRows, b += microColumns) {
-        const Vector* row = reinterpret_cast<const Vector*>(b);
-#pragma GCC unroll 4
-        for (int i = 0; i < microRows; ++i) {
-            sums[i][0] += a[i] * row[0];
-            sums[i][1] += a[i] * row[1];
-        }
-    }
-#pragma GCC unroll 4
-    for (int i = 0; i < microRows; ++i) {
-        const Vector result[2] = {alpha * sums[i][0], alpha * sums[i][1]};
-        if (i < rows && columns == microColumns) {
-            reinterpret_cast<Vector*>(C + i * stride)[0] += result[0];
-            reinterpret_cast<Vector*>(C + i * stride)[1] += result[1];
-        } else if (i < rows) {
-            for (int j = 0; j < columns; ++j)
-                C[i * stride + j] += result[j / lanes][j % lanes];
+// The same where only `rows` x `columns` of them exist.
+static void microKernelOnRim(const float* a, const float* b, int depth, float alpha, float beta, float* C,
+                             long stride, int rows, int columns) {
+    float whole[microRows][microColumns] = {};
+    for (int i = 0; i < rows; ++i)
+        __builtin_memcpy(whole[i], C + i * stride, sizeof(float) * columns);
+    microKernel(a, b, depth, alpha, beta, whole[0], microColumns);
+    for (int i = 0; i < rows; ++i)
+        __builtin_memcpy(C + i * stride, whole[i], sizeof(float) * columns);
+}
+
+// Six rows of A stay in the L1 cache while the strips of B stream past.
+static void multiplyPanels(int rows, int columns, int depth, float alpha, float beta, float* C, long stride) {
+    for (int i = 0; i < rows; i += microRows) {
+        for (int j = 0; j < columns; j += microColumns) {
+            const float* a = panelA + i * strideA;
+            const float* b = panelB + j * depth;
+            float* corner = C + i * stride + j;
+            if (i + microRows <= rows && j + microColumns <= columns)
+                microKernel(a, b, depth, alpha, beta, corner, stride);
+            else
+                microKernelOnRim(a, b, depth, alpha, beta, corner, stride, least(microRows, rows - i),
+                                 least(microColumns, columns - j));
         }
     }
 }
 
 void gemm(const float* A, const float* B, float* C, int m, int n, int k, float alpha, float beta) {
-    for (long i = 0; i < static_cast<long>(m) * n; ++i)
-        C[i] = beta == 0 ? 0 : beta * C[i];
     for (long left = 0; left < n; left += BN) {
         const int columns = least(BN, n - left);
         for (long front = 0; front < k; front += BK) {
@@ -84,11 +133,8 @@ void gemm(const float* A, const float* B, float* C, int m, int n, int k, float a
             for (long top = 0; top < m; top += BM) {
                 const int rows = least(BM, m - top);
                 packA(A + top * k + front, k, rows, depth);
-                for (int j = 0; j < columns; j += microColumns)
-                    for (int i = 0; i < rows; i += microRows)
-                        microKernel(panelA + i * depth, panelB + j * depth, depth, alpha,
-                                    C + (top + i) * n + left + j, n, least(microRows, rows - i),
-                                    least(microColumns, columns - j));
+                // Only the first pass over C scales it.
+                multiplyPanels(rows, columns, depth, alpha, front == 0 ? beta : 1, C + top * n + left, n);
             }
         }
     }
