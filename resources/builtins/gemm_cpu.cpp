@@ -4,8 +4,8 @@
 // panels of A pass by. A micro-kernel holds six rows of C in vector registers. Small tiles pay for packing
 // and for passes over C; large ones outgrow the caches. No header is included, so a tile compiles quickly.
 
-// The micro-kernel's sums take three quarters of the vector registers. The compiler's vector type becomes
-// AVX-512, AVX2 with FMA, SSE or NEON, or scalar code.
+// The compiler turns its vector type into AVX-512, AVX2 with FMA, SSE, NEON or scalar code. The
+// micro-kernel's sums take 24 of AVX-512's 32 registers, and otherwise 12.
 #if defined(__AVX512F__)
 constexpr int lanes = 16;
 constexpr int microVectors = 4;
@@ -41,6 +41,7 @@ static inline Vector& vectorAt(const float* address) {
     return *reinterpret_cast<Vector*>(const_cast<float*>(address));
 }
 
+// Meanwhile asks for as many floats at `later`.
 static inline void copyFloats(float* to, const float* from, int count, const float* later) {
     int i = 0;
     for (; i + lanes <= count; i += lanes) {
@@ -62,29 +63,42 @@ static void packA(const float* A, long stride, int rows, int depth) {
 static void packB(const float* B, long stride, int columns, int depth) {
     for (int step = 0; step < depth; ++step, B += stride)
         for (int left = 0; left < columns; left += microColumns)
-            copyFloats(panelB + left * depth + step * microColumns, B + left, least(microColumns, columns - left),
-                       B + left + rowsAhead * stride);
+            copyFloats(panelB + left * depth + step * microColumns, B + left,
+                       least(microColumns, columns - left), B + left + rowsAhead * stride);
 }
 
-// C = alpha * a * b + beta * C for microRows x microColumns elements.
-__attribute__((noinline)) static void microKernel(const float* a, const float* b, int depth, float alpha, float beta, float* C,
-                        long stride) {
+// What the micro-kernel multiplies: microRows of A's panel by one strip of B's.
+struct Product {
+    const float* a;
+    const float* b;
+    int depth;
+    float alpha;
+    float beta;
+    // The rows of A that will be packed in place of `a`. They are fetched meanwhile.
+    const float* nextA;
+    long strideOfNext;
+};
+
+// C = alpha * a * b + beta * C for microRows x microColumns elements. One copy of it compiles faster than
+// two.
+[[gnu::noinline]] static void microKernel(const Product& product, float* C, long stride) {
+    const auto [a, b, depth, alpha, beta, nextA, strideOfNext] = product;
     Vector sums[microRows][microVectors] = {};
     for (int i = 0; i < microRows; ++i)
         for (int j = 0; j < microColumns; j += lineFloats)
-            __builtin_prefetch(C + i * stride + j, 1, PFC);
-#pragma GCC unroll UNR
-    for (const float* end = a + depth; a != end; ++a, b += microColumns) {
-#if PFB
-#pragma GCC unroll 4
-        for (int j = 0; j < microColumns; j += lineFloats)
-            __builtin_prefetch(b + PFB * microColumns + j);
-#endif
+            __builtin_prefetch(C + i * stride + j, 1, 2);
+    for (long line = 0; line < depth; line += lineFloats) {
 #pragma GCC unroll 6
         for (int i = 0; i < microRows; ++i)
+            __builtin_prefetch(nextA + i * strideOfNext + line, 0, 2);
+        const long end = least(line + lineFloats, depth);
+#pragma GCC unroll 2
+        for (long step = line; step < end; ++step)
+#pragma GCC unroll 6
+            for (int i = 0; i < microRows; ++i)
 #pragma GCC unroll 4
-            for (int j = 0; j < microVectors; ++j)
-                sums[i][j] += a[i * strideA] * vectorAt(b + j * lanes);
+                for (int j = 0; j < microVectors; ++j)
+                    sums[i][j] += a[i * strideA + step] * vectorAt(b + step * microColumns + j * lanes);
     }
 #pragma GCC unroll 6
     for (int i = 0; i < microRows; ++i) {
@@ -98,27 +112,25 @@ __attribute__((noinline)) static void microKernel(const float* a, const float* b
 }
 
 // The same where only `rows` x `columns` of them exist.
-static void microKernelOnRim(const float* a, const float* b, int depth, float alpha, float beta, float* C,
-                             long stride, int rows, int columns) {
+static void microKernelOnRim(const Product& product, float* C, long stride, int rows, int columns) {
     float whole[microRows][microColumns] = {};
     for (int i = 0; i < rows; ++i)
         __builtin_memcpy(whole[i], C + i * stride, sizeof(float) * columns);
-    microKernel(a, b, depth, alpha, beta, whole[0], microColumns);
+    microKernel(product, whole[0], microColumns);
     for (int i = 0; i < rows; ++i)
         __builtin_memcpy(C + i * stride, whole[i], sizeof(float) * columns);
 }
 
 // Six rows of A stay in the L1 cache while the strips of B stream past.
-static void multiplyPanels(int rows, int columns, int depth, float alpha, float beta, float* C, long stride) {
-    for (int i = 0; i < rows; i += microRows) {
+static void multiplyPanels(Product product, float* C, long stride, int rows, int columns) {
+    for (int i = 0; i < rows; i += microRows, product.nextA += microRows * product.strideOfNext) {
+        product.a = panelA + i * strideA;
         for (int j = 0; j < columns; j += microColumns) {
-            const float* a = panelA + i * strideA;
-            const float* b = panelB + j * depth;
-            float* corner = C + i * stride + j;
+            product.b = panelB + j * product.depth;
             if (i + microRows <= rows && j + microColumns <= columns)
-                microKernel(a, b, depth, alpha, beta, corner, stride);
+                microKernel(product, C + i * stride + j, stride);
             else
-                microKernelOnRim(a, b, depth, alpha, beta, corner, stride, least(microRows, rows - i),
+                microKernelOnRim(product, C + i * stride + j, stride, least(microRows, rows - i),
                                  least(microColumns, columns - j));
         }
     }
@@ -134,7 +146,9 @@ void gemm(const float* A, const float* B, float* C, int m, int n, int k, float a
                 const int rows = least(BM, m - top);
                 packA(A + top * k + front, k, rows, depth);
                 // Only the first pass over C scales it.
-                multiplyPanels(rows, columns, depth, alpha, front == 0 ? beta : 1, C + top * n + left, n);
+                const Product product{
+                    panelA, panelB, depth, alpha, front == 0 ? beta : 1, A + (top + rows) * k + front, k};
+                multiplyPanels(product, C + top * n + left, n, rows, columns);
             }
         }
     }

@@ -7,8 +7,9 @@ struct alignas(64) TensorMap {
     unsigned char opaque[128];
 };
 
+// Waits for all threads of the cluster. It publishes new barriers, and no other writes.
 __device__ inline void syncCluster() {
-    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+    asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
 // All four warps of a warpgroup set their registers per thread together. What one gives up, others may take.
@@ -62,7 +63,8 @@ __device__ inline void prefetchMap(const TensorMap& map) {
     asm volatile("prefetch.tensormap [%0];" ::"l"(&map));
 }
 
-// Copies the box at (x, y) to this block, or to all blocks in the mask, and counts its bytes at each one's barrier.
+// Copies the box at (x, y) to this block, or to all blocks in the mask, and counts its bytes at each one's
+// barrier.
 template <bool Multicast>
 __device__ inline void loadBox(unsigned to, const TensorMap& map, int x, int y, unsigned barrier,
                                unsigned short mask) {
