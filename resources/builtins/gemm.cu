@@ -66,7 +66,8 @@ struct Operands {
     }
 };
 
-// A warp adds 16 x WN results to beta times the part of C at `corner`, of which only `rows` x `columns` exist.
+// A warp adds 16 x WN results to beta times the part of C at `corner`, of which only `rows` x `columns`
+// exist.
 __device__ inline void storeBand(const float* band, float* corner, long long stride, int rows, int columns,
                                  float beta) {
     // Several reads of C are under way at once.
@@ -169,8 +170,8 @@ extern "C" __global__ void __launch_bounds__(threads, threads < 512 ? 512 / thre
 #pragma unroll
             for (int j = 0; j < TN; j += 4)
                 if (const float* sum = sums[i] + j; i / 4 * 16 == row)
-                    floatsAt<4>(band + (laneRow + i % 4) * WN + laneColumn + 8 * j) = {
-                        alpha * sum[0], alpha * sum[1], alpha * sum[2], alpha * sum[3]};
+                    floatsAt<4>(band + (laneRow + i % 4) * WN + laneColumn +
+                                8 * j) = {alpha * sum[0], alpha * sum[1], alpha * sum[2], alpha * sum[3]};
         __syncwarp();
         const long long bandTop = top + warpRow + row;
         storeBand(band, C + bandTop * n + left + warpColumn, n, m - bandTop, n - left - warpColumn, beta);

@@ -13,7 +13,7 @@ __device__ inline Floats<Width>& floatsAt(const float* address) {
     return *reinterpret_cast<Floats<Width>*>(const_cast<float*>(address));
 }
 
-// Loops address shared memory in bytes with 32 bits. With pointers, the compiler does more sums, in 64 bits.
+// The main loop keeps 32-bit byte addresses of shared memory, since pointers cost it 64-bit arithmetic.
 __device__ inline unsigned sharedAddress(const float* pointer) {
     return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
@@ -53,7 +53,8 @@ __device__ inline void awaitCopies() {
 #endif
 }
 
-// One thread's share in copying a window of Rows x Columns as it slides along a matrix. Of the block's `Threads`, `Across` share a row, and element (row, column) lands at row * RowStep + column * ColumnStep.
+// One thread's share in copying a window of Rows x Columns as it slides along a matrix. Of the block's
+// `Threads`, `Across` share a row, and element (row, column) lands at row * RowStep + column * ColumnStep.
 template <int Threads, int Rows, int Columns, int Width, int Across, int RowStep, int ColumnStep>
 struct Window {
     const int firstRow = threadIdx.x / Across;
@@ -66,7 +67,8 @@ struct Window {
 
     __device__ Window(const float* matrix, int rows, int columns, int top, int left, const float* place)
         : stride(columns), from(matrix + (top + firstRow) * stride + left + firstColumn),
-          to(sharedAddress(place + firstRow * RowStep + firstColumn * ColumnStep)), rowsLeft(rows - top - firstRow), columnsLeft(columns - left - firstColumn) {}
+          to(sharedAddress(place + firstRow * RowStep + firstColumn * ColumnStep)),
+          rowsLeft(rows - top - firstRow), columnsLeft(columns - left - firstColumn) {}
 
     __device__ void copy() const {
         constexpr int down = Threads / Across;
@@ -75,8 +77,8 @@ struct Window {
 #pragma unroll
             for (int column = 0; column < Columns; column += Across * Width)
                 if (row + down <= Rows || firstRow < Rows - row)
-                    startCopy<Width>(to + 4 * (row * RowStep + column * ColumnStep), from + row * stride + column,
-                                     (row < rowsLeft) & (column < columnsLeft));
+                    startCopy<Width>(to + 4 * (row * RowStep + column * ColumnStep),
+                                     from + row * stride + column, (row < rowsLeft) & (column < columnsLeft));
     }
 
     __device__ void slide(int rows, int columns, int bytesInRing) {

@@ -79,8 +79,7 @@ struct Product {
     long strideOfNext;
 };
 
-// C = alpha * a * b + beta * C for microRows x microColumns elements. One copy of it compiles faster than
-// two.
+// C = alpha * a * b + beta * C for microRows x microColumns elements. Inlining would only slow the compiler.
 [[gnu::noinline]] static void microKernel(const Product& product, float* C, long stride) {
     const auto [a, b, depth, alpha, beta, nextA, strideOfNext] = product;
     Vector sums[microRows][microVectors] = {};
