@@ -55,16 +55,17 @@ void writeTemplate(const TemplateFiles& files, const fs::path& folder) {
 std::string whatToRunNext(const TemplateFiles& files, const fs::path& folder) {
     std::vector<std::string> paths;
     std::vector<std::vector<std::string>> steps;
-    for (const auto& file : files) {
-        const fs::path path = folder / file.first;
+    for (const auto& [name, text] : files) {
+        const fs::path path = folder / name;
         paths.push_back(path);
-        if (path.extension() != ".toml")
+        // A Python script carries its spec in a comment.
+        if (path.extension() != ".toml" && text.find("[tool.plateau]") == std::string_view::npos)
             continue;
         steps.push_back({shellLine({"plateau", "check", path}), "try one cell"});
         steps.push_back({shellLine({"plateau", "run", path}), "sweep the grid"});
     }
     steps.push_back({"plateau gui", "look at the sweep"});
-    return fmt::format("Wrote {}. They run as they are:\n\n{}", joinAsList(paths), textTable(steps, "ll"));
+    return fmt::format("Wrote {}, ready to run:\n\n{}", joinAsList(paths), textTable(steps, "ll"));
 }
 
 } // namespace

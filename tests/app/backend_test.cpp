@@ -2,6 +2,7 @@
 
 #include "core/support/text.h"
 #include "tests/app/backend_fixture.h"
+#include "tests/app/verified_rows.h"
 
 namespace plateau::test {
 namespace {
@@ -180,9 +181,7 @@ TEST_P(Backends, TheBuiltInGemmIsRightOnOddShapesWithANonZeroBeta) {
     const Sweep sweep =
         box.sweep({onGpu() ? "gemm" : "gemm-cpu", "--axis", "bm=48,128", "--axis", "bn=96", "--axis", "bk=8",
                    "--shape", "67x131x37", "--shape", "300x200x64", "--shape", "1x1x1"});
-    ASSERT_EQ(sweep.rows.size(), 6U);
-    for (const Row& row : sweep.rows)
-        EXPECT_TRUE(row.status == Status::ok && row.facts().outputVerified) << row.facts().reason;
+    expectEveryRowVerified(sweep, 6);
 }
 
 TEST_P(Backends, TemplatedEntriesAndSixteenBitTypesWork) {

@@ -110,7 +110,7 @@ TEST_F(CommandLine, BadInputIsOneLineOnStandardErrorAndStatusTwo) {
         {{}, "a command is needed"},
         {{"dance"}, "no command 'dance'"},
         {{"run"}, "say what to run"},
-        {{"run", "gem"}, "gemm and gemm-cpu"},
+        {{"run", "gem"}, "gemm, gemm-bf16, gemm-cpu"},
         {{"run", "absent.toml"}, "No such file"},
         {{"run", "gemm-cpu", "--axes", "bm=1"}, "'--axes' was not expected"},
         {{"run", "gemm-cpu", "--axis", "bm=8", "--axis", "BM=16"}, "twice"},

@@ -30,6 +30,13 @@ TEST(Init, TheCommandTemplateRunsAsItIs) {
         EXPECT_EQ(row.status, Status::ok) << row.facts().reason;
 }
 
+TEST(Init, ThePythonTemplateRunsAsItIs) {
+    const Sandbox box;
+    EXPECT_THAT(box.plateau({"init", "python"}).output, HasSubstr("plateau run sweep.py"));
+    expectEveryRowVerified(box.sweep({"sweep.py", "--axis", "bm=4,16", "--axis", "bn=16", "--shape", "32"}),
+                           2);
+}
+
 TEST(Init, WithoutAKindOrAGpuItWritesForTheCpu) {
     Sandbox box;
     box.variables["CUDA_VISIBLE_DEVICES"] = "";

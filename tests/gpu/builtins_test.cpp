@@ -22,7 +22,7 @@ protected:
 
     /// The compiler's log for a cell such as "bm=64 bn=64 bk=8".
     std::string logOf(const std::string& builtin, const std::string& cell, const std::string& target,
-                      const std::string& shape = "4096") const {
+                      const std::string& shape = "4096x4096x4096") const {
         Spec spec = loadSpec(builtin);
         for (const auto& setting : split(cell, ' '))
             overrideAxis(spec, parseAxis(setting));
@@ -89,7 +89,7 @@ TEST_F(GpuBuiltins, GemmIsRightWithTuringsCopiesAndDoesNotReadCWhereBetaIsZero) 
 }
 
 TEST_F(GpuBuiltins, GemmBf16IsRightWhereTilesOverhangAndBlocksTakeSeveral) {
-    const Finished probe = box.plateau({"check", "gemm-bf16", "--shape", "8"});
+    const Finished probe = box.plateau({"check", "gemm-bf16", "--shape", "8x8x8"});
     if (probe.errors.find("sm_90a") != std::string::npos && probe.exit.status == 2)
         GTEST_SKIP() << probe.errors;
     // Each arrangement of consumers and clusters, and each swizzle.

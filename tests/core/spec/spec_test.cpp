@@ -136,7 +136,7 @@ TEST(Overrides, AxesTakeListsRangesAndWords) {
 TEST(Overrides, ShapesGoByOrderOrByName) {
     Spec spec = loadSpec("gemm-cpu");
     overrideShapes(spec, {"1x2x3", "K=7,m=5"});
-    EXPECT_THAT(spec.shapes, ElementsAre(ElementsAre(1, 2, 3), ElementsAre(5, 512, 7)));
+    EXPECT_THAT(spec.shapes, ElementsAre(ElementsAre(1, 2, 3), ElementsAre(5, 1024, 7)));
     for (const char* bad : {"1x2", "q=1", "0x1x1", "m=1,m=2", "big", "1.5x1x1"})
         EXPECT_THAT(errorOf([&] { overrideShapes(spec, {bad}); }), HasSubstr(bad));
     EXPECT_THAT(errorOf([&] { overrideAxis(spec, parseAxis("bq=1")); }), HasSubstr("bm, bn and bk"));
