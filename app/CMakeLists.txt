@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-plateau_library(plateau_flags FOLDERS . PUBLIC plateau_analysis plateau_store PRIVATE CLI11::CLI11)
+plateau_library(plateau_flags FOLDERS . PUBLIC plateau_compare plateau_store PRIVATE CLI11::CLI11)
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 add_executable(plateau ${commands})

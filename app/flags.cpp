@@ -90,6 +90,10 @@ void Flags::require(const std::string& name) {
     app_->get_option(name)->required();
 }
 
+void Flags::remove(const std::string& name) {
+    app_->remove_option(app_->get_option(name));
+}
+
 void Flags::footer(const std::string& text) {
     app_->footer(text);
 }

@@ -44,6 +44,8 @@ public:
                const std::string& help);
     /// Makes a flag that was already added compulsory.
     void require(const std::string& name);
+    /// Takes a flag back, so that it can be added anew.
+    void remove(const std::string& name);
     void footer(const std::string& text);
 
     /// False if help was asked for and printed. Throws Error on a mistake.

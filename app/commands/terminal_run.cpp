@@ -1,6 +1,7 @@
 #include "app/commands/terminal_run.h"
 
 #include "app/commands/progress_line.h"
+#include "core/compare/output.h"
 #include "core/report/report.h"
 #include "core/spec/overrides.h"
 #include "core/store/database.h"
@@ -127,9 +128,14 @@ int runAndReport(const RunRequest& request, const View& view, bool json) {
     std::fputs(summary(request, result).c_str(), stderr); // A closed terminal is no reason to fail now.
     if (result.stopped)
         return exitInterrupted;
-    if (result.sweep != 0)
+    if (result.sweep != 0 && result.paired) {
+        const auto sweep = std::make_shared<const Sweep>(loadSweep(request.database, result.sweep));
+        printResult((json ? jsonComparison : textComparison)(compareSweeps(sweep, sweep, {.view = view}),
+                                                             std::nullopt));
+    } else if (result.sweep != 0) {
         printResult(
             (json ? jsonReport : textReport)(analyse(loadSweep(request.database, result.sweep), view)));
+    }
     return exitDone;
 }
 

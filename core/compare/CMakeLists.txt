@@ -1,1 +1,2 @@
-plateau_library(plateau_compare FOLDERS . PUBLIC plateau_report PRIVATE nlohmann_json::nlohmann_json)
+plateau_library(plateau_compare FOLDERS .
+    PUBLIC plateau_report PRIVATE plateau_store plateau_worker nlohmann_json::nlohmann_json)

@@ -1,0 +1,152 @@
+#include "core/compare/output.h"
+
+#include "core/compare/phrases.h"
+#include "core/compare/tables.h"
+#include "core/report/text_table.h"
+#include "core/report/wording.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+constexpr std::size_t mostGroupsDrawn = 12;
+
+struct Depth {
+    std::size_t rows;
+    std::size_t groups;
+    bool full;
+};
+
+std::size_t changesIn(const Tally& tally) {
+    return tally[Change::slower] + tally[Change::newlyFails] + tally[Change::faster] + tally[Change::newlyWorks];
+}
+
+void addCellTables(doc::Document& document, const GroupComparison& group, const Depth& depth, int level) {
+    const bool decided = changesIn(group.tally) + group.tally[Change::same] > 0;
+    for (const Change change : {Change::newlyFails, Change::slower, Change::faster, Change::newlyWorks, Change::unclear,
+                                Change::same, Change::onlyFirst, Change::onlySecond}) {
+        const bool minor = change == Change::same || change == Change::onlyFirst || change == Change::onlySecond ||
+                           (change == Change::unclear && decided);
+        // A few cells are listed whatever their verdicts.
+        if (minor && group.cells.size() > depth.rows && (!depth.full || change == Change::same))
+            continue;
+        const std::string name(changeName(change));
+        document.add({toUpper(name.substr(0, 1)) + name.substr(1), level},
+                     changeTable(group, change, minor ? std::min<std::size_t>(depth.rows, 12) : depth.rows));
+    }
+}
+
+void addGroupPart(doc::Document& document, const Comparison& comparison, std::size_t index, const Depth& depth, bool drawn) {
+    const GroupComparison& group = comparison.groups[index];
+    const bool several = comparison.groups.size() > 1;
+    const int level = several ? 2 : 1;
+    if (several) {
+        document.add(doc::Heading{group.title});
+        document.add(doc::Paragraph{tallyHeadline(group.tally, comparedNoun(group)) + "."});
+    }
+    document.add(doc::Paragraph{std::string(trim(plateauSentence(group) + " " + picksSentence(group)))});
+    if (drawn && group.grid(0).size() > 1)
+        document.add(doc::Figure{.kind = "overview", .subject = index,
+                                 .description = "Both builds' heatmaps, the change in each cell, and slices through both"});
+    else
+        document.add(doc::Paragraph{comparisonCaption(comparison, group), doc::Tone::aside});
+    addCellTables(document, group, depth, level);
+    if (depth.full || (!several && group.cells.size() > depth.rows))
+        document.add({"Plateaus", level}, plateausTable(group, depth.rows));
+    if (depth.full) {
+        document.add({"Edges", level}, edgesTable(group));
+        document.add({"Not measured", level}, failuresTable(group));
+    }
+}
+
+doc::Document comparisonDocument(const Comparison& comparison, const std::optional<Gate>& gate, const Depth& depth) {
+    const bool several = comparison.groups.size() > 1;
+    doc::Document document{.title = fmt::format("{} against {}", comparison.names[1], comparison.names[0])};
+    document.add(doc::Paragraph{tallyHeadline(comparison.tally, several ? "cell" : comparedNoun(comparison.groups.front())) + ".", doc::Tone::lead});
+    document.add(doc::Paragraph{std::string(trim(tallySentence(comparison, comparison.tally) + " " + controlSentence(comparison)))});
+    if (gate)
+        document.add(doc::Paragraph{gateSentence(*gate), gate->outcome == GateOutcome::passed ? doc::Tone::plain : doc::Tone::warning});
+    if (several)
+        document.add(groupsTable(comparison));
+
+    std::vector<std::size_t> told;
+    for (std::size_t index = 0; index < comparison.groups.size(); ++index)
+        if (depth.full || !several || changesIn(comparison.groups[index].tally) > 0 || (index == 0 && comparison.tally[Change::same] == 0))
+            told.push_back(index);
+    std::ranges::stable_partition(told, [&](auto index) {
+        const Tally& tally = comparison.groups[index].tally;
+        return tally[Change::slower] + tally[Change::newlyFails] > 0;
+    });
+    for (std::size_t nth = 0; nth < std::min(told.size(), depth.groups); ++nth)
+        addGroupPart(document, comparison, told[nth], depth, depth.full && nth < mostGroupsDrawn);
+    if (told.size() > depth.groups)
+        document.add(doc::Paragraph{fmt::format("Left out: {}, which --where picks.", formatCount(told.size() - depth.groups, "more group")), doc::Tone::aside});
+
+    document.add(doc::Heading{"What differs"});
+    document.add(differencesTable(comparison));
+    document.add(doc::Paragraph{unrecordedSentence(comparison), doc::Tone::aside});
+    return document;
+}
+
+void addWarningList(doc::Document& document, const Comparison& comparison) {
+    doc::List list;
+    for (const Warning& warning : comparison.warnings)
+        list.items.push_back(warning.message);
+    document.add({"Warnings and notes"}, list);
+}
+
+constexpr Depth summaryDepth{.rows = 8, .groups = 6, .full = false};
+
+} // namespace
+
+doc::Document comparisonSummary(const Comparison& comparison, const std::optional<Gate>& gate) {
+    doc::Document document = comparisonDocument(comparison, gate, summaryDepth);
+    addWarningList(document, comparison);
+    return document;
+}
+
+doc::Document comparisonReport(const Comparison& comparison, const std::optional<Gate>& gate, const std::string& command) {
+    doc::Document document = comparisonDocument(comparison, gate, {.rows = 30, .groups = 100, .full = true});
+    addWarningList(document, comparison);
+    document.add({"Machine and build"}, originsTable(comparison));
+    document.add({"To reproduce this"}, doc::Code{command});
+    return document;
+}
+
+std::string textOfCell(const Comparison& comparison, const GroupComparison& group, const ComparedCell& cell) {
+    std::vector<std::vector<std::string>> rows{{"", comparison.names[0], comparison.names[1]}};
+    for (const auto& [what, values] : sideBySide(group, cell))
+        rows.push_back({what, values[0], values[1]});
+    const std::string reason = verdictReason(group, cell);
+    return oneLine(fmt::format("{}: {}{}{}.", comparedName(group, cell), changeName(cell.change),
+                               cell.judgement ? ", " + changeInTime(*cell.judgement) : "",
+                               reason.empty() ? "" : " (" + reason + ")"), 2000) +
+           "\n\n" + textTable(rows, "lll");
+}
+
+std::string textComparison(const Comparison& comparison, const std::optional<Gate>& gate) {
+    std::string text;
+    const auto line = [](const std::string& words) { return oneLine(words, 4000) + "\n"; };
+    bool afterHeading = false;
+    for (const doc::Block& block : comparisonDocument(comparison, std::nullopt, summaryDepth).blocks) {
+        if (const auto* heading = std::get_if<doc::Heading>(&block)) {
+            text += (heading->level == 1 && comparison.groups.size() > 1 ? "\n== " : "\n") + line(heading->text);
+        } else if (const auto* paragraph = std::get_if<doc::Paragraph>(&block)) {
+            text += (paragraph->tone == doc::Tone::aside && !afterHeading ? "\n" : "") + line(paragraph->text);
+        } else if (const auto* table = std::get_if<doc::Table>(&block)) {
+            auto rows = table->rows;
+            rows.insert(rows.begin(), table->header);
+            text += (afterHeading ? "" : "\n") + textTable(rows, table->alignment) + (table->note.empty() ? "" : "  " + line(table->note));
+        }
+        afterHeading = std::holds_alternative<doc::Heading>(block);
+    }
+    text += comparison.warnings.empty() ? "" : "\n";
+    for (const Warning& warning : comparison.warnings)
+        text += (warning.code.ends_with("assumed") ? "Note: " : "Warning: ") + line(warning.message);
+    // Last, where a CI log is read from.
+    return gate ? text + "\n" + line(gateSentence(*gate)) : text;
+}
+
+} // namespace plateau

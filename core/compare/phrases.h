@@ -1,0 +1,43 @@
+#pragma once
+
+// The sentences about a comparison that the terminal, the window, figures and reports share. All is plain text.
+
+#include "core/compare/comparison.h"
+#include "core/support/numbers.h"
+
+namespace plateau {
+
+/// "tile" or "cell"; "configuration" where the maps' cells hide several.
+std::string_view comparedNoun(const GroupComparison& group);
+/// The unit and decimals for both builds' medians.
+Scale sharedScale(const GroupComparison& group);
+
+/// "12 tiles faster, 84 slower and 6 newly working; 1.036× the time overall".
+std::string tallyHeadline(const Tally& tally, std::string_view noun);
+/// "b against a: 153 the same and 31 unclear." with whatever else the headline leaves out.
+std::string tallySentence(const Comparison& comparison, const Tally& tally);
+/// How the plateau moved. Empty where a build has no measured cell.
+std::string plateauSentence(const GroupComparison& group);
+/// Each build's steadiest pick against the other's. Empty likewise.
+std::string picksSentence(const GroupComparison& group);
+/// The last three in a row: what goes under a group's headline.
+std::string comparisonSubline(const Comparison& comparison, const GroupComparison& group);
+/// Device, shape, builds, timing scope, repeats, kind of spread, floor and hidden axes, joined by " · ".
+std::string comparisonCaption(const Comparison& comparison, const GroupComparison& group);
+/// "Gate failed: 3 slower on the first build's plateau."
+std::string gateSentence(const Gate& gate);
+/// What the control showed; empty without one.
+std::string controlSentence(const Comparison& comparison);
+/// That nothing is known to differ, or what is not recorded; empty if neither holds.
+std::string unrecordedSentence(const Comparison& comparison);
+
+/// "64×128×32", with the axes that vary but are not shown.
+std::string comparedName(const GroupComparison& group, const ComparedCell& cell);
+/// "+3.2 % ± 0.4 %".
+std::string changeInTime(const Judgement& judgement);
+/// Why the cell has its verdict, in a few words; may be empty.
+std::string verdictReason(const GroupComparison& group, const ComparedCell& cell);
+/// Medians, spreads, registers, shared memory, spills and so on, as far as either build's row knows them.
+std::vector<Difference> sideBySide(const GroupComparison& group, const ComparedCell& cell);
+
+} // namespace plateau

@@ -1,0 +1,45 @@
+#include "core/compare/comparison.h"
+
+#include <cmath>
+
+namespace plateau {
+
+void Tally::add(const ComparedCell& cell) {
+    ++counts.at(static_cast<std::size_t>(cell.change));
+    if (!cell.judgement)
+        return;
+    ++paired;
+    logSum += std::log(cell.judgement->ratio);
+    sameCode += cell.judgement->ground == Ground::sameCode ? 1 : 0;
+}
+
+std::optional<double> Tally::ratio() const {
+    return paired == 0 ? std::nullopt : std::optional(std::exp(logSum / static_cast<double>(paired)));
+}
+
+PlateauMove plateauMove(const GroupComparison& group) {
+    PlateauMove move;
+    for (std::size_t place = 0; place < group.grid(0).size(); ++place) {
+        const bool before = group.reading(0).onPlateau(place);
+        const bool after = group.reading(1).onPlateau(place);
+        if (before || after)
+            (before == after ? move.kept : after ? move.gained : move.lost).push_back(place);
+        move.firm = move.firm || (before != after && group.reading(after ? 1 : 0).roles[place] == Role::firm);
+    }
+    return move;
+}
+
+Gate applyGate(const Comparison& comparison, bool plateauOnly) {
+    Gate gate{.plateauOnly = plateauOnly};
+    for (const GroupComparison& group : comparison.groups)
+        for (const ComparedCell& cell : group.cells)
+            if (!plateauOnly || group.onFirstPlateau(cell))
+                gate.tally.add(cell);
+    if (gate.tally[Change::slower] + gate.tally[Change::newlyFails] > 0)
+        gate.outcome = GateOutcome::failed;
+    else if (gate.tally[Change::faster] + gate.tally[Change::same] > 0)
+        gate.outcome = GateOutcome::passed;
+    return gate;
+}
+
+} // namespace plateau
