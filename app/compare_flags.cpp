@@ -1,5 +1,9 @@
 #include "app/compare_flags.h"
 
+#include "app/import_flags.h"
+#include "app/view_flags.h"
+#include "core/compare/output.h"
+#include "core/report/command_words.h"
 #include "core/store/source.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -17,27 +21,35 @@ void takeSpread(const std::string& text, VerdictRule& rule, ImportOptions& impor
     else if (percent && *percent > 0 && *percent <= 100)
         rule.statedSpread = *percent / 100;
     else
-        throw Error("must be a per cent above 0 and up to 100, or {}, not '{}'", kinds.choices(), oneLine(text));
+        throw Error("must be a per cent above 0 and up to 100, or {}, not '{}'", kinds.choices(),
+                    oneLine(text));
 }
 
 bool statesItsUnit(const Source& source, ImportOptions options) {
     options.unit.clear();
     const auto sweep = source.isDatabase ? nullptr : previewImport(source.file, options).sweep;
-    return sweep && std::ranges::none_of(sweep->groups, [](const Group& group) { return group.metric.unit.empty(); });
+    return sweep &&
+           std::ranges::none_of(sweep->groups, [](const Group& group) { return group.metric.unit.empty(); });
 }
 
 } // namespace
 
 void addCompareFlags(Flags& flags, CompareOptions& options, ImportOptions& importOptions) {
     using Text = const std::string&;
-    flags.number("--floor", "PERCENT", 0, 100, [&](double percent) { options.rule.floor = percent / 100; },
-                 "The least change that counts; 1 by default");
+    flags.number(
+        "--floor", "PERCENT", 0, 100, [&](double percent) { options.rule.floor = percent / 100; },
+        "The least change that counts; 1 by default");
     flags.remove("--spread");
-    flags.handle("--spread", "PERCENT|iqr|range|stdev", [&](Text text) { takeSpread(text, options.rule, importOptions); },
-                 "How much repeats vary, for rows with no spread; or what a file's spread column holds", true);
-    flags.handle("--ignore", "COLUMN", [&](Text text) { options.ignored.push_back(text); },
-                 "Pair cells without this column, because it is the very change", true);
-    flags.handle("--pair", "NAME=NAME", [&](Text text) {
+    flags.handle(
+        "--spread", "PERCENT|iqr|range|stdev",
+        [&](Text text) { takeSpread(text, options.rule, importOptions); },
+        "How much repeats vary, for rows with no spread; or what a file's spread column holds", true);
+    flags.handle(
+        "--ignore", "COLUMN", [&](Text text) { options.ignored.push_back(text); },
+        "Pair cells without this column, because it is the very change", true);
+    flags.handle(
+        "--pair", "NAME=NAME",
+        [&](Text text) {
             const auto names = split(text, '=');
             if (names.size() != 2)
                 throw Error("'{}' is not NAME=NAME, as in threads=block_size", oneLine(text));
@@ -45,6 +57,41 @@ void addCompareFlags(Flags& flags, CompareOptions& options, ImportOptions& impor
         },
         "The two sweeps' names for one axis", true);
     flags.toggle("--force", options.force, "Compare different shapes or timing scopes");
+}
+
+void CompareFlags::addTo(Flags& flags) {
+    flags.texts("SOURCE", "", sources,
+                "Two sweeps or files of results, or one sweep that measured two builds together");
+    flags.require("SOURCE");
+    flags.toggle("--fail-on-regression", gated,
+                 "Exit with 1 on a slower cell or a new failure, and with 3 if nothing is decided");
+    flags.toggle("--only-plateau", plateauOnly, "Gate only on the first build's plateau");
+    flags.toggle("--json", json, "Print JSON for scripts");
+    flags.handle(
+        "--diff", "NAME=VALUE,…",
+        [&](const std::string& text) {
+            diff = true;
+            for (const auto& piece : split(text, ','))
+                options.view.pins.push_back(parsePin(piece));
+        },
+        "Show one cell side by side, with a diff of its disassembly");
+    addViewFlags(flags, options.view);
+    addImportFlags(flags, importOptions);
+    addCompareFlags(flags, options, importOptions);
+}
+
+std::optional<Gate> CompareFlags::gate(const Comparison& comparison) const {
+    return gated ? std::optional(applyGate(comparison, plateauOnly)) : std::nullopt;
+}
+
+doc::Document CompareFlags::report(const Comparison& comparison) const {
+    Words words = compareCommandWords(sources, importOptions, options);
+    words.insert(words.begin(), {"plateau", "compare"});
+    if (gated)
+        words.emplace_back("--fail-on-regression");
+    if (plateauOnly)
+        words.emplace_back("--only-plateau");
+    return comparisonReport(comparison, gate(comparison), shellLine(words));
 }
 
 Comparison compareSources(const std::vector<std::string>& sources, const ImportOptions& importOptions,
@@ -55,7 +102,8 @@ Comparison compareSources(const std::vector<std::string>& sources, const ImportO
     Both<ImportOptions> each{importOptions, importOptions};
     // Where only one file lacks a unit, --unit is meant for that one.
     if (!importOptions.unit.empty()) {
-        const Both<bool> stated{statesItsUnit(parsed[0], importOptions), statesItsUnit(parsed[1], importOptions)};
+        const Both<bool> stated{statesItsUnit(parsed[0], importOptions),
+                                statesItsUnit(parsed[1], importOptions)};
         if (stated[0] != stated[1] && !parsed[0].isDatabase && !parsed[1].isDatabase)
             each.at(stated[0] ? 0 : 1).unit.clear();
     }

@@ -1,7 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/compare_flags.h"
-#include "app/import_flags.h"
-#include "app/view_flags.h"
+
 #include "core/compare/disassembly.h"
 #include "core/compare/output.h"
 #include "core/store/source.h"
@@ -21,8 +20,8 @@ std::string cellWithCode(const Comparison& comparison, const std::vector<std::st
     for (const GroupComparison& each : comparison.groups)
         count += each.cells.size();
     if (count != 1)
-        throw Error("--diff needs one cell, and these values leave {}; name every axis that varies{}", formatCount(count),
-                    comparison.groups.size() > 1 ? ", and the shape or kernel" : "");
+        throw Error("--diff needs one cell, and these values leave {}; name every axis that varies{}",
+                    formatCount(count), comparison.groups.size() > 1 ? ", and the shape or kernel" : "");
     const GroupComparison& group = comparison.groups.front();
     const ComparedCell& cell = group.cells.front();
     const auto databaseOf = [](const std::string& text) {
@@ -37,54 +36,28 @@ std::string cellWithCode(const Comparison& comparison, const std::vector<std::st
     return text;
 }
 
-/// A --markdown with no file after it means standard output.
-Arguments withMarkdownTarget(Arguments arguments) {
-    const auto flag = std::ranges::find(arguments, "--markdown");
-    if (flag != arguments.end() && (flag + 1 == arguments.end() || flag[1].starts_with("--")))
-        *flag = "--markdown=-";
-    return arguments;
-}
-
 } // namespace
 
 int compare(const Arguments& arguments) {
-    std::vector<std::string> sources;
-    ImportOptions importOptions;
-    CompareOptions options;
-    bool json = false;
-    bool gated = false;
-    bool plateauOnly = false;
-    bool diff = false;
-    std::string markdown;
-    Flags flags("plateau compare", "Says what got faster or slower in the second SOURCE, and whether the plateau moved.");
-    flags.texts("SOURCE", "", sources, "Two sweeps or files of results, or one sweep that measured two builds together");
-    flags.require("SOURCE");
-    flags.toggle("--fail-on-regression", gated, "Exit with 1 on a slower cell or a new failure, and with 3 if nothing is decided");
-    flags.toggle("--only-plateau", plateauOnly, "Gate only on the first build's plateau");
-    flags.toggle("--json", json, "Print JSON for scripts");
-    flags.text("--markdown", "[FILE]", markdown, "Print a Markdown summary, or write a report with its figures");
-    flags.handle("--diff", "NAME=VALUE,…", [&](const std::string& text) {
-            diff = true;
-            for (const auto& piece : split(text, ','))
-                options.view.pins.push_back(parsePin(piece));
-        },
-        "Show one cell side by side, with a diff of its disassembly");
-    addViewFlags(flags, options.view);
-    addImportFlags(flags, importOptions);
-    addCompareFlags(flags, options, importOptions);
-    if (!flags.parse(withMarkdownTarget(arguments)))
+    CompareFlags asked;
+    bool markdown = false;
+    Flags flags("plateau compare",
+                "Says what got faster or slower in the second SOURCE, and whether the plateau moved.");
+    asked.addTo(flags);
+    flags.toggle("--markdown", markdown, "Print a Markdown summary");
+    if (!flags.parse(arguments))
         return exitDone;
-    if (plateauOnly && !gated)
+    if (asked.plateauOnly && !asked.gated)
         throw Error("--only-plateau narrows --fail-on-regression, which is missing");
-    if (std::ranges::count(std::array{json, diff, markdown == "-"}, true) > 1)
+    if (std::ranges::count(std::array{asked.json, asked.diff, markdown}, true) > 1)
         throw Error("only one of --json, --diff and --markdown can have standard output");
 
-    const Comparison comparison = compareSources(sources, importOptions, options);
-    const auto gate = gated ? std::optional(applyGate(comparison, plateauOnly)) : std::nullopt;
-    printResult(json              ? jsonComparison(comparison, gate)
-                : diff            ? cellWithCode(comparison, sources)
-                : markdown == "-" ? doc::markdown(comparisonSummary(comparison, gate), "summary.md").back().bytes
-                                  : textComparison(comparison, gate));
+    const Comparison comparison = asked.compare();
+    const auto gate = asked.gate(comparison);
+    printResult(asked.json   ? jsonComparison(comparison, gate)
+                : asked.diff ? cellWithCode(comparison, asked.sources)
+                : markdown   ? doc::markdown(comparisonSummary(comparison, gate), "summary.md").back().bytes
+                             : textComparison(comparison, gate));
     if (!gate || gate->outcome == GateOutcome::passed)
         return exitDone;
     return gate->outcome == GateOutcome::failed ? exitGateFailed : exitGateUndecided;

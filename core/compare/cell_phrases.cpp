@@ -45,6 +45,11 @@ std::string comparedName(const GroupComparison& group, const ComparedCell& cell)
     for (std::size_t axis = 0; axis < group.axes.size(); ++axis)
         if (std::ranges::count(group.collapsed, group.axes[axis]) > 0)
             hidden.push_back({group.axes[axis], cell.at[axis]});
+    // An axis that names every configuration, as CUTLASS's Operation does, says it all.
+    const auto& axes = group.grid(0).sweep().axes;
+    for (const Pin& pin : hidden)
+        if (!pin.value.isNumber() && axes[*findAxis(axes, pin.name)].values.size() == group.cells.size())
+            return pin.value.text();
     return cellName(group.grid(0), cell.place) + (hidden.empty() ? "" : " with " + formatPins(hidden));
 }
 

@@ -1,5 +1,6 @@
 #include "core/compare/options.h"
 
+#include "core/report/command_words.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -24,8 +25,13 @@ std::string remedyInFlags(const Refusal::Remedies& remedies) {
 
 } // namespace
 
-std::vector<std::string> compareWords(const CompareOptions& options) {
-    std::vector<std::string> words;
+std::vector<std::string> compareCommandWords(const std::vector<std::string>& sources,
+                                             const ImportOptions& importOptions,
+                                             const CompareOptions& options) {
+    Words words = sourceWords(sources.back(), importOptions);
+    words.insert(words.begin(), sources.begin(), sources.end() - 1);
+    for (auto& word : viewWords(options.view))
+        words.push_back(std::move(word));
     const auto percent = [](double fraction) { return formatExact(std::round(fraction * 1e10) / 1e8); };
     if (options.rule.floor != defaultFloor)
         words.insert(words.end(), {"--floor", percent(options.rule.floor)});

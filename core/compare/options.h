@@ -6,6 +6,8 @@
 
 namespace plateau {
 
+struct ImportOptions;
+
 /// One for the first build, and one for the second.
 template <typename T>
 using Both = std::array<T, 2>;
@@ -26,8 +28,10 @@ struct CompareOptions {
     bool operator==(const CompareOptions&) const = default;
 };
 
-/// The flags that stand for all but the view.
-std::vector<std::string> compareWords(const CompareOptions& options);
+/// The words after `plateau compare`: the SOURCEs, and the flags that differ from their defaults.
+std::vector<std::string> compareCommandWords(const std::vector<std::string>& sources,
+                                             const ImportOptions& importOptions,
+                                             const CompareOptions& options);
 
 /// Two sweeps cannot be compared fairly, or at all. The message ends with the remedy in flags.
 class Refusal : public Error {
