@@ -1,6 +1,6 @@
 #pragma once
 
-// The two things that plateau-gui does. Each takes the arguments after its own name, and returns the exit
+// What plateau-gui does. Each takes the arguments after its own name, and returns the exit
 // status.
 
 #include <string>
@@ -10,5 +10,7 @@ namespace plateau::gui {
 
 int windowCommand(const std::vector<std::string>& arguments);
 int plotCommand(const std::vector<std::string>& arguments);
+/// Writes the files of `plateau report`, whose arguments it takes.
+int reportCommand(const std::vector<std::string>& arguments);
 
 } // namespace plateau::gui

@@ -1,13 +1,15 @@
 #include "app/flags.h"
 #include "app/gui/commands.h"
 
+#include <map>
+
 int main(int argc, char** argv) {
+    namespace gui = plateau::gui;
     return plateau::runGuarded([&] {
-        std::vector<std::string> arguments(argv + 1, argv + argc);
-        const std::string command = arguments.empty() ? "" : arguments.front();
-        if (command == "plot" || command == "gui")
-            arguments.erase(arguments.begin());
-        return command == "plot" ? plateau::gui::plotCommand(arguments)
-                                 : plateau::gui::windowCommand(arguments);
+        const std::map<std::string, int (*)(const std::vector<std::string>&)> commands{
+            {"gui", gui::windowCommand}, {"plot", gui::plotCommand}, {"report", gui::reportCommand}};
+        const std::vector<std::string> arguments(argv + 1, argv + argc);
+        const auto command = commands.find(arguments.empty() ? "" : arguments.front());
+        return command == commands.end() ? gui::windowCommand(arguments) : command->second({arguments.begin() + 1, arguments.end()});
     });
 }

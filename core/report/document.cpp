@@ -1,6 +1,7 @@
 #include "core/report/document.h"
 
 #include "core/formats/input/encoding.h"
+#include "core/support/error.h"
 
 #include <algorithm>
 
@@ -28,17 +29,24 @@ void Document::add(const Heading& heading, Block block) {
     blocks.push_back(std::move(block));
 }
 
+void drawFigure(Block& block, const std::function<std::string(const Figure&)>& draw) {
+    auto* figure = std::get_if<Figure>(&block);
+    if (figure == nullptr)
+        return;
+    try {
+        figure->svg = draw(*figure);
+    } catch (const Error& problem) {
+        block = Paragraph{fmt::format("The {} figure is left out: {}.", figure->kind, problem.what()), Tone::warning};
+    }
+}
+
 void drawFigures(Document& document, const std::function<std::string(const Figure&)>& draw) {
     for (Block& block : document.blocks)
-        if (auto* figure = std::get_if<Figure>(&block))
-            figure->svg = draw(*figure);
-    std::erase_if(document.blocks, [](const Block& block) {
-        return std::holds_alternative<Figure>(block) && std::get<Figure>(block).svg.empty();
-    });
+        drawFigure(block, draw);
 }
 
 void dropFigures(Document& document, const std::string& reason) {
-    drawFigures(document, [](const Figure&) { return ""; });
+    std::erase_if(document.blocks, [](const Block& block) { return std::holds_alternative<Figure>(block); });
     document.blocks.insert(document.blocks.begin(), Paragraph{"This report has no figures: " + reason + ".", Tone::warning});
 }
 

@@ -72,7 +72,9 @@ struct Document {
     void add(const Heading& heading, Block block);
 };
 
-/// Gives each figure the SVG that `draw` returns, and drops it where that is empty.
+/// Gives a figure the SVG that `draw` returns; writers skip one that has none. Where `draw` throws Error, the
+/// figure becomes a note that says why it is missing. Other blocks stay as they are.
+void drawFigure(Block& block, const std::function<std::string(const Figure&)>& draw);
 void drawFigures(Document& document, const std::function<std::string(const Figure&)>& draw);
 /// Drops every figure, and says why at the top.
 void dropFigures(Document& document, const std::string& reason);
@@ -85,6 +87,10 @@ std::string printableText(std::string_view text);
 enum class Format : std::uint8_t { html, markdown, pdf };
 inline constexpr EnumNames<Format, 3> formatTitle{{"HTML", "Markdown", "PDF"}};
 
+/// With their dots, the usual one first.
+std::vector<std::string> extensionsOf(Format format);
+/// Throws the Error that writing the file would, and writes nothing.
+void checkWritable(const std::filesystem::path& file);
 /// Throws Error unless the file's name ends as the format's do.
 void checkExtension(const std::filesystem::path& file, Format format);
 

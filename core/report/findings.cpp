@@ -40,7 +40,7 @@ std::string phaseList(const std::vector<PhaseTime>& times) {
     std::vector<std::string> pieces;
     pieces.reserve(times.size());
     for (const PhaseTime& time : times)
-        pieces.push_back(fmt::format("{} {} ({})", Scale(time.ms, "ms").withUnit(time.ms), doing(time.phase), formatPercent(time.share)));
+        pieces.push_back(fmt::format("{} {} ({})", time.ms < 100'000 ? Scale(time.ms, "ms").withUnit(time.ms) : formatDuration(time.ms / 1000), doing(time.phase), formatPercent(time.share)));
     return joinAsList(pieces);
 }
 

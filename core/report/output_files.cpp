@@ -62,9 +62,17 @@ private:
 
 } // namespace
 
-void checkExtension(const fs::path& file, Format format) {
+std::vector<std::string> extensionsOf(Format format) {
     const std::array<std::vector<std::string>, 3> extensions{{{".html", ".htm"}, {".md", ".markdown"}, {".pdf"}}};
-    const auto& known = extensions.at(static_cast<std::size_t>(format));
+    return extensions.at(static_cast<std::size_t>(format));
+}
+
+void checkWritable(const fs::path& file) {
+    PendingFile(file).prepare("");
+}
+
+void checkExtension(const fs::path& file, Format format) {
+    const auto known = extensionsOf(format);
     if (std::ranges::count(known, toLower(file.extension().string())) == 0)
         throw Error("{}: the name of a report in {} must end in {}", file.string(), formatTitle(format), join(known, " or "));
 }

@@ -65,16 +65,24 @@ std::string leadSentence(const SizeChart& chart) {
     return pieces.empty() ? "" : join(pieces, "; ") + ".";
 }
 
+/// Curves that fail at the same sizes for the same reason share a sentence.
 Sentences failureSentences(const SizeChart& chart) {
-    Sentences sentences;
+    std::map<std::pair<std::string, std::vector<std::size_t>>, std::vector<std::string>> failures;
     for (const SizeCurve& curve : chart.curves) {
-        std::map<std::pair<Status, std::string>, std::vector<std::string>> failures;
+        std::map<std::string, std::vector<std::size_t>> own;
         for (const SizePoint& point : curve.points)
             if (point.status != Status::ok)
-                failures[{point.status, oneLine(point.reason)}].push_back(chart.sizes[point.size].label);
-        for (const auto& [why, labels] : failures)
-            sentences.push_back(fmt::format("{} has no result at {}: {}{}.", oneLine(curve.name), sizeText(chart, someOf(labels)),
-                                            statusName(why.first), why.second.empty() ? "" : " (" + why.second + ")"));
+                own[std::string(statusName(point.status)) + (point.reason.empty() ? "" : " (" + oneLine(point.reason) + ")")].push_back(point.size);
+        for (const auto& failure : own)
+            failures[failure].push_back(oneLine(curve.name));
+    }
+    Sentences sentences;
+    for (const auto& [failure, names] : failures) {
+        std::vector<std::string> labels;
+        for (const auto size : failure.second)
+            labels.push_back(chart.sizes[size].label);
+        sentences.push_back(fmt::format("{} {} no result at {}: {}.", someOf(names), names.size() > 1 ? "have" : "has",
+                                        sizeText(chart, someOf(labels)), failure.first));
     }
     return sentences;
 }
@@ -111,9 +119,13 @@ Sentences acrossShapesSentences(const AcrossShapes& across) {
         everywhere.size() > 1 ? "" : "s", shapes)};
     if (everywhere.size() > 1)
         sentences.push_back("They are " + someOf(everywhere) + ".");
+    const auto without = std::ranges::count_if(across.shapes, [](const GroupAnalysis& shape) { return shape.reading.plateaus.empty(); });
+    if (without > 0)
+        sentences.push_back(fmt::format("{} of the shapes {} no plateau.", without, without == 1 ? "has" : "have"));
     const TileRecord& safest = across.tiles.front();
-    sentences.push_back(fmt::format("{} has the least worst loss, {} at {}, and is on the plateau for {} of the {} in which it ran.",
-                                    tileName(across, safest), formatLoss(safest.worstLoss), shapeText(across.shapes[safest.worstShape].grid->group()),
+    const std::string standing = safest.worstLoss <= 0 ? "is never behind the fastest"
+                                     : fmt::format("has the least worst loss, {} at {},", formatLoss(safest.worstLoss), shapeText(across.shapes[safest.worstShape].grid->group()));
+    sentences.push_back(fmt::format("{} {} and is on the plateau for {} of the {} in which it ran.", tileName(across, safest), standing,
                                     safest.plateaus, formatCount(safest.measured, "shape")));
     std::vector<std::string> hidden;
     for (const auto axis : grid.collapsedAxes())

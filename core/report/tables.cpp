@@ -1,6 +1,7 @@
 #include "core/report/tables.h"
 
 #include "core/analysis/cell_names.h"
+#include "core/analysis/crossovers.h"
 #include "core/report/cell_facts.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
@@ -8,12 +9,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace plateau {
 namespace {
 
 constexpr std::size_t mostReasonsListed = 12;
-constexpr std::size_t mostCurvesListed = 6;
+/// In characters.
+constexpr std::size_t usualEntryWidth = 18;
+constexpr std::size_t widestSizeTable = 130;
 
 std::string unitSuffix(const Scale& scale) {
     return scale.unit().empty() ? "" : " " + scale.unit();
@@ -54,6 +58,25 @@ std::string reasonPattern(const std::string& reason) {
             pattern += letter;
     }
     return pattern;
+}
+
+/// As many as fit across a page: those that lead somewhere and the baselines first.
+std::vector<const SizeCurve*> curvesToList(const SizeChart& chart) {
+    std::vector<int> leads(chart.curves.size());
+    for (std::size_t size = 0; size < chart.sizes.size(); ++size)
+        if (const auto leader = leaderAt(chart, size))
+            ++leads[*leader];
+    std::vector<std::size_t> order(chart.curves.size());
+    std::iota(order.begin(), order.end(), 0U);
+    std::ranges::stable_sort(order, std::greater(), [&](auto curve) { return std::pair(leads[curve], chart.curves[curve].baseline); });
+    std::vector<const SizeCurve*> curves;
+    std::size_t width = 0;
+    for (const auto curve : order) {
+        width += std::max(chart.curves[curve].name.size(), usualEntryWidth);
+        if (curves.size() < 2 || width <= widestSizeTable)
+            curves.push_back(&chart.curves[curve]);
+    }
+    return curves;
 }
 
 } // namespace
@@ -161,15 +184,15 @@ doc::Table tileTable(const AcrossShapes& across, std::size_t limit) {
 }
 
 doc::Table sizeTable(const SizeChart& chart, std::size_t limit) {
-    const auto curves = std::span(chart.curves).first(std::min(chart.curves.size(), mostCurvesListed));
+    const auto curves = curvesToList(chart);
     doc::Table table{.header = {chart.sizeName}, .alignment = std::string(curves.size() + 1, 'r')};
-    for (const SizeCurve& curve : curves)
-        table.header.push_back(curve.name);
+    for (const SizeCurve* curve : curves)
+        table.header.push_back(curve->name);
     for (std::size_t size = 0; size < std::min(limit, chart.sizes.size()); ++size) {
         auto& row = table.rows.emplace_back(1, chart.sizes[size].label);
         std::optional<Scale> scale;
-        for (const SizeCurve& curve : curves) {
-            const SizePoint* point = curve.at(size);
+        for (const SizeCurve* curve : curves) {
+            const SizePoint* point = curve->at(size);
             if (point == nullptr || point->status != Status::ok) {
                 row.emplace_back(point == nullptr ? "" : statusName(point->status));
                 continue;
