@@ -168,7 +168,7 @@ void addGroupFindings(const Analysis& analysis, const GroupAnalysis& group, Json
     const auto cell = reading.pick ? reading.pick : reading.best;
     json["time"] = {{"one_run", cell ? timesJson(cellTimes(grid, *cell)) : Json()},
                     {"all", timesJson(groupTimes(grid))}};
-    json["next"] = listOf(std::vector<Step>(), [&](const Step& step) {
+    json["next"] = listOf(nextSteps(group), [&](const Step& step) {
         return Json{{"kind", stepKindName(step.kind)},
                     {"sentence", step.sentence},
                     {"cells", step.cells.size()},

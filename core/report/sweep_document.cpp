@@ -93,7 +93,7 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
             addFigure("breakdown", finding.sentences.front());
     }
     document.add(Heading{"Not measured", level}, failureTable(grid));
-    const auto steps = std::vector<Step>();
+    const auto steps = nextSteps(group);
     if (!steps.empty())
         document.add(Heading{"What to do next", level});
     for (const Step& step : steps) {

@@ -63,7 +63,7 @@ std::string edgeLines(const Grid& grid, const Reading& reading) {
 
 std::string stepLines(const Analysis& analysis, const GroupAnalysis& group) {
     std::string text;
-    for (const Step& step : std::vector<Step>())
+    for (const Step& step : nextSteps(group))
         text += indented({step.sentence}) + "    " + printable(nextCommand(analysis, group, step));
     return section("What to do next", text);
 }
