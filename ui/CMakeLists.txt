@@ -1,10 +1,10 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS DBus Widgets PrintSupport Svg)
 # The package named QCustomPlot is the Qt 5 build.
 find_library(QCUSTOMPLOT_LIBRARY NAMES QCustomPlotQt6 qcustomplot-qt6 REQUIRED)
 
 plateau_library(plateau_plots FOLDERS common plots
     PUBLIC plateau_compare Qt6::Widgets
-    PRIVATE ${QCUSTOMPLOT_LIBRARY} Qt6::PrintSupport Qt6::Svg)
+    PRIVATE ${QCUSTOMPLOT_LIBRARY} Qt6::DBus Qt6::PrintSupport Qt6::Svg)
 # Core has variables named `slots`.
 target_compile_definitions(plateau_plots PUBLIC QT_NO_KEYWORDS PRIVATE QCUSTOMPLOT_USE_LIBRARY)
 qt_add_resources(plateau_plots icons PREFIX /icons BASE ../resources/icons FILES ../resources/icons/plateau.svg)

@@ -5,6 +5,7 @@
 #include "core/support/error.h"
 #include "core/support/files.h"
 #include "ui/common/appearance.h"
+#include "ui/common/desktop_scheme.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
@@ -53,6 +54,7 @@ int windowCommand(const std::vector<std::string>& arguments) {
 
     const auto application = startOnScreen();
     ui::dressApplication();
+    const ui::DesktopScheme desktop;
     ui::Workspace workspace(database.empty() ? defaultDatabase() : std::filesystem::path(database));
     ui::MainWindow window(workspace);
     window.show();

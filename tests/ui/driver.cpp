@@ -12,8 +12,10 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QPushButton>
+#include <QTabBar>
 
 namespace plateau::test {
 
@@ -99,6 +101,69 @@ void Driver::press(const QKeySequence& keys) {
     QTest::keySequence(&window, keys);
 }
 
+void Driver::pickMenu(const QStringList& path) {
+    for (const QAction* top : window.menuBar()->actions())
+        if (top->text().remove('&') == path.front())
+            return pickIn(*top->menu(), path.mid(1));
+    throw Error("there is no such menu");
+}
+
+void Driver::pickIn(QMenu& menu, const QStringList& path) {
+    menu.popup(window.geometry().center());
+    QAction* entry = nullptr;
+    await("the entry " + path.front(), [&] {
+        for (QAction* action : menu.actions())
+            if (entry == nullptr && action->isEnabled() &&
+                action->text().remove('&').startsWith(path.front()))
+                entry = action;
+        return entry != nullptr;
+    });
+    if (entry->menu() != nullptr) {
+        menu.close();
+        return pickIn(*entry->menu(), path.mid(1));
+    }
+    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(entry).center());
+    settle();
+}
+
+void Driver::clickTab(const QString& bar, const QString& title) {
+    auto& tabs = find<QTabBar>(bar);
+    int tab = 0;
+    while (tab < tabs.count() && tabs.tabText(tab) != title)
+        ++tab;
+    await(
+        "the tab " + title, [&] { return tab < tabs.count(); }, 0);
+    QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(tab).center());
+    settle();
+}
+
+void Driver::clickRemedy(const QString& labelStart) {
+    settle();
+    if (shows("more") && find<QPushButton>("more").text().endsWith("more"))
+        click("more");
+    QPushButton* remedy = nullptr;
+    await("the button " + labelStart, [&] {
+        for (QPushButton* button : window.findChildren<QPushButton*>("remedy"))
+            if (button->isVisible() && button->text().startsWith(labelStart))
+                remedy = button;
+        return remedy != nullptr;
+    });
+    QTest::mouseClick(remedy, Qt::LeftButton);
+}
+
+void Driver::startCommand(const QString& script, const QString& values) {
+    click("newSweep");
+    choose("source", "A command");
+    type("command", "sh '" + script + "'");
+    type("axisName0", "bm");
+    type("axisValues0", values);
+    click("start");
+}
+
+std::size_t Driver::measuredCells() {
+    return model().scene() ? scene().grid().count(CellState::measured) : 0;
+}
+
 void Driver::pickFile(const std::filesystem::path& file) {
     auto& dialog = find<QFileDialog>();
     find<QLineEdit>("fileNameEdit").setText(ui::qs(file.string()));
@@ -133,7 +198,7 @@ QPoint Driver::centreOf(std::size_t cell) {
 }
 
 void Driver::settle() {
-    await("the reading", [&] { return !model().busy(); });
+    await("the reading", [&] { return !model().busy() && !workspace.insights().busy(); });
     QTest::qWait(20);
 }
 

@@ -50,12 +50,23 @@ public:
     void type(const QString& field, const QString& text);
     void choose(const QString& box, const QString& entryStart);
     void press(const QKeySequence& keys);
+    /// Clicks through the menu bar, as in {"File", "Open recent", "1"}. Each is the start of an entry.
+    void pickMenu(const QStringList& path);
+    /// The same in any menu.
+    void pickIn(QMenu& menu, const QStringList& path);
+    void clickTab(const QString& bar, const QString& title);
+    /// Clicks the banner's button whose label starts so.
+    void clickRemedy(const QString& labelStart);
     /// Answers the file dialog that is open.
     void pickFile(const std::filesystem::path& file);
     void drop(const std::vector<std::string>& files);
     /// Opens a SOURCE and waits until it is drawn.
     void open(const std::string& source);
 
+    /// Sweeps `sh script` over these values of bm, through the form.
+    void startCommand(const QString& script, const QString& values);
+
+    std::size_t measuredCells();
     std::size_t cell(int bm, int bn, int bk);
     QPoint centreOf(std::size_t cell);
     /// Waits until nothing is loading or being read.

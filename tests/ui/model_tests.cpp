@@ -44,15 +44,4 @@ void UiTests::splitsCommandsAsAShellWould() {
     QVERIFY(problemOf("./bench 'open").find("never closed") != std::string::npos);
 }
 
-void UiTests::proposesFinerGrids() {
-    writeFile(scratch("coarse.csv"), "bm,time_ms\n8,3\n16,2\n32,1.1\n64,1\n128,1.2\n");
-    const auto scene = sceneOf(scratch("coarse.csv"));
-    QCOMPARE(scene->reading().verdict, Verdict::narrow);
-    const auto& axes = scene->grid().sweep().axes;
-    QCOMPARE(ui::draftAxes(axes, ui::valuesAroundPlateau(scene->grid(), scene->reading())).at(0).values,
-             "8, 16, 24, 32, 48, 64, 96, 128");
-    QCOMPARE(ui::draftAxes(axes, ui::valuesPastOpenEdges(scene->grid(), scene->reading())).at(0).values,
-             "8, 16, 32, 64, 128, 256");
-}
-
 } // namespace plateau::test

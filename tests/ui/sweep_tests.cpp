@@ -25,39 +25,13 @@ QString writeBenchmark(const std::filesystem::path& file, const std::string& pau
     return ui::qs(file.string());
 }
 
-void startCommand(Driver& user, const QString& script, const QString& values) {
-    user.click("newSweep");
-    user.choose("source", "A command");
-    user.type("command", "sh '" + script + "'");
-    user.type("axisName0", "bm");
-    user.type("axisValues0", values);
-    user.click("start");
-}
-
-std::size_t measuredCells(Driver& user) {
-    return user.model().scene() ? user.scene().grid().count(CellState::measured) : 0;
-}
-
-bool clickRemedy(Driver& user, const QString& label) {
-    if (user.shows("more"))
-        user.click("more");
-    user.settle();
-    for (QPushButton* button : user.window.findChildren<QPushButton*>("remedy")) {
-        if (button->isVisible() && button->text() == label) {
-            QTest::mouseClick(button, Qt::LeftButton);
-            return true;
-        }
-    }
-    return false;
-}
-
 /// Starts the sweep that the form holds, and checks that the window fills in while it runs.
 void sweepLive(Driver& user, int seconds) {
     std::set<std::size_t> counts;
     const QObject listening;
     QObject::connect(&user.model(), &ui::SweepModel::sceneChanged, &listening, [&] {
         if (user.model().scene() && user.scene().grid().sweep().state == SweepState::running)
-            counts.insert(measuredCells(user));
+            counts.insert(user.measuredCells());
     });
     user.click("start");
     QVERIFY(user.shows("stop"));
@@ -115,7 +89,7 @@ void UiTests::sweepsOnTheCpu() {
     user.type("shape", "256x256x256");
     QTRY_COMPARE(user.text("count"), "18 configurations");
     sweepLive(user, 280);
-    QCOMPARE(measuredCells(user), 18U);
+    QCOMPARE(user.measuredCells(), 18U);
     QCOMPARE(user.scene().grid().group().shape, "256x256x256");
 
     // On a busy machine the fastest cell can be a lucky one, far ahead of all its neighbours.
@@ -142,26 +116,26 @@ void UiTests::sweepsOnTheGpu() {
     keepArtifacts(user, "gpu");
     QCOMPARE(user.scene().grid().group().device, devices.gpus[0]);
     QCOMPARE(user.scene().grid().count(CellState::untried), 0U);
-    QVERIFY(measuredCells(user) > user.scene().grid().size() / 2);
+    QVERIFY(user.measuredCells() > user.scene().grid().size() / 2);
     verifyDrawnPlateau(user);
 }
 
 void UiTests::stopsAndResumes() {
     Driver user(scratch("sweeps.db"));
-    startCommand(user, writeBenchmark(scratch("bench.sh"), "0.4"), "1..12");
-    user.await("two cells", [&] { return measuredCells(user) >= 2; });
+    user.startCommand(writeBenchmark(scratch("bench.sh"), "0.4"), "1..12");
+    user.await("two cells", [&] { return user.measuredCells() >= 2; });
     QVERIFY(user.text("progress").contains("of 12"));
     user.click("stop");
     user.awaitEnd(SweepState::stopped, 10);
-    const std::size_t before = measuredCells(user);
+    const std::size_t before = user.measuredCells();
     QVERIFY(before < 12);
     QCOMPARE(user.scene().look(11).kind, ui::CellKind::untried);
 
     writeFile(scratch("bench.sh.log"), "");
-    QVERIFY(clickRemedy(user, "Resume"));
+    user.clickRemedy("Resume");
     user.await("the sweep to resume", [&] { return user.shows("stop"); });
     user.awaitEnd(SweepState::finished);
-    QCOMPARE(measuredCells(user), 12U);
+    QCOMPARE(user.measuredCells(), 12U);
     QCOMPARE(static_cast<std::size_t>(std::ranges::count(readFile(scratch("bench.sh.log")), '\n')),
              12 - before);
     QCOMPARE(listSweeps(scratch("sweeps.db")).size(), 1U);
@@ -169,15 +143,21 @@ void UiTests::stopsAndResumes() {
 
 void UiTests::extendsPastAnOpenEdge() {
     Driver user(scratch("sweeps.db"));
-    startCommand(user, writeBenchmark(scratch("bench.sh"), "0"), "2, 4, 8");
+    user.startCommand(writeBenchmark(scratch("bench.sh"), "0"), "2, 4, 8");
     user.awaitEnd(SweepState::finished);
-    QVERIFY(clickRemedy(user, "Extend the grid…"));
+    user.clickRemedy("Extend");
+    user.await("the new cell", [&] { return user.measuredCells() >= 4; });
+    user.awaitEnd(SweepState::finished);
+    QCOMPARE(joinValues(user.scene().grid().axes().at(0).values, ", "), "2, 4, 8, 16");
+
+    user.press(QKeySequence("Ctrl+G"));
     QCOMPARE(user.find<QLineEdit>("axisValues0").text(), "2, 4, 8, 16");
+    user.type("axisValues0", "2, 4, 8, 12, 16");
     user.click("start");
-    user.await("the new cell", [&] { return measuredCells(user) == 4; });
+    user.await("the typed cell", [&] { return user.measuredCells() == 5; });
     user.awaitEnd(SweepState::finished);
     QCOMPARE(listSweeps(scratch("sweeps.db")).size(), 1U);
-    QCOMPARE(std::ranges::count(readFile(scratch("bench.sh.log")), '\n'), 4);
+    QCOMPARE(std::ranges::count(readFile(scratch("bench.sh.log")), '\n'), 5);
 }
 
 void UiTests::followsAnotherProcess() {
@@ -187,11 +167,11 @@ void UiTests::followsAnotherProcess() {
     other.start(ui::qs((programFolder() / "plateau").string()),
                 {"run", "--db", ui::qs(scratch("sweeps.db").string()), "--axis", "bm=1..10", "--", "sh",
                  writeBenchmark(scratch("bench.sh"), "0.5")});
-    user.await("its first cell", [&] { return measuredCells(user) > 0; });
-    QVERIFY(measuredCells(user) < 10);
+    user.await("its first cell", [&] { return user.measuredCells() > 0; });
+    QVERIFY(user.measuredCells() < 10);
     QVERIFY(user.shows("runBar") && !user.shows("stop"));
     user.awaitEnd(SweepState::finished);
-    QCOMPARE(measuredCells(user), 10U);
+    QCOMPARE(user.measuredCells(), 10U);
     QVERIFY(other.state() == QProcess::NotRunning || other.waitForFinished());
     QCOMPARE(other.exitCode(), 0);
 }

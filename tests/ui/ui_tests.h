@@ -34,7 +34,6 @@ private Q_SLOTS:
     // model_tests.cpp
     void dropsStaleAnswers();
     void splitsCommandsAsAShellWould();
-    void proposesFinerGrids();
 };
 inline const bool registeredUiTests = registerTests<UiTests>();
 

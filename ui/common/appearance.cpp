@@ -48,7 +48,11 @@ QIcon applicationIcon() {
     return icon;
 }
 
+Appearance desktopAppearance = Appearance::system;
+
 void applyPalette(Appearance appearance) {
+    if (appearance == Appearance::system)
+        appearance = desktopAppearance;
     // An empty palette brings the platform's own back, which says whether the desktop is dark.
     QApplication::setPalette(QPalette());
     const Theme& theme = appearance == Appearance::system ? Theme::current()
@@ -71,6 +75,15 @@ void dressApplication() {
 void setAppearance(Appearance appearance) {
     QSettings().setValue("appearance", qs(appearanceName(appearance)));
     applyPalette(appearance);
+}
+
+void setDesktopAppearance(Appearance appearance) {
+    desktopAppearance = appearance;
+    refreshAppearance();
+}
+
+void refreshAppearance() {
+    applyPalette(savedAppearance());
 }
 
 Appearance savedAppearance() {

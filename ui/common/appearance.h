@@ -19,4 +19,9 @@ void dressApplication();
 void setAppearance(Appearance appearance);
 Appearance savedAppearance();
 
+/// What the desktop has asked for; `system` leaves it to Qt's platform palette.
+void setDesktopAppearance(Appearance appearance);
+/// After the platform's palette has changed.
+void refreshAppearance();
+
 } // namespace plateau::ui

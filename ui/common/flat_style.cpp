@@ -25,6 +25,19 @@ bool isPrimary(const QStyleOption& option, const QWidget* widget) {
            option.state.testFlag(QStyle::State_Enabled);
 }
 
+void drawTab(QPainter& painter, const QStyleOptionTab& tab) {
+    const Theme& theme = Theme::current();
+    const bool current = tab.state.testFlag(QStyle::State_Selected);
+    painter.save();
+    if (tab.state.testFlag(QStyle::State_HasFocus) && tab.state.testFlag(QStyle::State_KeyboardFocusChange))
+        painter.fillRect(tab.rect, withAlpha(theme.accent, 0.12));
+    if (current)
+        painter.fillRect(tab.rect.adjusted(0, tab.rect.height() - 2, 0, 0), theme.accent);
+    painter.setPen(current || tab.state.testFlag(QStyle::State_MouseOver) ? theme.ink : theme.muted);
+    painter.drawText(tab.rect.adjusted(0, 0, 0, -2), Qt::AlignCenter | Qt::TextShowMnemonic, tab.text);
+    painter.restore();
+}
+
 class FlatStyle : public QProxyStyle {
 public:
     FlatStyle() : QProxyStyle("Fusion") {}
@@ -53,13 +66,16 @@ public:
                       : focused ? theme.accent
                                 : border,
                       5);
+        } else if (element == PE_PanelScrollAreaCorner) {
+            painter->fillRect(option->rect, theme.chrome);
         } else if (element == PE_PanelMenu) {
             painter->fillRect(option->rect, option->palette.button());
             drawPlate(*painter, option->rect, Qt::transparent, border, 0);
         } else if (element == PE_Frame || element == PE_FrameMenu) {
             drawPlate(*painter, option->rect, Qt::transparent, border, 0);
         } else if (element != PE_FrameStatusBarItem &&
-                   !(element == PE_FrameFocusRect && widget != nullptr && widget->inherits("QPushButton"))) {
+                   !(element == PE_FrameFocusRect && widget != nullptr &&
+                     (widget->inherits("QPushButton") || widget->objectName() == "rows"))) {
             QProxyStyle::drawPrimitive(element, option, painter, widget);
         }
     }
@@ -79,6 +95,11 @@ public:
             bar.setWidth(bar.width() * progress->progress / std::max(1, progress->maximum));
             if (bar.width() > 2)
                 drawPlate(*painter, bar, theme.accent, theme.accent, 2.5);
+        } else if (element == CE_TabBarTab) {
+            drawTab(*painter, *qstyleoption_cast<const QStyleOptionTab*>(option));
+        } else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea) {
+            painter->fillRect(option->rect, theme.chrome);
+            painter->fillRect(option->rect.adjusted(0, option->rect.height() - 1, 0, 0), theme.line);
         } else if (element == CE_Splitter) {
             painter->fillRect(option->rect, theme.line);
         } else {
@@ -115,7 +136,7 @@ public:
         QSize size = QProxyStyle::sizeFromContents(type, option, contents, widget);
         if (type == CT_PushButton)
             size.setWidth(contents.width() + 2 * em());
-        if (type == CT_PushButton || type == CT_ComboBox || type == CT_LineEdit)
+        if (type == CT_TabBarTab || type == CT_PushButton || type == CT_ComboBox || type == CT_LineEdit)
             size.setHeight(std::max(size.height(), em() * 9 / 4));
         return size;
     }
@@ -127,6 +148,10 @@ public:
     }
 
     int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
+        const bool inTable =
+            widget != nullptr && (widget->inherits("QTableView") || widget->inherits("QHeaderView"));
+        if (inTable && (metric == PM_FocusFrameHMargin || metric == PM_HeaderMargin))
+            return em() / 2;
         return metric == PM_ScrollBarExtent ? 10 : QProxyStyle::pixelMetric(metric, option, widget);
     }
 

@@ -4,14 +4,44 @@
 #include "ui/common/theme.h"
 
 #include <QAbstractItemView>
+#include <QBoxLayout>
 #include <QComboBox>
 #include <QEvent>
+#include <QMenu>
 #include <QPainter>
 #include <QPushButton>
+#include <QSplitter>
+#include <QStyledItemDelegate>
+#include <QTabBar>
 #include <QTextLayout>
 #include <QWheelEvent>
 
 namespace plateau::ui {
+namespace {
+
+class EntryDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const QString aside = index.data(asideRole).toString();
+        const bool separator = index.data(Qt::AccessibleDescriptionRole) == "separator";
+        return {QStyledItemDelegate::sizeHint(option, index).width() +
+                    (aside.isEmpty() ? 0 : option.fontMetrics.horizontalAdvance(aside) + em()),
+                separator ? em() / 2 : em() * 7 / 4};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        QStyledItemDelegate::paint(painter, option, index);
+        painter->setPen(option.state.testFlag(QStyle::State_Selected) ? QColor(Qt::white)
+                                                                      : Theme::current().muted);
+        painter->drawText(option.rect.adjusted(0, 0, -em() / 2, 0), Qt::AlignRight | Qt::AlignVCenter,
+                          index.data(asideRole).toString());
+    }
+};
+
+} // namespace
 
 QLabel* plainLabel(const QString& text, QPalette::ColorRole role) {
     auto* label = new QLabel;
@@ -56,11 +86,63 @@ QComboBox* comboBox(const char* name, int characters) {
     };
     auto* box = new Narrow;
     box->setObjectName(name);
+    box->setItemDelegate(new EntryDelegate(box));
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setIconSize({0, 0});
     box->setMinimumContentsLength(characters);
     box->setMaxVisibleItems(24);
     return box;
+}
+
+void setEntries(QComboBox& box, const QList<std::pair<QString, QString>>& entries, const QString& current) {
+    bool same = box.count() == entries.size();
+    for (int i = 0; same && i < box.count(); ++i)
+        same = box.itemText(i) == entries[i].first && box.itemData(i).toString() == entries[i].second;
+    if (!same) {
+        box.clear();
+        for (const auto& [label, data] : entries)
+            box.addItem(label, data);
+    }
+    box.setCurrentIndex(box.findData(current));
+}
+
+void addChoice(QMenu& menu, const QString& text, bool chosen, const std::function<void()>& choose) {
+    QAction* action = menu.addAction(withoutMnemonic(text));
+    action->setCheckable(true);
+    action->setChecked(chosen);
+    QObject::connect(action, &QAction::triggered, &menu, choose);
+}
+
+QTabBar* tabBar(const char* name) {
+    auto* tabs = new QTabBar;
+    tabs->setObjectName(name);
+    tabs->setDrawBase(false);
+    tabs->setExpanding(false);
+    tabs->setUsesScrollButtons(false);
+    return tabs;
+}
+
+QWidget* stacked(std::initializer_list<QWidget*> parts, QWidget* stretching) {
+    auto* stack = new QWidget;
+    auto* column = new QVBoxLayout(stack);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    for (QWidget* part : parts)
+        column->addWidget(part, part == stretching ? 1 : 0);
+    return stack;
+}
+
+QSplitter* splitter(const char* name, Qt::Orientation orientation, std::initializer_list<QWidget*> parts,
+                    QWidget* stretching) {
+    auto* split = new QSplitter(orientation);
+    split->setObjectName(name);
+    split->setHandleWidth(1);
+    split->setChildrenCollapsible(false);
+    for (QWidget* part : parts) {
+        split->addWidget(part);
+        split->setStretchFactor(split->count() - 1, part == stretching ? 1 : 0);
+    }
+    return split;
 }
 
 void markInvalid(QWidget& field, bool invalid) {

@@ -38,9 +38,9 @@ NewSweepDialog::NewSweepDialog(Runner& runner, Draft draft, QWidget* parent)
         touched_ = true;
         check();
     };
-    for (QLineEdit* field : {command_, binary_, shapes_, label_})
+    for (QLineEdit* field : {command_, binary_, shapes_, label_, rival_})
         connect(field, &QLineEdit::textEdited, this, edited);
-    for (QComboBox* box : {device_, cache_})
+    for (QComboBox* box : {device_, cache_, against_})
         connect(box, &QComboBox::activated, this, edited);
     connect(axes_, &AxisEditor::edited, this, edited);
     connect(&runner, &Runner::changed, this, &NewSweepDialog::showVerdict);
@@ -102,7 +102,8 @@ void NewSweepDialog::chooseSource() {
 }
 
 void NewSweepDialog::browse() {
-    auto* dialog = new QFileDialog(this, "Choose a spec", file_->text(), "Specs (*.toml);;All files (*)");
+    auto* dialog =
+        new QFileDialog(this, "Choose a spec", file_->text(), "Specs (*.toml *.py);;All files (*)");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
@@ -154,6 +155,7 @@ void NewSweepDialog::showDraft() {
         dimensions.empty() ? "" : plainTip(qs(dimensions) + ". Separate several shapes with semicolons."));
     cache_->setCurrentIndex(static_cast<int>(draft_.cache));
     showDevices();
+    offerRivals();
     check();
 }
 
@@ -187,6 +189,9 @@ void NewSweepDialog::check() {
         draft_.shapes = shapes_->text().toStdString();
         draft_.cache = static_cast<CacheMode>(cache_->currentIndex());
         draft_.label = label_->text().toStdString();
+        draft_.against = static_cast<Against>(against_->currentData().toInt());
+        draft_.rival = rival_->text().toStdString();
+        showRival();
         if (runner_.devices())
             draft_.device = device_->currentIndex();
         const auto show = [this](CheckedDraft checked) {
@@ -217,12 +222,14 @@ void NewSweepDialog::showVerdict() {
     problem_->setText(problem);
     markInvalid(*command_, !blank && checked_.field == CheckedDraft::Field::command);
     markInvalid(*shapes_, checked_.field == CheckedDraft::Field::shapes);
+    markInvalid(*rival_, checked_.field == CheckedDraft::Field::rival && !rival_->text().isEmpty());
     axes_->showCheck(checked_);
 
     const std::size_t skipped = checked_.configurations - checked_.runnable;
     count_->setText(!checked_.request
                         ? ""
                         : qs(formatCount(checked_.configurations, "configuration") +
+                             (checked_.request->against.any() ? " of each build" : "") +
                              (skipped > 0 ? ", of which the spec rules out " + formatCount(skipped) : "")));
     const bool waiting = draft_.spec && draft_.spec->backend == Backend::cuda && !runner_.devices();
     start_->setEnabled(checked_.request && !jobs_.busy() && !waiting && problem.isEmpty());

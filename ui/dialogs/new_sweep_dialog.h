@@ -37,6 +37,8 @@ private:
     void load(const std::string& spec);
     void showDraft();
     void showDevices();
+    void offerRivals();
+    void showRival();
     void check();
     void showVerdict();
     /// Why the machine cannot start the sweep, if it cannot.
@@ -64,6 +66,9 @@ private:
     QLabel* deviceNote_;
     QComboBox* cache_;
     QLineEdit* label_;
+    QComboBox* against_;
+    QLineEdit* rival_;
+    QWidget* againstRow_;
     QLabel* problem_;
     QLabel* count_;
     QPushButton* start_;

@@ -64,6 +64,16 @@ void NewSweepDialog::buildForm() {
     cache_->addItems({"Cold: flushed before each sample", "Warm: as the last launch left it"});
     label_ = textField("label", "optional: a name for this build");
 
+    against_ = comboBox("against", 14);
+    against_->setToolTip("Measures a second build in the same sweep, with the samples of both interleaved");
+    rival_ = textField("rival", "");
+    againstRow_ = new QWidget;
+    againstRow_->setFocusProxy(against_);
+    auto* againstLine = new QHBoxLayout(againstRow_);
+    againstLine->setContentsMargins(0, 0, 0, 0);
+    againstLine->addWidget(against_, 0, Qt::AlignLeft);
+    againstLine->addWidget(rival_, 1);
+
     form_ = new QFormLayout;
     form_->setContentsMargins(em() * 2, em() / 2, em() * 2, em() / 2);
     form_->setHorizontalSpacing(em() * 3 / 2);
@@ -72,7 +82,7 @@ void NewSweepDialog::buildForm() {
     const std::initializer_list<std::pair<const char*, QWidget*>> rows{
         {"&Kernel", source_}, {"", description_}, {"Spec &file", fileRow_}, {"&Command", command_},
         {"&Binary", binary_}, {"Axes", axesRow_}, {"S&hape", shapes_},      {"&Device", device_},
-        {"", deviceNote_},    {"Cach&e", cache_}, {"&Label", label_}};
+        {"", deviceNote_},    {"Cach&e", cache_}, {"&Label", label_},       {"Com&pare", againstRow_}};
     for (const auto& [text, field] : rows) {
         QLabel* name = plainLabel(text);
         name->setBuddy(field);
@@ -83,6 +93,29 @@ void NewSweepDialog::buildForm() {
     // These identify the stored sweep, so a run that adds to it cannot change them.
     for (QWidget* field : std::initializer_list<QWidget*>{source_, shapes_, cache_})
         field->setEnabled(draft_.extends == 0);
+}
+
+void NewSweepDialog::offerRivals() {
+    const bool kernel = draft_.spec && draft_.spec->backend != Backend::command;
+    against_->clear();
+    const auto offer = [this](const char* text, Against against, bool possible) {
+        if (possible)
+            against_->addItem(text, static_cast<int>(against));
+    };
+    offer(draft_.spec && draft_.spec->against.any() ? "as the spec says" : "against nothing",
+          Against::nothing, true);
+    offer("against other flags", Against::flags, kernel && draft_.spec->backend != Backend::python);
+    offer("against another source", Against::source, kernel);
+    offer("against another spec", Against::spec, draft_.spec.has_value());
+    offer("git revisions", Against::revisions, !draft_.spec || !draft_.spec->builtin);
+    against_->setCurrentIndex(std::max(0, against_->findData(static_cast<int>(draft_.against))));
+    form_->setRowVisible(againstRow_, loaded_ && draft_.extends == 0);
+}
+
+void NewSweepDialog::showRival() {
+    constexpr std::array examples{"", "-DVEC=0 --use_fast_math", "kernel-new.cu", "other.toml", "main HEAD"};
+    rival_->setPlaceholderText(examples.at(static_cast<std::size_t>(draft_.against)));
+    rival_->setVisible(draft_.against != Against::nothing);
 }
 
 void NewSweepDialog::buildFrame() {
@@ -136,7 +169,7 @@ void NewSweepDialog::buildFrame() {
     column->addLayout(problemLine);
     column->addWidget(rule(Qt::Horizontal));
     column->addLayout(footer);
-    resize(56 * em(), 45 * em());
+    resize(56 * em(), 48 * em());
 }
 
 } // namespace plateau::ui

@@ -7,9 +7,9 @@
 #include "core/support/error.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
+#include "ui/models/origin.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace plateau::ui {
 namespace {
@@ -68,15 +68,31 @@ Spec specOf(const Draft& draft, CheckedDraft& checked) {
     return spec;
 }
 
-/// The value after `last`, continuing the step from `before`. None where it would not be a usable size.
-std::optional<double> continued(double before, double last) {
-    const bool doubling = last == 2 * before || before == 2 * last;
-    double next = doubling ? last * last / before : 2 * last - before;
-    if (next <= 0 && last > 0)
-        next = last / 2;
-    if (next < 0 || (isWhole(last) && isWhole(before) && !isWhole(next)))
-        return std::nullopt;
-    return next;
+Rival rivalOf(const Draft& draft) {
+    const std::string text(trim(draft.rival));
+    switch (draft.against) {
+    case Against::flags:
+        if (text.empty())
+            throw Error("give the flags that only the second build gets, such as -DVEC=0");
+        return {.flags = splitCommand(text)};
+    case Against::source:
+        if (text.empty())
+            throw Error("name the second build's source file");
+        if (std::error_code ignored; !std::filesystem::is_regular_file(text, ignored))
+            throw Error("there is no file {}", text);
+        return {.source = fullPath(text)};
+    case Against::spec:
+        if (text.empty())
+            throw Error("name the second build's spec file or built-in");
+        loadSpec(text);
+        return {.spec = text};
+    case Against::revisions:
+        if (auto revisions = splitCommand(replaceAll(text, ",", " "));
+            revisions.size() == 1 || revisions.size() == 2)
+            return {.revisions = std::move(revisions)};
+        throw Error("give two git revisions, or one to compare with the files as they are");
+    default: return {};
+    }
 }
 
 } // namespace
@@ -92,6 +108,9 @@ CheckedDraft checkDraft(const Draft& draft) {
     CheckedDraft checked;
     try {
         Spec spec = specOf(draft, checked);
+        checked.field = CheckedDraft::Field::rival;
+        Rival rival = rivalOf(draft);
+        checked.field = CheckedDraft::Field::none;
         const Plan plan(spec);
         checked.configurations = plan.cells().size();
         checked.runnable = plan.runnable();
@@ -105,7 +124,8 @@ CheckedDraft checkDraft(const Draft& draft) {
                                      .device = draft.device,
                                      .label = std::string(trim(draft.label)),
                                      .resume = draft.extends != 0,
-                                     .sweep = draft.extends};
+                                     .sweep = draft.extends,
+                                     .against = std::move(rival)};
     } catch (const Error& error) {
         checked.problem = error.what();
     }
@@ -142,47 +162,7 @@ std::vector<std::string> splitCommand(std::string_view line) {
     return words;
 }
 
-std::vector<Axis> valuesPastOpenEdges(const Grid& grid, const Reading& reading) {
-    std::vector<Axis> more;
-    for (const Edge& edge : reading.edges) {
-        const auto& values = grid.axes()[edge.axis].values;
-        if (edge.kind != EdgeKind::open || edge.skippedBeyond || values.size() < 2)
-            continue;
-        const auto next = edge.side == Side::low
-                              ? continued(values[1].number(), values[0].number())
-                              : continued(values[values.size() - 2].number(), values.back().number());
-        if (next)
-            more.push_back({grid.axes()[edge.axis].name, {Value(*next)}});
-    }
-    return more;
-}
-
-std::vector<Axis> valuesAroundPlateau(const Grid& grid, const Reading& reading) {
-    std::vector<Axis> more;
-    for (std::size_t axis = 0; axis < grid.axes().size() && !reading.plateaus.empty(); ++axis) {
-        const auto& values = grid.axes()[axis].values;
-        std::set<std::size_t> used;
-        for (const auto cell : reading.plateaus.front())
-            used.insert(grid.coordinate(cell, axis));
-        for (std::size_t i = 1; grid.axes()[axis].numeric && i < values.size(); ++i) {
-            const double middle = (values[i - 1].number() + values[i].number()) / 2;
-            const bool whole = isWhole(values[i - 1].number()) && isWhole(values[i].number());
-            if ((used.contains(i - 1) || used.contains(i)) && (isWhole(middle) || !whole))
-                more.push_back({grid.axes()[axis].name, {Value(middle)}});
-        }
-    }
-    return more;
-}
-
-std::vector<DraftAxis> draftAxes(std::vector<Axis> axes, const std::vector<Axis>& more) {
-    for (const Axis& extra : more) {
-        const auto place = findAxis(axes, extra.name);
-        if (!place)
-            continue;
-        std::set<Value> values(extra.values.begin(), extra.values.end());
-        values.insert(axes[*place].values.begin(), axes[*place].values.end());
-        axes[*place].values.assign(values.begin(), values.end());
-    }
+std::vector<DraftAxis> draftAxes(const std::vector<Axis>& axes) {
     std::vector<DraftAxis> typed;
     typed.reserve(axes.size());
     for (const Axis& axis : axes)

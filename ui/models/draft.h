@@ -2,7 +2,6 @@
 
 // What the New Sweep form holds, as typed, and how that becomes a run.
 
-#include "core/analysis/reading.h"
 #include "core/run/run.h"
 
 namespace plateau::ui {
@@ -11,6 +10,9 @@ struct DraftAxis {
     std::string name;
     std::string values;
 };
+
+/// What makes the second build, where two are measured together.
+enum class Against : std::uint8_t { nothing, flags, source, spec, revisions };
 
 struct Draft {
     /// The spec that is being edited; none for a bare command.
@@ -23,6 +25,9 @@ struct Draft {
     CacheMode cache = CacheMode::cold;
     int device = 0;
     std::string label;
+    Against against = Against::nothing;
+    /// The flags, the file, or the two revisions.
+    std::string rival;
     std::filesystem::path database;
     /// The stored sweep that gains the new cells; zero for a sweep of its own.
     std::int64_t extends = 0;
@@ -32,7 +37,7 @@ struct Draft {
 };
 
 struct CheckedDraft {
-    enum class Field : std::uint8_t { none, command, axis, shapes };
+    enum class Field : std::uint8_t { none, command, axis, shapes, rival };
 
     /// Set unless there is a problem.
     std::optional<RunRequest> request;
@@ -53,11 +58,7 @@ CheckedDraft checkDraft(const Draft& draft);
 /// The words of a command line, with quotes and backslashes read as a shell would. Nothing is expanded.
 std::vector<std::string> splitCommand(std::string_view line);
 
-/// Values to add to the grid's axes, by name: one step past each open edge.
-std::vector<Axis> valuesPastOpenEdges(const Grid& grid, const Reading& reading);
-/// The same for a finer grid: half-way from each value on the plateau to its neighbours.
-std::vector<Axis> valuesAroundPlateau(const Grid& grid, const Reading& reading);
-/// The axes as the form spells them, with `more` sorted in.
-std::vector<DraftAxis> draftAxes(std::vector<Axis> axes, const std::vector<Axis>& more = {});
+/// The axes as the form spells them.
+std::vector<DraftAxis> draftAxes(const std::vector<Axis>& axes);
 
 } // namespace plateau::ui

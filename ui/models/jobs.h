@@ -46,4 +46,16 @@ private:
     QThreadPool pool_;
 };
 
+/// As make_shared, for what takes long to free: the last owner may be the GUI thread.
+template <typename Large, typename... Arguments>
+std::shared_ptr<Large> freedInBackground(Arguments&&... arguments) {
+    return {new Large(std::forward<Arguments>(arguments)...), [](Large* large) {
+                // The pool is gone once the application is.
+                if (QThreadPool* pool = QThreadPool::globalInstance())
+                    pool->start([large] { delete large; });
+                else
+                    delete large;
+            }};
+}
+
 } // namespace plateau::ui

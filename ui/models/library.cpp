@@ -58,6 +58,11 @@ void Library::dropUnread(const Origin& origin) {
         rebuild();
 }
 
+void Library::dropFile(const Origin& origin) {
+    if (std::erase_if(files_, [&](const Entry& e) { return e.origin.isSameSweep(origin); }) > 0)
+        rebuild();
+}
+
 void Library::look(Watched& database) {
     std::error_code absent;
     const auto written = std::filesystem::last_write_time(database.file, absent);

@@ -24,6 +24,8 @@ public:
     void addFile(const Origin& origin, SweepListing listing);
     /// Takes a file off the list if it has never been read.
     void dropUnread(const Origin& origin);
+    /// Takes a file off the list.
+    void dropFile(const Origin& origin);
     void refresh();
 
     const Origin& origin(int row) const { return entries_.at(static_cast<std::size_t>(row)).origin; }

@@ -3,6 +3,7 @@
 #include "core/analysis/cell_names.h"
 #include "core/analysis/warnings.h"
 #include "core/store/reader.h"
+#include "ui/models/memory.h"
 
 #include <algorithm>
 
@@ -14,50 +15,66 @@ constexpr int liveTickMs = 250;
 constexpr int idleTickMs = 1500;
 
 std::size_t largestGroup(const Digest& digest) {
-    const auto size = [](const GroupDigest& group) { return group.configurations.size(); };
-    return static_cast<std::size_t>(std::ranges::max_element(digest.groups(), {}, size) -
-                                    digest.groups().begin());
+    const auto groups = viewedGroups(digest, {});
+    const auto size = [&](std::size_t group) { return digest.groups()[group].configurations.size(); };
+    return groups.empty() ? 0 : std::ranges::max(groups, {}, size);
+}
+
+FigureKind kindToDraw(const Scene& scene, const Choices& choices) {
+    return choices.kind && supports(scene, *choices.kind) ? *choices.kind : fittingKind(scene);
+}
+
+/// A file can have changed since it was last looked at.
+bool stillFits(const Choices& choices, const Digest& digest) {
+    const auto& axes = digest.sweep().axes;
+    const auto hasValue = [&](const Pin& pin) {
+        const auto axis = findAxis(axes, pin.name);
+        return axis && std::ranges::count(axes[*axis].values, pin.value) > 0;
+    };
+    return choices.group.value_or(0) < digest.groups().size() &&
+           std::ranges::all_of(choices.view.pins, hasValue) &&
+           std::ranges::all_of(choices.view.axes,
+                               [&](const auto& name) { return findAxis(axes, name).has_value(); });
 }
 
 } // namespace
 
 SweepModel::SweepModel(QObject* parent) : QObject(parent) {
     connect(&tick_, &QTimer::timeout, this, &SweepModel::poll);
+    rememberSoon_.setSingleShot(true);
+    connect(&rememberSoon_, &QTimer::timeout, this, &SweepModel::remember);
+}
+
+SweepModel::~SweepModel() {
+    remember();
+}
+
+void SweepModel::remember() {
+    rememberSoon_.stop();
+    if (std::exchange(unremembered_, false) && origin_)
+        rememberChoices(*origin_, shownChoices_);
+}
+
+SweepModel::Loaded SweepModel::digested(std::shared_ptr<SweepReader> reader,
+                                        std::shared_ptr<const Sweep> sweep) {
+    Loaded loaded{.reader = std::move(reader), .digest = freedInBackground<const Digest>(std::move(sweep))};
+    loaded.warnings = sweepWarnings(*loaded.digest);
+    return loaded;
 }
 
 SweepModel::Loaded SweepModel::load(const Origin& origin) {
-    Loaded loaded;
-    std::shared_ptr<const Sweep> sweep;
-    if (origin.source.isDatabase && origin.source.build.empty()) {
-        loaded.reader = std::make_shared<SweepReader>(origin.source.file, origin.source.sweep);
-        loaded.reader->refresh();
-        sweep = loaded.reader->snapshot();
-    } else {
-        sweep = std::make_shared<const Sweep>(loadSource(origin.source, origin.options));
-    }
-    loaded.digest = std::make_shared<const Digest>(sweep);
-    loaded.warnings = sweepWarnings(*loaded.digest);
-    return loaded;
+    if (!origin.source.isDatabase || !origin.source.build.empty())
+        return digested(nullptr, std::make_shared<const Sweep>(loadSource(origin.source, origin.options)));
+    const auto reader = freedInBackground<SweepReader>(origin.source.file, origin.source.sweep);
+    reader->refresh();
+    return digested(reader, reader->snapshot());
 }
 
 void SweepModel::open(const Origin& origin) {
     opening_ = true;
     Q_EMIT loadingChanged();
     loading_.start([origin] { return load(origin); },
-                   [this, origin](Loaded loaded) {
-                       origin_ = origin;
-                       if (origin.source.isDatabase)
-                           origin_->source.sweep = loaded.digest->sweep().id;
-                       // Tolerance and colouring are habits of the user; the rest belongs to one sweep.
-                       choices_ = {.view = {.tolerance = choices_.view.tolerance},
-                                   .colouring = choices_.colouring};
-                       shownChoices_ = choices_;
-                       picked_.clear();
-                       opening_ = false;
-                       take(std::move(loaded));
-                       Q_EMIT opened();
-                       Q_EMIT loadingChanged();
-                   },
+                   [this, origin](Loaded loaded) { adopt(origin, std::move(loaded)); },
                    [this, origin](const QString& message) {
                        opening_ = false;
                        Q_EMIT loadingChanged();
@@ -65,17 +82,43 @@ void SweepModel::open(const Origin& origin) {
                    });
 }
 
+void SweepModel::adopt(Origin origin, Loaded loaded) {
+    remember();
+    if (origin.source.isDatabase)
+        origin.source.sweep = loaded.digest->sweep().id;
+    // Tolerance and colouring are habits of the user; the rest belongs to one sweep.
+    shownChoices_ = {.view = {.tolerance = choices_.view.tolerance}, .colour = choices_.colour};
+    const auto recalled = recallChoices(origin);
+    recalled_ = recalled && stillFits(*recalled, *loaded.digest);
+    choices_ = recalled_ ? *recalled : shownChoices_;
+    origin_ = std::move(origin);
+    picked_.clear();
+    opening_ = false;
+    take(std::move(loaded));
+    Q_EMIT opened();
+    Q_EMIT loadingChanged();
+}
+
+void SweepModel::close() {
+    remember();
+    tick_.stop();
+    loading_.cancel();
+    reading_.cancel();
+    origin_.reset();
+    reader_.reset();
+    digest_.reset();
+    sweepWarnings_.clear();
+    opening_ = false;
+    show(nullptr, choices_);
+    Q_EMIT loadingChanged();
+}
+
 void SweepModel::poll() {
     if (!reader_ || loading_.busy() || reading_.busy())
         return;
     loading_.start(
         [reader = reader_, behind = std::exchange(behind_, true)] {
-            Loaded loaded{.reader = reader};
-            if (reader->refresh() || behind) {
-                loaded.digest = std::make_shared<const Digest>(reader->snapshot());
-                loaded.warnings = sweepWarnings(*loaded.digest);
-            }
-            return loaded;
+            return reader->refresh() || behind ? digested(reader, reader->snapshot()) : Loaded{};
         },
         [this](Loaded loaded) { take(std::move(loaded)); },
         [this](const QString& message) {
@@ -95,36 +138,59 @@ void SweepModel::take(Loaded loaded) {
     read(true);
 }
 
+void SweepModel::chosen(bool regrid) {
+    unremembered_ = true;
+    // A dragged slider would otherwise supersede every answer before it is shown.
+    if (regrid || !reading_.busy())
+        read(regrid);
+}
+
 void SweepModel::read(bool regrid) {
-    regrid_ = regrid_ || regrid;
     if (!digest_)
         return;
     if (digest_->groups().empty()) {
         reading_.cancel();
-        show(nullptr);
+        show(nullptr, choices_);
         return;
     }
     reading_.start(
-        [digest = digest_, choices = choices_,
-         kept = regrid_ || !scene_ ? nullptr : scene_->analysis().grid] {
+        [digest = digest_, choices = choices_, kept = regrid || !scene_ ? nullptr : scene_->analysis().grid] {
             const std::size_t group =
                 std::min(choices.group.value_or(largestGroup(*digest)), digest->groups().size() - 1);
             auto grid = kept ? kept : std::make_shared<const Grid>(digest, group, choices.view);
-            return std::make_shared<const Scene>(analyse(std::move(grid), choices.view.tolerance),
-                                                 choices.arrangement, choices.colouring);
+            auto scene = std::make_shared<const Scene>(analyse(std::move(grid), choices.view.tolerance),
+                                                       SceneOptions{choices.arrangement, choices.colour});
+            prepareFigure(*scene, kindToDraw(*scene, choices));
+            return scene;
         },
-        [this](std::shared_ptr<const Scene> scene) { show(std::move(scene)); },
-        [this](const QString& message) {
-            choices_ = shownChoices_;
-            show(scene_ && &scene_->grid().digest() == digest_.get() ? scene_ : nullptr);
-            Q_EMIT failed(message);
-        });
+        [this, choices = choices_](std::shared_ptr<const Scene> scene) {
+            recalled_ = false;
+            show(std::move(scene), choices);
+            if (choices != choices_ && !reading_.busy())
+                read(false);
+        },
+        [this](const QString& message) { retreat(message); });
 }
 
-void SweepModel::show(std::shared_ptr<const Scene> scene) {
+void SweepModel::retreat(const QString& message) {
+    const bool current = scene_ && &scene_->grid().digest() == digest_.get();
+    const bool changed = std::exchange(choices_, shownChoices_) != shownChoices_;
+    if (changed && !current)
+        read(true);
+    else
+        show(current ? scene_ : nullptr, choices_);
+    // That an old view no longer fits is nothing that the user did.
+    if (!std::exchange(recalled_, false) || !changed)
+        Q_EMIT failed(message);
+}
+
+void SweepModel::show(std::shared_ptr<const Scene> scene, const Choices& choices) {
+    if (!scene || !scene_ || &scene->grid() != &scene_->grid())
+        row_ = nullptr;
     scene_ = std::move(scene);
-    shownChoices_ = choices_;
-    regrid_ = false;
+    shownChoices_ = choices;
+    if (unremembered_)
+        rememberSoon_.start(1000);
     selected_ = scene_ && !picked_.empty() ? scene_->find(picked_) : std::nullopt;
     if (scene_ && !selected_)
         selected_ = scene_->focus();
@@ -139,74 +205,23 @@ std::vector<Warning> SweepModel::warnings() const {
     return all;
 }
 
-void SweepModel::setTolerance(double tolerance) {
-    choices_.view.tolerance = tolerance;
-    read(false);
+FigureKind SweepModel::kind() const {
+    return scene_ ? kindToDraw(*scene_, shownChoices_) : FigureKind::overview;
 }
 
-void SweepModel::setColouring(Colouring colouring) {
-    choices_.colouring = colouring;
-    read(false);
+const Configuration* SweepModel::selectedRow() const {
+    return row_ != nullptr || !selected_ ? row_ : scene_->grid()[*selected_].configuration;
 }
 
-void SweepModel::setCollapse(Collapse collapse) {
-    choices_.view.collapse = collapse;
-    read(true);
-}
-
-void SweepModel::setMetric(const std::string& metric) {
-    choices_.view.metric = metric;
-    read(true);
-}
-
-void SweepModel::setGroup(std::size_t group) {
-    // Another group may have other axes and metrics.
-    choices_ = {.view = {.collapse = choices_.view.collapse, .tolerance = choices_.view.tolerance},
-                .colouring = choices_.colouring,
-                .group = group};
-    read(true);
-}
-
-void SweepModel::placeAxis(AxisPlace place, const std::string& axis) {
-    if (!scene_)
-        return;
-    const Arrangement now = scene_->arrangement();
-    std::vector<std::string> names{now.x, now.y, now.panels};
-    std::string& target = names[static_cast<std::size_t>(place)];
-    if (const auto other = std::ranges::find(names, axis); other != names.end() && !axis.empty())
-        std::swap(*other, target);
-    else
-        target = axis;
-    std::erase(names, "");
-
-    // The grid keeps the sweep's order of axes, so that a tile has one name however the map is turned.
-    choices_.view.axes = axisNames(digest_->sweep().axes);
-    std::erase_if(choices_.view.axes, [&](const auto& name) { return std::ranges::count(names, name) == 0; });
-    std::erase_if(choices_.view.pins, [&](const Pin& pin) { return pin.name == axis; });
-    names.resize(maxGridAxes);
-    choices_.arrangement = {names[0], names[1], names[2]};
-    read(true);
-}
-
-void SweepModel::pin(const std::string& axis, const std::optional<Value>& value) {
-    if (!scene_)
-        return;
-    std::erase_if(choices_.view.pins, [&](const Pin& pin) { return pin.name == axis; });
-    if (value)
-        choices_.view.pins.push_back({axis, *value});
-    // Pinning changes which axes have most effect, and must not reshuffle the map under the user.
-    choices_.view.axes.clear();
-    for (const GridAxis& shown : scene_->grid().axes())
-        choices_.view.axes.push_back(shown.name);
-    choices_.arrangement = scene_->arrangement();
-    read(true);
-}
-
-void SweepModel::select(std::size_t cell) {
+void SweepModel::select(std::size_t cell, const Configuration* row) {
     if (!scene_ || cell >= scene_->grid().size())
         return;
-    picked_ = cellSettings(scene_->grid(), cell);
-    if (std::exchange(selected_, cell) != cell)
+    const Grid& grid = scene_->grid();
+    const bool same = selected_ == cell && selectedRow() == (row != nullptr ? row : grid[cell].configuration);
+    picked_ = row != nullptr ? cellSettings(grid, *row) : cellSettings(grid, cell);
+    selected_ = cell;
+    row_ = row;
+    if (!same)
         Q_EMIT selectionChanged();
 }
 

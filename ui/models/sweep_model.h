@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ui/models/choices.h"
 #include "ui/models/jobs.h"
 #include "ui/models/origin.h"
-#include "ui/plots/scene.h"
 
 #include <QTimer>
 
@@ -11,15 +11,6 @@ class SweepReader;
 }
 
 namespace plateau::ui {
-
-/// Everything that the user has chosen about how to look at a sweep.
-struct Choices {
-    View view;
-    Arrangement arrangement;
-    Colouring colouring = Colouring::slowdown;
-    /// Among the digest's groups; by default the one with most configurations.
-    std::optional<std::size_t> group;
-};
 
 enum class AxisPlace : std::uint8_t { x, y, panels };
 
@@ -30,9 +21,12 @@ class SweepModel : public QObject {
 
 public:
     explicit SweepModel(QObject* parent = nullptr);
+    ~SweepModel() override;
 
     /// What is on show stays until the new sweep has loaded, and stays for good if that fails.
+    /// It opens as it was last looked at.
     void open(const Origin& origin);
+    void close();
     /// Looks for new rows now, rather than at the next tick.
     void poll();
     bool loading() const { return opening_; }
@@ -47,10 +41,22 @@ public:
 
     const Choices& choices() const { return choices_; }
     void setTolerance(double tolerance);
-    void setColouring(Colouring colouring);
+    void setColour(const std::string& colour);
+    /// The kind that the scene on show was prepared for.
+    FigureKind kind() const;
+    void setKind(FigureKind kind);
+    void setRules(std::vector<Rule> rules);
+    void setElements(std::optional<double> elements);
+    void setSizeAxis(const std::string& axis);
     void setCollapse(Collapse collapse);
     void setMetric(const std::string& metric);
     void setGroup(std::size_t group);
+    /// Back to what Plateau would choose, in the same group.
+    void resetView();
+    /// Empty where there is no scene.
+    Arrangement arrangement() const;
+    /// Across, up and from panel to panel.
+    void showAxes(std::vector<std::string> names);
     /// Swaps with the axis that is there if `axis` is already shown. An empty name leaves the place unused.
     void placeAxis(AxisPlace place, const std::string& axis);
     /// Holds a hidden axis at one value, or with none collapses it again.
@@ -58,7 +64,11 @@ public:
 
     /// Until the user picks a cell, the selection follows the scene's focus.
     std::optional<std::size_t> selected() const { return selected_; }
-    void select(std::size_t cell);
+    /// The row that stands for the selected cell, or the one behind it that the user chose. Null on an
+    /// untried cell.
+    const Configuration* selectedRow() const;
+    /// `row` is one of the scene's configurations in that cell.
+    void select(std::size_t cell, const Configuration* row = nullptr);
 
 Q_SIGNALS:
     void opened();
@@ -77,10 +87,17 @@ private:
     };
 
     static Loaded load(const Origin& origin);
+    static Loaded digested(std::shared_ptr<SweepReader> reader, std::shared_ptr<const Sweep> sweep);
+    void adopt(Origin origin, Loaded loaded);
     void take(Loaded loaded);
+    /// After a change to `choices_`.
+    void chosen(bool regrid);
     /// Without `regrid`, the present grid is read again rather than made again.
     void read(bool regrid);
-    void show(std::shared_ptr<const Scene> scene);
+    /// Goes back to the last choices that could be shown.
+    void retreat(const QString& message);
+    void show(std::shared_ptr<const Scene> scene, const Choices& choices);
+    void remember();
 
     std::optional<Origin> origin_;
     std::shared_ptr<SweepReader> reader_;
@@ -90,9 +107,12 @@ private:
     Choices choices_;
     /// The choices behind `scene_`, to go back to when new ones cannot be shown.
     Choices shownChoices_;
-    /// Whether the grid of `scene_` is out of date.
-    bool regrid_ = false;
+    /// Whether `choices_` come from an earlier run and have yet to be shown.
+    bool recalled_ = false;
+    bool unremembered_ = false;
+    QTimer rememberSoon_;
     std::optional<std::size_t> selected_;
+    const Configuration* row_ = nullptr;
     std::vector<Pin> picked_;
     bool opening_ = false;
     /// Whether a poll's answer was dropped, so that the reader may be ahead of `digest_`.

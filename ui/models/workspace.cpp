@@ -1,9 +1,8 @@
 #include "ui/models/workspace.h"
 
-#include "core/formats/export.h"
 #include "core/spec/load.h"
-#include "core/support/files.h"
 #include "ui/common/strings.h"
+#include "ui/models/memory.h"
 
 #include <algorithm>
 
@@ -14,6 +13,7 @@ Workspace::Workspace(const std::filesystem::path& database, QObject* parent)
     library_.watch(database_);
     connect(&library_, &Library::failed, this, &Workspace::failed);
     connect(&model_, &SweepModel::failed, this, &Workspace::failed);
+    connect(&insights_, &Insights::failed, this, &Workspace::failed);
     connect(&model_, &SweepModel::opened, this, &Workspace::listOpenedFile);
     connect(&model_, &SweepModel::openFailed, this, [this](const Origin& origin, const QString& message) {
         library_.dropUnread(origin);
@@ -80,6 +80,8 @@ void Workspace::showNewestWhenEmpty() {
 }
 
 void Workspace::listOpenedFile() {
+    if (model_.origin()->source.file != database_)
+        noteRecentFile(model_.origin()->source.file);
     if (model_.origin()->source.isDatabase)
         return;
     const Digest& digest = *model_.digest();
@@ -119,81 +121,6 @@ void Workspace::runExample() {
                      qs(devices.gpuProblem));
     else
         Q_EMIT done("Sweeping gemm, since this machine has a GPU: " + qs(devices.gpus.front()));
-}
-
-bool Workspace::canResume() const {
-    return model_.origin() && model_.origin()->source.isDatabase && model_.digest()->sweep().planned;
-}
-
-void Workspace::resume() {
-    preparing_.start([source = model_.origin()->source] { return resumeRequest(source.file, source.sweep); },
-                     [this](RunRequest request) { start(std::move(request)); }, reportFailure());
-}
-
-void Workspace::draftWith(const std::vector<Axis>& more) {
-    preparing_.start(
-        [more, resumable = canResume(), source = model_.origin()->source,
-         grid = model_.scene()->analysis().grid, database = database_] {
-            Draft draft{.database = database};
-            std::vector<Axis> axes;
-            if (resumable) {
-                const RunRequest request = resumeRequest(source.file, source.sweep);
-                draft = {.device = request.device,
-                         .label = request.label,
-                         .database = source.file,
-                         .extends = source.sweep};
-                draft.adopt(request.spec);
-                axes = request.spec.axes;
-            } else {
-                // Another tool measured it, so the user must say which command does.
-                for (const GridAxis& axis : grid->axes())
-                    axes.push_back({axis.name, axis.values});
-            }
-            draft.axes = draftAxes(axes, more);
-            return draft;
-        },
-        [this](const Draft& draft) { Q_EMIT draftReady(draft); }, reportFailure());
-}
-
-void Workspace::store() {
-    preparing_.start(
-        [digest = model_.digest(), database = database_] {
-            return storeSweeps(database, {&digest->sweep()}).front();
-        },
-        [this](const Stored& stored) {
-            library_.refresh();
-            model_.open(Origin::stored(database_, stored.id));
-            Q_EMIT done(QString(stored.added ? "Stored as sweep #%1" : "It was already stored, as sweep #%1")
-                            .arg(stored.id));
-        },
-        reportFailure());
-}
-
-void Workspace::exportFigure(const std::filesystem::path& file, FigureKind kind) {
-    try {
-        write(file, [file, bytes = renderFigure(model_.scene(), {.kind = kind, .through = model_.selected()},
-                                                figureFormatOf(file))] { writeFile(file, bytes); });
-    } catch (const std::exception& error) {
-        Q_EMIT failed(qs(error.what()));
-    }
-}
-
-void Workspace::exportRows(const std::filesystem::path& file) {
-    write(file, [file, digest = model_.digest()] { exportSweep(digest->sweep(), file); });
-}
-
-void Workspace::write(const std::filesystem::path& file, const std::function<void()>& work) {
-    // A later job would supersede this one, and a file that was asked for must not go unwritten in silence.
-    if (writing_.busy()) {
-        Q_EMIT failed("The last export is still being written. Try again in a moment.");
-        return;
-    }
-    writing_.start(
-        [work, file] {
-            work();
-            return qs(file.string());
-        },
-        [this](const QString& name) { Q_EMIT done("Wrote " + name); }, reportFailure());
 }
 
 } // namespace plateau::ui

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/store/edit.h"
 #include "ui/models/draft.h"
+#include "ui/models/insights.h"
 #include "ui/models/library.h"
 #include "ui/models/runner.h"
 #include "ui/models/sweep_model.h"
@@ -19,6 +21,7 @@ public:
     const std::filesystem::path& database() const { return database_; }
     Library& library() { return library_; }
     SweepModel& model() { return model_; }
+    Insights& insights() { return insights_; }
     Runner& runner() { return runner_; }
 
     /// Lists every SOURCE, and shows the first.
@@ -30,16 +33,32 @@ public:
     /// A spec file, a built-in, or "auto" for the built-in GEMM that suits this machine.
     void run(const std::string& spec);
 
+    void edit(const Origin& origin, const SweepEdit& change);
+    /// Deletes a stored sweep, or takes a file off the list. Its neighbour in the list is shown instead.
+    void remove(const Origin& which);
+
     // The rest concern the sweep on show.
+
+    bool isStored() const;
 
     /// Whether Plateau measured it, and so knows how to measure more of it.
     bool canResume() const;
     void resume();
-    /// Prepares the form with these values added to its axes; `draftReady` follows.
-    void draftWith(const std::vector<Axis>& more);
+    /// Prepares the form to add values to its axes; `draftReady` follows.
+    void draftMore();
+    /// Appends the step's samples to the sweep. Where Plateau did not measure it, `commandWanted` follows
+    /// instead.
+    void follow(const Step& step);
+    void followByCommand(const Step& step, const std::vector<std::string>& command);
+    /// With an ellipsis where taking it asks for a command.
+    QString labelOf(const Step& step) const;
+    /// These configurations, or with none the selected row.
+    void measureAgain(std::vector<std::vector<Pin>> cells);
+    /// The axes with most effect, or none where those are on the map already.
+    std::vector<std::string> strongestAxes() const;
     /// Copies an opened file into the database.
     void store();
-    void exportFigure(const std::filesystem::path& file, FigureKind kind);
+    void exportFigure(const std::filesystem::path& file, const ExportOptions& options);
     void exportRows(const std::filesystem::path& file);
 
 Q_SIGNALS:
@@ -51,16 +70,20 @@ Q_SIGNALS:
     /// A file is there, but could not be read as it stands.
     void unreadable(const plateau::ui::Origin& origin, const QString& message);
     void draftReady(const plateau::ui::Draft& draft);
+    void commandWanted(const plateau::Step& step);
 
 private:
     Jobs::Failed reportFailure();
     void listOpenedFile();
     void runExample();
-    void write(const std::filesystem::path& file, const std::function<void()>& work);
+    std::optional<Origin> listedBeside(const Origin& origin) const;
+    void write(const std::function<void()>& work, const std::function<void()>& then,
+               const Jobs::Failed& otherwise);
 
     std::filesystem::path database_;
     Library library_;
     SweepModel model_;
+    Insights insights_{model_};
     Runner runner_;
     bool exampleWanted_ = false;
     bool triedNewest_ = false;

@@ -1,5 +1,6 @@
 #include "ui/panels/banners.h"
 
+#include "ui/common/strings.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 
@@ -53,7 +54,7 @@ Banners::Banners(QWidget* parent) : QWidget(parent), column_(new QVBoxLayout(thi
 void Banners::setWarnings(std::vector<Notice> warnings) {
     // Rebuilding at every tick of a live sweep would pull a button from under the mouse.
     const bool same = std::ranges::equal(warnings, warnings_, [](const Notice& a, const Notice& b) {
-        return a.text == b.text && a.remedy == b.remedy;
+        return a.text == b.text && a.remedy == b.remedy && a.tip == b.tip;
     });
     warnings_ = std::move(warnings);
     if (!same)
@@ -112,7 +113,8 @@ void Banners::addBanner(const Notice& notice, int lines, QWidget* trailing,
     row->addStrut(2 * em());
     row->addWidget(text, 1);
     if (!notice.remedy.isEmpty()) {
-        QPushButton* remedy = pushButton(notice.remedy, "remedy");
+        QPushButton* remedy = pushButton(withoutMnemonic(notice.remedy), "remedy");
+        remedy->setToolTip(plainTip(notice.tip));
         connect(remedy, &QPushButton::clicked, this, act);
         row->addWidget(remedy);
     }

@@ -16,6 +16,8 @@ struct Notice {
     /// The label of its button, if it has one.
     QString remedy;
     std::function<void()> act;
+    /// What the button will do.
+    QString tip;
 };
 
 /// Inline notices above the plots. Warnings take one line between them until the user asks for all.

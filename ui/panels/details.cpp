@@ -2,10 +2,12 @@
 
 #include "core/analysis/cell_names.h"
 #include "core/report/cell_facts.h"
+#include "core/report/findings.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/common/widgets.h"
+#include "ui/models/row_columns.h"
 #include "ui/panels/fact_table.h"
 #include "ui/plots/samples_view.h"
 
@@ -21,6 +23,22 @@ namespace plateau::ui {
 namespace {
 
 const char* const copyLabel = "Copy as -D flags";
+
+QString shortCauses(const Grid& grid, const Edge& edge) {
+    if (edge.kind == EdgeKind::open)
+        return {};
+    std::vector<std::string> labels;
+    const auto causes = edgeCauses(grid, edge);
+    for (const Cause& cause : causes) {
+        // A wall's line already says how its cells failed.
+        if (cause.kind != CauseKind::failure)
+            labels.push_back(causeLabel(cause));
+        else if (const Configuration* failed = grid[cause.outside].configuration)
+            labels.push_back(oneLine(grid.digest().reason(*failed)));
+    }
+    std::erase(labels, "");
+    return causes.empty() ? "cause unknown" : qs(join(labels, ", "));
+}
 
 } // namespace
 
@@ -72,12 +90,19 @@ Details::Details(SweepModel& model, QWidget* parent)
     showCell();
 }
 
-void Details::copyFlags() {
+QString Details::flags() const {
     if (!model_.selected())
-        return;
-    QApplication::clipboard()->setText(qs(defineFlags(model_.scene()->grid(), *model_.selected())));
+        return {};
+    const Grid& grid = model_.scene()->grid();
+    const Configuration* row = model_.selectedRow();
+    return qs(row != nullptr ? defineFlags(grid, *row) : defineFlags(grid, *model_.selected()));
+}
+
+QString Details::copyFlags() {
+    QApplication::clipboard()->setText(flags());
     copy_->setText("Copied");
     QTimer::singleShot(1200, copy_, [this] { copy_->setText(copyLabel); });
+    return flags();
 }
 
 void Details::showEdges() {
@@ -86,8 +111,9 @@ void Details::showEdges() {
         const Grid& grid = scene->grid();
         for (const Edge& edge : scene->reading().edges)
             if (grid.axes()[edge.axis].values.size() > 1)
-                lines.push_back(
-                    {qs(edgeName(grid, edge)), qs(edgeDetail(grid, edge)), std::pair(edge.kind, edge.side)});
+                lines.push_back({qs(edgeName(grid, edge)), qs(edgeDetail(grid, edge)),
+                                 std::pair(edge.kind, edge.side), shortCauses(grid, edge),
+                                 qs(edgeSentence(grid, edge))});
         edgesHeading_->setText(grid.sweep().state == SweepState::running ? "Edges so far"
                                : scene->reading().plateaus.empty()       ? "Around the fastest"
                                                                          : "Edges");
@@ -109,15 +135,22 @@ void Details::showCell() {
         name = qs(cellName(grid, *cell));
         if (grid.axes().size() > 1)
             name.prepend(cellNoun(grid) == "tile" ? "Tile " : "Cell ");
-        copy_->setToolTip(plainTip(qs(defineFlags(grid, *cell))));
-        const auto all = cellFacts(grid, model_.scene()->reading(), *cell);
+        copy_->setToolTip(plainTip(flags()));
+        const Configuration* row = model_.selectedRow();
+        const Reading& reading = model_.scene()->reading();
+        const bool hidden = row != grid[*cell].configuration;
+        auto all = hidden ? configurationFacts(grid, reading, *row) : cellFacts(grid, reading, *cell);
+        if (hidden)
+            all.insert(all.begin(),
+                       {"standing", std::string(row->status == Status::ok ? hiddenRowStanding
+                                                                          : statusName(row->status))});
         std::size_t ofRow = 0;
-        if (const Configuration* configuration = grid[*cell].configuration) {
-            const Facts& known = grid.digest().row(*configuration).facts();
+        if (row != nullptr) {
+            const Facts& known = grid.digest().row(*row).facts();
             ofRow = rowFacts(known).size();
             log = qs(known.log).trimmed();
-            if (grid[*cell].state == CellState::measured)
-                samples = grid.samples(*configuration);
+            if (row->status == Status::ok)
+                samples = grid.samples(*row);
         }
         for (std::size_t i = 0; i < all.size(); ++i)
             (i + ofRow < all.size() ? figures : facts)

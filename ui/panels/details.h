@@ -18,10 +18,11 @@ class Details : public QWidget {
 public:
     explicit Details(SweepModel& model, QWidget* parent = nullptr);
 
-    /// Puts the selected cell on the clipboard as -D flags.
-    void copyFlags();
+    /// Puts the selected row on the clipboard as -D flags, and returns them.
+    QString copyFlags();
 
 private:
+    QString flags() const;
     void showEdges();
     void showCell();
 

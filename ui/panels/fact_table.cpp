@@ -3,6 +3,7 @@
 #include "ui/common/strings.h"
 #include "ui/plots/glyphs.h"
 
+#include <QHelpEvent>
 #include <QPainter>
 
 namespace plateau::ui {
@@ -28,7 +29,8 @@ void FactTable::setLines(std::vector<Line> lines) {
     lines_ = std::move(lines);
     QStringList spoken;
     for (const Line& line : lines_)
-        spoken << line.label + ": " + (line.edge ? qs(edgeKindName(line.edge->first)) + " " : "") + line.text;
+        spoken << line.label + ": " + (line.edge ? qs(edgeKindName(line.edge->first)) + " " : "") +
+                      line.text + (line.cause.isEmpty() ? "" : ", " + line.cause);
     setAccessibleDescription(spoken.join('\n'));
     fit();
     update();
@@ -36,7 +38,9 @@ void FactTable::setLines(std::vector<Line> lines) {
 
 int FactTable::wrappedHeight(const Line& line) const {
     const QFontMetrics metrics = fontMetrics();
-    if (line.edge || metrics.horizontalAdvance(line.label + line.text) + em() <= width())
+    if (line.edge)
+        return line.cause.isEmpty() ? 0 : em() * 5 / 4;
+    if (metrics.horizontalAdvance(line.label + line.text) + em() <= width())
         return 0;
     return metrics.boundingRect(0, 0, width(), 0, wrapFlags(line.text, metrics, width()), line.text)
                .height() +
@@ -48,6 +52,16 @@ void FactTable::fit() {
     for (const Line& line : lines_)
         height += linePitch() + wrappedHeight(line);
     setFixedHeight(height);
+}
+
+bool FactTable::event(QEvent* event) {
+    if (event->type() == QEvent::ToolTip) {
+        int below = static_cast<QHelpEvent*>(event)->y();
+        const auto line = std::ranges::find_if(
+            lines_, [&](const Line& one) { return (below -= linePitch() + wrappedHeight(one)) < 0; });
+        setToolTip(line == lines_.end() ? "" : plainTip(line->tip));
+    }
+    return QWidget::event(event);
 }
 
 void FactTable::resizeEvent(QResizeEvent* /*event*/) {
@@ -85,8 +99,10 @@ void FactTable::paintEvent(QPaintEvent* /*event*/) {
         } else {
             drawLabel(painter, row, Qt::AlignLeft, line.label, font(), theme.muted);
         }
-        if (wrapped == 0) {
+        if (wrapped == 0 || line.edge) {
             drawLabel(painter, rest, Qt::AlignRight, line.text, font(), theme.ink);
+            drawLabel(painter, QRectF(em(), row.bottom() - 3, width() - em(), wrapped), Qt::AlignRight,
+                      line.cause, scaledFont(0.9), theme.muted);
         } else {
             painter.setPen(theme.ink);
             painter.drawText(QRectF(0, row.bottom() - 1, width(), wrapped),

@@ -15,6 +15,9 @@ public:
         QString text;
         /// Set on a line that describes an edge: its mark and its kind go between label and text.
         std::optional<std::pair<EdgeKind, Side>> edge;
+        /// An edge's cause, under it.
+        QString cause;
+        QString tip;
     };
 
     explicit FactTable(const char* name);
@@ -23,11 +26,12 @@ public:
     const std::vector<Line>& lines() const { return lines_; }
 
 protected:
+    bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    /// The height of the text where it goes under its label, else zero.
+    /// The height of what goes under the label: a long text, or a cause.
     int wrappedHeight(const Line& line) const;
     void fit();
 

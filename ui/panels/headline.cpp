@@ -1,21 +1,23 @@
 #include "ui/panels/headline.h"
 
 #include "core/report/wording.h"
+#include "core/store/edit.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
-#include "ui/panels/view_bar.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QTabBar>
 
 namespace plateau::ui {
 
 Headline::Headline(SweepModel& model, QWidget* parent)
     : QWidget(parent), model_(model), headline_(new ElidedLabel(QPalette::WindowText, 2)),
-      subline_(new ElidedLabel(QPalette::PlaceholderText, 2)), groupRow_(new QWidget),
-      group_(comboBox("group", 40)), groupCount_(plainLabel({}, QPalette::PlaceholderText)) {
+      subline_(new ElidedLabel(QPalette::PlaceholderText, 2)), note_(new ElidedLabel(QPalette::WindowText)),
+      kinds_(tabBar("kinds")), groupRow_(new QWidget), group_(comboBox("group", 8)),
+      groupCount_(plainLabel({}, QPalette::PlaceholderText)) {
     headline_->setObjectName("headline");
     headline_->setFont(scaledFont(1.55, true));
     subline_->setObjectName("subline");
@@ -25,48 +27,100 @@ Headline::Headline(SweepModel& model, QWidget* parent)
     name->setBuddy(group_);
     group_->setToolTip("Rows of different kernels, shapes, devices or builds never share a plot");
     auto* row = new QHBoxLayout(groupRow_);
-    row->setContentsMargins(0, 0, 0, em() / 4);
+    row->setContentsMargins(0, 0, 0, 0);
     row->addWidget(name);
-    row->addWidget(group_);
+    row->addWidget(group_, 100);
     row->addWidget(groupCount_, 1);
+    note_->setObjectName("note");
+    kinds_->setAccessibleName("Figure");
+    auto* choosers = new QHBoxLayout;
+    choosers->setSpacing(2 * em());
+    choosers->addWidget(kinds_, 0, Qt::AlignLeft);
+    choosers->addWidget(groupRow_, 1);
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(em() / 4);
-    column->addWidget(groupRow_);
+    column->addLayout(choosers);
     column->addWidget(headline_);
     column->addWidget(subline_);
+    column->addWidget(note_);
 
-    connect(group_, &QComboBox::activated, this, [this](int index) { model_.setGroup(index); });
+    connect(group_, &QComboBox::activated, this, [this] { model_.setGroup(group_->currentData().toUInt()); });
+    connect(kinds_, &QTabBar::currentChanged, this,
+            [this](int tab) { model_.setKind(static_cast<FigureKind>(kinds_->tabData(tab).toInt())); });
     connect(&model, &SweepModel::sceneChanged, this, &Headline::follow);
 }
 
 void Headline::follow() {
     const Scene* scene = model_.scene().get();
     const auto& digest = model_.digest();
-    groupRow_->setVisible(scene != nullptr && digest->groups().size() > 1);
+    if (!digest)
+        return;
+    followKinds(scene);
+    followGroups(scene);
+    const QString note = qs(digest->sweep().aboutText(noteKey));
+    note_->setText("Note: " + note);
+    note_->setVisible(!note.isEmpty());
     if (scene == nullptr) {
         const bool running = digest->sweep().state == SweepState::running;
         headline_->setText(running                    ? "Nothing is measured yet"
                            : digest->groups().empty() ? "This sweep has no rows"
                                                       : "This sweep cannot be drawn");
         subline_->setText(running ? "Cells appear as soon as the first of them has been built and timed."
-                                  : "");
+                          : digest->groups().empty() ? ""
+                                                     : "Choose another axis above, or pin one under Others.");
         return;
     }
     QString text = qs(headline(scene->grid(), scene->reading()));
-    if (digest->sweep().state == SweepState::running && scene->reading().best)
+    if (scene->grid().sweep().state == SweepState::running && scene->reading().best)
         text = "So far: " + text.left(1).toLower() + text.mid(1);
     headline_->setText(text);
     subline_->setText(qs(subline(scene->grid(), scene->reading())));
-    if (std::exchange(listed_, digest) != digest) {
-        QList<std::pair<QString, QString>> entries;
-        for (std::size_t i = 0; i < digest->groups().size(); ++i)
-            entries.emplace_back(qs(oneLine(groupTitle(*digest, i))), QString::number(i));
-        setEntries(*group_, entries, {});
-        groupCount_->setText("one of " + qs(formatCount(digest->groups().size())));
+}
+
+void Headline::followKinds(const Scene* scene) {
+    // The heatmaps and the slices share a tab; the View menu shows either alone.
+    const auto isPart = [](FigureKind kind) {
+        return kind == FigureKind::heatmap || kind == FigureKind::slices;
+    };
+    auto kinds = scene != nullptr ? supportedKinds(*scene) : std::vector<FigureKind>();
+    std::erase_if(kinds, isPart);
+    const QSignalBlocker quiet(kinds_);
+    const int count = static_cast<int>(kinds.size());
+    while (kinds_->count() > count)
+        kinds_->removeTab(kinds_->count() - 1);
+    for (int tab = 0; tab < count; ++tab) {
+        const QString title = kinds[tab] == FigureKind::overview ? "Map" : qs(figureKindTitle(kinds[tab]));
+        if (tab == kinds_->count())
+            kinds_->addTab(title);
+        else if (kinds_->tabText(tab) != title)
+            kinds_->setTabText(tab, title);
+        kinds_->setTabData(tab, static_cast<int>(kinds[tab]));
+        if (kinds[tab] == (isPart(model_.kind()) ? FigureKind::overview : model_.kind()))
+            kinds_->setCurrentIndex(tab);
     }
-    group_->setCurrentIndex(static_cast<int>(scene->grid().groupIndex()));
+    kinds_->setVisible(count > 1);
+}
+
+void Headline::followGroups(const Scene* scene) {
+    const auto& digest = model_.digest();
+    if (listed_.lock() != digest) {
+        listed_ = digest;
+        QList<std::pair<QString, QString>> entries;
+        int widest = 0;
+        for (const auto group : viewedGroups(*digest, {})) {
+            entries.emplace_back(qs(oneLine(groupTitle(*digest, group))), QString::number(group));
+            if (entries.size() <= 50)
+                widest = std::max(widest, fontMetrics().horizontalAdvance(entries.back().first));
+        }
+        setEntries(*group_, entries, {});
+        group_->setMaximumWidth(std::clamp(widest + 4 * em(), 10 * em(), 48 * em()));
+        groupCount_->setText("one of " + qs(formatCount(static_cast<std::size_t>(entries.size()))));
+    }
+    group_->setCurrentIndex(scene == nullptr ? -1
+                                             : group_->findData(QString::number(scene->grid().groupIndex())));
+    groupRow_->setVisible(group_->count() > 1);
 }
 
 } // namespace plateau::ui

@@ -6,25 +6,31 @@
 
 class QComboBox;
 class QLabel;
+class QTabBar;
 
 namespace plateau::ui {
 
-/// What the sweep shows, in two sentences, and the chooser of its group where it has several.
+/// What the sweep shows, in two sentences with the user's note. Above them are the choosers of the figure and
+/// of the group, where there are several.
 class Headline : public QWidget {
 public:
     explicit Headline(SweepModel& model, QWidget* parent = nullptr);
 
 private:
     void follow();
+    void followKinds(const Scene* scene);
+    void followGroups(const Scene* scene);
 
     SweepModel& model_;
     QLabel* headline_;
     QLabel* subline_;
+    QLabel* note_;
+    QTabBar* kinds_;
     QWidget* groupRow_;
     QComboBox* group_;
     QLabel* groupCount_;
     /// The digest that `group_` lists.
-    std::shared_ptr<const Digest> listed_;
+    std::weak_ptr<const Digest> listed_;
 };
 
 } // namespace plateau::ui

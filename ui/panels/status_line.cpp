@@ -5,6 +5,7 @@
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QPushButton>
 
@@ -12,14 +13,17 @@ namespace plateau::ui {
 
 StatusLine::StatusLine(SweepModel& model, QWidget* parent)
     : QWidget(parent), model_(model), caption_(new ElidedLabel(QPalette::PlaceholderText)),
-      assumed_(new ElidedLabel(QPalette::PlaceholderText)), review_(pushButton("Review import…", "review")) {
+      assumed_(new ElidedLabel(QPalette::PlaceholderText)), review_(pushButton("Review import…", "review")),
+      rows_(pushButton("Show rows", "toggleRows")) {
     setFont(scaledFont(0.92));
     setFixedHeight(em() * 9 / 4);
     caption_->setObjectName("caption");
     assumed_->setObjectName("assumed");
     assumed_->setMaximumWidth(36 * em());
-    review_->setFlat(true);
-    review_->setFixedHeight(2 * em());
+    for (QPushButton* button : {review_, rows_}) {
+        button->setFlat(true);
+        button->setFixedHeight(2 * em());
+    }
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(em(), 0, em() / 3, 0);
     row->addWidget(caption_);
@@ -27,6 +31,7 @@ StatusLine::StatusLine(SweepModel& model, QWidget* parent)
     row->addSpacing(2 * em());
     row->addWidget(assumed_);
     row->addWidget(review_);
+    row->addWidget(rows_);
 
     flashing_.setSingleShot(true);
     connect(&flashing_, &QTimer::timeout, this, &StatusLine::follow);
@@ -42,7 +47,15 @@ void StatusLine::flash(const QString& message) {
     flashing_.start(4000);
 }
 
+void StatusLine::offerRows(QAction& toggle) {
+    rows_->setToolTip("The table of rows (" + toggle.shortcut().toString() + ")");
+    connect(rows_, &QPushButton::clicked, &toggle, &QAction::trigger);
+    connect(&toggle, &QAction::toggled, this,
+            [this](bool shown) { rows_->setText(shown ? "Hide rows" : "Show rows"); });
+}
+
 void StatusLine::follow() {
+    rows_->setVisible(model_.scene() != nullptr);
     QStringList assumptions;
     for (const Warning& warning : model_.warnings())
         if (warning.code == "assumed")

@@ -18,6 +18,8 @@ public:
 
     /// Shows a confirmation in place of the caption, for a few seconds.
     void flash(const QString& message);
+    /// Gives the action that shows the table of rows a button.
+    void offerRows(QAction& toggle);
 
 Q_SIGNALS:
     void previewWanted();
@@ -29,6 +31,7 @@ private:
     QLabel* caption_;
     QLabel* assumed_;
     QPushButton* review_;
+    QPushButton* rows_;
     QTimer flashing_;
 };
 

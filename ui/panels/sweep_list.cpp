@@ -56,15 +56,16 @@ public:
 
 } // namespace
 
-SweepList::SweepList(Library& library, SweepModel& model, QWidget* parent)
-    : QWidget(parent), library_(library), model_(model), list_(new QListView),
+SweepList::SweepList(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), library_(workspace.library()), model_(workspace.model()), list_(new QListView),
       hint_(paragraph("Sweeps that you run or open are listed here.", QPalette::PlaceholderText)) {
     list_->setObjectName("sweeps");
     list_->setAccessibleName("Sweeps");
-    list_->setModel(&library);
+    list_->setModel(&library_);
     list_->setItemDelegate(new SweepDelegate(list_));
     list_->setFrameShape(QFrame::NoFrame);
     list_->setUniformItemSizes(true);
+    list_->setContextMenuPolicy(Qt::ActionsContextMenu);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->viewport()->setAutoFillBackground(false);
     list_->viewport()->setAttribute(Qt::WA_Hover);
@@ -84,8 +85,12 @@ SweepList::SweepList(Library& library, SweepModel& model, QWidget* parent)
                 if (!marking_ && !now.isEmpty())
                     model_.open(library_.origin(now.indexes().front().row()));
             });
-    connect(&library, &Library::listed, this, &SweepList::markShown);
-    connect(&model, &SweepModel::loadingChanged, this, &SweepList::markShown);
+    connect(&library_, &Library::listed, this, &SweepList::markShown);
+    connect(&model_, &SweepModel::loadingChanged, this, &SweepList::markShown);
+}
+
+void SweepList::addSweepAction(QAction* action) {
+    list_->addAction(action);
 }
 
 void SweepList::markShown() {

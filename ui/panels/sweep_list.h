@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/models/library.h"
-#include "ui/models/sweep_model.h"
+#include "ui/models/workspace.h"
 
 #include <QWidget>
 
@@ -12,7 +11,10 @@ namespace plateau::ui {
 /// The library as a list. Choosing an entry opens it, and the sweep on show is always the one selected.
 class SweepList : public QWidget {
 public:
-    SweepList(Library& library, SweepModel& model, QWidget* parent = nullptr);
+    explicit SweepList(Workspace& workspace, QWidget* parent = nullptr);
+
+    /// Offered on a right click.
+    void addSweepAction(QAction* action);
 
 private:
     void markShown();

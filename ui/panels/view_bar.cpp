@@ -1,11 +1,14 @@
 #include "ui/panels/view_bar.h"
 
+#include "core/analysis/resources.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
+#include "ui/panels/others_menu.h"
 
+#include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QMenu>
@@ -20,20 +23,18 @@ namespace {
 
 /// The slider moves in half per cents, up to where a cliff begins.
 constexpr double stepsPerUnit = 200;
-/// A menu cannot hold every value of a finely stepped axis; such an axis belongs on the map.
-constexpr std::size_t mostPinnable = 64;
 
-void addChoice(QMenu& menu, const QString& text, bool chosen, const std::function<void()>& choose) {
-    QAction* action = menu.addAction(withoutMnemonic(text));
-    action->setCheckable(true);
-    action->setChecked(chosen);
-    QObject::connect(action, &QAction::triggered, &menu, choose);
+/// As wide as its text where there is room, and no wider.
+void fitToText(QComboBox& box) {
+    const int width = box.fontMetrics().horizontalAdvance(box.currentText()) + 3 * em();
+    box.setMinimumWidth(std::min(width, 6 * em()));
+    box.setMaximumWidth(std::clamp(width, 5 * em(), 16 * em()));
 }
 
 } // namespace
 
-ViewBar::ViewBar(SweepModel& model, QWidget* parent)
-    : QWidget(parent), model_(model),
+ViewBar::ViewBar(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), model_(workspace.model()), insights_(workspace.insights()),
       row_(new QHBoxLayout(this)), axes_{comboBox("xAxis", 3), comboBox("yAxis", 3),
                                          comboBox("panelAxis", 3)},
       others_(pushButton("", "others")), colour_(comboBox("colour", 7)), metric_(comboBox("metric", 5)),
@@ -57,11 +58,12 @@ ViewBar::ViewBar(SweepModel& model, QWidget* parent)
         });
     auto* menu = new QMenu(others_);
     others_->setMenu(menu);
-    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillOthers(*menu); });
-    for (const auto name : colouringName.names)
-        colour_->addItem(qs(name));
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+        if (model_.digest())
+            fillOthersMenu(*menu, model_, hiddenAxes());
+    });
     connect(colour_, &QComboBox::activated, this,
-            [this](int index) { model_.setColouring(static_cast<Colouring>(index)); });
+            [this] { model_.setColour(colour_->currentData().toString().toStdString()); });
     connect(metric_, &QComboBox::activated, this,
             [this] { model_.setMetric(metric_->currentData().toString().toStdString()); });
 
@@ -70,12 +72,15 @@ ViewBar::ViewBar(SweepModel& model, QWidget* parent)
     tolerance_->setMinimumWidth(5 * em());
     tolerance_->setMaximumWidth(11 * em());
     row_->setStretchFactor(tolerance_, 100);
+    for (QComboBox* box : {axes_[0], axes_[1], axes_[2], colour_, metric_})
+        row_->setStretchFactor(box, 1000);
     toleranceText_->setFixedWidth(fontMetrics().horizontalAdvance("88.8 %") + 2);
     connect(tolerance_, &QSlider::valueChanged, this, [this](int steps) {
         toleranceText_->setText(qs(formatPercent(steps / stepsPerUnit)));
         model_.setTolerance(steps / stepsPerUnit);
     });
-    connect(&model, &SweepModel::sceneChanged, this, &ViewBar::follow);
+    connect(&model_, &SweepModel::sceneChanged, this, &ViewBar::follow);
+    connect(&insights_, &Insights::changed, this, &ViewBar::follow);
     follow();
 }
 
@@ -98,96 +103,98 @@ void ViewBar::follow() {
     const QSignalBlocker quiet(tolerance_);
     tolerance_->setValue(static_cast<int>(std::lround(choices.view.tolerance * stepsPerUnit)));
     toleranceText_->setText(qs(formatPercent(choices.view.tolerance)));
-    colour_->setCurrentIndex(static_cast<int>(choices.colouring));
 
-    const Scene* scene = model_.scene().get();
-    setVisible(scene != nullptr);
-    if (scene == nullptr)
+    // With rows but no scene, other axes are the way out.
+    const bool hasRows = model_.digest() && !model_.digest()->groups().empty();
+    setVisible(hasRows);
+    if (!hasRows || (model_.scene() && &model_.scene()->grid().digest() != model_.digest().get()))
         return;
-    followAxes(*scene);
+    followAxes();
+    followLooks(model_.scene().get());
     setOffered(others_, !hiddenAxes().empty());
     others_->setText(choices.view.pins.empty() ? qs(collapseName(choices.view.collapse))
                                                : qs(formatCount(choices.view.pins.size()) + " pinned"));
-    QList<std::pair<QString, QString>> metrics;
-    for (const auto& name : metricNames(scene->grid().group()))
-        metrics.emplace_back(qs(name), qs(name));
-    setEntries(*metric_, metrics, qs(scene->grid().metric().name));
-    setOffered(metric_, metrics.size() > 1);
 }
 
-void ViewBar::followAxes(const Scene& scene) {
-    const Grid& grid = scene.grid();
+void ViewBar::followLooks(const Scene* scene) {
+    QList<std::pair<QString, QString>> colours;
+    QList<std::pair<QString, QString>> metrics;
+    if (scene != nullptr) {
+        for (const auto& name : colourNames(scene->grid())) {
+            const auto fact = cellFactName.parse(name);
+            colours.emplace_back(qs(fact ? cellFactLabel(*fact) : name), qs(name));
+        }
+        for (const auto& name : metricNames(scene->grid()))
+            metrics.emplace_back(qs(oneLine(metricLabel(name), 60)), qs(name));
+        const std::string& wanted = scene->grid().view().metric;
+        setEntries(*colour_, colours, qs(scene->scale().name));
+        setEntries(*metric_, metrics, wanted.empty() ? metrics.front().second : qs(wanted));
+    }
+    setOffered(colour_, scene != nullptr &&
+                            (model_.kind() == FigureKind::overview || model_.kind() == FigureKind::heatmap));
+    setOffered(metric_, metrics.size() > 1);
+    fitToText(*colour_);
+    fitToText(*metric_);
+}
+
+void ViewBar::followAxes() {
+    const Scene* scene = model_.scene().get();
+    const auto& axes = model_.digest()->sweep().axes;
     std::vector<std::size_t> offered = hiddenAxes();
-    for (const GridAxis& axis : grid.axes())
-        offered.push_back(axis.source);
-    std::ranges::sort(offered);
-    const Arrangement now = scene.arrangement();
+    const std::size_t shown = scene != nullptr ? scene->grid().axes().size() : 0;
+    for (std::size_t i = 0; i < shown; ++i)
+        offered.push_back(scene->grid().axes()[i].source);
+    std::ranges::sort(offered, {},
+                      [this](auto axis) { return std::pair(-effectOf(axis).value_or(0), axis); });
+    const Arrangement now = model_.arrangement();
     const std::array current{now.x, now.y, now.panels};
     for (std::size_t i = 0; i < axes_.size(); ++i) {
+        QComboBox& box = *axes_.at(i);
         QList<std::pair<QString, QString>> entries;
+        QStringList effects;
         for (const auto axis : offered) {
-            const std::string& name = grid.sweep().axes[axis].name;
+            const std::string& name = axes[axis].name;
             // An unused place can only take a hidden axis: a shown one would leave a gap behind.
-            if (!current.at(i).empty() || std::ranges::count(current, name) == 0)
-                entries.emplace_back(qs(name), qs(name));
+            if (current.at(i).empty() && std::ranges::count(current, name) > 0)
+                continue;
+            entries.emplace_back(qs(name), qs(name));
+            effects << (effectOf(axis) ? "explains " + qs(formatFixed(100 * *effectOf(axis), 0)) + " %" : "");
         }
         if (i > 0)
             entries.emplace_back("none", "");
-        setEntries(*axes_.at(i), entries, qs(current.at(i)));
-        setOffered(axes_.at(i), entries.size() > 1 && i <= grid.axes().size());
-        const int width = fontMetrics().horizontalAdvance(axes_.at(i)->currentText());
-        axes_.at(i)->setMinimumWidth(std::min(width + 3 * em(), 8 * em()));
-        axes_.at(i)->setMaximumWidth(std::clamp(width + 3 * em(), 5 * em(), 16 * em()));
-        row_->setStretchFactor(axes_.at(i), 1000);
+        // A live sweep must not reorder a list under the mouse.
+        if (box.view()->isVisible())
+            continue;
+        setEntries(box, entries, qs(current.at(i)));
+        for (int entry = 0; entry < effects.size(); ++entry)
+            box.setItemData(entry, effects[entry], asideRole);
+        setOffered(&box, (entries.size() > 1 || scene == nullptr) && i <= shown &&
+                             model_.kind() != FigureKind::sizes);
+        fitToText(box);
     }
+}
+
+std::optional<double> ViewBar::effectOf(std::size_t axis) const {
+    const auto found = std::ranges::find(insights_.ranking(), axis, &AxisEffect::axis);
+    return found == insights_.ranking().end() ? std::nullopt : std::optional(found->share);
 }
 
 std::vector<std::size_t> ViewBar::hiddenAxes() const {
-    const Grid& grid = model_.scene()->grid();
-    std::vector<std::size_t> hidden = grid.varyingAxes();
-    for (const Pin& pin : grid.pins())
-        hidden.push_back(*findAxis(grid.sweep().axes, pin.name));
-    std::erase_if(hidden,
-                  [&](auto axis) { return std::ranges::count(grid.axes(), axis, &GridAxis::source) > 0; });
-    std::ranges::sort(hidden);
+    const Scene* scene = model_.scene().get();
+    const auto& axes = (scene != nullptr ? scene->grid().sweep() : model_.digest()->sweep()).axes;
+    std::vector<std::size_t> hidden;
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+        const bool varies =
+            scene == nullptr ? axes[axis].values.size() > 1
+                             : std::ranges::count(scene->grid().varyingAxes(), axis) > 0 ||
+                                   std::ranges::count(scene->grid().pins(), axes[axis].name, &Pin::name) > 0;
+        if (varies &&
+            (scene == nullptr || std::ranges::count(scene->grid().axes(), axis, &GridAxis::source) == 0))
+            hidden.push_back(axis);
+    }
+    std::ranges::stable_sort(hidden, std::greater(),
+                             [this](auto axis) { return effectOf(axis).value_or(1); });
     return hidden;
-}
-
-void ViewBar::fillOthers(QMenu& menu) {
-    menu.clear();
-    qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
-    if (!model_.scene())
-        return;
-    const View& view = model_.choices().view;
-    for (const Collapse collapse : {Collapse::best, Collapse::median})
-        addChoice(menu, "Show each cell's " + qs(collapseName(collapse)) + " row", view.collapse == collapse,
-                  [this, collapse] { model_.setCollapse(collapse); });
-    menu.addSeparator();
-    for (const auto index : hiddenAxes()) {
-        Axis axis = model_.scene()->grid().sweep().axes[index];
-        std::sort(axis.values.begin(), axis.values.end());
-        const auto pin = std::ranges::find(view.pins, axis.name, &Pin::name);
-        const bool pinned = pin != view.pins.end();
-        QMenu* values = menu.addMenu(withoutMnemonic(
-            qs(oneLine(pinned ? axis.name + " = " + pin->value.text() : "Pin " + axis.name, 60))));
-        values->setEnabled(axis.values.size() <= mostPinnable);
-        addChoice(*values, "any", !pinned, [this, name = axis.name] { model_.pin(name, std::nullopt); });
-        for (const Value& value : std::span(axis.values).first(std::min(axis.values.size(), mostPinnable)))
-            addChoice(*values, qs(oneLine(value.text(), 60)), pinned && pin->value == value,
-                      [this, name = axis.name, value] { model_.pin(name, value); });
-    }
-}
-
-void setEntries(QComboBox& box, const QList<std::pair<QString, QString>>& entries, const QString& current) {
-    bool same = box.count() == entries.size();
-    for (int i = 0; same && i < box.count(); ++i)
-        same = box.itemText(i) == entries[i].first && box.itemData(i).toString() == entries[i].second;
-    if (!same) {
-        box.clear();
-        for (const auto& [label, data] : entries)
-            box.addItem(label, data);
-    }
-    box.setCurrentIndex(box.findData(current));
 }
 
 } // namespace plateau::ui

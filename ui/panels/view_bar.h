@@ -1,13 +1,13 @@
 #pragma once
 
-#include "ui/models/sweep_model.h"
+#include "ui/models/workspace.h"
 
 #include <QWidget>
 
 class QComboBox;
 class QHBoxLayout;
 class QLabel;
-class QMenu;
+
 class QPushButton;
 class QSlider;
 
@@ -16,18 +16,22 @@ namespace plateau::ui {
 /// The choosers above the plots. One that has nothing to choose from is hidden.
 class ViewBar : public QWidget {
 public:
-    explicit ViewBar(SweepModel& model, QWidget* parent = nullptr);
+    explicit ViewBar(Workspace& workspace, QWidget* parent = nullptr);
 
 private:
     void add(const QString& label, QWidget* control, const QString& tip);
     void setOffered(QWidget* control, bool offered);
     void follow();
-    void followAxes(const Scene& scene);
-    void fillOthers(QMenu& menu);
-    /// The sweep's axes that vary or are pinned, but are not on the map.
+    void followAxes();
+    void followLooks(const Scene* scene);
+
+    /// The share of the variance that a sweep axis explains, once that is known.
+    std::optional<double> effectOf(std::size_t axis) const;
+    /// The sweep's axes that vary or are pinned, but are not on the map; most effect first.
     std::vector<std::size_t> hiddenAxes() const;
 
     SweepModel& model_;
+    const Insights& insights_;
     QHBoxLayout* row_;
     std::array<QComboBox*, 3> axes_;
     QPushButton* others_;
@@ -36,8 +40,5 @@ private:
     QSlider* tolerance_;
     QLabel* toleranceText_;
 };
-
-/// Sets a combo box's entries, as (label, data). Leaves an open list alone unless they changed.
-void setEntries(QComboBox& box, const QList<std::pair<QString, QString>>& entries, const QString& current);
 
 } // namespace plateau::ui

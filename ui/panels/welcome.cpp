@@ -1,7 +1,9 @@
 #include "ui/panels/welcome.h"
 
+#include "ui/common/strings.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
+#include "ui/models/memory.h"
 
 #include <QApplication>
 #include <QGridLayout>
@@ -51,6 +53,21 @@ Welcome::Welcome(QWidget* parent) : QWidget(parent) {
     column->addWidget(pitch);
     column->addSpacing(em());
     column->addLayout(ways);
+    const QStringList recent = recentFiles().mid(0, 4);
+    auto* files = new QVBoxLayout;
+    files->setSpacing(0);
+    if (!recent.isEmpty())
+        files->addWidget(plainLabel("Recent", QPalette::PlaceholderText));
+    for (const QString& file : recent) {
+        QPushButton* link = pushButton(
+            withoutMnemonic(fontMetrics().elidedText(file.simplified(), Qt::ElideMiddle, 43 * em())),
+            "recentFile");
+        link->setFlat(true);
+        connect(link, &QPushButton::clicked, this, [this, file] { Q_EMIT recentWanted(file); });
+        files->addWidget(link, 0, Qt::AlignLeft);
+    }
+    column->addSpacing(em() / 2);
+    column->addLayout(files);
 
     auto* centre = new QGridLayout(this);
     centre->addWidget(card, 1, 1);

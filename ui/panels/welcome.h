@@ -15,6 +15,7 @@ Q_SIGNALS:
     void exampleWanted();
     void newSweepWanted();
     void openWanted();
+    void recentWanted(const QString& file);
 };
 
 } // namespace plateau::ui

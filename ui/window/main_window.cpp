@@ -1,17 +1,18 @@
 #include "ui/window/main_window.h"
 
 #include "core/support/text.h"
+#include "ui/common/appearance.h"
 #include "ui/common/strings.h"
 #include "ui/common/widgets.h"
-#include "ui/panels/details.h"
-#include "ui/panels/headline.h"
-#include "ui/panels/run_bar.h"
+#include "ui/panels/inspector.h"
+#include "ui/panels/row_table.h"
 #include "ui/panels/status_line.h"
 #include "ui/panels/sweep_list.h"
 #include "ui/panels/view_bar.h"
 #include "ui/panels/welcome.h"
 #include "ui/plots/figure_view.h"
 #include "ui/window/remedies.h"
+#include "ui/window/stage.h"
 
 #include <QBoxLayout>
 #include <QDropEvent>
@@ -21,20 +22,9 @@
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
-#include <QStackedWidget>
 
 namespace plateau::ui {
 namespace {
-
-QWidget* stacked(std::initializer_list<QWidget*> parts, QWidget* stretching) {
-    auto* stack = new QWidget;
-    auto* column = new QVBoxLayout(stack);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
-    for (QWidget* part : parts)
-        column->addWidget(part, part == stretching ? 1 : 0);
-    return stack;
-}
 
 QWidget* toolRow() {
     auto* row = new QWidget;
@@ -54,46 +44,26 @@ std::vector<std::string> localFiles(const QMimeData& data) {
 } // namespace
 
 MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
-    : QMainWindow(parent), workspace_(workspace), model_(workspace.model()), splitter_(new QSplitter),
-      banners_(new Banners), figure_(new FigureView), details_(new Details(model_)),
-      status_(new StatusLine(model_)), exportMenu_(new QMenu("&Export", this)) {
+    : QMainWindow(parent), workspace_(workspace), model_(workspace.model()), list_(new SweepList(workspace)),
+      stage_(new Stage(workspace)), inspector_(new Inspector(workspace)), status_(new StatusLine(model_)),
+      exportMenu_(new QMenu("&Export", this)), sidebar_(makeSidebar()), toolbar_(makeToolbar()) {
     setAcceptDrops(true);
-    figure_->setObjectName("figure");
-
-    toolbar_ = toolRow();
-    QPushButton* exporter = pushButton("Export", "export");
-    exporter->setMenu(exportMenu_);
-    auto* tools = static_cast<QHBoxLayout*>(toolbar_->layout());
-    tools->addWidget(new ViewBar(model_), 1);
-    tools->addWidget(exporter, 0, Qt::AlignRight);
-    toolbar_ = stacked({toolbar_, rule(Qt::Horizontal)}, nullptr);
-
-    QWidget* stage = makeStage();
-    splitter_->addWidget(stage);
-    splitter_->addWidget(details_);
-    splitter_->setStretchFactor(0, 1);
-    splitter_->setCollapsible(0, false);
-    details_->setMinimumWidth(17 * em());
-    splitter_->setSizes({60 * em(), 21 * em()});
-
-    auto* outer = new QSplitter;
-    outer->addWidget(makeSidebar());
-    outer->addWidget(stacked({toolbar_, splitter_}, splitter_));
-    outer->setStretchFactor(1, 1);
-    outer->setCollapsible(1, false);
+    QSplitter* inner = splitter("inspectorSplit", Qt::Horizontal, {stage_, inspector_}, stage_);
+    inner->setSizes({60 * em(), 22 * em()});
+    QWidget* page = stacked({toolbar_, inner}, inner);
+    QSplitter* outer = splitter("listSplit", Qt::Horizontal, {sidebar_, page}, page);
     outer->setSizes({17 * em(), 80 * em()});
-    for (QSplitter* splitter : {outer, splitter_})
-        splitter->setHandleWidth(1);
     setCentralWidget(stacked({outer, rule(Qt::Horizontal), status_}, outer));
 
     addFileMenu();
+    addEditMenu();
     addSweepMenu();
     addViewMenu();
+    addWindowMenu();
     addHelpMenu();
-    connectWorkspace();
+    connectPanels();
+    restoreLayout();
     showSweep();
-    if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
-        resize(QSize(1600, 900).boundedTo(screen()->availableSize()));
 }
 
 QWidget* MainWindow::makeSidebar() {
@@ -104,82 +74,92 @@ QWidget* MainWindow::makeSidebar() {
     QWidget* buttons = toolRow();
     buttons->layout()->addWidget(create);
     buttons->layout()->addWidget(open);
-    auto* list = new SweepList(workspace_.library(), model_);
-    list->setObjectName("sweepList");
-    return stacked({buttons, rule(Qt::Horizontal), list}, list);
+    return stacked({buttons, rule(Qt::Horizontal), list_}, list_);
 }
 
-QWidget* MainWindow::makeStage() {
-    auto* welcome = new Welcome;
+QWidget* MainWindow::makeToolbar() {
+    QWidget* row = toolRow();
+    QPushButton* exporter = pushButton("Export", "export");
+    exporter->setMenu(exportMenu_);
+    auto* tools = static_cast<QHBoxLayout*>(row->layout());
+    tools->addWidget(new ViewBar(workspace_), 1);
+    tools->addWidget(exporter, 0, Qt::AlignRight);
+    return stacked({row, rule(Qt::Horizontal)}, nullptr);
+}
+
+void MainWindow::connectPanels() {
+    const Welcome* welcome = &stage_->welcome();
     connect(welcome, &Welcome::exampleWanted, this, [this] { workspace_.run("auto"); });
     connect(welcome, &Welcome::newSweepWanted, this, [this] { newSweep(); });
     connect(welcome, &Welcome::openWanted, this, &MainWindow::chooseFiles);
-    pages_ = new QStackedWidget;
-    pages_->addWidget(welcome);
-    pages_->addWidget(figure_);
+    connect(welcome, &Welcome::recentWanted, this,
+            [this](const QString& file) { workspace_.open({file.toStdString()}); });
+    connect(status_, &StatusLine::previewWanted, this, [this] { previewImport(*model_.origin()); });
+    status_->offerRows(*showRows_);
 
-    headline_ = new Headline(model_);
-    auto* top = new QWidget;
-    auto* column = new QVBoxLayout(top);
-    column->setContentsMargins(em() * 4 / 3, em() * 2 / 3, em() * 4 / 3, em() / 4);
-    column->setSpacing(em() / 2);
-    column->addWidget(headline_);
-    column->addWidget(new RunBar(workspace_.runner(), model_));
-    column->addWidget(banners_);
-
-    QWidget* stage = stacked({top, pages_}, pages_);
-    stage->setAutoFillBackground(true);
-    stage->setBackgroundRole(QPalette::Base);
-    return stage;
-}
-
-void MainWindow::connectWorkspace() {
     connect(&model_, &SweepModel::sceneChanged, this, &MainWindow::showSweep);
-    connect(&model_, &SweepModel::selectionChanged, this,
-            [this] { figure_->present(model_.scene(), model_.selected()); });
     connect(&model_, &SweepModel::loadingChanged, this, [this] {
         setCursor(model_.loading() ? Qt::BusyCursor : Qt::ArrowCursor);
-        // An old error is not about the sweep that is now opening. A note on a running one still is.
-        if (model_.loading() && !workspace_.runner().running())
-            banners_->clearReport();
+        updateCommands();
     });
-    connect(figure_, &FigureView::cellChosen, &model_, &SweepModel::select);
-    connect(status_, &StatusLine::previewWanted, this, [this] { previewImport(*model_.origin()); });
-
-    connect(&workspace_.runner(), &Runner::changed, this, &MainWindow::updateCommands);
-    connect(&workspace_.runner(), &Runner::ended, this, [this] {
-        // A note on how the sweep began has had its time, and the plots need the room.
-        if (banners_->lastReport() && banners_->lastReport()->level == Notice::Level::note)
-            banners_->clearReport();
-        showSweep();
-    });
+    connect(&workspace_.runner(), &Runner::changed, this, &MainWindow::showSweep);
+    connect(&workspace_.insights(), &Insights::changed, this, &MainWindow::showSweep);
+    connect(&model_, &SweepModel::selectionChanged, this, &MainWindow::updateCommands);
+    connect(&stage_->table(), &RowTable::chosenChanged, this, &MainWindow::updateCommands);
+    connect(&workspace_, &Workspace::commandWanted, this, &MainWindow::askCommandFor);
     connect(&workspace_, &Workspace::done, status_, &StatusLine::flash);
     connect(&workspace_, &Workspace::draftReady, this, &MainWindow::newSweep);
-    connect(&workspace_, &Workspace::failed, this, [this](const QString& message) {
-        banners_->report({Notice::Level::error, message});
-    });
-    connect(&workspace_, &Workspace::noted, this, [this](const QString& message) {
-        banners_->report({Notice::Level::note, message});
-    });
     connect(&workspace_, &Workspace::unreadable, this, [this](const Origin& origin, const QString& message) {
-        banners_->report(
+        stage_->banners().report(
             {Notice::Level::error, message, "Import preview…", [this, origin] { previewImport(origin); }});
     });
 }
 
 void MainWindow::showSweep() {
     const bool open = model_.digest() != nullptr;
-    const bool first = open && pages_->currentWidget() != figure_;
-    pages_->setCurrentIndex(open ? 1 : 0);
-    for (QWidget* part : std::initializer_list<QWidget*>{toolbar_, headline_, details_})
-        part->setVisible(open);
-    if (first && !findChild<QWidget*>("sweeps")->hasFocus())
-        figure_->setFocus();
+    sidebar_->setVisible(showList_->isChecked());
+    toolbar_->setVisible(open);
+    inspector_->setVisible(open && showInspector_->isChecked());
+    stage_->table().setVisible(showRows_->isChecked());
     // Qt would take "[*]" in a title for its own mark of unsaved changes.
     setWindowTitle(open ? qs(oneLine(model_.digest()->sweep().name)).replace("[*]", "[*][*]") + " – Plateau"
                         : "Plateau");
-    banners_->setWarnings(noticesOf(workspace_));
+    stage_->banners().setWarnings(noticesOf(workspace_));
     updateCommands();
+}
+
+void MainWindow::restoreLayout() {
+    QSettings settings;
+    if (!restoreGeometry(settings.value("geometry").toByteArray()))
+        resize(QSize(1600, 900).boundedTo(screen()->availableSize()));
+    settings.beginGroup("layout");
+    for (QSplitter* split : centralWidget()->findChildren<QSplitter*>())
+        split->restoreState(settings.value(split->objectName()).toByteArray());
+    for (QAction* shown : {showList_, showInspector_, showRows_})
+        shown->setChecked(settings.value(shown->objectName(), shown->isChecked()).toBool());
+    inspector_->showPage(settings.value("findings").toBool() ? Inspector::Page::findings
+                                                             : Inspector::Page::cell);
+}
+
+void MainWindow::saveLayout() const {
+    QSettings settings;
+    settings.setValue("geometry", saveGeometry());
+    settings.beginGroup("layout");
+    for (const QSplitter* split : centralWidget()->findChildren<QSplitter*>())
+        if (!split->objectName().isEmpty())
+            settings.setValue(split->objectName(), split->saveState());
+    for (const QAction* shown : {showList_, showInspector_, showRows_})
+        settings.setValue(shown->objectName(), shown->isChecked());
+    settings.setValue("findings", inspector_->page() == Inspector::Page::findings);
+}
+
+bool MainWindow::event(QEvent* event) {
+    // The figure puts its redraw off to the event loop, and no frame may show it behind the headline.
+    if (event->type() == QEvent::UpdateRequest)
+        stage_->figure().figure();
+    else if (event->type() == QEvent::ThemeChange)
+        refreshAppearance();
+    return QMainWindow::event(event);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -194,7 +174,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     workspace_.runner().stop();
-    QSettings().setValue("geometry", saveGeometry());
+    saveLayout();
     QMainWindow::closeEvent(event);
 }
 

@@ -5,15 +5,13 @@
 #include <QMainWindow>
 
 class QMenu;
-class QSplitter;
-class QStackedWidget;
 
 namespace plateau::ui {
 
-class Banners;
-class Details;
-class FigureView;
+class Inspector;
+class Stage;
 class StatusLine;
+class SweepList;
 
 /// Wires the panels to a workspace, which must outlive it.
 class MainWindow : public QMainWindow {
@@ -23,25 +21,38 @@ public:
     explicit MainWindow(Workspace& workspace, QWidget* parent = nullptr);
 
 protected:
+    bool event(QEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    QWidget* makeSidebar();
-    QWidget* makeStage();
-    void connectWorkspace();
-    void showSweep();
+    using Condition = std::function<bool()>;
 
-    // In main_window_menus.cpp.
+    QWidget* makeSidebar();
+    QWidget* makeToolbar();
+    void connectPanels();
+    void showSweep();
+    void restoreLayout();
+    void saveLayout() const;
+
+    // In main_window_menus.cpp and main_window_view_menu.cpp.
     void addFileMenu();
+    void addExportCommands();
+    void addEditMenu();
     void addSweepMenu();
     void addViewMenu();
+    void addWindowMenu();
     void addHelpMenu();
+    void fillRecentFiles(QMenu& menu);
     /// An action that is enabled only while `offered` holds.
-    QAction* addCommand(QMenu* menu, const QString& text, const QKeySequence& keys,
-                        const std::function<void()>& act, std::function<bool()> offered = {});
+    QAction* addCommand(QMenu* menu, const QString& text, const char* keys, Condition offered,
+                        const std::function<void()>& act);
+    Condition whenDrawn() const;
     void updateCommands();
+    /// Says so where the table's selection is too large to act on.
+    bool fewEnoughRows();
+    void copy(const QString& text, const QString& what);
 
     // In main_window_dialogs.cpp.
     void newSweep(Draft draft = {});
@@ -49,20 +60,24 @@ private:
     void previewImport(const Origin& origin);
     void chooseExport(const QStringList& filters,
                       const std::function<void(const std::filesystem::path&)>& write);
-    void showKeys();
+    void editNameAndNote(bool noting);
+    void deleteShown();
+    void askCommandFor(const Step& step);
 
     Workspace& workspace_;
     SweepModel& model_;
-    QSplitter* splitter_;
-    QStackedWidget* pages_ = nullptr;
-    QWidget* toolbar_ = nullptr;
-    QWidget* headline_ = nullptr;
-    Banners* banners_;
-    FigureView* figure_;
-    Details* details_;
+    SweepList* list_;
+    Stage* stage_;
+    Inspector* inspector_;
     StatusLine* status_;
     QMenu* exportMenu_;
-    std::vector<std::pair<QAction*, std::function<bool()>>> commands_;
+    QWidget* sidebar_;
+    QWidget* toolbar_;
+    /// Whether the user wants each panel; they are remembered by their object names.
+    QAction* showList_ = nullptr;
+    QAction* showInspector_ = nullptr;
+    QAction* showRows_ = nullptr;
+    std::vector<std::pair<QAction*, Condition>> commands_;
 };
 
 } // namespace plateau::ui

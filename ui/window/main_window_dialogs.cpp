@@ -3,14 +3,17 @@
 
 #include "ui/window/main_window.h"
 
+#include "core/support/error.h"
+#include "core/support/numbers.h"
+#include "core/support/text.h"
 #include "ui/common/strings.h"
-#include "ui/common/widgets.h"
 #include "ui/dialogs/import_dialog.h"
 #include "ui/dialogs/new_sweep_dialog.h"
+#include "ui/dialogs/small_dialogs.h"
 #include "ui/panels/banners.h"
+#include "ui/window/stage.h"
 
 #include <QFileDialog>
-#include <QFormLayout>
 #include <QRegularExpression>
 
 namespace plateau::ui {
@@ -30,7 +33,7 @@ void MainWindow::newSweep(Draft draft) {
         draft.database = workspace_.database();
     auto* dialog = transient<NewSweepDialog>(workspace_.runner(), std::move(draft), this);
     connect(dialog, &QDialog::accepted, this, [this, dialog] {
-        banners_->clearReport();
+        stage_->banners().clearReport();
         workspace_.start(dialog->request());
     });
     dialog->open();
@@ -74,24 +77,29 @@ void MainWindow::chooseExport(const QStringList& filters,
     dialog->open();
 }
 
-void MainWindow::showKeys() {
-    auto* dialog = transient<QDialog>(this);
-    dialog->setWindowTitle("Mouse and keys");
-    auto* form = new QFormLayout(dialog);
-    form->setContentsMargins(2 * em(), 2 * em(), 2 * em(), 2 * em());
-    form->setHorizontalSpacing(2 * em());
-    const std::initializer_list<std::pair<const char*, const char*>> lines{
-        {"Click, or arrow keys", "Select a cell; the slices and the details follow"},
-        {"Shift and arrow keys", "Move eight cells at a time"},
-        {"Page Up, Page Down", "The same cell in the panel before or after"},
-        {"Home", "Back to the steadiest pick"},
-        {"Wheel over a heatmap", "Zoom; then drag to pan, and double-click for the whole grid"},
-        {"Double-click a slice", "Switch between the plateau and the whole range"},
-        {"Alt and X, Y, P, O, C, M, T", "Go to that chooser, or to the tolerance"},
-        {"Ctrl+C", "Copy the selected cell as -D flags"}};
-    for (const auto& [keys, meaning] : lines)
-        form->addRow(plainLabel(keys, QPalette::PlaceholderText), plainLabel(meaning));
-    dialog->show();
+void MainWindow::editNameAndNote(bool noting) {
+    const Sweep& sweep = model_.digest()->sweep();
+    askNameAndNote(
+        this, {sweep.name, sweep.aboutText(noteKey)}, noting,
+        [this, origin = *model_.origin()](const SweepEdit& change) { workspace_.edit(origin, change); });
+}
+
+void MainWindow::deleteShown() {
+    const Origin origin = *model_.origin();
+    const Digest& digest = *model_.digest();
+    const std::string rows = origin.source.build.empty()
+                                 ? "Its " + formatCount(digest.sweep().rows.size(), "row")
+                                 : "The rows of all its builds";
+    confirmDeletion(this,
+                    qs(fmt::format("sweep #{}, {}", origin.source.sweep, oneLine(digest.sweep().name, 80))),
+                    qs(fmt::format("{} and their samples will be removed from {}. This cannot be undone.",
+                                   rows, origin.source.file.string())),
+                    [this, origin] { workspace_.remove(origin); });
+}
+
+void MainWindow::askCommandFor(const Step& step) {
+    askCommand(this, qs(step.sentence), axisNames(model_.digest()->sweep().axes),
+               [this, step](const auto& command) { workspace_.followByCommand(step, command); });
 }
 
 } // namespace plateau::ui

@@ -1,28 +1,44 @@
-// Every action of the window, with its keys.
+// The actions of the window, with their keys. main_window_view_menu.cpp has those that only change the view.
 
 #include "ui/window/main_window.h"
 
-#include "ui/common/appearance.h"
+#include "core/report/copy_text.h"
+#include "core/support/text.h"
 #include "ui/common/strings.h"
+#include "ui/dialogs/small_dialogs.h"
+#include "ui/models/memory.h"
 #include "ui/panels/details.h"
+#include "ui/panels/inspector.h"
+#include "ui/panels/row_table.h"
 #include "ui/panels/status_line.h"
+#include "ui/panels/sweep_list.h"
 #include "ui/plots/figure_view.h"
+#include "ui/window/stage.h"
 
-#include <QActionGroup>
 #include <QApplication>
 #include <QClipboard>
 #include <QMenuBar>
 
 namespace plateau::ui {
+namespace {
 
-QAction* MainWindow::addCommand(QMenu* menu, const QString& text, const QKeySequence& keys,
-                                const std::function<void()>& act, std::function<bool()> offered) {
+/// More would hold the window up; an export writes any number in the background.
+constexpr std::size_t mostRowsAtOnce = 20'000;
+
+} // namespace
+
+QAction* MainWindow::addCommand(QMenu* menu, const QString& text, const char* keys, Condition offered,
+                                const std::function<void()>& act) {
     QAction* action = menu->addAction(text);
-    action->setShortcut(keys);
+    action->setShortcuts(*keys == 0 ? QList<QKeySequence>() : QKeySequence::listFromString(keys));
     connect(action, &QAction::triggered, this, act);
     if (offered)
         commands_.emplace_back(action, std::move(offered));
     return action;
+}
+
+MainWindow::Condition MainWindow::whenDrawn() const {
+    return [this] { return model_.scene() != nullptr; };
 }
 
 void MainWindow::updateCommands() {
@@ -30,120 +46,152 @@ void MainWindow::updateCommands() {
         action->setEnabled(offered());
 }
 
+void MainWindow::copy(const QString& text, const QString& what) {
+    QApplication::clipboard()->setText(text);
+    status_->flash("Copied " + what);
+}
+
+void MainWindow::fillRecentFiles(QMenu& menu) {
+    menu.clear();
+    int number = 0;
+    for (const QString& file : recentFiles())
+        addCommand(&menu,
+                   QString("&%1  ").arg(++number % 10) +
+                       withoutMnemonic(qs(oneLine(file.toStdString(), 400))),
+                   "", {}, [this, file] { workspace_.open({file.toStdString()}); });
+    menu.addSeparator();
+    addCommand(&menu, "&Clear the list", "", {}, clearRecentFiles)->setEnabled(number > 0);
+}
+
 void MainWindow::addFileMenu() {
-    const auto drawn = [this] { return model_.scene() != nullptr; };
-    const auto fromFile = [this] { return model_.origin() && !model_.origin()->source.isDatabase; };
+    const auto fromFile = [this] { return model_.origin() && !workspace_.isStored() && !model_.loading(); };
     QMenu* menu = menuBar()->addMenu("&File");
-    addCommand(menu, "&Open…", QKeySequence("Ctrl+O"), [this] { chooseFiles(); });
+    addCommand(menu, "&Open…", "Ctrl+O", {}, [this] { chooseFiles(); });
+    QMenu* recent = menu->addMenu("Open &recent");
+    recent->setObjectName("recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentFiles(*recent); });
+    menu->addSeparator();
     addCommand(
-        menu, "Review &import…", QKeySequence("Ctrl+I"), [this] { previewImport(*model_.origin()); },
-        fromFile);
-    addCommand(
-        menu, "&Store in the database", QKeySequence("Ctrl+S"), [this] { workspace_.store(); }, fromFile);
+        menu, "Re&load", "F5", [this] { return model_.origin().has_value(); },
+        [this] { model_.open(*model_.origin()); });
+    addCommand(menu, "Review &import…", "Ctrl+I", fromFile, [this] { previewImport(*model_.origin()); });
+    list_->addSweepAction(
+        addCommand(menu, "&Store in the database", "Ctrl+S", fromFile, [this] { workspace_.store(); }));
+    list_->addSweepAction(addCommand(menu, "&Close the file", "Ctrl+W", fromFile,
+                                     [this] { workspace_.remove(*model_.origin()); }));
     menu->addSeparator();
     menu->addMenu(exportMenu_);
-    addCommand(
-        exportMenu_, "&Figure…", QKeySequence("Ctrl+E"),
-        [this] {
-            chooseExport({"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"},
-                         [this](const auto& file) { workspace_.exportFigure(file, figure_->kind()); });
-        },
-        drawn);
-    addCommand(
-        exportMenu_, "&Rows…", QKeySequence("Ctrl+Shift+E"),
-        [this] {
-            chooseExport(
-                {"Tab-separated (*.tsv)", "Comma-separated (*.csv)", "JSON, with every fact (*.json)"},
-                [this](const auto& file) { workspace_.exportRows(file); });
-        },
-        drawn);
-    addCommand(
-        exportMenu_, "Figure to the &clipboard", QKeySequence("Ctrl+Shift+C"),
-        [this] {
-            const std::string png = renderFigure(
-                model_.scene(), {.kind = figure_->kind(), .through = model_.selected()}, FigureFormat::png);
-            QApplication::clipboard()->setImage(QImage::fromData(QByteArray::fromStdString(png)));
-            status_->flash("Copied the figure");
-        },
-        drawn);
+    addExportCommands();
     menu->addSeparator();
-    addCommand(menu, "&Quit", QKeySequence("Ctrl+Q"), [this] { close(); });
+    addCommand(menu, "&Quit", "Ctrl+Q", {}, [this] { close(); });
+}
+
+void MainWindow::addExportCommands() {
+    addCommand(exportMenu_, "&Figure…", "Ctrl+E", whenDrawn(), [this] {
+        chooseExport(
+            {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"},
+            [this](const auto& file) { workspace_.exportFigure(file, stage_->figure().exportOptions()); });
+    });
+    addCommand(exportMenu_, "&Rows…", "Ctrl+Shift+E", whenDrawn(), [this] {
+        chooseExport({"Tab-separated (*.tsv)", "Comma-separated (*.csv)", "JSON, with every fact (*.json)"},
+                     [this](const auto& file) { workspace_.exportRows(file); });
+    });
+    addCommand(exportMenu_, "Figure to the &clipboard", "Ctrl+Shift+C", whenDrawn(), [this] {
+        const std::string png =
+            renderFigure(model_.scene(), stage_->figure().exportOptions(), FigureFormat::png);
+        QApplication::clipboard()->setImage(QImage::fromData(QByteArray::fromStdString(png)));
+        status_->flash("Copied the figure");
+    });
+}
+
+bool MainWindow::fewEnoughRows() {
+    const bool few = stage_->table().chosenCount() <= mostRowsAtOnce;
+    if (!few)
+        Q_EMIT workspace_.failed(
+            qs("Select at most " + formatCount(mostRowsAtOnce, "row") + ". Export > Rows writes them all."));
+    return few;
+}
+
+void MainWindow::addEditMenu() {
+    RowTable* table = &stage_->table();
+    const auto hasPlateau = [this] { return model_.scene() && !model_.scene()->reading().plateaus.empty(); };
+    QMenu* menu = menuBar()->addMenu("&Edit");
+    QAction* flags = addCommand(menu, "&Copy the cell as -D flags", "Ctrl+C", whenDrawn(),
+                                [this] { status_->flash("Copied " + inspector_->details().copyFlags()); });
+    addCommand(menu, "Copy the plateau as a &table", "Ctrl+Shift+T", hasPlateau, [this] {
+        copy(qs(plateauAsTable(model_.scene()->grid(), model_.scene()->reading())), "the plateau as a table");
+    });
+    addCommand(menu, "Copy the plateau as T&riton configs", "Ctrl+Shift+R", hasPlateau, [this] {
+        copy(qs(plateauAsTriton(model_.scene()->grid(), model_.scene()->reading())),
+             "the plateau as Triton configs");
+    });
+    QAction* rows = addCommand(
+        menu, "Copy the &selected rows", "Ctrl+Alt+C", [table] { return table->chosenCount() > 0; },
+        [this, table] {
+            if (fewEnoughRows())
+                copy(table->chosenText(), qs(formatCount(table->chosenCount(), "row")));
+        });
+    table->addRowActions({flags, rows});
+    stage_->figure().addActions(menu->actions().mid(0, 3));
+    stage_->figure().setContextMenuPolicy(Qt::ActionsContextMenu);
+    menu->addSeparator();
+    const auto stored = [this] { return workspace_.isStored() && !model_.loading(); };
+    list_->addSweepAction(
+        addCommand(menu, "Re&name the sweep…", "F2", stored, [this] { editNameAndNote(false); }));
+    list_->addSweepAction(
+        addCommand(menu, "&Annotate the sweep…", "Shift+F2", stored, [this] { editNameAndNote(true); }));
+    list_->addSweepAction(addCommand(
+        menu, "&Delete the sweep…", "Del",
+        [this, stored] { return stored() && model_.digest()->sweep().state != SweepState::running; },
+        [this] { deleteShown(); }));
 }
 
 void MainWindow::addSweepMenu() {
     Runner* runner = &workspace_.runner();
     QMenu* menu = menuBar()->addMenu("&Sweep");
-    addCommand(menu, "&New sweep…", QKeySequence("Ctrl+N"), [this] { newSweep(); });
+    addCommand(menu, "&New sweep…", "Ctrl+N", {}, [this] { newSweep(); });
     addCommand(
-        menu, "&Stop", QKeySequence("Ctrl+."), [runner] { runner->stop(); },
-        [runner] { return runner->running(); });
-    const auto isIn = [this, runner](std::initializer_list<SweepState> states) {
-        return !runner->running() && workspace_.canResume() &&
-               std::ranges::count(states, model_.digest()->sweep().state) > 0;
+        menu, "&Stop", "Ctrl+.", [runner] { return runner->running(); }, [runner] { runner->stop(); });
+    const auto idle = [this, runner] {
+        return !runner->running() && model_.digest() &&
+               model_.digest()->sweep().state != SweepState::running && !model_.loading();
     };
     addCommand(
-        menu, "&Resume", QKeySequence("Ctrl+R"), [this] { workspace_.resume(); },
-        [isIn] {
-            return isIn({SweepState::stopped, SweepState::interrupted});
-        });
-    addCommand(
-        menu, "&Add values to the grid…", QKeySequence("Ctrl+G"), [this] { workspace_.draftWith({}); },
-        [this, isIn] {
-            return model_.scene() &&
-                   isIn({SweepState::finished, SweepState::stopped, SweepState::interrupted});
-        });
-    menu->addSeparator();
-    addCommand(
-        menu, "&Copy cell as -D flags", QKeySequence("Ctrl+C"), [this] { details_->copyFlags(); },
-        [this] { return model_.scene() != nullptr; });
-}
-
-void MainWindow::addViewMenu() {
-    const auto drawn = [this] { return model_.scene() != nullptr; };
-    QMenu* menu = menuBar()->addMenu("&View");
-    auto* kinds = new QActionGroup(this);
-    const std::array kindLabels{"Heatmaps &and slices", "&Heatmaps only", "&Slices only"};
-    for (std::size_t i = 0; i < kindLabels.size(); ++i) {
-        QAction* action = addCommand(
-            menu, kindLabels.at(i), QKeySequence(QString("Ctrl+%1").arg(i + 1)),
-            [this, i] { figure_->setKind(static_cast<FigureKind>(i)); }, drawn);
-        kinds->addAction(action)->setCheckable(true);
-        action->setChecked(i == 0);
-    }
-    menu->addSeparator();
-    addCommand(
-        menu, "Zoom &in", {}, [this] { figure_->zoomBy(1.5); }, drawn)
-        ->setShortcuts({QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")});
-    addCommand(
-        menu, "Zoom &out", QKeySequence("Ctrl+-"), [this] { figure_->zoomBy(1 / 1.5); }, drawn);
-    addCommand(
-        menu, "Whole &grid", QKeySequence("Ctrl+0"), [this] { figure_->resetZoom(); }, drawn);
-    QAction* whole = addCommand(
-        menu, "Slices show the whole &range", QKeySequence("Ctrl+L"), [] {}, drawn);
-    whole->setCheckable(true);
-    connect(whole, &QAction::toggled, figure_, &FigureView::setWholeRange);
-    connect(figure_, &FigureView::wholeRangeChanged, whole, &QAction::setChecked);
-    menu->addSeparator();
-    addCommand(
-        menu, "Go to the &map", QKeySequence("Ctrl+M"), [this] { figure_->setFocus(); }, drawn);
-    addCommand(menu, "Go to the &list of sweeps", QKeySequence("Ctrl+B"),
-               [this] { findChild<QWidget*>("sweeps")->setFocus(); });
+        menu, "&Resume", "Ctrl+R",
+        [this, idle] {
+            return idle() && workspace_.canResume() && model_.digest()->sweep().state != SweepState::finished;
+        },
+        [this] { workspace_.resume(); });
     menu->addSeparator();
 
-    QMenu* palettes = menu->addMenu("&Palette");
-    auto* appearances = new QActionGroup(this);
-    const std::array appearanceLabels{"As the &system", "&Light", "&Dark"};
-    for (std::size_t i = 0; i < appearanceLabels.size(); ++i) {
-        const auto appearance = static_cast<Appearance>(i);
-        QAction* action =
-            addCommand(palettes, appearanceLabels.at(i), {}, [appearance] { setAppearance(appearance); });
-        appearances->addAction(action)->setCheckable(true);
-        action->setChecked(appearance == savedAppearance());
+    const Insights* insights = &workspace_.insights();
+    const std::array labels{"Measure s&pikes again", "Measure &borderline cells again", "&Extend the grid",
+                            "Re&fine the grid", "Measure the r&ules' points"};
+    static_assert(labels.size() == stepKindName.names.size());
+    for (std::size_t kind = 0; kind < labels.size(); ++kind) {
+        const auto step = [insights, kind] {
+            return std::ranges::find(insights->steps(), static_cast<StepKind>(kind), &Step::kind);
+        };
+        addCommand(
+            menu, labels.at(kind), "", [=] { return idle() && step() != insights->steps().end(); },
+            [this, step] { workspace_.follow(*step()); });
     }
+    QAction* chosen = addCommand(
+        menu, "&Measure the selection again", "Ctrl+Shift+M",
+        [this, idle] { return idle() && model_.selectedRow() != nullptr; },
+        [this] {
+            if (fewEnoughRows())
+                workspace_.measureAgain(stage_->table().chosenSettings());
+        });
+    stage_->table().addRowActions({chosen});
+    stage_->figure().addAction(chosen);
+    addCommand(
+        menu, "&Add values to the grid…", "Ctrl+G", [this, idle] { return idle() && model_.scene(); },
+        [this] { workspace_.draftMore(); });
 }
 
 void MainWindow::addHelpMenu() {
-    addCommand(menuBar()->addMenu("&Help"), "&Mouse and keys", QKeySequence("F1"), [this] { showKeys(); });
+    addCommand(menuBar()->addMenu("&Help"), "&Mouse and keys", "F1", {}, [this] { showKeys(this); });
 }
 
 } // namespace plateau::ui

@@ -5,38 +5,56 @@
 namespace plateau::ui {
 namespace {
 
-void offerValues(Notice& notice, const QString& label, Workspace& workspace, std::vector<Axis> more) {
-    if (more.empty())
-        return;
-    notice.remedy = label;
-    notice.act = [&workspace, more = std::move(more)] { workspace.draftWith(more); };
+std::optional<StepKind> remedyFor(const Warning& warning) {
+    if (warning.code == "spike")
+        return StepKind::spikes;
+    if (warning.code == "open_edge")
+        return StepKind::extend;
+    return warning.code == "narrow" ? std::optional(StepKind::refine) : std::nullopt;
+}
+
+void offerStep(Notice& notice, Workspace& workspace, const Step& step) {
+    notice.remedy = workspace.labelOf(step);
+    notice.tip = qs(step.sentence);
+    notice.act = [&workspace, kind = step.kind] {
+        const auto& steps = workspace.insights().steps();
+        if (const auto now = std::ranges::find(steps, kind, &Step::kind); now != steps.end())
+            workspace.follow(*now);
+    };
 }
 
 } // namespace
 
 std::vector<Notice> noticesOf(Workspace& workspace) {
-    const Scene* scene = workspace.model().scene().get();
     const bool idle = !workspace.runner().running();
+    std::vector<const Step*> steps;
+    for (const Step& step : workspace.insights().steps())
+        if (idle)
+            steps.push_back(&step);
     std::vector<Notice> notices;
     for (const Warning& warning : workspace.model().warnings()) {
         // The progress bar says the one, and the status line the other.
         if (warning.code == "running" || warning.code == "assumed")
             continue;
         Notice notice{.text = qs(warning.message)};
-        if (warning.code == "sawtooth" || warning.code == "peak")
+        if (warning.code == "sawtooth" || warning.code == "peak" || warning.code == "luck")
             notice.level = Notice::Level::note;
+        const auto step =
+            std::ranges::find_if(steps, [&](const Step* one) { return one->kind == remedyFor(warning); });
         if (warning.code == "unfinished" && idle && workspace.canResume()) {
             notice.remedy = "Resume";
             notice.act = [&workspace] { workspace.resume(); };
-        } else if (warning.code == "open_edge" && idle && scene != nullptr) {
-            offerValues(notice, "Extend the grid…", workspace,
-                        valuesPastOpenEdges(scene->grid(), scene->reading()));
-        } else if (warning.code == "narrow" && idle && scene != nullptr) {
-            offerValues(notice, "Refine the grid…", workspace,
-                        valuesAroundPlateau(scene->grid(), scene->reading()));
+        } else if (step != steps.end()) {
+            offerStep(notice, workspace, **step);
+            steps.erase(step);
         }
         notices.push_back(std::move(notice));
     }
+    // A step that answers no warning earns a banner only where one click takes it.
+    for (const Step* step : steps)
+        if (workspace.canResume())
+            offerStep(notices.emplace_back(Notice{Notice::Level::note, qs(step->sentence)}), workspace,
+                      *step);
     return notices;
 }
 

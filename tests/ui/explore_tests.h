@@ -1,0 +1,38 @@
+#pragma once
+
+#include "tests/ui/fixture.h"
+
+namespace plateau::test {
+
+class ExploreTests : public Fixture {
+    Q_OBJECT
+
+private Q_SLOTS:
+    // table_tests.cpp
+    void tableAndMapFollowEachOther();
+    void tableSortsOnRawValues();
+    void tableFilters();
+    void tableReachesCollapsedRows();
+    void copiesThePlateauAndRows();
+
+    // memory_tests.cpp
+    void renamesAnnotatesAndDeletes();
+    void keepsARunningSweepAndItsNote();
+    void remembersFilesLayoutAndView();
+    void forgetsAViewThatNoLongerFits();
+    void followsTheDesktopsPalette();
+    void givesEveryActionItsOwnKeys();
+
+    // insight_tests.cpp
+    void explainsEdgesAndFindings();
+    void ranksAndPinsAxes();
+    void offersAxesWhereNoGridFits();
+    void switchesFiguresMetricsAndColours();
+    void checksTheUsersRules();
+    void tellsASpikeFromLuck();
+    void measuresImportedRowsWithACommand();
+    void neverShowsTheMapBehindTheHeadline();
+};
+inline const bool registeredExploreTests = registerTests<ExploreTests>();
+
+} // namespace plateau::test

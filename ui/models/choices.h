@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/plots/figure_kind.h"
+#include "ui/plots/scene.h"
+
+namespace plateau::ui {
+
+/// Everything that the user has chosen about how to look at a sweep.
+struct Choices {
+    View view;
+    Arrangement arrangement;
+    /// One of `colourNames`; anything else is the slowdown.
+    std::string colour;
+    /// By default the one that fits the sweep.
+    std::optional<FigureKind> kind;
+    /// Among the digest's groups; by default the one with most configurations.
+    std::optional<std::size_t> group;
+
+    bool operator==(const Choices&) const = default;
+};
+
+/// As `parseRule` reads it.
+inline std::string ruleLine(const Rule& rule) {
+    const std::string settings = formatSettings(rule);
+    return rule.name == settings ? settings : rule.name + ": " + settings;
+}
+
+} // namespace plateau::ui

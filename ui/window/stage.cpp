@@ -1,0 +1,79 @@
+#include "ui/window/stage.h"
+
+#include "ui/common/widgets.h"
+#include "ui/panels/banners.h"
+#include "ui/panels/headline.h"
+#include "ui/panels/row_table.h"
+#include "ui/panels/run_bar.h"
+#include "ui/panels/welcome.h"
+#include "ui/plots/figure_view.h"
+
+#include <QBoxLayout>
+#include <QSplitter>
+#include <QStackedWidget>
+
+namespace plateau::ui {
+
+Stage::Stage(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), workspace_(workspace), model_(workspace.model()), welcome_(new Welcome),
+      headline_(new Headline(model_)), banners_(new Banners), figure_(new FigureView),
+      table_(new RowTable(model_)), split_(splitter("rowSplit", Qt::Vertical, {figure_, table_}, figure_)),
+      pages_(new QStackedWidget) {
+    setAutoFillBackground(true);
+    setBackgroundRole(QPalette::Base);
+    figure_->setObjectName("figure");
+    split_->setSizes({40 * em(), 17 * em()});
+    pages_->addWidget(welcome_);
+    pages_->addWidget(split_);
+
+    auto* top = new QVBoxLayout;
+    top->setContentsMargins(em() * 4 / 3, em() * 2 / 3, em() * 4 / 3, em() / 4);
+    top->setSpacing(em() / 2);
+    top->addWidget(headline_);
+    top->addWidget(new RunBar(workspace.runner(), model_));
+    top->addWidget(banners_);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addLayout(top);
+    column->addWidget(pages_, 1);
+
+    connect(&model_, &SweepModel::sceneChanged, this, &Stage::showSweep);
+    connect(&model_, &SweepModel::selectionChanged, this,
+            [this] { figure_->present(model_.scene(), model_.selected()); });
+    connect(figure_, &FigureView::cellChosen, this, [this](std::size_t cell) { model_.select(cell); });
+    connectReports();
+    showSweep();
+}
+
+void Stage::connectReports() {
+    connect(&model_, &SweepModel::loadingChanged, this, [this] {
+        // An old error is not about the sweep that is now opening. A note on a running one still is.
+        if (model_.loading() && !workspace_.runner().running())
+            banners_->clearReport();
+    });
+    connect(&workspace_.runner(), &Runner::ended, this, [this] {
+        // A note on how the sweep began has had its time, and the plots need the room.
+        if (banners_->lastReport() && banners_->lastReport()->level == Notice::Level::note)
+            banners_->clearReport();
+    });
+    connect(&workspace_, &Workspace::failed, this, [this](const QString& message) {
+        banners_->report({Notice::Level::error, message});
+    });
+    connect(&workspace_, &Workspace::noted, this, [this](const QString& message) {
+        banners_->report({Notice::Level::note, message});
+    });
+}
+
+void Stage::showSweep() {
+    const bool open = model_.digest() != nullptr;
+    const bool first = open && pages_->currentWidget() != split_;
+    pages_->setCurrentWidget(open ? static_cast<QWidget*>(split_) : welcome_);
+    headline_->setVisible(open);
+    figure_->setKind(model_.kind());
+    const QWidget* focused = window()->focusWidget();
+    if (first && (focused == nullptr || focused->objectName() != "sweeps"))
+        figure_->setFocus();
+}
+
+} // namespace plateau::ui
