@@ -1,6 +1,5 @@
 #include "ui/panels/view_bar.h"
 
-#include "core/analysis/resources.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
@@ -120,10 +119,8 @@ void ViewBar::followLooks(const Scene* scene) {
     QList<std::pair<QString, QString>> colours;
     QList<std::pair<QString, QString>> metrics;
     if (scene != nullptr) {
-        for (const auto& name : colourNames(scene->grid())) {
-            const auto fact = cellFactName.parse(name);
-            colours.emplace_back(qs(fact ? cellFactLabel(*fact) : name), qs(name));
-        }
+        for (const auto& name : colourNames(scene->grid()))
+            colours.emplace_back(qs(colourTitle(name)), qs(name));
         for (const auto& name : metricNames(scene->grid()))
             metrics.emplace_back(qs(oneLine(metricLabel(name), 60)), qs(name));
         const std::string& wanted = scene->grid().view().metric;
