@@ -48,11 +48,15 @@ void encodeTensorMap(const TensorMap& map, ElementType type, std::byte* buffer, 
                                        : map.swizzle == 64 ? CU_TENSOR_MAP_SWIZZLE_64B
                                        : map.swizzle == 32 ? CU_TENSOR_MAP_SWIZZLE_32B
                                                            : CU_TENSOR_MAP_SWIZZLE_NONE;
+    // Fetching 256 bytes at a time into L2 helps a box with whole lines for rows, and slows a narrower one.
+    const CUtensorMapL2promotion promotion = map.box.front() * elementSize(type) >= 128
+                                                 ? CU_TENSOR_MAP_L2_PROMOTION_L2_256B
+                                                 : CU_TENSOR_MAP_L2_PROMOTION_L2_128B;
     CUtensorMap encoded{};
     const CUresult result = PLATEAU_DRIVER(cuTensorMapEncodeTiled)(
         &encoded, tensorMapType(type), static_cast<cuuint32_t>(sizes.size()), buffer, sizes.data(),
         strides.data(), map.box.data(), everyElement.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle,
-        CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+        promotion, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
     if (result != CUDA_SUCCESS) {
         const std::string limit = brokenLimit(map, elementSize(type));
         throw CellFailure(Status::launchFailed,

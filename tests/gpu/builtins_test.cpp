@@ -1,5 +1,6 @@
 // The CUDA built-ins. The NvrtcBuiltins suite needs the toolkit but no card.
 
+#include "core/spec/architecture.h"
 #include "core/spec/load.h"
 #include "core/spec/overrides.h"
 #include "core/spec/plan.h"
@@ -61,6 +62,35 @@ TEST_F(NvrtcBuiltins, GemmBf16CompilesWithoutSpillsOrSaysWhyNot) {
                 HasSubstr("do not fit in registers"));
 }
 
+TEST(HopperSpec, ACardThatLacksWhatIsRequiredIsRefused) {
+    const auto verdict = [](const char* builtin, const char* target) {
+        return errorOf([&] { checkArchitecture(loadSpec(builtin), "Card", target); });
+    };
+    EXPECT_EQ(verdict("gemm-bf16", "sm_90a"), "no error");
+    EXPECT_THAT(verdict("gemm-bf16", "sm_89"), HasSubstr("9.0 (sm_90a), and the Card has 8.9"));
+    EXPECT_THAT(verdict("gemm-bf16", "sm_100a"), HasSubstr("the Card has 10.0"));
+    EXPECT_EQ(verdict("gemm", "sm_120a"), "no error");
+    EXPECT_THAT(verdict("gemm", "sm_70"), HasSubstr("7.5 or later"));
+}
+
+TEST(HopperSpec, MistakesInMapsClustersAndRequirementsNameTheirLine) {
+    const std::vector<std::array<const char*, 3>> mistakes{
+        {"requires = \"sm_90a\"", "requires = \"hopper\"", "sm_"},
+        {"cluster = 2", "cluster = 3", "does not divide the grid"},
+        {"of = \"C\"", "of = \"m\"", "not the name of a buffer"},
+        {"box = [64, 16]", "box = [64]", "as many entries as 'sizes'"},
+        {"box = [64, 16]", "box = [64, 16], strides = [1, 2]", "each dimension but the innermost"},
+        {"sizes = [\"n\", \"m\"]", "sizes = [\"n\", \"m + 1\"]", "but C has"},
+        {"swizzle = 128", "swizzle = 48", "32, 64 or 128"}};
+    for (const auto& [right, wrong, message] : mistakes) {
+        const Sandbox box;
+        box.copy("resources/builtins");
+        box.edit("gemm-bf16.toml", right, wrong);
+        EXPECT_THAT(errorOf([&] { const Plan plan(loadSpec(box / "gemm-bf16.toml")); }),
+                    AllOf(HasSubstr("gemm-bf16.toml:"), HasSubstr(message)));
+    }
+}
+
 class GpuBuiltins : public testing::Test {
 protected:
     void SetUp() override { PLATEAU_SKIP_WITHOUT_GPU(); }
@@ -88,10 +118,29 @@ TEST_F(GpuBuiltins, GemmIsRightWithTuringsCopiesAndDoesNotReadCWhereBetaIsZero) 
     expectGemmRight("gemm.toml");
 }
 
-TEST_F(GpuBuiltins, GemmBf16IsRightWhereTilesOverhangAndBlocksTakeSeveral) {
-    const Finished probe = box.plateau({"check", "gemm-bf16", "--shape", "8x8x8"});
-    if (probe.errors.find("sm_90a") != std::string::npos && probe.exit.status == 2)
-        GTEST_SKIP() << probe.errors;
+class GpuHopper : public testing::Test {
+protected:
+    void SetUp() override {
+        PLATEAU_SKIP_WITHOUT_GPU();
+        const Finished probe = box.plateau({"check", "gemm-bf16", "--shape", "8x8x8"});
+        if (probe.errors.find("needs a card of compute capability") != std::string::npos)
+            GTEST_SKIP() << probe.errors;
+    }
+
+    Sandbox box;
+};
+
+TEST_F(GpuHopper, ABoxThatIsTooLargeFailsItsCellWithTheReason) {
+    box.copy("resources/builtins");
+    box.edit("gemm-bf16.toml", "box = [64, 16]", "box = [64, \"stages == 2 ? 512 : 16\"]");
+    auto rows = rowsByTile(box.sweep({"gemm-bf16.toml", "--axis", "bm=64", "--axis", "bn=64", "--axis",
+                                      "bk=64", "--axis", "stages=2,4", "--shape", "512x512x512"}));
+    EXPECT_EQ(rows["64,64,64,2"].at(0).status, Status::launchFailed);
+    EXPECT_THAT(rows["64,64,64,2"].at(0).facts().reason, HasSubstr("512, and the limit is 256"));
+    EXPECT_EQ(rows["64,64,64,4"].at(0).status, Status::ok);
+}
+
+TEST_F(GpuHopper, GemmBf16IsRightWhereTilesOverhangAndBlocksTakeSeveral) {
     // Each arrangement of consumers and clusters, and each swizzle.
     expectEveryRowVerified(
         box.sweep({"gemm-bf16", "--axis", "bm=64,192,256", "--axis", "bn=64,128", "--axis", "bk=32,48,128",
