@@ -13,7 +13,7 @@ plateau_library(plateau_support FOLDERS support
 plateau_library(plateau_model FOLDERS model PUBLIC plateau_support)
 plateau_library(plateau_analysis FOLDERS analysis PUBLIC plateau_model)
 add_subdirectory(formats)
-plateau_library(plateau_report FOLDERS report PUBLIC plateau_analysis PRIVATE nlohmann_json::nlohmann_json)
+plateau_library(plateau_report FOLDERS report PUBLIC plateau_analysis PRIVATE plateau_formats nlohmann_json::nlohmann_json)
 add_subdirectory(compare)
 plateau_library(plateau_store FOLDERS store
     PUBLIC plateau_model plateau_formats PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)

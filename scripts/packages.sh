@@ -6,8 +6,10 @@ BUILD_PACKAGES=(
     libcli11-dev libfmt-dev libmuparser-dev libsqlite3-dev libtomlplusplus-dev libxxhash-dev
     libsimdjson-dev nlohmann-json3-dev zlib1g-dev
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-dejavu-core
-    libgtest-dev libgmock-dev librapidcheck-dev 
+    libgtest-dev libgmock-dev librapidcheck-dev
+    libopenblas0-serial
 )
+TEST_PACKAGES=(git python3 python3-numpy binutils poppler-utils)
 BUNDLE_PACKAGES=(patchelf xz-utils)
 LINT_PACKAGES=(git clang-format clang-tidy shellcheck python3 python3-venv)
 

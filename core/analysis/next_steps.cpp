@@ -1,6 +1,7 @@
 #include "core/analysis/next_steps.h"
 
 #include "core/analysis/cell_names.h"
+#include "core/analysis/rule_check.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -51,7 +52,7 @@ public:
         std::vector<std::size_t> doubtful;
         std::set<std::size_t> cells;
         for (const Spike& spike : reading_.spikes) {
-            if (spike.confirmed)
+            if (spike.confirmed || spike.luck)
                 continue;
             doubtful.push_back(spike.cell);
             cells.insert({spike.cell, *reading_.yardstick});
@@ -89,7 +90,7 @@ public:
         Step step = blank(StepKind::extend, "Extend the grid");
         for (const Edge& edge : reading_.edges) {
             const auto values = readValues(grid_, reading_, edge.axis);
-            if (edge.kind != EdgeKind::open || edge.skippedBeyond || values.size() < 2)
+            if (edge.kind != EdgeKind::open || edge.skippedBeyond || edge.spansProblem || values.size() < 2)
                 continue;
             const bool low = edge.side == Side::low;
             const double last = low ? values.front() : values.back();
@@ -164,16 +165,36 @@ private:
     const Reading& reading_;
 };
 
+Step rulesStep(const GroupAnalysis& analysis) {
+    Step step{.kind = StepKind::rules, .shape = analysis.grid->group().shape};
+    std::vector<std::string> names;
+    for (const RuleCheck& check : checkRules(analysis)) {
+        if (check.landing != Landing::unmeasured || check.toMeasure.empty())
+            continue;
+        names.push_back(check.origin == RuleOrigin::calculator ? "the occupancy calculator"
+                                                               : "'" + check.rule.name + "'");
+        step.cells.push_back(check.toMeasure);
+        step.added.insert(step.added.end(), check.toAdd.begin(), check.toAdd.end());
+    }
+    step.label = names.size() == 1 ? "Measure the rule's point" : "Measure the rules' points";
+    step.sentence =
+        fmt::format("Measure the {} of {}, to see what {}.", names.size() == 1 ? "point" : "points",
+                    joinAsList(names), names.size() == 1 ? "it loses" : "they lose");
+    return step;
+}
+
 } // namespace
 
 std::vector<Step> nextSteps(const GroupAnalysis& analysis) {
     if (!analysis.reading.best)
         return {};
     const StepFinder finder(analysis);
-    std::vector<Step> steps{finder.spikes(), finder.extend(), finder.refine(), finder.borderline()};
+    std::vector<Step> steps{finder.spikes(), finder.extend(), finder.refine(), finder.borderline(),
+                            rulesStep(analysis)};
     // Where nothing changes the time, more values would not either.
     std::erase_if(steps, [&](const Step& step) {
-        return step.cells.empty() || (analysis.reading.verdict == Verdict::flat && !step.added.empty());
+        return step.cells.empty() ||
+               (analysis.reading.verdict == Verdict::flat && step.kind == StepKind::extend);
     });
     return steps;
 }

@@ -1,5 +1,6 @@
 #include "core/run/command_output.h"
 
+#include "core/formats/table/quantity.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -12,10 +13,9 @@ namespace plateau {
 namespace {
 
 std::optional<double> millisecondsPer(std::string_view unit) {
-    static const std::map<std::string_view, double> units{{"s", 1e3},   {"sec", 1e3}, {"ms", 1},
-                                                          {"us", 1e-3}, {"µs", 1e-3}, {"ns", 1e-6}};
-    const auto found = units.find(toLower(unit));
-    return found == units.end() ? std::nullopt : std::optional(found->second);
+    const auto known = formats::parseUnit(unit);
+    return known && known->kind == formats::Unit::Kind::time ? std::optional(known->normalise(1))
+                                                             : std::nullopt;
 }
 
 struct PrintedNumber {

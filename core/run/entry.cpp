@@ -49,7 +49,7 @@ Launch Entry::launch() const {
 
 bool Entry::sameCodeAs(const Entry& other) const {
     return !facts_.codeHash.empty() && facts_.codeHash == other.facts_.codeHash &&
-           facts_.launch == other.facts_.launch;
+           facts_.launch == other.facts_.launch && launch().values == other.launch().values;
 }
 
 Row Entry::row(Status status) const {

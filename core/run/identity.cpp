@@ -75,20 +75,6 @@ Parts commandParts(const Spec& spec) {
     return parts;
 }
 
-std::string describeArguments(const Spec& spec) {
-    std::vector<std::string> texts;
-    for (const auto& argument : spec.arguments) {
-        std::string text = fmt::format("{} {} {} {}", argumentRoleName(argument.role),
-                                       elementTypeName(argument.type), argument.name, argument.value.text);
-        if (argument.role == ArgumentRole::in || argument.role == ArgumentRole::inout)
-            text += " " + std::string(trim(join({std::string(fillKindName(argument.fill)), argument.low.text,
-                                                 argument.high.text, argument.file.text},
-                                                " ")));
-        texts.push_back(text);
-    }
-    return join(texts, "; ");
-}
-
 std::string describeReference(const Plan& plan) {
     const ReferenceSpec& reference = plan.spec().reference;
     std::string text(referenceKindName(reference.kind));
@@ -103,6 +89,20 @@ std::string describeReference(const Plan& plan) {
 }
 
 } // namespace
+
+std::string describeArguments(const Spec& spec) {
+    std::vector<std::string> texts;
+    for (const auto& argument : spec.arguments) {
+        std::string text = fmt::format("{} {} {} {}", argumentRoleName(argument.role),
+                                       elementTypeName(argument.type), argument.name, argument.value.text);
+        if (argument.role == ArgumentRole::in || argument.role == ArgumentRole::inout)
+            text += " " + std::string(trim(join({std::string(fillKindName(argument.fill)), argument.low.text,
+                                                 argument.high.text, argument.file.text},
+                                                " ")));
+        texts.push_back(text);
+    }
+    return join(texts, "; ");
+}
 
 std::map<std::string, std::string> buildParts(const Plan& plan) {
     const Spec& spec = plan.spec();

@@ -7,6 +7,7 @@
 
 namespace plateau {
 
+std::string describeArguments(const Spec& spec);
 /// The build's parts but for those that only a worker knows: the compiler's version and the target.
 std::map<std::string, std::string> buildParts(const Plan& plan);
 /// Hashes the parts, and adds the git commit of the spec's folder and the label.

@@ -93,6 +93,10 @@ void measureShapes(Session& session, Rigs& rigs, CompilePool& pool) {
         auto parts = buildParts(*lane.plan);
         parts["compiler"] = rigs.of(lane).compilerVersion(spec);
         parts["target"] = rigs.of(lane).target(spec);
+        // Another scalar, such as a loop's count, makes another build of the very same code.
+        if (session.paired() &&
+            describeArguments(session.plan().spec()) != describeArguments(session.lanes[1].plan->spec()))
+            parts["arguments"] = describeArguments(spec);
         builds.push_back(makeBuild(spec, parts, lane.label));
     }
     const std::size_t shapes = session.plan().spec().shapes.size();
@@ -106,7 +110,7 @@ void measureShapes(Session& session, Rigs& rigs, CompilePool& pool) {
     if (!device.reference.empty())
         notes.about["reference"] = device.reference;
     setDeviceProperties(notes, device.properties);
-    session.begin(session.makeHeader(builds, groups, notes.about));
+    const Sweep header = session.makeHeader(builds, groups, notes.about);
 
     const auto cellsPerShape = static_cast<double>(session.plan().runnable()) / static_cast<double>(shapes);
     for (std::size_t shape = 0; shape < shapes; ++shape) {
@@ -117,6 +121,10 @@ void measureShapes(Session& session, Rigs& rigs, CompilePool& pool) {
             const auto left = sweep.secondsLeft();
             return left ? std::optional(*left + cellsLater * sweep.secondsPerCell()) : std::nullopt;
         };
+        sweep.prepare();
+        // Only now, so that a reference that fails leaves no empty sweep behind.
+        if (shape == 0)
+            session.begin(header);
         sweep.run();
         session.monitor.estimate = nullptr;
     }

@@ -81,8 +81,10 @@ void Session::count(bool failed) {
 
 RunResult runSweep(RunRequest request, const std::stop_token& stop, const ProgressHandler& onProgress) {
     Monitor monitor(stop, onProgress);
-    if (request.resume && request.sweep == 0)
-        request.sweep = findSweep(request.database, "key", sweepKey(request));
+    // Asked in any case, so that a file which is no database is refused before anything runs.
+    if (const auto latest = findSweep(request.database, "key", sweepKey(request));
+        request.resume && request.sweep == 0)
+        request.sweep = latest;
     Sweep earlier;
     if (request.resume && request.sweep != 0) {
         earlier = loadSweep(request.database, request.sweep);

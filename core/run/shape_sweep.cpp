@@ -42,7 +42,8 @@ ShapeSweep::ShapeSweep(Session& session, CompilePool& pool, std::vector<Track> t
       rounds_(timing_, random_()), pace_(timing_, tracks_.size(), overlap_) {}
 
 void ShapeSweep::run() {
-    takeStock();
+    for (const Entry& entry : pruned_)
+        entry.skip(*session_.writer);
     if (unsubmitted_.empty())
         return;
     const auto storeWarnings = [this] {
@@ -59,7 +60,7 @@ void ShapeSweep::run() {
     storeWarnings();
 }
 
-/// Stores the cells that will not run, and works out which of the others an earlier run left unfinished.
+/// Sets aside the cells that will not run, and works out which of the others an earlier run left unfinished.
 void ShapeSweep::takeStock() {
     std::map<std::vector<std::uint32_t>, std::vector<const Row*>> earlier;
     for (const auto& row : session_.earlier.rows)
@@ -94,7 +95,7 @@ void ShapeSweep::enlist(std::size_t cell, const std::vector<const Row*>& earlier
         const bool failed =
             std::ranges::any_of(rows, [](const Row* row) { return row->status != Status::ok; });
         if (!failed && !planned.skipped.empty())
-            Entry(track, planned).skip(*session_.writer);
+            pruned_.emplace_back(track, planned);
         if (failed || !planned.skipped.empty()) {
             team.failed = true;
             continue;
@@ -117,6 +118,11 @@ void ShapeSweep::enlist(std::size_t cell, const std::vector<const Row*>& earlier
 }
 
 void ShapeSweep::prepare() {
+    takeStock();
+    if (unsubmitted_.empty())
+        return;
+    if (overlap_)
+        submitMore();
     session_.monitor.progress.activity = "preparing the data";
     for (Track& track : tracks_) {
         const auto sharer = std::ranges::find(tracks_, track.rig, &Track::rig);
@@ -177,8 +183,6 @@ void ShapeSweep::submitMore() {
 
 void ShapeSweep::measureAll() {
     Monitor& monitor = session_.monitor;
-    submitMore();
-    prepare();
     admitBaselines();
     while (true) {
         monitor.progress.activity =

@@ -13,6 +13,8 @@ public:
     /// One track for each of the session's lanes.
     ShapeSweep(Session& session, CompilePool& pool, std::vector<Track> tracks);
 
+    /// Starts the compilers, and works out the data and the right results. It stores nothing.
+    void prepare();
     void run();
     std::optional<double> secondsLeft() const {
         return pace_.secondsLeft(rounds_, pool_, unsubmitted_.size(), unadmitted_);
@@ -33,7 +35,6 @@ private:
     void takeStock();
     void enlist(std::size_t cell, const std::vector<const Row*>& earlier);
     void admitBaselines();
-    void prepare();
     void submitMore();
     void measureAll();
     /// Whether something came from the compilers within the wait.
@@ -58,6 +59,7 @@ private:
     Watch watch_;
     Doubts doubts_;
 
+    std::vector<Entry> pruned_;
     std::vector<Team> teams_;
     /// These hold indices into `teams_`.
     std::vector<std::size_t> unsubmitted_;

@@ -133,6 +133,8 @@ def serve(channel: Channel, subject: Subject) -> NoReturn:
         except SetupError as error:
             cause = f": {users_traceback(error.__cause__)}" if error.__cause__ else ""
             channel.send("failure", {"message": f"{error}{cause}"})
+        except SystemExit as error:
+            os._exit(error.code if isinstance(error.code, int) else 1)
         except Exception as error:
             channel.send("failure", {"message": users_traceback(error)})
     leave()

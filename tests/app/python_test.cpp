@@ -129,6 +129,7 @@ TEST_F(Python, MistakesNameTheirLine) {
     EXPECT_THAT(refusal(), HasSubstr("job.py:12: ModuleNotFoundError"));
     writeScript("bm = [1]", "plateau.serve(doubled, inputs=lambda n: 1 / 0)");
     EXPECT_THAT(refusal(), HasSubstr("job.py:12: ZeroDivisionError"));
+    EXPECT_FALSE(std::filesystem::exists(box.database()));
     box.variables["PLATEAU_PYTHON"] = "no-such-python";
     EXPECT_THAT(refusal(), HasSubstr("no no-such-python"));
 }
