@@ -1,6 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/compare_flags.h"
 
+#include "app/report_flags.h"
 #include "core/compare/disassembly.h"
 #include "core/compare/output.h"
 #include "core/store/source.h"
@@ -36,6 +37,14 @@ std::string cellWithCode(const Comparison& comparison, const std::vector<std::st
     return text;
 }
 
+/// A --markdown with no file after it means standard output.
+Arguments withMarkdownTarget(Arguments arguments) {
+    const auto flag = std::ranges::find(arguments, "--markdown");
+    if (flag != arguments.end() && (flag + 1 == arguments.end() || flag[1].starts_with("--")))
+        *flag = "--markdown=-";
+    return arguments;
+}
+
 } // namespace
 
 int compare(const Arguments& arguments) {
@@ -44,8 +53,10 @@ int compare(const Arguments& arguments) {
     Flags flags("plateau compare",
                 "Says what got faster or slower in the second SOURCE, and whether the plateau moved.");
     asked.addTo(flags);
-    flags.toggle("--markdown", markdown, "Print a Markdown summary");
-    if (!flags.parse(arguments))
+    ReportFlags files{.markdownToOutput = &markdown};
+    files.addTo(flags);
+    const Arguments spelt = withMarkdownTarget(arguments);
+    if (!flags.parse(spelt))
         return exitDone;
     if (asked.plateauOnly && !asked.gated)
         throw Error("--only-plateau narrows --fail-on-regression, which is missing");
@@ -54,6 +65,8 @@ int compare(const Arguments& arguments) {
 
     const Comparison comparison = asked.compare();
     const auto gate = asked.gate(comparison);
+    if (files.any())
+        files.write("compare-report", spelt, [&] { return asked.report(comparison); });
     printResult(asked.json   ? jsonComparison(comparison, gate)
                 : asked.diff ? cellWithCode(comparison, asked.sources)
                 : markdown   ? doc::markdown(comparisonSummary(comparison, gate), "summary.md").back().bytes

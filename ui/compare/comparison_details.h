@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/compare/comparison_model.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+
+namespace plateau::ui {
+
+class PairTable;
+
+/// The selected cell's verdict with both builds side by side, and what differs between the sweeps.
+class ComparisonDetails : public QWidget {
+public:
+    explicit ComparisonDetails(ComparisonModel& model, QWidget* parent = nullptr);
+
+private:
+    void showCell();
+    void showDifferences();
+
+    ComparisonModel& model_;
+    QLabel* name_;
+    QLabel* verdict_;
+    QLabel* reason_;
+    PairTable* facts_;
+    QLabel* differsHeading_;
+    PairTable* differences_;
+    QLabel* unrecorded_;
+    QLabel* position_;
+    std::array<QPushButton*, 2> steps_;
+};
+
+} // namespace plateau::ui
