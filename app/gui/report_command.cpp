@@ -7,20 +7,18 @@
 #include <QApplication>
 
 namespace plateau::gui {
-namespace {
 
 void writeReports(const ui::ReportDraft& draft, const ReportFlags& flags) {
     const auto application = startOffscreen();
     std::vector<doc::OutputFile> output;
     for (const auto& target : flags.files) {
         doc::Document document = draft.document;
-        doc::drawFigures(document, [&](const doc::Figure& figure) { return draft.draw(figure, target.first); });
+        doc::drawFigures(document,
+                         [&](const doc::Figure& figure) { return draft.draw(figure, target.first); });
         std::ranges::move(ui::reportFiles(document, target.first, target.second), std::back_inserter(output));
     }
     doc::writeFiles(output);
 }
-
-} // namespace
 
 int reportCommand(const std::vector<std::string>& arguments) {
     Flags flags("plateau-gui report", "Writes the files of `plateau report`.");

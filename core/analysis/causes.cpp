@@ -18,13 +18,14 @@ constexpr double reservedSharedBytes = 1024;
 /// One step from the last cell inside an edge to the first outside.
 class Crossing {
 public:
-    Crossing(const Grid& grid, const Resources& resources, const Edge& edge, std::size_t inside, std::size_t outside)
+    Crossing(const Grid& grid, const Resources& resources, const Edge& edge, std::size_t inside,
+             std::size_t outside)
         : grid_(grid), resources_(resources), edge_(edge), inside_(*grid[inside].configuration),
           outside_(*grid[outside].configuration), loss_(grid[outside].cost / grid[inside].cost - 1) {}
 
     std::vector<Cause> causes() const {
         std::vector<Cause> found;
-        for (const auto& cause : {spills(), residency(), cache(), partialWarp(), partialWave(), overhead()})
+        for (const auto& cause : {spills(), residency(), fewerWarps(), cache(), partialWarp(), partialWave(), overhead()})
             if (cause)
                 found.push_back(*cause);
         return found;
@@ -38,9 +39,13 @@ private:
         return before && after ? Change(*before, *after) : Change(NAN, NAN);
     }
     static Cause named(CauseKind kind, Change change, double limit = 0, const std::string& detail = "") {
-        return {.kind = kind, .before = change.first, .after = change.second, .limit = limit, .detail = detail};
+        return {
+            .kind = kind, .before = change.first, .after = change.second, .limit = limit, .detail = detail};
     }
-    Change change(CellFact fact) const { return both(resources_.fact(fact, inside_), resources_.fact(fact, outside_)); }
+    Change change(CellFact fact) const {
+        return both(resources_.fact(fact, inside_), resources_.fact(fact, outside_));
+    }
+    Change launched() const { return both(resources_.blocks(inside_), resources_.blocks(outside_)); }
     Change waves() const { return both(resources_.waves(inside_), resources_.waves(outside_)); }
     bool idlesEnough(double usedBefore, double usedAfter) const {
         return usedBefore / usedAfter - 1 > std::max(leastMargin, leastShareOfLoss * loss_);
@@ -61,17 +66,31 @@ private:
             return std::nullopt;
         const Change shared = change(CellFact::sharedMemory);
         const auto room = resources_.property("shared_per_sm");
-        if (room && shared.second > shared.first && std::floor(*room / (shared.second + reservedSharedBytes)) <= blocks.second)
+        if (room && shared.second > shared.first &&
+            std::floor(*room / (shared.second + reservedSharedBytes)) <= blocks.second)
             return named(CauseKind::sharedMemory, shared, *room);
         return named(CauseKind::blocksPerSm, blocks);
     }
 
+    /// Smaller blocks, of which an SM cannot hold enough more.
+    std::optional<Cause> fewerWarps() const {
+        const Change blocks = change(CellFact::blocksPerSm);
+        const Change occupancy = change(CellFact::occupancy);
+        if (blocks.second >= blocks.first && occupancy.first / occupancy.second - 1 >= cliffLoss && !(waves().second <= 1))
+            return named(CauseKind::occupancy, occupancy);
+        return std::nullopt;
+    }
+
     std::optional<Cause> cache() const {
         constexpr std::array<std::pair<const char*, const char*>, 4> levels{
-            {{"l3_bytes", "L3"}, {"l2_bytes", "L2"}, {"l1_bytes", "L1"}, {"shared_per_block", "shared memory"}}};
+            {{"l3_bytes", "L3"},
+             {"l2_bytes", "L2"},
+             {"l1_bytes", "L1"},
+             {"shared_per_block", "shared memory"}}};
         const Change bytes = change(CellFact::workingSet);
         for (const auto& [property, name] : levels)
-            if (const auto size = resources_.property(property); size && bytes.first <= *size && bytes.second > *size)
+            if (const auto size = resources_.property(property);
+                size && bytes.first <= *size && bytes.second > *size)
                 return named(CauseKind::cache, bytes, *size, name);
         return std::nullopt;
     }
@@ -79,11 +98,15 @@ private:
     std::optional<Cause> partialWarp() const {
         const Change fill = change(CellFact::warpFill);
         if (idlesEnough(fill.first, fill.second))
-            return named(CauseKind::partialWarp, both(resources_.threads(inside_), resources_.threads(outside_)));
+            return named(CauseKind::partialWarp,
+                         both(resources_.threads(inside_), resources_.threads(outside_)));
         return std::nullopt;
     }
 
     std::optional<Cause> partialWave() const {
+        const Change blocks = launched();
+        if (const auto sms = resources_.property("sm_count"); sms && blocks.second < *sms && idlesEnough(std::min(blocks.first, *sms), blocks.second))
+            return named(CauseKind::idleSms, blocks, *sms);
         const Change count = waves();
         if (idlesEnough(count.first / std::ceil(count.first), count.second / std::ceil(count.second)))
             return named(CauseKind::partialWave, count);
@@ -91,16 +114,18 @@ private:
     }
 
     std::optional<Cause> overhead() const {
-        const auto dimension = edge_.side == Side::low ? tileDimension(grid_.axes()[edge_.axis].name) : std::nullopt;
-        const Change launched = both(resources_.blocks(inside_), resources_.blocks(outside_));
-        // More blocks cost nothing while they still fill idle SMs.
-        if (launched.second > launched.first && !(waves().second <= 1))
-            return named(CauseKind::overhead, launched);
-        if (!dimension || launched.second > launched.first)
+        const auto dimension =
+            edge_.side == Side::low ? tileDimension(grid_.axes()[edge_.axis].name) : std::nullopt;
+        // More blocks of the same size cost nothing while they still fill idle SMs.
+        if (const Change blocks = launched(); blocks.second > blocks.first && (dimension || !(waves().second <= 1)))
+            return named(CauseKind::overhead, blocks);
+        if (!dimension)
             return std::nullopt;
-        const Change steps = both(resources_.tilesAlong(*dimension, inside_), resources_.tilesAlong(*dimension, outside_));
+        const Change steps =
+            both(resources_.tilesAlong(*dimension, inside_), resources_.tilesAlong(*dimension, outside_));
         if (steps.second > steps.first)
-            return named(CauseKind::overhead, steps, 0, toUpper(std::string_view("mnk").substr(static_cast<std::size_t>(*dimension), 1)));
+            return named(CauseKind::overhead, steps, 0,
+                         toUpper(std::string_view("mnk").substr(static_cast<std::size_t>(*dimension), 1)));
         // With no shape to count tiles in, a tile's memory shows that it really shrank.
         for (const CellFact fact : {CellFact::sharedMemory, CellFact::workingSet})
             if (const Change bytes = change(fact); std::isnan(steps.first) && bytes.second < bytes.first)
@@ -116,15 +141,15 @@ private:
     double loss_;
 };
 
-/// None for a hole, which has no row to give a reason.
+/// None for a hole, nor where the row gives no more than its status.
 std::vector<Cause> failureAt(const Grid& grid, std::size_t cell) {
     if (grid[cell].configuration == nullptr)
         return {};
-    std::string detail(statusName(grid[cell].configuration->status));
+    const std::string status(statusName(grid[cell].configuration->status));
     const std::string reason = oneLine(grid.digest().reason(*grid[cell].configuration));
-    if (!reason.empty() && !equalsIgnoringCase(reason, "the file says '" + detail + "'"))
-        detail += ": " + reason;
-    return {{.detail = detail}};
+    if (reason.empty() || plainName(reason) == plainName("the file says '" + status + "'"))
+        return {};
+    return {{.detail = status + ": " + reason}};
 }
 
 } // namespace
@@ -138,10 +163,13 @@ std::vector<Cause> edgeCauses(const Grid& grid, const Edge& edge) {
     // By kind, then by what they say.
     std::map<CauseKind, std::map<std::tuple<double, double, std::string>, Cause>> votes;
     for (const auto& [cells, walks] : crossings) {
-        for (Cause& cause : edge.kind == EdgeKind::wall ? failureAt(grid, cells.second)
-                                                        : Crossing(grid, resources, edge, cells.first, cells.second).causes()) {
+        for (Cause& cause : edge.kind == EdgeKind::wall
+                                ? failureAt(grid, cells.second)
+                                : Crossing(grid, resources, edge, cells.first, cells.second).causes()) {
             std::tie(cause.inside, cause.outside) = cells;
-            votes[cause.kind].try_emplace({cause.before, cause.after, cause.detail}, cause).first->second.walks += walks;
+            votes[cause.kind]
+                .try_emplace({cause.before, cause.after, cause.detail}, cause)
+                .first->second.walks += walks;
         }
     }
 

@@ -1,6 +1,7 @@
 #include "core/analysis/digest.h"
 
 #include "core/analysis/shape_check.h"
+#include "core/support/numbers.h"
 
 #include <fmt/core.h>
 
@@ -94,9 +95,20 @@ void tallyLast(GroupDigest& digest, const Sweep& sweep) {
     }
 }
 
-bool isAttempt(const Sweep& sweep, const Row& row) {
+bool canStandAlone(const Sweep& sweep, const Row& row) {
     constexpr std::size_t leastSamples = 3;
-    return sweep.planned || row.samples.size() >= leastSamples || (row.given && row.given->reps >= leastSamples);
+    return sweep.planned || row.samples.size() >= leastSamples ||
+           (row.given && row.given->reps >= leastSamples);
+}
+
+/// A command is run once in each round, and all its rounds make one attempt.
+std::size_t rowsPerAttempt(const Sweep& sweep) {
+    return static_cast<std::size_t>(
+        std::max(1.0, sweep.planned ? parseNumber(sweep.aboutText("rounds")).value_or(1) : 1));
+}
+
+Summary attemptSummary(const Sweep& sweep, std::span<const std::uint32_t> rows) {
+    return rows.size() == 1 ? summaryOf(sweep.rows[rows.front()]) : mergeSummaries(sweep, rows);
 }
 
 /// A baseline that was imported in place of a kernel serves every kernel that did the same work.
@@ -149,6 +161,14 @@ Digest::Digest(std::shared_ptr<const Sweep> sweep) : sweep_(std::move(sweep)) {
                 std::erase_if(rows, isWrong);
             digest.baselines.push_back(merge(rows, shapes.wrong));
         }
+        // A baseline that the runner measures beside the grid is no part of it.
+        for (const Configuration& baseline : digest.baselines) {
+            const bool counts = !sweep_->planned || sweep_->aboutText("backend") == "command";
+            configurations_ += counts ? 1 : 0;
+            failed_ += counts && baseline.status != Status::ok ? 1 : 0;
+        }
+        configurations_ += digest.configurations.size();
+        failed_ += digest.configurations.size() - digest.count(Status::ok);
         groups_.push_back(std::move(digest));
     }
     shareBaselines(groups_);
@@ -195,7 +215,6 @@ Configuration Digest::merge(std::span<const std::uint32_t> rows, const std::vect
                          .firstRepeat = static_cast<std::uint32_t>(repeats_.size()),
                          .repeats = static_cast<std::uint32_t>(rows.size())};
     repeats_.insert(repeats_.end(), rows.begin(), rows.end());
-    ++configurations_;
 
     scratch_.clear();
     bool allRaw = true;
@@ -209,7 +228,7 @@ Configuration Digest::merge(std::span<const std::uint32_t> rows, const std::vect
         if (status != Status::ok) {
             merged.status = status;
             merged.row = index;
-            ++failed_;
+
             return merged;
         }
         allRaw = allRaw && !stored.samples.empty();
@@ -219,16 +238,24 @@ Configuration Digest::merge(std::span<const std::uint32_t> rows, const std::vect
         merged.summary = summarise(scratch_);
     else
         merged.summary = rows.size() == 1 ? *row(merged).given : mergeSummaries(*sweep_, rows);
-    if (rows.size() > 1 && isAttempt(*sweep_, sweep_->rows[rows.front()]) && isAttempt(*sweep_, row(merged)))
-        merged.firstMedian = summaryOf(sweep_->rows[rows.front()]).median;
+    if (rows.size() > 1 && canStandAlone(*sweep_, sweep_->rows[rows.front()]) &&
+        canStandAlone(*sweep_, row(merged)))
+        if (const std::size_t count = rowsPerAttempt(*sweep_); rows.size() > count)
+            merged.firstMedian = attemptSummary(*sweep_, rows.first(count)).median;
     return merged;
 }
 
 std::vector<Summary> Digest::attempts(const Configuration& configuration) const {
+    const std::size_t count = rowsPerAttempt(*sweep_);
     std::vector<Summary> summaries;
-    for (const auto index : repeats(configuration))
-        if (configuration.status == Status::ok && isAttempt(*sweep_, sweep_->rows[index]))
-            summaries.push_back(summaryOf(sweep_->rows[index]));
+    for (auto rows = repeats(configuration); configuration.status == Status::ok && !rows.empty();) {
+        // A command's single runs are too noisy to judge one by one, so all the later ones count together.
+        const bool takesRest = rows.size() < configuration.repeats && sweep_->aboutText("backend") == "command";
+        const auto attempt = takesRest ? rows : rows.first(std::min(count, rows.size()));
+        if (canStandAlone(*sweep_, sweep_->rows[attempt.front()]))
+            summaries.push_back(attemptSummary(*sweep_, attempt));
+        rows = rows.subspan(attempt.size());
+    }
     return summaries;
 }
 

@@ -46,7 +46,7 @@ public:
 
     const Sweep& sweep() const { return *sweep_; }
     const std::vector<GroupDigest>& groups() const { return groups_; }
-    /// Both count the whole sweep, baselines included.
+    /// Both count the whole sweep, but for the baselines that a spec adds to its grid.
     std::size_t configurations() const { return configurations_; }
     std::size_t failed() const { return failed_; }
 
@@ -55,8 +55,8 @@ public:
     std::span<const std::uint32_t> repeats(const Configuration& configuration) const;
     /// The raw samples of all its rows, in the order taken.
     std::vector<double> samples(const Configuration& configuration) const;
-    /// The summaries of those of its rows that can stand alone: any row that Plateau measured, and an imported
-    /// one of three or more samples.
+    /// A summary for each time that it was measured in earnest: a row that Plateau measured, the rounds of a
+    /// command, or an imported row of three or more samples.
     std::vector<Summary> attempts(const Configuration& configuration) const;
     /// Why it is not ok.
     std::string reason(const Configuration& configuration) const;

@@ -109,8 +109,11 @@ std::vector<RuleCheck> checkRules(const GroupAnalysis& analysis, const std::vect
     std::vector<RuleCheck> checks;
     for (const Rule& rule : storedRules(grid.sweep()))
         checks.push_back({.rule = rule, .origin = RuleOrigin::spec});
-    if (const auto rule = calculatorRule(grid.sweep(), variables))
-        checks.push_back({.rule = *rule, .origin = RuleOrigin::calculator});
+    if (const auto rule = calculatorRule(grid.sweep(), variables)) {
+        // A spec may name it as a rule, to have its point measured.
+        const auto same = std::ranges::find_if(checks, [&](const RuleCheck& check) { return std::ranges::is_permutation(check.rule.settings, rule->settings); });
+        (same == checks.end() ? checks.emplace_back(RuleCheck{.rule = *rule}) : *same).origin = RuleOrigin::calculator;
+    }
     for (const Rule& rule : userRules)
         checks.push_back({.rule = rule});
     for (RuleCheck& check : checks) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace plateau {
 namespace {
@@ -60,9 +61,13 @@ std::vector<PhaseTime> groupTimes(const Grid& grid) {
     if (grid.group().metric.unit != "ms")
         return {};
     PhaseTotals totals;
+ std::set<std::pair<double, std::string_view>> compilations;
     auto& [compile, allocate, copy, kernel] = totals;
     for (const Configuration& configuration : grid.source().configurations) {
-        if (const auto ms = spentOn(grid.digest(), configuration, &Facts::compileMs))
+        const auto ms = spentOn(grid.digest(), configuration, &Facts::compileMs);
+        const std::string& code = grid.digest().row(configuration).facts().codeHash;
+        // Cells that differ only in their launch share one compilation.
+        if (ms && ((code.empty() && !grid.sweep().planned) || compilations.emplace(*ms, code).second))
             compile = compile.value_or(0) + *ms;
         if (!allocate)
             allocate = spentOn(grid.digest(), configuration, &Facts::allocateMs);

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace plateau {
@@ -29,14 +30,19 @@ std::string residencyText(const Grid& grid, const Cause& cause) {
            (occupancy.empty() ? "" : " (occupancy " + occupancy + ")");
 }
 
-std::string overheadText(const Cause& cause) {
+std::string overheadText(const Grid& grid, const Cause& cause) {
     const std::string counts = factChange(CellFact::tiles, cause.before, cause.after);
     if (cause.detail.empty())
         return "per-tile overhead grows as the blocks launched go " + counts;
     if (cause.detail.size() == 1)
         return fmt::format("per-tile overhead grows as the tiles along {} go {}", cause.detail, counts);
-    return fmt::format("per-tile overhead grows as tiles shrink ({} {})", cause.detail,
-                       factChange(CellFact::workingSet, cause.before, cause.after));
+    const auto before = grid.at(cause.inside);
+    const auto after = grid.at(cause.outside);
+    const auto axis = static_cast<std::size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
+    return fmt::format(
+        "per-tile overhead grows as {} shrinks from {} to {}, making {:.3g} times as many tiles",
+        grid.axes()[axis].name, before[axis].text(), after[axis].text(),
+        before[axis].number() / after[axis].number());
 }
 
 } // namespace
@@ -47,7 +53,9 @@ std::string causeLabel(const Cause& cause) {
     case CauseKind::spills: return cause.before > 0 ? "spills grow" : "spills begin";
     case CauseKind::sharedMemory: return "shared memory outgrown";
     case CauseKind::blocksPerSm: return "blocks per SM drop";
-    case CauseKind::cache: return cause.detail + " outgrown";
+    case CauseKind::occupancy: return "occupancy falls";
+ case CauseKind::idleSms: return "SMs left idle";
+ case CauseKind::cache: return cause.detail + " outgrown";
     case CauseKind::partialWarp: return "warp partly empty";
     case CauseKind::partialWave: return "last wave partly empty";
     case CauseKind::overhead: break;
@@ -59,23 +67,33 @@ std::string causeText(const Grid& grid, const Cause& cause) {
     switch (cause.kind) {
     case CauseKind::failure: return cause.detail;
     case CauseKind::spills:
-        return fmt::format("{} (local memory {})", causeLabel(cause), factChange(CellFact::spills, cause.before, cause.after));
+        return fmt::format("{} (local memory {})", causeLabel(cause),
+                           factChange(CellFact::spills, cause.before, cause.after));
     case CauseKind::sharedMemory:
         return fmt::format("a block's shared memory grows {} of an SM's {}, so {}",
-                           factChange(CellFact::sharedMemory, cause.before, cause.after), formatBytes(cause.limit), residencyText(grid, cause));
+                           factChange(CellFact::sharedMemory, cause.before, cause.after),
+                           formatBytes(cause.limit), residencyText(grid, cause));
     case CauseKind::blocksPerSm: return residencyText(grid, cause);
+    case CauseKind::occupancy:
+        return fmt::format("occupancy falls {}, as an SM holds too few of the smaller blocks", factChange(CellFact::occupancy, cause.before, cause.after));
+    case CauseKind::idleSms:
+        return fmt::format("the only wave is left emptier, as the blocks launched go {} on {} SMs", factChange(CellFact::tiles, cause.before, cause.after), formatExact(cause.limit));
     case CauseKind::cache:
-        return fmt::format("the working set grows {} and outgrows the {} of {}", factChange(CellFact::workingSet, cause.before, cause.after),
-                           formatBytes(cause.limit), cause.detail.size() == 2 ? cause.detail + " cache" : cause.detail);
+        return fmt::format("the working set grows {} and outgrows the {} of {}",
+                           factChange(CellFact::workingSet, cause.before, cause.after),
+                           formatBytes(cause.limit),
+                           cause.detail.size() == 2 ? cause.detail + " cache" : cause.detail);
     case CauseKind::partialWarp:
-        return fmt::format("a block of {} threads leaves a warp partly empty (lanes in use {})", formatExact(cause.after),
-                           changeAcross(grid, cause, CellFact::warpFill));
+        return fmt::format("a block of {} threads leaves a warp partly empty (lanes in use {})",
+                           formatExact(cause.after), changeAcross(grid, cause, CellFact::warpFill));
     case CauseKind::partialWave:
-        return fmt::format("the {} wave is left {} empty ({} waves, against {})", cause.after < 1 ? "only" : "last",
-                           formatFact(CellFact::waveFill, std::ceil(cause.after) - cause.after), formatFixed(cause.after, 2), formatFixed(cause.before, 2));
+        return fmt::format("the {} wave is left {} empty ({} waves, against {})",
+                           cause.after < 1 ? "only" : "last",
+                           formatFact(CellFact::waveFill, std::ceil(cause.after) - cause.after),
+                           formatFixed(cause.after, 2), formatFixed(cause.before, 2));
     case CauseKind::overhead: break;
     }
-    return overheadText(cause);
+    return overheadText(grid, cause);
 }
 
 std::string edgeCauseText(const Grid& grid, const Edge& edge) {
@@ -90,13 +108,16 @@ std::string edgeCauseText(const Grid& grid, const Edge& edge) {
 std::string edgeSentence(const Grid& grid, const Edge& edge) {
     if (edge.kind == EdgeKind::open)
         return fmt::format("The {} side of {} is open: {}.", sideName(edge.side), grid.axes()[edge.axis].name,
-                           edge.skippedBeyond ? "the cells beyond were not run" : edge.spansProblem ? "its largest tile spans the whole shape" : "the grid ends there");
+                           edge.skippedBeyond  ? "the cells beyond were not run"
+                           : edge.spansProblem ? "its largest tile spans the whole shape"
+                                               : "the grid ends there");
     const std::string what = fmt::format("The {} at {}", edgeKindName(edge.kind), edgePlace(grid, edge));
     if (edgeCauses(grid, edge).empty())
         return edge.loss ? fmt::format("{} costs {}; its cause is unknown.", what, formatPercent(*edge.loss))
-                         : what + " has no rows; its cause is unknown.";
+                         : fmt::format("{}: {}; its cause is unknown.", what, edgeDetail(grid, edge));
     const std::string causes = edgeCauseText(grid, edge);
-    return fmt::format("{}{}: {}{}", what, edge.loss ? " costs " + formatPercent(*edge.loss) : "", causes, causes.ends_with('.') ? "" : ".");
+    return fmt::format("{}{}: {}{}", what, edge.loss ? " costs " + formatPercent(*edge.loss) : "", causes,
+                       causes.ends_with('.') ? "" : ".");
 }
 
 } // namespace plateau

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace plateau {
 namespace {
@@ -33,6 +34,42 @@ std::string sawtoothSentence(const BlockCurve& curve) {
     }
     return fmt::format("The best curve is a sawtooth of period {0}: it jumps by {1} to {2} just past {3} of {0} threads.", sawtooth->period,
                        formatPercent(sawtooth->leastJump), formatPercent(sawtooth->greatestJump), formatCount(sawtooth->jumps, "multiple"));
+}
+
+/// Completes a sentence that has named the point.
+std::string landingSentence(const Grid& grid, const RuleCheck& check, const std::string& gives) {
+    if (check.landing == Landing::unmeasured)
+        return gives + ", which was not measured.";
+    if (check.landing == Landing::failed) {
+        const std::string reason = oneLine(grid.digest().reason(*check.configuration));
+        return fmt::format("{}, which did not run: {}{}.", gives, ruleOutcome(check), reason.empty() ? "" : " (" + reason + ")");
+    }
+    constexpr EnumNames<Landing, 4> lands{{"lands on the plateau", "lands on the plateau's border", "lands on no plateau", "misses the plateau"}};
+    auto free = cellSettings(grid, *check.configuration);
+    std::erase_if(free, [&](const Pin& pin) { return std::ranges::count(check.point, pin.name, &Pin::name) > 0; });
+    return fmt::format("{}{} {} and {} {} ({}).{}", gives, check.measured > 1 ? ". At best, with " + formatPins(free) + ", it" : ", which",
+                       lands(check.landing), *check.loss < 0 ? "gains" : "loses", formatPercent(std::abs(*check.loss)),
+                       medianWithSpread(grid.summary(*check.configuration), scaleOf(grid)),
+                       check.measured > 1 ? " At worst it loses " + formatPercent(*check.worstLoss) + "." : "");
+}
+
+/// Rules that give the same point share a sentence.
+Sentences ruleSentences(const Grid& grid, const std::vector<RuleCheck>& checks) {
+    Sentences sentences;
+    for (const RuleCheck& check : checks) {
+        std::vector<const RuleCheck*> same;
+        for (const RuleCheck& other : checks)
+            if (&other == &check || (!check.point.empty() && std::ranges::is_permutation(other.point, check.point)))
+                same.push_back(&other);
+        if (same.front() != &check)
+            continue;
+        std::vector<std::string> names;
+        for (const RuleCheck* one : same)
+            names.push_back("'" + oneLine(one->rule.name) + "'");
+        sentences.push_back(same.size() == 1 ? ruleSentence(grid, check)
+                                             : landingSentence(grid, check, fmt::format("The rules {} give the same point, {}", joinAsList(names), formatPins(check.point))));
+    }
+    return sentences;
 }
 
 std::string phaseList(const std::vector<PhaseTime>& times) {
@@ -69,19 +106,7 @@ std::string ruleSentence(const Grid& grid, const RuleCheck& check) {
     const std::string gives = check.origin == RuleOrigin::calculator
                                   ? "The occupancy calculator suggests " + formatPins(check.point)
                                   : fmt::format("The rule '{}' gives {}", oneLine(check.rule.name), formatPins(check.point));
-    if (check.landing == Landing::unmeasured)
-        return gives + ", which was not measured.";
-    if (check.landing == Landing::failed) {
-        const std::string reason = oneLine(grid.digest().reason(*check.configuration));
-        return fmt::format("{}, which did not run: {}{}.", gives, ruleOutcome(check), reason.empty() ? "" : " (" + reason + ")");
-    }
-    constexpr EnumNames<Landing, 4> lands{{"lands on the plateau", "lands on the plateau's border", "lands on no plateau", "misses the plateau"}};
-    auto free = cellSettings(grid, *check.configuration);
-    std::erase_if(free, [&](const Pin& pin) { return std::ranges::count(check.point, pin.name, &Pin::name) > 0; });
-    return fmt::format("{}{} {} and {} {} ({}).{}", gives, check.measured > 1 ? ". At best, with " + formatPins(free) + ", it" : ", which",
-                       lands(check.landing), *check.loss < 0 ? "gains" : "loses", formatPercent(std::abs(*check.loss)),
-                       medianWithSpread(grid.summary(*check.configuration), scaleOf(grid)),
-                       check.measured > 1 ? " At worst it loses " + formatPercent(*check.worstLoss) + "." : "");
+    return landingSentence(grid, check, gives);
 }
 
 std::string baselineSentence(const Grid& grid, const BaselineShare& share) {
@@ -128,8 +153,8 @@ std::vector<Finding> groupFindings(const GroupAnalysis& analysis, const std::vec
         add(topic::edges, edgeSentence(grid, edge));
     if (const auto curve = blockCurve(analysis))
         findings.push_back({std::string(topic::blockSizes), blockCurveSentences(*curve)});
-    for (const RuleCheck& check : checkRules(analysis, userRules))
-        add(topic::rules, ruleSentence(grid, check));
+    for (const std::string& sentence : ruleSentences(grid, checkRules(analysis, userRules)))
+        add(topic::rules, sentence);
     for (const BaselineShare& share : baselineShares(grid, analysis.reading))
         add(topic::baselines, baselineSentence(grid, share));
     add(topic::axes, axisRankSentence(grid, rankAxes(grid)));

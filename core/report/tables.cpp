@@ -53,7 +53,8 @@ std::string reasonPattern(const std::string& reason) {
     std::string pattern;
     bool inNumber = false;
     for (const char letter : reason) {
-        inNumber = (letter >= '0' && letter <= '9') || (inNumber && (letter == 'x' || (letter >= 'a' && letter <= 'f')));
+        inNumber = (letter >= '0' && letter <= '9') ||
+                   (inNumber && (letter == 'x' || (letter >= 'a' && letter <= 'f')));
         if (!inNumber)
             pattern += letter;
     }
@@ -68,7 +69,9 @@ std::vector<const SizeCurve*> curvesToList(const SizeChart& chart) {
             ++leads[*leader];
     std::vector<std::size_t> order(chart.curves.size());
     std::iota(order.begin(), order.end(), 0U);
-    std::ranges::stable_sort(order, std::greater(), [&](auto curve) { return std::pair(leads[curve], chart.curves[curve].baseline); });
+    std::ranges::stable_sort(order, std::greater(), [&](auto curve) {
+        return std::pair(leads[curve], chart.curves[curve].baseline);
+    });
     std::vector<const SizeCurve*> curves;
     std::size_t width = 0;
     for (const auto curve : order) {
@@ -81,13 +84,15 @@ std::vector<const SizeCurve*> curvesToList(const SizeChart& chart) {
 
 } // namespace
 
-doc::Table cellTable(const Grid& grid, const Reading& reading, std::vector<std::size_t> cells, std::size_t limit) {
+doc::Table cellTable(const Grid& grid, const Reading& reading, std::vector<std::size_t> cells,
+                     std::size_t limit) {
     std::ranges::stable_sort(cells, {}, [&](auto cell) { return grid[cell].cost; });
     const Scale scale = scaleOf(grid);
     doc::Table table{.alignment = std::string(grid.axes().size() + 4, 'r') + "ll"};
     for (const auto& axis : grid.axes())
         table.header.push_back(axis.name);
-    table.header.insert(table.header.end(), {"median" + unitSuffix(scale), "spread" + unitSuffix(scale), "reps", "loss", "", "with"});
+    table.header.insert(table.header.end(), {"median" + unitSuffix(scale), "spread" + unitSuffix(scale),
+                                             "reps", "loss", "", "with"});
     for (const auto cell : cells) {
         if (cell == reading.pick)
             table.marked.push_back(table.rows.size());
@@ -97,8 +102,10 @@ doc::Table cellTable(const Grid& grid, const Reading& reading, std::vector<std::
         for (const auto& value : grid.at(cell))
             row.push_back(value.text());
         const Summary summary = grid.summary(cell);
-        row.insert(row.end(), {scale.bare(summary.median), spreadEntry(summary, scale), summary.reps > 0 ? formatCount(summary.reps) : "?",
-                               lossEntry(reading.loss(grid, cell)), cellNotes(grid, reading, cell), hiddenSettings(grid, cell)});
+        row.insert(row.end(),
+                   {scale.bare(summary.median), spreadEntry(summary, scale),
+                    summary.reps > 0 ? formatCount(summary.reps) : "?", lossEntry(reading.loss(grid, cell)),
+                    cellNotes(grid, reading, cell), hiddenSettings(grid, cell)});
     }
     if (cells.size() > table.rows.size())
         table.note = andMore(cells.size(), table.rows.size()) + "; `plateau report --json` lists them all";
@@ -114,14 +121,16 @@ std::vector<std::size_t> cellsApart(const Reading& reading) {
 
 doc::Table edgeTable(const Grid& grid, const Reading& reading) {
     const Scale scale = scaleOf(grid);
-    doc::Table table{.header = {"edge", "kind", "loss", "typical " + std::string(cellNoun(grid)) + " beyond", "median" + unitSuffix(scale),
-                                "spread" + unitSuffix(scale), "cause"},
+    doc::Table table{.header = {"edge", "kind", "loss", "typical " + std::string(cellNoun(grid)) + " beyond",
+                                "median" + unitSuffix(scale), "spread" + unitSuffix(scale), "cause"},
                      .alignment = "llrlrrl"};
     for (const Edge& edge : reading.edges) {
         auto& row = table.rows.emplace_back(table.header.size());
         row[0] = edgeName(grid, edge);
         row[1] = edgeKindName(edge.kind);
-        row.back() = edge.kind == EdgeKind::open ? edgeDetail(grid, edge) : edgeCauseText(grid, edge);
+        row.back() = edgeCauseText(grid, edge);
+        if (!edge.loss && !row.back().starts_with(edgeDetail(grid, edge)))
+            row.back() = edgeDetail(grid, edge) + (row.back().empty() ? "" : "; " + row.back());
         if (edge.outside.empty())
             continue;
         auto beyond = edge.outside;
@@ -143,8 +152,12 @@ std::vector<FailureTally> tallyFailures(const Grid& grid) {
         if (configuration.status == Status::ok)
             continue;
         const std::string reason = oneLine(grid.digest().reason(configuration), 300);
-        FailureTally& tally = byReason.try_emplace({configuration.status, reasonPattern(reason)},
-                                                   FailureTally{.status = configuration.status, .reason = reason, .first = &configuration}).first->second;
+        FailureTally& tally =
+            byReason
+                .try_emplace(
+                    {configuration.status, reasonPattern(reason)},
+                    FailureTally{.status = configuration.status, .reason = reason, .first = &configuration})
+                .first->second;
         ++tally.count;
         tally.reasonsDiffer = tally.reasonsDiffer || reason != tally.reason;
     }
@@ -161,7 +174,8 @@ doc::Table failureTable(const Grid& grid) {
     doc::Table table{.header = {"count", "status", "first", "reason"}, .alignment = "rlll"};
     for (const FailureTally& tally : std::span(tallies).first(std::min(tallies.size(), mostReasonsListed))) {
         const auto cell = grid.cellOf(*tally.first);
-        table.rows.push_back({formatCount(tally.count), std::string(statusName(tally.status)), cell ? cellName(grid, *cell) : "",
+        table.rows.push_back({formatCount(tally.count), std::string(statusName(tally.status)),
+                              cell ? cellName(grid, *cell) : "",
                               (tally.reasonsDiffer ? "e.g. " : "") + tally.reason});
     }
     if (tallies.size() > mostReasonsListed)
@@ -170,15 +184,18 @@ doc::Table failureTable(const Grid& grid) {
 }
 
 doc::Table tileTable(const AcrossShapes& across, std::size_t limit) {
-    doc::Table table{.header = {std::string(cellNoun(*across.shapes.front().grid)), "on the plateau", "ran in", "worst loss", "at", "there"},
-                     .alignment = "lrrrll", .note = andMore(across.tiles.size(), limit)};
+    doc::Table table{.header = {std::string(cellNoun(*across.shapes.front().grid)), "on the plateau",
+                                "ran in", "worst loss", "at", "there"},
+                     .alignment = "lrrrll",
+                     .note = andMore(across.tiles.size(), limit)};
     for (const TileRecord& tile : std::span(across.tiles).first(std::min(limit, across.tiles.size()))) {
         const Grid& worst = *across.shapes[tile.worstShape].grid;
         if (across.isAlwaysOnPlateau(tile))
             table.marked.push_back(table.rows.size());
-        table.rows.push_back({tileName(across, tile), fmt::format("{} of {}", tile.plateaus, across.shapes.size()), formatCount(tile.measured),
-                              lossEntry(tile.worstLoss), shapeText(worst.group()),
-                              medianWithSpread(worst.summary(tile.cells[tile.worstShape].value_or(0)), scaleOf(worst))});
+        table.rows.push_back(
+            {tileName(across, tile), fmt::format("{} of {}", tile.plateaus, across.shapes.size()),
+             formatCount(tile.measured), lossEntry(tile.worstLoss), shapeText(worst.group()),
+             medianWithSpread(worst.summary(tile.cells[tile.worstShape].value_or(0)), scaleOf(worst))});
     }
     return table;
 }
@@ -198,12 +215,17 @@ doc::Table sizeTable(const SizeChart& chart, std::size_t limit) {
                 continue;
             }
             scale = scale.value_or(Scale(point->summary.median, chart.metric.unit));
-            row.push_back(fmt::format("{} ({})", scale->withUnit(point->summary.median), spreadEntry(point->summary, *scale)));
+            row.push_back(fmt::format("{} ({})", scale->withUnit(point->summary.median),
+                                      spreadEntry(point->summary, *scale)));
         }
     }
-    table.note = joinKnown({"median (spread)", chart.collapsed.empty() ? "" : "the fastest over " + joinAsList(chart.collapsed),
-                            chart.sizes.size() > limit ? formatCount(chart.sizes.size() - limit, "larger size") + " left out" : "",
-                            chart.curves.size() > curves.size() ? formatCount(chart.curves.size() - curves.size(), "curve") + " left out" : ""});
+    table.note = joinKnown(
+        {"median (spread)", chart.collapsed.empty() ? "" : "the fastest over " + joinAsList(chart.collapsed),
+         chart.sizes.size() > limit ? formatCount(chart.sizes.size() - limit, "larger size") + " left out"
+                                    : "",
+         chart.curves.size() > curves.size()
+             ? formatCount(chart.curves.size() - curves.size(), "curve") + " left out"
+             : ""});
     return table;
 }
 

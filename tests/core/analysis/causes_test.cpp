@@ -1,0 +1,149 @@
+#include "core/analysis/resources.h"
+#include "core/formats/import.h"
+#include "core/report/findings.h"
+#include "tests/support/checks.h"
+#include "tests/support/made_up.h"
+#include "tests/support/paths.h"
+
+namespace plateau::test {
+namespace {
+
+const DeviceProperties madeUpCard{{"sm_count", 100}, {"warp_size", 32}, {"shared_per_sm", 100 * 1024}};
+
+Facts launchOf(double threads, double blocks, double blocksPerSm) {
+    return {.blocksPerSm = blocksPerSm,
+            .extras = {{std::string(fact::threadsPerBlock), Value(threads)},
+                       {std::string(fact::blocksInGrid), Value(blocks)}}};
+}
+
+Facts workingSetOf(double bytes) {
+    return {.extras = {{std::string(fact::workingSet), Value(bytes)}}};
+}
+
+/// A plateau of three cells with one set of facts, and a cliff above it with another.
+std::string cliffCause(const Facts& inside, const Facts& outside,
+                       const DeviceProperties& device = madeUpCard) {
+    Sweep sweep = madeUpLine({1, 1, 1, 1.5});
+    setDeviceProperties(sweep, device);
+    for (Row& row : sweep.rows)
+        row.details = std::make_shared<const Facts>(row.at[0] < 3 ? inside : outside);
+    const GroupAnalysis group = analyse(sweep).groups.at(0);
+    return edgeCauseText(*group.grid, group.reading.edges.at(1));
+}
+
+TEST(Causes, NeedAFactThatChangesTheWayThatCostsTime) {
+    EXPECT_EQ(cliffCause({}, {}), "cause unknown");
+    EXPECT_EQ(cliffCause({.localBytes = 0}, {.localBytes = 96}),
+              "spills begin (local memory from 0 B to 96 B)");
+    EXPECT_EQ(cliffCause({.localBytes = 96}, {.localBytes = 0}), "cause unknown");
+    EXPECT_EQ(cliffCause({.localBytes = 96}, {.localBytes = 96}), "cause unknown");
+    EXPECT_EQ(cliffCause({}, {.localBytes = 96}), "cause unknown");
+    EXPECT_EQ(cliffCause({.blocksPerSm = 4}, {.blocksPerSm = 2}), "blocks per SM drop from 4 to 2");
+    EXPECT_EQ(cliffCause({.blocksPerSm = 2}, {.blocksPerSm = 4}), "cause unknown");
+}
+
+TEST(Causes, FewerBlocksThatHoldAsManyWarpsExplainNothing) {
+    EXPECT_EQ(cliffCause({.blocksPerSm = 4, .occupancy = 1}, {.blocksPerSm = 2, .occupancy = 1}),
+              "cause unknown");
+    EXPECT_THAT(cliffCause({.blocksPerSm = 4, .occupancy = 1}, {.blocksPerSm = 2, .occupancy = 0.5}),
+                HasSubstr("occupancy from 100 % to 50 %"));
+}
+
+TEST(Causes, SharedMemoryIsBlamedOnlyWhereItLimitsTheBlocks) {
+    EXPECT_THAT(
+        cliffCause({.sharedBytes = 20480, .blocksPerSm = 4}, {.sharedBytes = 40960, .blocksPerSm = 2}),
+        HasSubstr("shared memory grows from 20 KiB to 40 KiB of an SM's 100 KiB"));
+    EXPECT_EQ(cliffCause({.sharedBytes = 1024, .blocksPerSm = 4}, {.sharedBytes = 2048, .blocksPerSm = 2}),
+              "blocks per SM drop from 4 to 2");
+}
+
+TEST(Causes, TheWorkingSetMustCrossACacheLevel) {
+    const DeviceProperties cpu{{"l1_bytes", 32768}, {"l2_bytes", 1048576}};
+    EXPECT_THAT(cliffCause(workingSetOf(32768), workingSetOf(65536), cpu),
+                HasSubstr("outgrows the 32 KiB of L1 cache"));
+    EXPECT_THAT(cliffCause(workingSetOf(16384), workingSetOf(2097152), cpu), HasSubstr("L2"));
+    EXPECT_EQ(cliffCause(workingSetOf(65536), workingSetOf(131072), cpu), "cause unknown");
+}
+
+TEST(Causes, EmptyLanesAndWavesMustBeEnoughToMatter) {
+    EXPECT_THAT(cliffCause(launchOf(64, 800, 4), launchOf(48, 800, 4)),
+                HasSubstr("48 threads leaves a warp partly empty"));
+    EXPECT_EQ(cliffCause(launchOf(1024, 800, 4), launchOf(1020, 800, 4)), "cause unknown");
+    EXPECT_EQ(cliffCause(launchOf(64, 800, 4), launchOf(64, 500, 4)),
+              "the last wave is left 75 % empty (1.25 waves, against 2.00)");
+    EXPECT_EQ(cliffCause(launchOf(64, 40000, 4), launchOf(64, 39700, 4)), "cause unknown");
+}
+
+TEST(Causes, TooFewBlocksOrWarpsLeaveTheCardIdle) {
+    EXPECT_THAT(cliffCause(launchOf(64, 36, 6), launchOf(96, 24, 4)), HasSubstr("from 36 to 24 on 100 SMs"));
+    EXPECT_EQ(cliffCause(launchOf(64, 24, 6), launchOf(64, 36, 6)), "cause unknown");
+    EXPECT_THAT(cliffCause({.blocksPerSm = 32, .occupancy = 1}, {.blocksPerSm = 32, .occupancy = 0.5}), HasSubstr("occupancy falls from 100 % to 50 %"));
+}
+
+TEST(Causes, OverheadGrowsOnlyWhereTilesAreKnownToMultiply) {
+    Sweep sweep = madeUpSweep({{"bk", {Value(8), Value(16), Value(32), Value(64)}}},
+                              [](const auto& at) { return at[0] == 8 ? 2 : 1; });
+    const auto lowEdge = [&] {
+        const GroupAnalysis group = analyse(sweep).groups.at(0);
+        return edgeSentence(*group.grid, group.reading.edges.at(0));
+    };
+    EXPECT_EQ(lowEdge(), "The cliff at bk = 8 costs 100 %; its cause is unknown.");
+    sweep.groups[0].shape = "512x512x64";
+    EXPECT_EQ(
+        lowEdge(),
+        "The cliff at bk = 8 costs 100 %: per-tile overhead grows as the tiles along K go from 4 to 8.");
+    EXPECT_TRUE(analyse(sweep).groups.at(0).reading.edges.at(1).spansProblem);
+}
+
+TEST(Causes, MustShowOnMostWalks) {
+    const auto causesWith = [](std::uint32_t spilling) {
+        Sweep sweep = madeUpSweep({countingAxis("x", 1, 2), countingAxis("y", 1, 4)},
+                                  [](const auto& at) { return at[0]; });
+        for (Row& row : sweep.rows)
+            row.details = std::make_shared<const Facts>(
+                Facts{.localBytes = row.at[0] == 1 && row.at[1] < spilling ? 8 : 0});
+        const GroupAnalysis group = analyse(sweep).groups.at(0);
+        return edgeCauses(*group.grid, group.reading.edges.at(1)).size();
+    };
+    EXPECT_EQ(causesWith(2), 0U);
+    EXPECT_EQ(causesWith(3), 1U);
+}
+
+TEST(Causes, AWallGivesItsFailuresReason) {
+    Sweep sweep = madeUpLine({1, 1, 1, failedCell});
+    sweep.rows[3].details = std::make_shared<const Facts>(Facts{.reason = "illegal address"});
+    const GroupAnalysis group = analyse(sweep).groups.at(0);
+    EXPECT_EQ(edgeSentence(*group.grid, group.reading.edges.at(1)),
+              "The wall at x = 4: crashed: illegal address.");
+    EXPECT_EQ(edgeCauseText(*group.grid, group.reading.edges.at(0)), "");
+}
+
+TEST(Causes, OnTheH100LargerTilesLoseBlocksPerSm) {
+    const GroupAnalysis group =
+        analyse(importFile(projectFile("tests/data/h100/padded-run2.csv"))).groups.at(0);
+    std::vector<std::string> labels;
+    for (const Edge& edge : group.reading.edges)
+        for (const Cause& cause : edgeCauses(*group.grid, edge))
+            labels.push_back(causeLabel(cause));
+    EXPECT_THAT(labels, ElementsAre("per-tile overhead", "blocks per SM drop", "per-tile overhead",
+                                    "blocks per SM drop", "per-tile overhead"));
+    EXPECT_THAT(availableFacts(*group.grid), ElementsAre(CellFact::registers, CellFact::spills,
+                                                         CellFact::sharedMemory, CellFact::blocksPerSm));
+    EXPECT_EQ(factValues(*group.grid, CellFact::registers).at(group.reading.pick.value()), 127);
+}
+
+TEST(CellFacts, WarpsAndWavesFollowFromTheLaunchAndTheCard) {
+    Sweep sweep = madeUpLine({1, failedCell});
+    setDeviceProperties(sweep, madeUpCard);
+    sweep.rows[0].details = std::make_shared<const Facts>(launchOf(48, 500, 4));
+    const auto grid = analyse(sweep).groups.at(0).grid;
+    EXPECT_THAT(factValues(*grid, CellFact::warpFill), ElementsAre(0.75, std::nullopt));
+    EXPECT_THAT(factValues(*grid, CellFact::waveFill), ElementsAre(0.25, std::nullopt));
+    EXPECT_THAT(factValues(*grid, CellFact::tiles), ElementsAre(500, std::nullopt));
+    // A CPU's threads have no warps.
+    const Sweep cpu = madeUpSweep({countingAxis("threads", 1, 4)}, [](const auto&) { return 1; });
+    EXPECT_THAT(availableFacts(*analyse(cpu).groups.at(0).grid), IsEmpty());
+}
+
+} // namespace
+} // namespace plateau::test
