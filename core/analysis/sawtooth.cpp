@@ -22,9 +22,21 @@ std::map<double, double> bestCostByValue(const Grid& grid, std::size_t axis) {
     return best;
 }
 
+/// The rise that nine in ten of the steps between the multiples stay under.
+double ordinaryRise(const std::map<double, double>& best, int period) {
+    std::vector<double> rises;
+    for (const auto& [value, cost] : best)
+        if (const auto next = best.find(value + 1); next != best.end() && std::fmod(value, period) != 0)
+            rises.push_back(next->second / cost - 1);
+    std::ranges::sort(rises);
+    return rises.empty() ? 0 : quantile(rises, 0.9);
+}
+
 /// The jumps just past the multiples of the period; none unless there are enough for a sawtooth.
 std::vector<double> jumpsAt(const std::map<double, double>& best, int period, double tolerance) {
-    std::size_t multiples = 0;
+    // In a noisy curve, three chance rises can fall on multiples.
+ const double leastJump = std::max(tolerance, 2 * ordinaryRise(best, period));
+ std::size_t multiples = 0;
     std::vector<double> jumps;
     for (const auto& [value, cost] : best) {
         const auto next = best.find(value + 1);
@@ -35,7 +47,7 @@ std::vector<double> jumpsAt(const std::map<double, double>& best, int period, do
         const auto previous = best.find(value - 1);
         // A curve that was already climbing as fast is steep, not toothed.
         const bool climbing = previous != best.end() && cost / previous->second - 1 > rise / 2;
-        if (rise > tolerance && !climbing)
+        if (rise > leastJump && !climbing)
             jumps.push_back(rise);
     }
     if (jumps.size() < 3 || 4 * jumps.size() < 3 * multiples)

@@ -34,9 +34,10 @@ void drawFigure(Block& block, const std::function<std::string(const Figure&)>& d
     if (figure == nullptr)
         return;
     try {
-        figure->svg = draw(*figure);
+        figure->drawing = draw(*figure);
     } catch (const Error& problem) {
-        block = Paragraph{fmt::format("The {} figure is left out: {}.", figure->kind, problem.what()), Tone::warning};
+        block = Paragraph{fmt::format("The {} figure is left out: {}.", figure->kind, problem.what()),
+                          Tone::warning};
     }
 }
 
@@ -47,18 +48,21 @@ void drawFigures(Document& document, const std::function<std::string(const Figur
 
 void dropFigures(Document& document, const std::string& reason) {
     std::erase_if(document.blocks, [](const Block& block) { return std::holds_alternative<Figure>(block); });
-    document.blocks.insert(document.blocks.begin(), Paragraph{"This report has no figures: " + reason + ".", Tone::warning});
+    document.blocks.insert(document.blocks.begin(),
+                           Paragraph{"This report has no figures: " + reason + ".", Tone::warning});
 }
 
 std::string printableText(std::string_view text) {
     std::string result = formats::validUtf8(std::string(text));
-    std::ranges::replace_if(result, [](unsigned char c) { return (c < 0x20 && c != '\n') || c == 0x7f; }, ' ');
+    std::ranges::replace_if(
+        result, [](unsigned char c) { return (c < 0x20 && c != '\n') || c == 0x7f; }, ' ');
     return result;
 }
 
 Table withoutEmptyColumns(Table table) {
     for (auto column = table.alignment.size(); column-- > 0;) {
-        if (std::ranges::any_of(table.rows, [&](const auto& row) { return column < row.size() && !row[column].empty(); }))
+        if (std::ranges::any_of(table.rows,
+                                [&](const auto& row) { return column < row.size() && !row[column].empty(); }))
             continue;
         const auto drop = [&](auto& row) {
             if (column < row.size())

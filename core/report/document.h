@@ -52,7 +52,8 @@ struct Figure {
     std::size_t subject = 0;
     /// For those who cannot see it.
     std::string description;
-    std::string svg;
+    /// An SVG; for the PDF writer, what it recorded.
+    std::string drawing;
 };
 
 struct Code {
@@ -72,8 +73,8 @@ struct Document {
     void add(const Heading& heading, Block block);
 };
 
-/// Gives a figure the SVG that `draw` returns; writers skip one that has none. Where `draw` throws Error, the
-/// figure becomes a note that says why it is missing. Other blocks stay as they are.
+/// Gives a figure the drawing that `draw` returns; writers skip one that has none. Where `draw` throws Error,
+/// the figure becomes a note that says why it is missing. Other blocks stay as they are.
 void drawFigure(Block& block, const std::function<std::string(const Figure&)>& draw);
 void drawFigures(Document& document, const std::function<std::string(const Figure&)>& draw);
 /// Drops every figure, and says why at the top.

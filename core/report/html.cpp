@@ -79,8 +79,11 @@ std::string htmlRow(const Table& table, const std::vector<std::string>& row, boo
     std::string line;
     for (std::size_t column = 0; column < table.alignment.size(); ++column) {
         const std::string entry = column < row.size() ? row[column] : "";
-        line += fmt::format(R"(<{0} class="{1}{2}">{3}</{0}>)", isHeader || (table.header.empty() && column == 0) ? "th" : "td",
-                            entry.size() > longestUnbroken ? "long" : "short", table.alignment[column] == 'r' ? " right" : "", htmlText(entry));
+        const bool isLong = entry.size() > longestUnbroken;
+        line += fmt::format(R"(<{0} class="{1}{2}">{3}</{0}>)",
+                            isHeader || (table.header.empty() && column == 0) ? "th" : "td",
+                            isLong ? "long" : "short", table.alignment[column] == 'r' ? " right" : "",
+                            isLong ? replaceAll(htmlText(entry), "_", "_<wbr>") : htmlText(entry));
     }
     return line;
 }
@@ -96,13 +99,15 @@ public:
             body += "<h3>" + htmlText(heading.text) + "</h3>\n";
             return;
         }
-        parts.push_back(fmt::format(R"(<li><a href="#part-{}">{}</a></li>)", parts.size() + 1, htmlText(heading.text)));
+        parts.push_back(
+            fmt::format(R"(<li><a href="#part-{}">{}</a></li>)", parts.size() + 1, htmlText(heading.text)));
         body += fmt::format("<h2 id=\"part-{}\">{}</h2>\n", parts.size(), htmlText(heading.text));
     }
 
     void operator()(const Paragraph& paragraph) {
         constexpr std::array classes{"plain", "lead", "aside", "warning"};
-        body += fmt::format("<p class=\"{}\">{}</p>\n", classes.at(static_cast<std::size_t>(paragraph.tone)), htmlText(paragraph.text));
+        body += fmt::format("<p class=\"{}\">{}</p>\n", classes.at(static_cast<std::size_t>(paragraph.tone)),
+                            htmlText(paragraph.text));
     }
 
     void operator()(const List& list) {
@@ -118,7 +123,8 @@ public:
             body += "<thead><tr>" + htmlRow(table, table.header, true) + "</tr></thead>\n";
         body += "<tbody>\n";
         for (std::size_t row = 0; row < table.rows.size(); ++row)
-            body += (std::ranges::count(table.marked, row) > 0 ? "<tr class=\"marked\">" : "<tr>") + htmlRow(table, table.rows[row], false) + "</tr>\n";
+            body += (std::ranges::count(table.marked, row) > 0 ? "<tr class=\"marked\">" : "<tr>") +
+                    htmlRow(table, table.rows[row], false) + "</tr>\n";
         body += "</tbody></table></div>\n";
         if (!table.note.empty())
             (*this)(Paragraph{table.note, Tone::aside});
@@ -126,8 +132,9 @@ public:
 
     /// Inline, so that its text can be searched and selected.
     void operator()(const Figure& figure) {
-        if (const auto start = figure.svg.find("<svg"); start != std::string::npos)
-            body += fmt::format("<figure aria-label=\"{}\">\n{}</figure>\n", htmlText(figure.description), figure.svg.substr(start));
+        if (const auto start = figure.drawing.find("<svg"); start != std::string::npos)
+            body += fmt::format("<figure aria-label=\"{}\">\n{}</figure>\n", htmlText(figure.description),
+                                figure.drawing.substr(start));
     }
 
     void operator()(const Code& code) { body += "<pre><code>" + htmlText(code.text) + "</code></pre>\n"; }
@@ -139,8 +146,9 @@ std::string html(const Document& document) {
     HtmlWriter writer;
     for (const Block& block : document.blocks)
         std::visit(writer, block);
-    const std::string contents =
-        writer.parts.size() > mostPartsWithoutContents ? "<nav><ul>\n" + join(writer.parts, "\n") + "\n</ul></nav>\n" : "";
+    const std::string contents = writer.parts.size() > mostPartsWithoutContents
+                                     ? "<nav><ul>\n" + join(writer.parts, "\n") + "\n</ul></nav>\n"
+                                     : "";
     return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -158,7 +166,9 @@ std::string html(const Document& document) {
 {3}{4}</main>
 </body>
 </html>
-)", htmlText(document.title), styleSheet, htmlText(document.subtitle), contents, writer.body);
+)",
+                       htmlText(document.title), styleSheet, htmlText(document.subtitle), contents,
+                       writer.body);
 }
 
 } // namespace plateau::doc

@@ -20,10 +20,13 @@ bool isWordLetter(char letter) {
 bool isMarkup(std::string_view text, std::size_t at) {
     const std::string_view before = text.substr(0, at);
     const std::string_view after = text.substr(at + 1);
-    const bool afterNumber = !before.empty() && before.find_first_not_of("0123456789") == std::string_view::npos &&
+    const bool afterNumber = !before.empty() &&
+                             before.find_first_not_of("0123456789") == std::string_view::npos &&
                              (after.empty() || after.front() == ' ');
     switch (text[at]) {
-    case '_': return before.empty() || after.empty() || !isWordLetter(before.back()) || !isWordLetter(after.front());
+    case '_':
+        return before.empty() || after.empty() || !isWordLetter(before.back()) ||
+               !isWordLetter(after.front());
     case ':': return after.starts_with("//");
     case '.': return afterNumber || before.ends_with("www");
     case ')': return afterNumber;
@@ -61,7 +64,8 @@ std::string linkTo(const std::string& name) {
     std::string link;
     for (const char letter : name)
         link += isWordLetter(letter) || letter == '-' || letter == '_' || letter == '.'
-                    ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+                    ? std::string(1, letter)
+                    : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
     return link;
 }
 
@@ -95,16 +99,18 @@ public:
             text += alignment == 'r' ? "--:|" : "---|";
         text += "\n";
         for (std::size_t row = 0; row < table.rows.size(); ++row)
-            text += markdownRow(table.rows[row], table.alignment.size(), std::ranges::count(table.marked, row) > 0);
+            text += markdownRow(table.rows[row], table.alignment.size(),
+                                std::ranges::count(table.marked, row) > 0);
         return table.note.empty() ? text : text + "\n" + (*this)(Paragraph{table.note, Tone::aside});
     }
 
     std::string operator()(const Figure& figure) {
-        if (figure.svg.empty())
+        if (figure.drawing.empty())
             return "";
         const int nth = ++drawn_[figure.kind];
-        const std::string name = fmt::format("{}-{}{}.svg", page_.stem().string(), figure.kind, nth > 1 ? fmt::format("-{}", nth) : "");
-        figures.push_back({page_.parent_path() / name, figure.svg});
+        const std::string name = fmt::format("{}-{}{}.svg", page_.stem().string(), figure.kind,
+                                             nth > 1 ? fmt::format("-{}", nth) : "");
+        figures.push_back({page_.parent_path() / name, figure.drawing});
         return fmt::format("![{}]({})\n", markdownText(figure.description), linkTo(name));
     }
 

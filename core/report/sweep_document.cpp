@@ -131,7 +131,9 @@ doc::Table provenanceTable(const Sweep& sweep) {
     for (const char* key :
          {"driver", "host", "backend", "spec", "reference", "constraints", "file", "format"})
         add(key, sweep.aboutText(key));
-    add(sweep.planned ? "measured" : "imported", sweep.createdAt);
+    // A file that is only being read has no date of its own.
+    if (sweep.id != 0)
+        add(sweep.planned ? "measured" : "imported", sweep.createdAt);
     if (sweep.builds.empty())
         add("build", "not recorded");
     for (const Build& build : sweep.builds) {
@@ -150,7 +152,10 @@ void addWarnings(doc::Document& document, const std::vector<Warning>& warnings) 
 
 doc::Document sweepDocument(const Analysis& analysis) {
     const Digest& digest = *analysis.digest;
-    doc::Document document{.title = digest.sweep().name, .subtitle = countsText(digest)};
+    const std::string kernel = digest.groups().size() == 1 ? digest.groups().front().group.kernel : "";
+    doc::Document document{.title = digest.sweep().name,
+                           .subtitle =
+                               joinKnown({kernel == digest.sweep().name ? "" : kernel, countsText(digest)})};
     auto warnings = analysis.warnings;
     const auto notes = std::stable_partition(warnings.begin(), warnings.end(),
                                              [](const Warning& one) { return one.code != "assumed"; });

@@ -2,6 +2,7 @@
 
 #include "core/analysis/cell_names.h"
 #include "core/analysis/crossovers.h"
+#include "core/analysis/edges.h"
 #include "core/report/cell_facts.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
@@ -48,6 +49,15 @@ std::string cellNotes(const Grid& grid, const Reading& reading, std::size_t cell
     return join(notes, ", ");
 }
 
+std::string valuesOn(const Grid& grid, std::size_t cell, const std::vector<std::size_t>& axes) {
+    const auto& at = grid.digest().row(*grid[cell].configuration).at;
+    std::vector<std::string> values;
+    values.reserve(axes.size());
+    for (const auto axis : axes)
+        values.push_back(at[axis] == noValue ? "–" : grid.sweep().axes[axis].values[at[axis]].text());
+    return join(values, ", ");
+}
+
 /// Without its numbers, decimal or hexadecimal.
 std::string reasonPattern(const std::string& reason) {
     std::string pattern;
@@ -88,11 +98,21 @@ doc::Table cellTable(const Grid& grid, const Reading& reading, std::vector<std::
                      std::size_t limit) {
     std::ranges::stable_sort(cells, {}, [&](auto cell) { return grid[cell].cost; });
     const Scale scale = scaleOf(grid);
-    doc::Table table{.alignment = std::string(grid.axes().size() + 4, 'r') + "ll"};
-    for (const auto& axis : grid.axes())
+    doc::Table table;
+    for (const auto& axis : grid.axes()) {
         table.header.push_back(axis.name);
+        table.alignment += axis.numeric ? 'r' : 'l';
+    }
+    table.alignment += "rrrrll";
+    auto hidden = grid.varyingAxes();
+    std::erase_if(hidden,
+                  [&](auto axis) { return std::ranges::count(grid.axes(), axis, &GridAxis::source) > 0; });
+    std::vector<std::string> hiddenNames;
+    hiddenNames.reserve(hidden.size());
+    for (const auto axis : hidden)
+        hiddenNames.push_back(grid.sweep().axes[axis].name);
     table.header.insert(table.header.end(), {"median" + unitSuffix(scale), "spread" + unitSuffix(scale),
-                                             "reps", "loss", "", "with"});
+                                             "reps", "loss", join(hiddenNames, ", "), ""});
     for (const auto cell : cells) {
         if (cell == reading.pick)
             table.marked.push_back(table.rows.size());
@@ -105,7 +125,7 @@ doc::Table cellTable(const Grid& grid, const Reading& reading, std::vector<std::
         row.insert(row.end(),
                    {scale.bare(summary.median), spreadEntry(summary, scale),
                     summary.reps > 0 ? formatCount(summary.reps) : "?", lossEntry(reading.loss(grid, cell)),
-                    cellNotes(grid, reading, cell), hiddenSettings(grid, cell)});
+                    valuesOn(grid, cell, hidden), cellNotes(grid, reading, cell)});
     }
     if (cells.size() > table.rows.size())
         table.note = andMore(cells.size(), table.rows.size()) + "; `plateau report --json` lists them all";
@@ -134,6 +154,9 @@ doc::Table edgeTable(const Grid& grid, const Reading& reading) {
         if (edge.outside.empty())
             continue;
         auto beyond = edge.outside;
+        // Failures have no middle, so the example is one where most walks end.
+        if (const auto coordinate = edgeCoordinate(grid, edge); !edge.loss)
+            std::erase_if(beyond, [&](auto cell) { return grid.coordinate(cell, edge.axis) != coordinate; });
         std::ranges::stable_sort(beyond, {}, [&](auto cell) { return grid[cell].cost; });
         const std::size_t typical = beyond[(beyond.size() - 1) / 2];
         row[3] = cellName(grid, typical);

@@ -9,8 +9,12 @@ std::string ReportDraft::draw(const doc::Figure& figure, doc::Format format) con
     // At this width a figure's text is as large in a browser as in the window, and still prints legibly.
     constexpr double browserMillimetres = 225;
     const auto chart = chartOf(figure);
-    const PageOptions page{.preset = Preset::page, .millimetres = format == doc::Format::pdf ? QSizeF() : QSizeF(browserMillimetres, 0)};
-    return chart ? renderFigure(*chart, page, FigureFormat::svg) : "";
+    if (!chart)
+        return "";
+    return format == doc::Format::pdf
+               ? recordForPdf(*chart)
+               : renderFigure(*chart, {.preset = Preset::page, .millimetres = {browserMillimetres, 0}},
+                              FigureFormat::svg);
 }
 
 ReportDraft draftReport(const Analysis& analysis, const std::shared_ptr<const Scene>& shown) {
@@ -25,7 +29,8 @@ ReportDraft draftReport(const Analysis& analysis, const std::shared_ptr<const Sc
         if (shown && shown->grid().groupIndex() == group.grid->groupIndex())
             scene = shown;
         else if (!scene)
-            scene = std::make_shared<const Scene>(group, SceneOptions{Arrangement::fromAxes(analysis.view.axes)});
+            scene =
+                std::make_shared<const Scene>(group, SceneOptions{Arrangement::fromAxes(analysis.view.axes)});
         if (const auto kind = figureKindName.parse(figure->kind); kind && supports(*scene, *kind))
             prepareFigure(*scene, *kind);
     }
@@ -37,7 +42,8 @@ ReportDraft draftReport(const Analysis& analysis, const std::shared_ptr<const Sc
     return draft;
 }
 
-std::vector<doc::OutputFile> reportFiles(const doc::Document& document, doc::Format format, const std::filesystem::path& file) {
+std::vector<doc::OutputFile> reportFiles(const doc::Document& document, doc::Format format,
+                                         const std::filesystem::path& file) {
     if (format == doc::Format::markdown)
         return doc::markdown(document, file);
     return {{file, format == doc::Format::html ? doc::html(document) : reportPdf(document)}};

@@ -11,7 +11,7 @@ struct ReportDraft {
     /// Null where the figure has nothing to show.
     std::function<std::unique_ptr<Chart>(const doc::Figure&)> chartOf;
 
-    /// The SVG at a size that suits the format, or "". Call it on the GUI thread.
+    /// The figure's drawing for that format, or "". Call it on the GUI thread.
     std::string draw(const doc::Figure& figure, doc::Format format) const;
 };
 
@@ -19,6 +19,7 @@ struct ReportDraft {
 ReportDraft draftReport(const Analysis& analysis, const std::shared_ptr<const Scene>& shown = nullptr);
 
 /// The files of a document whose figures are drawn. Any thread may call it.
-std::vector<doc::OutputFile> reportFiles(const doc::Document& document, doc::Format format, const std::filesystem::path& file);
+std::vector<doc::OutputFile> reportFiles(const doc::Document& document, doc::Format format,
+                                         const std::filesystem::path& file);
 
 } // namespace plateau::ui

@@ -2,12 +2,14 @@
 
 #include "core/support/text.h"
 #include "ui/common/strings.h"
+#include "ui/plots/figure_export.h"
 
 #include <QBuffer>
+#include <QDataStream>
 #include <QPainter>
 #include <QPdfWriter>
+#include <QPicture>
 #include <QTextLayout>
-#include <QtSvg/QSvgRenderer>
 
 #include <algorithm>
 #include <numeric>
@@ -38,7 +40,9 @@ struct PdfStyle {
 class WrappedText {
 public:
     WrappedText(const std::string& text, const PdfStyle& style, double width, bool right = false)
-        : layout_(std::make_shared<QTextLayout>(qs(doc::printableText(text)).replace('\n', QChar::LineSeparator))), colour_(style.colour) {
+        : layout_(std::make_shared<QTextLayout>(
+              qs(doc::printableText(text)).replace('\n', QChar::LineSeparator))),
+          colour_(style.colour) {
         QFont font(style.family);
         font.setPixelSize(style.size);
         font.setBold(style.bold);
@@ -72,10 +76,12 @@ private:
 class PdfPages {
 public:
     PdfPages(QPdfWriter& pdf, const doc::Document& document)
-        : pdf_(pdf), painter_(&pdf), title_(document.title), width_(pdf.width() - 2 * pdfMargin), bottom_(pdf.height() - pdfMargin) {
+        : pdf_(pdf), painter_(&pdf), title_(document.title), width_(pdf.width() - 2 * pdfMargin),
+          bottom_(pdf.height() - pdfMargin) {
         addFooter();
         addText(document.title, {.size = 190, .bold = true});
         addText(document.subtitle, {.colour = pdfFaintInk});
+        y_ += pdfGap;
         for (const doc::Block& block : document.blocks)
             std::visit(*this, block);
     }
@@ -129,17 +135,30 @@ public:
     }
 
     void operator()(const doc::Figure& figure) {
-        QSvgRenderer renderer(QByteArray::fromStdString(figure.svg).replace("DejaVu Sans, Verdana, sans-serif", "DejaVu Sans"));
-        if (!renderer.isValid())
+        if (figure.drawing.empty())
             return;
-        const QSizeF size = renderer.viewBoxF().size().scaled(width_, bottom_ - pdfMargin, Qt::KeepAspectRatio);
+        QSizeF canvas;
+        QByteArray recording;
+        QDataStream stream(QByteArray::fromStdString(figure.drawing));
+ stream >> canvas >> recording;
+        QPicture picture;
+        picture.setData(recording.constData(), static_cast<uint>(recording.size()));
+        const QSizeF size = canvas.scaled(width_, bottom_ - pdfMargin, Qt::KeepAspectRatio);
         y_ += pdfGap;
         makeRoom(size.height());
-        renderer.render(&painter_, QRectF({pdfMargin, y_}, size));
+        // A picture is replayed at its device's resolution.
+        const double scale = size.width() / canvas.width() * picture.logicalDpiX() / unitsPerInch;
+        painter_.save();
+        painter_.translate(pdfMargin, y_);
+        painter_.scale(scale, scale);
+        painter_.drawPicture(0, 0, picture);
+        painter_.restore();
         y_ += size.height() + pdfGap;
     }
 
-    void operator()(const doc::Code& code) { addBox(code.text, {.size = 75, .family = "DejaVu Sans Mono"}, 0xf3f5f7); }
+    void operator()(const doc::Code& code) {
+        addBox(code.text, {.size = 75, .family = "DejaVu Sans Mono"}, 0xf3f5f7);
+    }
 
 private:
     using TextRow = std::vector<WrappedText>;
@@ -156,11 +175,14 @@ private:
     }
 
     void addFooter() {
-        WrappedText(oneLine(title_, 90) + " · " + std::to_string(page_), {.size = 70, .colour = pdfFaintInk}, width_, true)
+        WrappedText(oneLine(title_, 90) + " · " + std::to_string(page_), {.size = 70, .colour = pdfFaintInk},
+                    width_, true)
             .draw(painter_, {pdfMargin, bottom_ + 2 * pdfGap});
     }
 
-    void addLine(double width, QRgb colour) { painter_.fillRect(QRectF(pdfMargin, y_, width, 5), QColor(colour)); }
+    void addLine(double width, QRgb colour) {
+        painter_.fillRect(QRectF(pdfMargin, y_, width, 5), QColor(colour));
+    }
 
     void addText(const std::string& text, const PdfStyle& style) {
         const WrappedText wrapped(text, style, width_);
@@ -183,7 +205,10 @@ private:
         std::vector<double> widths(table.alignment.size());
         const auto widen = [&](const std::vector<std::string>& row, bool bold) {
             for (std::size_t column = 0; column < row.size(); ++column)
-                widths.at(column) = std::max(widths.at(column), WrappedText(row[column], {.size = 75, .bold = bold}, width_).size().width() + 2 * pdfPadding + 2);
+                widths.at(column) =
+                    std::max(widths.at(column),
+                             WrappedText(row[column], {.size = 75, .bold = bold}, width_).size().width() +
+                                 2 * pdfPadding + 2);
         };
         widen(table.header, true);
         for (std::size_t index = 0; index < table.rows.size(); ++index)
@@ -199,10 +224,12 @@ private:
         return widths;
     }
 
-    static TextRow layOutRow(const doc::Table& table, const std::vector<std::string>& entries, const std::vector<double>& widths, const PdfStyle& style) {
+    static TextRow layOutRow(const doc::Table& table, const std::vector<std::string>& entries,
+                             const std::vector<double>& widths, const PdfStyle& style) {
         TextRow row;
         for (std::size_t column = 0; column < entries.size(); ++column)
-            row.emplace_back(entries[column], style, widths[column] - 2 * pdfPadding, table.alignment[column] == 'r');
+            row.emplace_back(entries[column], style, widths[column] - 2 * pdfPadding,
+                             table.alignment[column] == 'r');
         return row;
     }
 
@@ -235,6 +262,19 @@ private:
 };
 
 } // namespace
+
+std::string recordForPdf(Chart& chart) {
+    const PageOptions page{.preset = Preset::page};
+    const QSizeF canvas = pageOf(chart, page).canvas;
+    QPicture picture;
+    QPainter painter(&picture);
+    paintFigure(painter, QRectF({}, canvas), chart, page);
+    painter.end();
+    QByteArray bytes;
+    QDataStream stream(&bytes, QIODevice::WriteOnly);
+ stream << canvas << QByteArray(picture.data(), picture.size());
+    return bytes.toStdString();
+}
 
 std::string reportPdf(const doc::Document& document) {
     QBuffer buffer;

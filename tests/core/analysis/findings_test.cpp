@@ -127,7 +127,7 @@ TEST(Metrics, AxesRankByEffectAndSwitchesAreShownLast) {
 
 /// A plateau at 1.6, and a spike at x = 6 whose second attempt takes `again`.
 GroupAnalysis remeasuredSpike(double again, std::size_t samples) {
-    Sweep sweep = madeUpLine({1.6, 1.6, 1.6, 2, 1.8, 1, 1.8});
+    Sweep sweep = madeUpLine({1.6, 1.6, 1.6, 2, 1.8, 1, 1.8}, 0.01);
     sweep.rows[5].samples = {1, 1, 1, 1, 1};
     sweep.rows.push_back({.at = {5}, .samples = std::vector(samples, again)});
     return firstGroup(sweep);

@@ -12,8 +12,8 @@ doc::Document documentOf(const std::string& text) {
     document.add(doc::List{{text}});
     document.add(
         doc::Table{.header = {text}, .alignment = "r", .rows = {{text}}, .marked = {0}, .note = text});
-    document.add(
-        doc::Figure{.kind = "overview", .description = text, .svg = "<?xml version=\"1.0\"?>\n<svg></svg>"});
+    document.add(doc::Figure{
+        .kind = "overview", .description = text, .drawing = "<?xml version=\"1.0\"?>\n<svg></svg>"});
     return document;
 }
 
