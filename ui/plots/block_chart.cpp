@@ -52,7 +52,7 @@ public:
 
     int heightFor(int width, int tallest) override {
         return std::min(tallest, static_cast<int>(legend().heightFor(width - ems(width < ems(48) ? 0 : 4))) +
-                                     std::max(ems(28), width * 46 / 100));
+                                     std::max(ems(28), width * 48 / 100));
     }
 
     void addTo(Canvas& canvas, const QRect& area, const Theme& theme) override {
@@ -77,7 +77,9 @@ public:
         canvas.addDrawing([this, key, theme](QPainter& painter) {
             const auto scaled = [](const Ruler& ruler) { return ruler.isLogarithmic() ? ", log scale" : ""; };
             drawPlotTitle(painter, places_.upper, QString("Every number of blocks") + scaled(whole_), theme);
-            drawPlotTitle(painter, places_.lower, QString("The best number of blocks") + scaled(near_),
+            drawPlotTitle(painter, places_.lower,
+                          QString("The best number of blocks") +
+                              (content_.wholeRange ? scaled(near_) : ", magnified"),
                           theme);
             key.draw(painter, places_.legend, theme);
         });
@@ -230,10 +232,10 @@ private:
         for (std::size_t i = 0; i < best_.size(); ++i) {
             const double value = near_.at(best_[i].bands->median);
             const bool inside = curve_.reading.onPlateau(curve_.points[i].best);
-            if (!frame.up.contains(value)) {
+            if (!frame.up.contains(value) && roomy) {
                 const bool above = value > frame.up.high;
                 drawPointer(painter, {frame.x(best_[i].at), above ? frame.rect.top() : frame.rect.bottom()},
-                            above, roomy ? 6 : 3, theme.accent);
+                            above, 6, theme.accent);
             } else if (roomy || inside) {
                 drawWhisker(painter, frame, near_, best_[i], roomy ? 11 : 6, theme.accent);
                 drawMarker(painter, {frame.x(best_[i].at), frame.y(value)}, roomy ? 2.6 : 2, bestStyle(),

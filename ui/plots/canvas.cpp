@@ -95,7 +95,8 @@ void styleAxis(QCPAxis& axis, const PlotAxis& wanted, int length, const Theme& t
     const double widest = wanted.labelRoom > 0 ? widestTick(wanted.ticks) : 0;
     const QFont font = scaledFont(0.92);
     axis.setLabel(
-        QFontMetricsF(font).elidedText(wanted.name.simplified(), Qt::ElideRight, length + 1.5 * em()));
+        QFontMetricsF(font).elidedText(wanted.name.simplified(), Qt::ElideRight,
+                                       length + (axis.orientation() == Qt::Vertical ? 1.5 : 0.3) * em()));
     axis.setLabelFont(font);
     axis.setLabelColor(mix(theme.ink, theme.muted, 0.4));
     axis.setLabelPadding(axis.orientation() == Qt::Vertical

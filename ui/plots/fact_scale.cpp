@@ -13,7 +13,8 @@
 namespace plateau::ui {
 namespace {
 
-constexpr Ramp factRamp{0xf1f6fb, 0xcfe1f2, 0xa3c6e6, 0x74a5d6, 0x4a80c0, 0x2f5aa0, 0x1d3670};
+/// It stops short of dark, since the plateau's outline can lie on any of it.
+constexpr Ramp factRamp{0xf3f8fc, 0xd8e8f5, 0xb7d5ed, 0x93bee2, 0x6fa3d6, 0x5186c6, 0x3d68b2};
 constexpr std::string_view compileTimeName = "compile-time";
 
 struct FactColumn {

@@ -77,7 +77,8 @@ public:
         if (tiling.legend == LegendPlace::gap) {
             layout.legend = QRect(slot(count).topLeft() - QPoint(legendLead(tiling), title_ - ems(0.3)),
                                   QPoint(origin.x() + width - nameY_ - ticksY_ - 1, bottom));
-            return bottom - top;
+            layout.legend.setHeight(static_cast<int>(legend_.heightFor(layout.legend.width())));
+            return std::max(bottom, layout.legend.bottom() + 1) - top;
         }
         const int left = area.left() + indent(area.width());
         layout.legend =
@@ -87,7 +88,7 @@ public:
 
 private:
     int gapX(bool ticksOnAll) const { return ems(1) + (ticksOnAll ? ticksY_ : 0); }
-    int indent(int width) const { return std::min(nameY_ + ticksY_, width / 8); }
+    int indent(int width) const { return width < ems(48) ? 0 : std::min(nameY_ + ticksY_, width / 8); }
     static int legendColumn(const Tiling& tiling) {
         return tiling.legend == LegendPlace::beside ? ems(16.5) : 0;
     }
@@ -106,30 +107,36 @@ private:
         const double width = (area.width() - legendColumn(tiling) - nameY_ - ticksY_ + gap) /
                                  static_cast<double>(tiling.columns) -
                              gap;
-        const double height = (area.height() - nameX_ - (tiling.legend == LegendPlace::below ? strip : 0)) /
-                                  static_cast<double>(tiling.rows) -
-                              title_ - ticksX_ - ems(0.3);
         const auto columns = static_cast<double>(scene_.columns());
         const auto rows = static_cast<double>(scene_.rows());
-        const double cellHeight = std::min(height / rows, (scene_.yAxis() ? 6.5 : 3.0) * em());
         const double cellWidth = std::min(width / columns, (scene_.yAxis() ? 13.0 : 23.0) * em());
+        const int gaps = tiling.columns * tiling.rows - count;
+        const int room = gaps * (static_cast<int>(cellWidth * columns) + gap) - gap + legendLead(tiling);
+        const bool inGap = tiling.legend == LegendPlace::gap;
+        if (inGap && room < ems(13))
+            return {};
+        const double legend = inGap ? legend_.heightFor(room) + ems(0.3) : 0;
+        double pitch = (area.height() - nameX_ - (tiling.legend == LegendPlace::below ? strip : 0)) /
+                       static_cast<double>(tiling.rows);
+        // A legend in the gap may hang a little below the panel beside it.
+        if (inGap && tiling.rows > 1)
+            pitch = std::min(pitch, (area.height() - legend) / (tiling.rows - 1));
+        const double cellHeight =
+            std::min((pitch - title_ - ticksX_ - ems(0.3)) / rows, (scene_.yAxis() ? 6.5 : 3.0) * em());
         tiling.plot = QSize(std::max(1, static_cast<int>(cellWidth * columns)),
                             std::max(1, static_cast<int>(cellHeight * rows)));
         // A cell is best a little wider than high, as its label is. Size breaks ties, then having fewer rows.
         tiling.score =
             std::min(cellWidth / 1.7, cellHeight) + 0.03 * (cellWidth + cellHeight) - 0.01 * tiling.rows;
-        const int gaps = tiling.columns * tiling.rows - count;
         // A ragged last row looks like a mistake, unless the legend fills it.
         tiling.score *=
             1 - 0.04 * std::min(5, std::max(0, gaps - (tiling.legend == LegendPlace::gap ? 1 : 0)));
         if (tiling.legend == LegendPlace::beside &&
             legend_.heightFor(legendColumn(tiling) - ems(2)) + ems(0.3) > area.height())
             tiling.score = -1e9;
-        if (tiling.legend == LegendPlace::gap) {
-            const int room = gaps * (tiling.plot.width() + gap) - gap + legendLead(tiling);
-            if (room < ems(13) || legend_.heightFor(room) > tiling.plot.height() + title_ + ticksX_ + nameX_)
-                tiling.score = -1e9;
-        }
+        if (inGap &&
+            (legend > area.height() || legend > tiling.plot.height() + title_ + ticksX_ + nameX_ + ems(5.5)))
+            tiling.score = -1e9;
         return tiling;
     }
 
@@ -169,21 +176,20 @@ int layOutMaps(const QRect& area, const Scene& scene, const Legend& legend, std:
 
 int mapsHeight(int width, int tallest, const Scene& scene, const Legend& legend) {
     const MapLayout maps(scene, legend);
-    // The share of the panels that is shown, by how near a cell comes to holding its label with ease.
+    // How near cells come to holding their labels with ease, or tiny ones to being square; and far less for
+    // any panel left out.
     const auto merit = [&](int height) {
         FigureLayout layout;
         if (maps.place(QRect(0, 0, width, height), 0, layout) > height)
             return 0.0;
         const QSizeF plot = layout.panels.front().plot.size();
-        const double ease = scene.rows() > 4 ? 1.45 : 2.1;
-        const double room = std::min({plot.width() / static_cast<double>(scene.columns()) / 1.5,
-                                      plot.height() / static_cast<double>(scene.rows()), ease * em()});
-        return room *
-               std::min(1.0,
-                        plot.height() / (scene.yAxis()
-                                             ? std::min(7.0, 2.1 * static_cast<double>(scene.rows())) * em()
-                                             : 2.1 * em())) *
-               std::pow(static_cast<double>(layout.panels.size()) / static_cast<double>(scene.panels()), 4);
+        const auto rows = static_cast<double>(scene.rows());
+        const double across = plot.width() / static_cast<double>(scene.columns());
+        const double ease = (scene.rows() > 4 ? 1.5 : 2.2) * em();
+        const double room = std::min(
+            {std::max(across / 1.4, std::min(across * 1.3, 1.0 * em())), plot.height() / rows, ease});
+        const double shown = static_cast<double>(layout.panels.size()) / static_cast<double>(scene.panels());
+        return room * std::min(1.0, plot.height() / std::min(7.0 * em(), ease * rows)) * std::pow(shown, 4);
     };
     const double best = merit(tallest);
     int height = std::min(tallest, ems(6));
@@ -206,7 +212,7 @@ QRect layOutOverview(const QRect& area, const Scene& scene, const Legend& legend
                                                           ems(2.5 * static_cast<double>(scene.rows()))))
             break;
     }
-    return area.adjusted(0, used + ems(area.height() - used > ems(25) ? 1.4 : 0.6), 0, 0);
+    return area.adjusted(0, used + ems(reserved > 0 || area.height() - used > ems(25) ? 1.1 : 0.6), 0, 0);
 }
 
 } // namespace plateau::ui

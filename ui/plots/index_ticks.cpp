@@ -29,7 +29,16 @@ Qt::TextElideMode bestCut(const GridAxis& axis, const QFontMetricsF& metrics, do
             labels.insert(metrics.elidedText(qs(value.text()), mode, room));
         return labels.size();
     };
-    constexpr std::array modes{Qt::ElideMiddle, Qt::ElideLeft, Qt::ElideRight};
+    // Among equals, it takes off the end that they have most in common.
+    const std::string& first = axis.values.front().text();
+    const std::string& last = axis.values.back().text();
+    const auto prefix = std::ranges::mismatch(first, last).in1 - first.begin();
+    const auto suffix =
+        std::mismatch(first.rbegin(), first.rend(), last.rbegin(), last.rend()).first - first.rbegin();
+    const std::array modes{prefix > suffix + 3   ? Qt::ElideLeft
+                           : suffix > prefix + 3 ? Qt::ElideRight
+                                                 : Qt::ElideMiddle,
+                           Qt::ElideMiddle, Qt::ElideLeft, Qt::ElideRight};
     return *std::ranges::max_element(modes, {}, distinct);
 }
 
@@ -68,9 +77,9 @@ QMap<double, QString> indexTicks(const GridAxis& axis, const Span& span, double 
     const double widest = widestLabel(axis);
     // A word can be shortened and still be told from the others; a number cannot.
     const double width = axis.numeric ? widest : std::min(widest, 3.5 * em());
-    const double needed = orientation == Qt::Vertical ? em() * 0.95 : width + 0.3 * em();
+    const double needed = orientation == Qt::Vertical ? em() * 0.95 : width + 0.15 * em();
     const std::size_t stride =
-        needed <= step ? 1 : std::bit_ceil(static_cast<std::size_t>(std::ceil(needed * 1.15 / step)));
+        needed <= step ? 1 : std::bit_ceil(static_cast<std::size_t>(std::ceil((needed + 0.2 * em()) / step)));
     std::vector<int> scores(std::min(stride, axis.values.size()));
     for (std::size_t index = 0; index < axis.values.size(); ++index)
         scores[index % stride] += roundness(axis.values[index]);
@@ -82,8 +91,14 @@ QMap<double, QString> indexTicks(const GridAxis& axis, const Span& span, double 
     QMap<double, QString> ticks;
     for (std::size_t index = first; index < axis.values.size(); index += stride) {
         const QString text = qs(axis.values[index].text()).simplified();
-        if (span.contains(static_cast<double>(index)))
-            ticks.insert(static_cast<double>(index), metrics.elidedText(text, cut, room));
+        const auto at = static_cast<double>(index);
+        // Past its plot's ends a label would run into the next plot's.
+        const double within = orientation == Qt::Vertical
+                                  ? room
+                                  : 2 * std::min(at - span.low, span.high - at) * step + 0.8 * em();
+        if (span.contains(at) &&
+            (!axis.numeric || orientation == Qt::Vertical || metrics.horizontalAdvance(text) <= within))
+            ticks.insert(at, metrics.elidedText(text, cut, std::min(room, within)));
     }
     return ticks;
 }

@@ -119,11 +119,20 @@ Legend::Flow Legend::flow(double width) const {
     }
     if (!entries_.empty())
         flowEntries(origin, width - origin.x(), beside, result);
-    for (std::size_t i = entries_.size(); i < widths_.size(); ++i)
-        result.height =
-            result.entries
-                .emplace_back(0, result.height + (i == entries_.size() ? 3 : 0), width, heightOf(i, width))
-                .bottom();
+    if (notes_.empty())
+        return result;
+    const double widest = *std::max_element(widths_.end() - std::ssize(notes_), widths_.end());
+    const std::size_t rows =
+        notes_.size() > 2 && 2 * widest + 2 * unit <= width ? (notes_.size() + 1) / 2 : notes_.size();
+    const double top = result.height + 3;
+    QPointF corner(0, top);
+    for (std::size_t i = 0; i < notes_.size(); ++i) {
+        if (i == rows)
+            corner = {widest + 2 * unit, top};
+        const QSizeF size(std::min(widest, width), heightOf(entries_.size() + i, width));
+        corner.setY(result.entries.emplace_back(corner, size).bottom());
+        result.height = std::max(result.height, corner.y());
+    }
     return result;
 }
 

@@ -28,7 +28,8 @@ QStringList wrapText(const QString& text, const QFont& font, double width) {
         const bool clings = std::ranges::any_of(clinging, [&](const QString& unit) {
             return word.startsWith(unit) && (word.size() == unit.size() || word[unit.size()].isPunct());
         });
-        if (!words.isEmpty() && (clings || words.back().endsWith(" =")))
+        if (!words.isEmpty() && (clings || words.back().endsWith(" =")) &&
+            textWidth(words.back() + ' ' + word, font) <= width / 2)
             words.back() += ' ' + word;
         else
             words << word;

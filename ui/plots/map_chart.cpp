@@ -50,6 +50,13 @@ FigureText MapChart::text() const {
                                    grid.axes()[reading.sawtooth->axis].name));
     if (hasMaps() && content_.zoom && content_.zoom != MapZoom::whole(*content_.scene))
         more.emplace_back("heatmaps show part of the grid");
+    // The plots may have had to shorten these.
+    if (std::ranges::any_of(grid.axes(), [](const GridAxis& axis) { return axis.name.size() > 16; })) {
+        std::vector<std::string> names;
+        for (const GridAxis& axis : grid.axes())
+            names.push_back(oneLine(axis.name));
+        more.push_back("over " + joinAsList(names));
+    }
     return {qs(headline(grid, reading)), qs(subline(grid, reading)), groupCaption(grid, more)};
 }
 
@@ -62,6 +69,7 @@ int MapChart::heightFor(int width, int tallest) {
     }
     if (!hasMaps())
         return std::min(below, tallest);
+    below += hasSlices() ? ems(0.6) : 0;
     const int room = std::max(tallest - below, tallest / 2);
     return std::min(tallest, below + mapsHeight(width, room, *content_.scene, Legend(*content_.scene)));
 }
@@ -77,9 +85,10 @@ void MapChart::addTo(Canvas& canvas, const QRect& area, const Theme& theme) {
         int reserved = 0;
         if (hasSlices() && content_.exported) {
             slices_ = slicesThrough(scene, *content_.selected);
-            reserved = std::min(area.height() / 2,
-                                slicesHeight(area.width(), *slices_, sliceKey(scene, *slices_, shown()),
-                                             sliceTitle(scene, *slices_), false));
+            reserved =
+                std::min(area.height() * (area.width() > 2 * area.height() ? 42 : 62) / 100,
+                         ems(0.6) + slicesHeight(area.width(), *slices_, sliceKey(scene, *slices_, shown()),
+                                                 sliceTitle(scene, *slices_), false));
         }
         sliceArea_ = hasSlices() ? layOutOverview(area, scene, legend_, panel, reserved, layout_) : QRect();
         if (!hasSlices())

@@ -10,19 +10,39 @@
 namespace plateau::ui {
 namespace {
 
-/// The largest labels that fit the cells. A digit is about 0.64 of its font's size wide, and 0.73 high.
+/// In multiples of the font's size: a digit is about 0.64 wide, and a point half that.
+double labelWidth(const QString& text) {
+    return 0.64 * static_cast<double>(text.size()) -
+           0.32 * static_cast<double>(text.count('.') + text.count(' '));
+}
+
+/// From a sample of the whole grid, so that every panel comes to the same type.
+double widestCellLabel(const Scene& scene, bool brief) {
+    double widest = labelWidth(brief ? "0" : "0.00");
+    const std::size_t stride = scene.grid().size() / 64 * 2 + 1;
+    for (std::size_t cell = 0; cell < scene.grid().size(); cell += stride)
+        if (scene.look(cell).colour.isValid())
+            widest = std::max(widest, labelWidth(scene.scale().label(cell, brief)));
+    return widest;
+}
+
+/// The largest labels that fit the cells.
 struct CellType {
-    explicit CellType(const Frame& frame) {
+    CellType(const Frame& frame, const Scene& scene) {
         const double wanted =
             std::min({std::max(frame.stepX() / 3.7, std::min(frame.stepX() / 2.9, 0.8 * em())),
                       frame.stepY() / 1.7, em() * 1.1});
         // An export raises small text to what can be read in print.
-        size = scaledFont(std::max(wanted, 0.67 * em()) / em()).pixelSize();
-        brief = frame.stepX() < 2.6 * size;
-        if (frame.stepX() < 1.9 * size || frame.stepY() < 1.25 * size)
-            size = 0;
-        bold = frame.stepX() >= (brief ? 2.3 : 2.95) * size;
-        margin = {(frame.stepX() - (brief ? 1.6 : 2.3) * size) / 2, (frame.stepY() - 0.73 * size) / 2};
+        const int least = scaledFont(std::max(wanted, 0.67 * em()) / em()).pixelSize();
+        if (frame.stepX() < 1.25 * least || frame.stepY() < 1.25 * least)
+            return;
+        double width = widestCellLabel(scene, false) * least;
+        brief = frame.stepX() < width + 0.35 * least;
+        if (brief)
+            width = widestCellLabel(scene, true) * least;
+        size = frame.stepX() < width + 2 ? 0 : least;
+        bold = frame.stepX() >= 1.1 * width + 0.45 * least;
+        margin = {(frame.stepX() - width) / 2, (frame.stepY() - 0.73 * least) / 2};
     }
 
     /// Zero where none fit.
@@ -37,10 +57,11 @@ class MarkPainter {
 public:
     MarkPainter(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel)
         : painter_(painter), frame_(frame), scene_(scene), reading_(scene.reading()), panel_(panel),
-          type_(frame), room_(std::min(frame.stepX(), frame.stepY())),
+          type_(frame, scene), room_(std::min(frame.stepX(), frame.stepY())),
           radius_(std::clamp(room_ * 0.24, 4.5, 8.0)),
           cornered_(type_.size > 0 &&
-                    (type_.margin.x() >= 2 * radius_ + 2 || type_.margin.y() >= 2 * radius_ + 1)) {}
+                    (type_.margin.x() >= 2 * radius_ + 2 || type_.margin.y() >= 2 * radius_ + 1)),
+          beside_(type_.size > 0 && !cornered_ && type_.margin.x() >= 8) {}
 
     void labels(const VisibleCells& cells) {
         if (type_.size == 0)
@@ -54,7 +75,7 @@ public:
             for (const auto& [cell, rect] : cells) {
                 const QColor& fill = scene_.look(cell).colour;
                 if (!fill.isValid() || rect.width() < frame_.stepX() - 2 ||
-                    rect.height() < frame_.stepY() - 2 || (isPicked(cell) && !cornered_) ||
+                    rect.height() < frame_.stepY() - 2 || (isPicked(cell) && !cornered_ && !beside_) ||
                     bold !=
                         (type_.bold && (scale.bold ? scale.bold(cell) : reading_.roles[cell] == Role::firm)))
                     continue;
@@ -65,13 +86,14 @@ public:
                     return sum;
                 };
                 QString text = scale.label(cell, type_.brief);
-                if (widthOf(text) > rect.width() - 2)
+                if (widthOf(text) > frame_.stepX() - 1)
                     text = scale.label(cell, true);
                 const double width = widthOf(text);
-                if (width > rect.width() - 1)
+                if (width > frame_.stepX())
                     continue;
+                const double left = -0.5 - width / 2 - (beside_ && isPicked(cell) ? 4.5 : 0);
                 painter_.setPen(reading_.onPlateau(cell) ? inkOn(fill) : mix(inkOn(fill), fill, 0.12));
-                painter_.drawText(rect.center() + QPointF(-0.5 - width / 2, 0.365 * type_.size - 0.5), text);
+                painter_.drawText(rect.center() + QPointF(left, 0.365 * type_.size - 0.5), text);
             }
         }
     }
@@ -83,7 +105,7 @@ public:
     }
 
     void picks(const VisibleCells& cells) {
-        const double dot = std::clamp(room_ * 0.075, 1.3, 3.0);
+        const double dot = std::clamp(room_ * 0.075, std::clamp(room_ * 0.16, 0.7, 1.3), 3.0);
         const double inset = dot + (isTight(frame_) ? 1.3 : 2.5);
         for (const auto& [cell, rect] : cells) {
             const CellLook& look = scene_.look(cell);
@@ -95,11 +117,13 @@ public:
             // Well inside the cell, since a mark on a corner could belong to any of four. Where it would
             // cover the label, it takes its place.
             const QPointF at = cornered_ ? rect.bottomRight() - QPointF(radius_ + 2.5, radius_ + 2)
+                               : beside_ ? QPointF(rect.right() - type_.margin.x() + 1, rect.center().y())
                                          : rect.center() - QPointF(0.5, 0);
+            const double radius = beside_ ? 4.2 : radius_;
             if (cell == reading_.pick)
-                drawStar(painter_, at, radius_);
+                drawStar(painter_, at, radius);
             else
-                drawSpike(painter_, at, radius_ + 1);
+                drawSpike(painter_, at, radius + 1);
         }
     }
 
@@ -178,9 +202,10 @@ private:
     CellType type_;
     /// The lesser side of a cell, in pixels.
     double room_;
-    /// Of the star, and whether a corner has room for it beside the label.
+    /// Of the star, and whether it has room in a corner, or else beside a label that moves over.
     double radius_;
     bool cornered_;
+    bool beside_;
 };
 
 } // namespace

@@ -12,6 +12,8 @@
 #include "ui/plots/panel_title.h"
 #include "ui/plots/rule_marks.h"
 
+#include <QPainter>
+
 namespace plateau::ui {
 
 MapPanels::MapPanels(std::shared_ptr<const Scene> scene, std::vector<PanelBox> boxes,
@@ -30,10 +32,18 @@ void MapPanels::addTo(Canvas& canvas, const Theme& theme) const {
     if (scene_->yAxis())
         up.ticks = indexTicks(axes[*scene_->yAxis()], up.span, size.height(), Qt::Vertical);
     const Arrangement names = scene_->arrangement();
+    // A name too long for one panel is written once, along all of them.
+    const QFont font = scaledFont(0.92);
+    const bool onceX = textWidth(qs(names.x), font) > size.width();
+    const bool onceY = textWidth(qs(names.y), font) > size.height() + em();
+    QRect namedX;
+    QRect namedY;
     for (const PanelBox& box : boxes_) {
-        across.name = box.namesX ? qs(names.x) : "";
+        namedX |= box.namesX && onceX ? box.plot : QRect();
+        namedY |= box.namesY && onceY ? box.plot : QRect();
+        across.name = box.namesX && !onceX ? qs(names.x) : "";
         across.labelled = box.ticksX;
-        up.name = box.namesY ? qs(names.y) : "";
+        up.name = box.namesY && !onceY ? qs(names.y) : "";
         up.labelled = box.ticksY;
         canvas.addPlot(box.plot, across, up,
                        [scene = scene_, box, theme](QPainter& painter, const Frame& frame) {
@@ -42,6 +52,20 @@ void MapPanels::addTo(Canvas& canvas, const Theme& theme) const {
                                drawPanelTitle(painter, box.title, *scene, box.panel, theme);
                        });
     }
+    canvas.addDrawing([=, labels = widestTick(up.ticks)](QPainter& painter) {
+        const QColor ink = mix(theme.ink, theme.muted, 0.4);
+        if (!namedX.isNull())
+            drawLabel(painter, QRectF(namedX.left(), namedX.bottom() + ems(1.6), namedX.width(), ems(1.3)),
+                      Qt::AlignHCenter, qs(names.x), font, ink);
+        if (namedY.isNull())
+            return;
+        painter.save();
+        painter.translate(namedY.left() - labels - 8 - ems(1.3), namedY.bottom() + ems(1.2));
+        painter.rotate(-90);
+        drawLabel(painter, QRectF(0, 0, namedY.height() + ems(2), ems(1.3)), Qt::AlignHCenter, qs(names.y),
+                  font, ink);
+        painter.restore();
+    });
 }
 
 std::optional<Frame> MapPanels::frameOf(std::size_t cell) const {

@@ -1,5 +1,6 @@
 #include "ui/plots/plot_flags.h"
 
+#include "core/report/command_words.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 
@@ -115,7 +116,7 @@ MapZoom wholeCells(const MapZoom& zoom) {
 std::vector<std::string> plotFlags(const Scene& scene, const ExportOptions& options) {
     const Grid& grid = scene.grid();
     const View view = scene.view();
-    std::vector<std::string> words;
+    std::vector<std::string> words = viewWords(view);
     const auto add = [&](const char* flag, std::string_view value, bool wanted = true) {
         if (!wanted || value.empty())
             return;
@@ -127,22 +128,12 @@ std::vector<std::string> plotFlags(const Scene& scene, const ExportOptions& opti
     };
     add("--view", figureKindName(options.kind), options.kind != FigureKind::overview);
     add("--group", std::to_string(grid.groupIndex() + 1), grid.digest().groups().size() > 1);
-    add("--axes", join(view.axes, ","));
+
     const Arrangement shown = scene.arrangement();
     if (shown != chooseArrangement(grid, Arrangement::fromAxes(view.axes))) {
         add("--across", shown.x);
         add("--up", shown.y);
     }
-    for (const Pin& pin : view.pins)
-        add("--where", pin.name + "=" + pin.value.text());
-    add("--others", collapseName(view.collapse), view.collapse != Collapse::best);
-    add("--metric", view.metric);
-    add("--tolerance", fmt::format("{:.12g}", view.tolerance * 100), view.tolerance != defaultTolerance);
-    add("--elements", formatExact(view.elements.value_or(0)), view.elements.has_value());
-    add("--size-axis", view.sizeAxis);
-    for (const Rule& rule : view.rules)
-        add("--rule",
-            rule.name == formatSettings(rule) ? rule.name : rule.name + ": " + formatSettings(rule));
     add("--colour", scene.scale().name, scene.scale().name != colouringName(Colouring::slowdown));
     if (options.through && options.through != scene.focus()) {
         std::vector<std::string> settings;

@@ -68,7 +68,9 @@ std::vector<LegendEntry> ruleNotes(const std::vector<RuleCheck>& checks) {
         std::vector<std::string> settings;
         for (const Pin& pin : check.point)
             settings.push_back(pin.name + " = " + pin.value.text());
-        const std::string point = settings.empty() ? "" : " (" + oneLine(join(settings, ", "), 100) + ")";
+        const std::string point = settings.empty() || join(settings, ", ") == check.rule.name
+                                      ? ""
+                                      : " (" + oneLine(join(settings, ", "), 100) + ")";
         notes.push_back(
             {qs(oneLine(check.rule.name, 80) + point + ": " + oneLine(ruleOutcome(check))),
              [rule](QPainter& p, const QRectF& r, const Theme&) { drawRuleBadge(p, r.center(), rule); }});

@@ -49,7 +49,7 @@ void mapWorstLosses(const Scene& scene, const GroupAnalysis& own, ShapeFindings&
             analysis.reading.roles[*cell] = Role::firm;
     }
     ColourScale scale = lossScale([losses = std::move(losses)](auto cell) { return losses[cell]; }, greatest,
-                                  "Worst slowdown over the shapes");
+                                  "Worst slowdown");
     scale.kind = [kinds = std::move(kinds)](auto cell) { return kinds[cell]; };
     scale.unknown = "not run on every shape";
     result.worst = std::make_shared<const Scene>(std::move(analysis), scene.arrangement(), std::move(scale),

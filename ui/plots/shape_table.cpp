@@ -124,6 +124,14 @@ void ShapeTable::draw(QPainter& painter, const Theme& theme) const {
                   ", by shape",
               scaledFont(0.92, true), theme.ink);
     drawHeadings(painter, theme);
+    const auto isInside = [&](std::size_t row, std::size_t column) {
+        if (row >= rows_ || column >= columns())
+            return false;
+        const TileRecord& tile = across_.tiles[row];
+        return column + 1 == columns()
+                   ? across_.isAlwaysOnPlateau(tile)
+                   : tile.losses[column] && across_.shapes[column].reading.onPlateau(*tile.cells[column]);
+    };
     QList<QLineF> sides;
     for (std::size_t row = 0; row < rows_; ++row) {
         const TileRecord& tile = across_.tiles[row];
@@ -143,18 +151,23 @@ void ShapeTable::draw(QPainter& painter, const Theme& theme) const {
                 drawBlankCell(painter, box, failed ? CellKind::failed : CellKind::untried, theme);
                 continue;
             }
-            const bool inside = last ? always : across_.shapes[column].reading.onPlateau(*tile.cells[column]);
+            const bool inside = isInside(row, column);
             const QColor fill = worst_.scale().ofLoss(*loss);
             painter.fillRect(box, fill);
             if (box.width() >= ems(1.5))
                 drawLabel(painter, box.adjusted(-9, 0, 9, 0), Qt::AlignHCenter,
                           ratioText(*loss, box.width() < ems(2.3)),
                           scaledFont(0.86, inside && box.width() > ems(2.7)), inkOn(fill));
-            if (inside)
-                sides << sidesOf(box.adjusted(0.5, 0.5, -0.5, -0.5));
+            // Top, right, bottom and left. A step below zero wraps around, and so is outside too.
+            const std::array joined{isInside(row - 1, column),
+                                    column + 2 < columns() && isInside(row, column + 1),
+                                    isInside(row + 1, column), !last && isInside(row, column - 1)};
+            for (std::size_t side = 0; inside && side < joined.size(); ++side)
+                if (!joined.at(side))
+                    sides << sidesOf(box.adjusted(-0.5, -0.5, 0.5, 0.5)).at(static_cast<qsizetype>(side));
         }
     }
-    drawOutline(painter, sides, true, 1.2, theme);
+    drawOutline(painter, sides, true, 1.6, theme);
 }
 
 } // namespace plateau::ui

@@ -6,6 +6,7 @@
 #include "ui/plots/canvas.h"
 #include "ui/plots/charts.h"
 #include "ui/plots/glyphs.h"
+#include "ui/plots/ruler.h"
 #include "ui/plots/scene_findings.h"
 #include "ui/plots/shape_table.h"
 
@@ -23,8 +24,15 @@ public:
           table_(across_, worst_) {}
 
     FigureText text() const override {
+        Span levels = emptySpan;
+        for (const GroupAnalysis& shape : across_.shapes)
+            widen(levels, shape.reading.level);
+        const std::string least = formatPercent(levels.low);
+        const std::string greatest = formatPercent(levels.high);
         return textFrom(acrossShapesSentences(across_), 2,
-                        groupsCaption(across_.shapes, {"each slowdown is against the fastest on its shape"}));
+                        groupsCaption(across_.shapes, {"each slowdown is against the fastest on its shape",
+                                                       "outlined plateaus are within " + least +
+                                                           (least == greatest ? "" : " to " + greatest)}));
     }
 
     int heightFor(int width, int tallest) override {
@@ -36,8 +44,11 @@ public:
     void addTo(Canvas& canvas, const QRect& area, const Theme& theme) override {
         const int natural = table_.widthFor(ems(4));
         const bool beside = area.width() > area.height() * 3 / 2 && natural < area.width() * 45 / 100;
+        const int spare = content_.exported ? area.height() - ems(1) -
+                                                  mapsHeight(area.width(), area.height(), worst_, legend())
+                                            : 0;
         const int below =
-            std::min(area.height() * 45 / 100,
+            std::min(std::max(spare, area.height() * 45 / 100),
                      table_.heightFor(area.width(), std::min(leadingTiles, across_.tiles.size())));
         FigureLayout layout;
         const Legend key = legend();
@@ -98,7 +109,7 @@ private:
             if (entry.label != worst_.scale().unknown && entry.label != "pruned" &&
                 entry.label != "not tried")
                 entry.label = "fails on some shape";
-        entries.insert(entries.begin(), outlineEntry("on that plateau, or on all", true, fastestColour()));
+        entries.insert(entries.begin(), outlineEntry("on every plateau", true, fastestColour()));
         return {{*worst_.scale().bar}, entries};
     }
 

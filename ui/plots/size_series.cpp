@@ -61,6 +61,27 @@ std::vector<std::size_t> leadingCurves(const SizeChart& chart, const std::vector
     return kept;
 }
 
+/// Where the two lines last cross on their way from one size to the other.
+SizeMark crossingOf(const SizeChart& chart, const Crossover& crossover, const std::vector<double>& positions,
+                    const std::vector<double>& fastest) {
+    const SizeCurve& winner = chart.curves[crossover.winner];
+    const auto lag = [&](std::size_t size) -> std::optional<double> {
+        const SizePoint* one = winner.at(size);
+        const SizePoint* other = chart.curves[crossover.loser].at(size);
+        if (one == nullptr || other == nullptr || one->status != Status::ok || other->status != Status::ok)
+            return std::nullopt;
+        return std::log(one->cost / other->cost);
+    };
+    std::size_t after = crossover.after;
+    std::size_t before = after - 1;
+    for (; before > crossover.before && lag(before).value_or(-1) < 0; --before)
+        after = lag(before) ? before : after;
+    const double share = *lag(before) / (*lag(before) - *lag(after));
+    const auto slowdown = [&](std::size_t size) { return std::log(winner.at(size)->cost / fastest[size]); };
+    return {&crossover, std::lerp(positions[before], positions[after], share),
+            std::exp(std::lerp(slowdown(before), slowdown(after), share))};
+}
+
 void addFailureNotes(const SizeChart& chart, const SizePlot& plot, const Theme& theme,
                      std::vector<LegendEntry>& notes) {
     std::size_t count = 0;
@@ -120,7 +141,9 @@ SizePlot plotSizes(const SizeChart& chart) {
                 const double share = value / point.summary.median;
                 return point.cost / fastest[point.size] * (chart.metric.higherIsBetter ? 1 / share : share);
             });
-            widen(plot.values, absolute->median);
+            const Span reach = absolute->inner.value_or(Span{absolute->median, absolute->median});
+            widen(plot.values, std::max(reach.low, absolute->median / 2));
+            widen(plot.values, std::min(reach.high, absolute->median * 2));
             widen(plot.slowdowns, relative->median);
         }
     }
@@ -130,14 +153,7 @@ SizePlot plotSizes(const SizeChart& chart) {
             ++plot.unmarked;
             continue;
         }
-        const double share = std::log1p(crossover.lossBefore) /
-                             (std::log1p(crossover.lossBefore) + std::log1p(crossover.lossAfter));
-        const auto slowdown = [&](std::size_t size) {
-            return chart.curves[crossover.winner].at(size)->cost / fastest[size];
-        };
-        plot.marks.push_back(
-            {&crossover, std::lerp(plot.positions[crossover.before], plot.positions[crossover.after], share),
-             std::pow(slowdown(crossover.before), 1 - share) * std::pow(slowdown(crossover.after), share)});
+        plot.marks.push_back(crossingOf(chart, crossover, plot.positions, fastest));
     }
     std::ranges::stable_sort(plot.marks, {}, &SizeMark::at);
     return plot;

@@ -16,6 +16,22 @@ namespace {
 /// Beyond this slowdown a curve is out of the race, and would flatten those that are in it.
 constexpr double farSlowdown = 3;
 
+/// A long number as a power of ten or of two, where it is one.
+QString sizeTick(const ProblemSize& size) {
+    if (size.value >= 65536 && parseNumber(size.label) == size.value) {
+        for (const int base : {10, 2}) {
+            const auto power = std::lround(std::log(size.value) / std::log(base));
+            if (std::pow(base, power) != size.value)
+                continue;
+            QString text = QString::number(base);
+            for (const QChar digit : QString::number(power))
+                text += QStringView(u"⁰¹²³⁴⁵⁶⁷⁸⁹")[digit.digitValue()];
+            return text;
+        }
+    }
+    return qs(oneLine(size.label));
+}
+
 class SizesChart : public Chart {
 public:
     SizesChart(FigureContent content, const SizeChart& chart)
@@ -40,7 +56,10 @@ public:
         }
         if (!content_.wholeRange && 2 * near >= chart.sizes.size())
             slowdowns = close;
-        slowdowns_ = Ruler(slowdowns, true, 0.12);
+        // The crossovers' numbers stand above the curves.
+        if (!plot_.marks.empty())
+            slowdowns.high = std::pow(slowdowns.high, 1.18);
+        slowdowns_ = Ruler(slowdowns, true, 0.09);
     }
 
     FigureText text() const override {
@@ -62,7 +81,7 @@ public:
     int heightFor(int width, int tallest) override {
         const double legend =
             sizeLegend(chart_, plot_, content_.theme).heightFor(width - ems(width < ems(48) ? 0 : 4));
-        const int plots = plot_.series.size() > 1 ? std::max(ems(28), width * 46 / 100)
+        const int plots = plot_.series.size() > 1 ? std::max(ems(28), width * 50 / 100)
                                                   : std::max(ems(19), width * 36 / 100);
         return std::min(tallest, static_cast<int>(legend) + laneHeight() + plots);
     }
@@ -157,7 +176,7 @@ private:
         QMap<double, QString> labels;
         for (std::size_t size = 0; size < chart_.sizes.size(); ++size)
             labels.insert(plot_.positions[size],
-                          metrics.elidedText(qs(chart_.sizes[size].label), Qt::ElideMiddle, width / 2.2));
+                          metrics.elidedText(sizeTick(chart_.sizes[size]), Qt::ElideMiddle, width / 2.2));
         const Span ends{plot_.positions.front(), plot_.positions.back()};
         const auto overhang = [&](const QString& label, int free) {
             return std::max<double>(ems(0.9), textWidth(label, tickFont()) / 2 - free);

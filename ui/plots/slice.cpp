@@ -19,7 +19,7 @@ void include(Span& span, const Bands& bands) {
 }
 
 Span padded(const Span& span) {
-    const double pad = std::max(span.size(), span.high * 0.01) * 0.1;
+    const double pad = std::max(span.size(), span.high * 0.01) * 0.13;
     return {std::max(0.0, span.low - pad), span.high + pad};
 }
 

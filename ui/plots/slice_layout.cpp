@@ -84,7 +84,7 @@ int slicesHeight(int width, const Slices& slices, const Legend& key, const QStri
     if (alone && wouldStack(width, slices))
         return heading + static_cast<int>(slices.slices.size()) * (ems(11) + strip);
     return heading + strip +
-           (alone ? std::max(ems(14), width * 27 / 100) : std::max(ems(11.5), width * 17 / 100));
+           (alone ? std::max(ems(14), width * 27 / 100) : std::max(ems(12.5), width * 17 / 100));
 }
 
 } // namespace plateau::ui

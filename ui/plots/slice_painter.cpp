@@ -129,8 +129,11 @@ public:
                 continue;
             const double sign = mark.side == Side::low ? -1 : 1;
             const double y = frame_.y((slices_.level.low + slices_.level.high) / 2);
-            drawEdgeMark(painter_, {x(at) + sign * std::max(frame_.stepX() / 2 - 3, 8.0), y}, {sign, 0},
-                         mark.kind, 12);
+            drawEdgeMark(painter_,
+                         {std::clamp(x(at) + sign * std::max(frame_.stepX() / 2 - 3, 8.0),
+                                     frame_.rect.left() - 1, frame_.rect.right() + 1),
+                          y},
+                         {sign, 0}, mark.kind, 12);
         }
     }
 
