@@ -1,9 +1,8 @@
 #include "ui/plots/canvas.h"
 
-#include "core/support/numbers.h"
-#include "ui/common/strings.h"
 #include "ui/plots/glyphs.h"
 #include "ui/plots/index_ticks.h"
+#include "ui/plots/surface.h"
 
 #include <optional>
 
@@ -74,6 +73,9 @@ protected:
 
 namespace {
 
+/// QCustomPlot's topmost layer.
+constexpr const char* detailLayer = "overlay";
+
 void styleAxis(QCPAxis& axis, const PlotAxis& wanted, int length, const Theme& theme) {
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     ticker->setTicks(wanted.ticks);
@@ -107,32 +109,69 @@ void styleAxis(QCPAxis& axis, const PlotAxis& wanted, int length, const Theme& t
 } // namespace
 
 struct Canvas::Parts {
-    explicit Parts(QWidget* parent) : plot(parent) {
-        plot.addLayer("detail", plot.layer("overlay"), QCustomPlot::limBelow);
-        detail = new Drawings(&plot, "detail");
-        detail->layer()->setMode(QCPLayer::lmBuffered);
+    explicit Parts(QWidget* parent) : surface(parent) {}
+
+    /// Draws the layers under the detail, the detail, or both.
+    void paint(QPaintDevice& device, double scale, bool under, bool over) {
+        for (int i = 0; i < plot.layerCount(); ++i)
+            plot.layer(i)->setVisible(plot.layer(i) == detail->layer() ? over : under);
+        plot.setBackground(under ? QBrush(theme.paper) : QBrush(Qt::NoBrush));
+        QCPPainter painter(&device);
+        painter.setMode(QCPPainter::pmVectorized, device.devType() != QInternal::Image);
+        painter.setMode(QCPPainter::pmNonCosmetic);
+        painter.scale(scale, scale);
+        plot.toPainter(&painter, surface.width(), surface.height());
     }
 
+    const QImage& picture() {
+        const double ratio = surface.devicePixelRatioF();
+        const QSize pixels(qCeil(surface.width() * ratio), qCeil(surface.height() * ratio));
+        if (ground.size() != pixels) {
+            for (QImage* image : {&ground, &whole}) {
+                *image = QImage(pixels, QImage::Format_RGB32);
+                image->fill(theme.paper);
+                image->setDevicePixelRatio(ratio);
+            }
+            groundStale = true;
+        }
+        if (ground.isNull())
+            return ground;
+        if (groundStale)
+            paint(ground, 1, true, false);
+        if (detailPlots && (groundStale || detailStale)) {
+            std::copy_n(ground.constBits(), ground.sizeInBytes(), whole.bits());
+            paint(whole, 1, false, true);
+        }
+        groundStale = detailStale = false;
+        return detailPlots ? whole : ground;
+    }
+
+    Surface surface;
+    /// It lays out and draws, and is never shown itself.
     QCustomPlot plot;
     // The plot owns these.
     FixedLayout* layout = new FixedLayout;
     Drawings* drawings = new Drawings(&plot, "legend");
-    Drawings* overlay = new Drawings(&plot, "overlay");
-    Drawings* detail = nullptr;
+    Drawings* detail = new Drawings(&plot, detailLayer);
     /// The plots of the detail layer; none until it is begun.
     std::optional<std::vector<QCPAxisRect*>> detailPlots;
-    Theme theme;
+    Theme theme = Theme::light();
+    /// Without the detail, and with it.
+    QImage ground;
+    QImage whole;
+    bool groundStale = true;
+    bool detailStale = true;
 };
 
 Canvas::Canvas(QWidget* parent) : parts_(std::make_unique<Parts>(parent)) {
     QCustomPlot& plot = parts_->plot;
-    plot.setAttribute(Qt::WA_TransparentForMouseEvents);
-    plot.setFocusPolicy(Qt::NoFocus);
     plot.setAutoAddPlottableToLegend(false);
-    // Cached labels are bitmaps on a transparent ground, which blurs them.
-    plot.setPlottingHint(QCP::phCacheLabels, false);
     plot.plotLayout()->clear();
     plot.plotLayout()->addElement(0, 0, parts_->layout);
+    // What lies on a hidden layer hides its children too, on whichever layers they are.
+    plot.plotLayout()->setLayer(nullptr);
+    parts_->layout->setLayer(nullptr);
+    parts_->surface.picture = [this]() -> const QImage& { return parts_->picture(); };
 }
 
 Canvas::~Canvas() = default;
@@ -141,18 +180,19 @@ void Canvas::reset(QSize size, const Theme& theme) {
     parts_->plot.clearPlottables();
     parts_->layout->clear();
     parts_->drawings->steps.clear();
-    parts_->overlay->steps.clear();
+    parts_->surface.overlay.clear();
     parts_->detail->steps.clear();
     parts_->detailPlots.reset();
     parts_->theme = theme;
-    parts_->plot.setBackground(theme.paper);
-    parts_->plot.resize(size);
+    parts_->surface.resize(size);
+    refresh();
 }
 
 void Canvas::addPlot(const QRect& rect, const PlotAxis& x, const PlotAxis& y, DrawPlot draw) {
     auto* axes = new QCPAxisRect(&parts_->plot, false);
     parts_->layout->addElement(axes, QRectF());
-    axes->setAutoMargins(QCP::msNone);
+    axes->setLayer(nullptr);
+axes->setAutoMargins(QCP::msNone);
     axes->setMargins({});
     axes->setOuterRect(rect);
     QCPAxis* bottom = axes->addAxis(QCPAxis::atBottom);
@@ -163,14 +203,12 @@ void Canvas::addPlot(const QRect& rect, const PlotAxis& x, const PlotAxis& y, Dr
     auto* plottable = new DrawnPlottable(bottom, left, std::move(draw));
     const bool detail = parts_->detailPlots.has_value();
     for (QCPAxis* axis : {bottom, left})
-        axis->grid()->setLayer(detail ? "detail" : "grid");
-    plottable->setLayer(detail ? "detail" : "main");
+        axis->grid()->setLayer(detail ? detailLayer : "grid");
+    plottable->setLayer(detail ? detailLayer : "main");
     for (QCPAxis* axis : {bottom, left})
-        axis->setLayer(detail ? "detail" : "axes");
-    if (detail) {
+        axis->setLayer(detail ? detailLayer : "axes");
+    if (detail)
         parts_->detailPlots->push_back(axes);
-        axes->update(QCPLayoutElement::upPreparation);
-    }
 }
 
 void Canvas::addDrawing(Draw draw) {
@@ -188,39 +226,25 @@ void Canvas::beginDetail() {
 }
 
 void Canvas::refreshDetail() {
-    parts_->detail->layer()->replot();
+    parts_->detailStale = true;
+    parts_->surface.update();
 }
 
 void Canvas::addOverlay(Draw draw) {
-    parts_->overlay->steps.push_back(std::move(draw));
+    parts_->surface.overlay.push_back(std::move(draw));
 }
 
 void Canvas::refresh() {
-    if (parts_->plot.parentWidget() != nullptr)
-        parts_->plot.replot(QCustomPlot::rpQueuedRefresh);
+    parts_->groundStale = true;
+    parts_->surface.update();
 }
 
 void Canvas::refreshOverlay() {
-    parts_->overlay->layer()->replot();
+    parts_->surface.update();
 }
 
 void Canvas::render(QPaintDevice& device, double scale) {
-    QCPPainter painter(&device);
-    painter.setMode(QCPPainter::pmVectorized, device.devType() != QInternal::Image);
-    painter.setMode(QCPPainter::pmNonCosmetic);
-    painter.scale(scale, scale);
-    parts_->plot.toPainter(&painter, parts_->plot.width(), parts_->plot.height());
-}
-
-QMap<double, QString> roundTicks(const Span& span, double count) {
-    const double rough = span.size() / std::max(count, 2.0);
-    double step = std::pow(10, std::floor(std::log10(rough)));
-    const int decimals = decimalsFor(step * (rough > 7 * step ? 10 : 1), 1);
-    step *= rough > 7 * step ? 10 : rough > 3 * step ? 5 : rough > 1.4 * step ? 2 : 1;
-    QMap<double, QString> ticks;
-    for (auto i = std::llround(std::ceil(span.low / step)); static_cast<double>(i) * step <= span.high; ++i)
-        ticks.insert(static_cast<double>(i) * step, qs(formatFixed(static_cast<double>(i) * step, decimals)));
-    return ticks;
+    parts_->paint(device, scale, true, true);
 }
 
 } // namespace plateau::ui

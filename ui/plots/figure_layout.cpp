@@ -203,16 +203,17 @@ QRect layOutOverview(const QRect& area, const Scene& scene, const Legend& legend
     // The maps come first in a small window. The slices get more where cells stay roomy, and whatever is
     // left.
     int used = 0;
-    for (const int percent : {42, area.height() > ems(54) ? 34 : 31}) {
+    for (const int percent : {44, 38, area.height() > ems(54) ? 34 : 31}) {
         const int below =
             reserved > 0 ? reserved : std::clamp(area.height() * percent / 100, ems(12), ems(24));
         layout = {};
         used = layOutMaps(area.adjusted(0, 0, 0, -below), scene, legend, selectedPanel, layout);
         if (reserved > 0 || (layout.note.isEmpty() && layout.panels.front().plot.height() >=
-                                                          ems(2.5 * static_cast<double>(scene.rows()))))
+                                                          ems((percent > 40 && area.height() > ems(50) ? 2.5 : 1.5) * static_cast<double>(scene.rows()))))
             break;
     }
-    return area.adjusted(0, used + ems(reserved > 0 || area.height() - used > ems(25) ? 1.1 : 0.6), 0, 0);
+    return area.adjusted(0, used + ems(reserved > ems(12) || area.height() - used > ems(25) ? 1.1 : 0.6), 0,
+                         0);
 }
 
 } // namespace plateau::ui

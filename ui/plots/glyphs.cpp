@@ -116,9 +116,9 @@ void drawBlankCell(QPainter& painter, const QRectF& rect, CellKind kind, const T
 void drawOutline(QPainter& painter, const QList<QLineF>& sides, bool firm, double width, const Theme& theme) {
     // The gaps between cells are paper, so the outline must be its opposite.
     painter.setPen(stroke(theme.paper,
-                          width >= 2    ? width + 2
-                          : width > 1.3 ? width + 0.8
-                                        : width,
+                          width >= 2 || theme.isDark ? width + 2
+                          : width > 1.3              ? width + 0.8
+                                                     : width,
                           Qt::SquareCap));
     painter.drawLines(sides);
     QPen pen =

@@ -72,15 +72,25 @@ public:
         : painter_(painter), frame_(frame), scene_(scene), reading_(scene.reading()), panel_(panel),
           theme_(theme), room_(std::min(frame.stepX(), frame.stepY())) {
         const auto across = pixelRuns(frame.across, scene.columns(), [&](double at) { return frame.x(at); });
-        for (const PixelRun rows :
-             pixelRuns(frame.up, scene.rows(), [&](double at) { return frame.y(at); })) {
-            for (const PixelRun columns : across) {
-                const QRectF rect = (cellRect(frame, {panel, columns.first, rows.first}) |
-                                     cellRect(frame, {panel, columns.end - 1, rows.end - 1})) &
-                                    frame.rect;
-                if (!rect.isEmpty())
-                    visible_.emplace_back(standIn(scene, panel, columns, rows), rect);
-            }
+        const auto extent = [&](PixelRun columns, PixelRun rows) {
+            return QRectF(cellRect(frame, {panel, columns.first, rows.end - 1}).topLeft(),
+                          cellRect(frame, {panel, columns.end - 1, rows.first}).bottomRight());
+        };
+        const auto up = pixelRuns(frame.up, scene.rows(), [&](double at) { return frame.y(at); });
+        if (up.empty() || across.empty())
+            return;
+        std::vector<QRectF> strips;
+        strips.reserve(across.size());
+        for (const PixelRun columns : across)
+            strips.push_back(extent(columns, up.front()));
+        visible_.reserve(across.size() * up.size());
+        for (const PixelRun rows : up) {
+            const QRectF row = extent(across.front(), rows);
+            for (std::size_t i = 0; i < across.size(); ++i)
+                if (const QRectF rect =
+                        QRectF(strips[i].left(), row.top(), strips[i].width(), row.height()) & frame.rect;
+                    !rect.isEmpty())
+                    visible_.emplace_back(standIn(scene, panel, across[i], rows), rect);
         }
     }
 
@@ -106,10 +116,11 @@ public:
     void outlines() {
         std::set<std::size_t> shadow;
         for (const EdgeMark& mark : scene_.edgeMarks())
-            if (mark.axis == scene_.panelAxis() && mark.beyond)
+            if (isFootprint(scene_, mark))
                 shadow.insert(*mark.beyond);
         const auto inShadow = [&](std::size_t cell) { return shadow.contains(cell); };
-        drawFootprint(painter_, border(inShadow, inShadow), theme_);
+        if (!shadow.empty())
+            drawFootprint(painter_, border(inShadow, inShadow), theme_);
 
         const auto isFirm = [&](std::size_t cell) { return reading_.roles[cell] == Role::firm; };
         const auto isBorderline = [&](std::size_t cell) { return reading_.roles[cell] == Role::borderline; };
@@ -166,6 +177,12 @@ QRectF cellRect(const Frame& frame, const Place& place) {
     // Whole pixels keep the gaps between cells even.
     return {QPointF(std::round(frame.x(column - 0.5)), std::round(frame.y(row + 0.5))),
             QPointF(std::round(frame.x(column + 0.5)), std::round(frame.y(row - 0.5)))};
+}
+
+bool isFootprint(const Scene& scene, const EdgeMark& mark) {
+    // On a fine grid it could not be told from the plateau's own outline.
+    constexpr std::size_t finest = 16;
+    return mark.axis == scene.panelAxis() && mark.beyond && std::max(scene.columns(), scene.rows()) <= finest;
 }
 
 void drawHeatmap(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel,

@@ -62,7 +62,7 @@ QString axisLabel(const std::string& name, const std::string& unit, double pixel
     // The unit of a derived metric says all that its name does.
     const QString both = qs(name + " (" + unit + ")");
     const bool telling = metricLabel(name) != name;
-    return telling || textWidth(both, scaledFont(0.92)) > pixels + em() ? qs(unit) : both;
+    return telling || textWidth(both, scaledFont(0.92)) > pixels ? qs(unit) : both;
 }
 
 double widestLabel(const GridAxis& axis) {
@@ -95,7 +95,7 @@ QMap<double, QString> indexTicks(const GridAxis& axis, const Span& span, double 
         // Past its plot's ends a label would run into the next plot's.
         const double within = orientation == Qt::Vertical
                                   ? room
-                                  : 2 * std::min(at - span.low, span.high - at) * step + 0.8 * em();
+                                  : 2 * std::min(at - span.low, span.high - at) * step + 0.95 * em();
         if (span.contains(at) &&
             (!axis.numeric || orientation == Qt::Vertical || metrics.horizontalAdvance(text) <= within))
             ticks.insert(at, metrics.elidedText(text, cut, std::min(room, within)));

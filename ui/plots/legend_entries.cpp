@@ -4,6 +4,7 @@
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/plots/glyphs.h"
+#include "ui/plots/heatmap.h"
 #include "ui/plots/legend.h"
 
 #include <QPainter>
@@ -51,7 +52,7 @@ void addEdgesKey(const Scene& scene, std::vector<LegendEntry>& entries) {
     bool footprint = false;
     for (const EdgeMark& mark : scene.edgeMarks()) {
         kinds.insert(mark.kind);
-        footprint = footprint || (mark.axis == scene.panelAxis() && mark.beyond);
+        footprint = footprint || isFootprint(scene, mark);
     }
     const QString limit = qs(formatPercent(cliffLoss));
     const std::array<std::pair<EdgeKind, QString>, 4> labels{{{EdgeKind::slope, "slope, < " + limit},

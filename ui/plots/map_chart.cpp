@@ -80,9 +80,13 @@ void MapChart::addTo(Canvas& canvas, const QRect& area, const Theme& theme) {
     layout_ = {};
     sliceArea_ = area;
     if (hasMaps()) {
-        legend_ = Legend(scene);
+        // In a low window the maps come first: the key to their marks goes, and then the colour bar.
+        const bool low = !content_.exported && hasSlices() && area.height() < ems(32);
+        legend_ = !low                                            ? Legend(scene)
+                  : area.height() < ems(26) || !scene.scale().bar ? Legend()
+                                                                  : Legend({*scene.scale().bar}, {});
         const std::size_t panel = scene.placeOf(content_.selected.value_or(0)).panel;
-        int reserved = 0;
+        int reserved = low ? ems(10.5) : 0;
         if (hasSlices() && content_.exported) {
             slices_ = slicesThrough(scene, *content_.selected);
             reserved =
@@ -125,11 +129,16 @@ void MapChart::addDetail(Canvas& canvas) {
     if (!hasSlices())
         return;
     slices_ = slicesThrough(scene, *content_.selected);
+    
     sliceKey_ = sliceKey(scene, *slices_, shown());
     const QString title = sliceTitle(scene, *slices_);
     layOutSlices(sliceArea_, *slices_, sliceKey_, title, sliceLabelWidth(*slices_, shown()), layout_);
-    for (std::size_t i = 0; i < layout_.slices.size(); ++i)
-        addSlice(canvas, slices_->slices[i], layout_.slices[i]);
+    // In a low window the curves need the room more than the magnified spreads do.
+    if (!content_.exported && layout_.slices.front().plot.height() < ems(3.2)) {
+        slices_->magnified = 0;
+        layOutSlices(sliceArea_, *slices_, sliceKey_, title, sliceLabelWidth(*slices_, shown()), layout_);
+    }
+    for (std::size_t i = 0; i < layout_.slices.size(); ++i) addSlice(canvas, slices_->slices[i], layout_.slices[i]);
     canvas.addDrawing([this, title](QPainter& painter) {
         drawLabel(painter, layout_.sliceHeading, Qt::AlignLeft, title, scaledFont(1, true),
                   content_.theme.ink);

@@ -214,6 +214,10 @@ bool isTight(const Frame& frame) {
     return frame.stepY() < 1.75 * em() || frame.stepX() < 3 * em();
 }
 
+void drawMapEdges(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel) {
+    MarkPainter(painter, frame, scene, panel).edges();
+}
+
 void drawMapMarks(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel,
                   const VisibleCells& cells) {
     MarkPainter steps(painter, frame, scene, panel);

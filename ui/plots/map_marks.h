@@ -16,6 +16,8 @@ using VisibleCells = std::vector<std::pair<std::size_t, QRectF>>;
 /// Labels, edges, picks and rules.
 void drawMapMarks(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel,
                   const VisibleCells& cells);
+/// The edges alone, to draw them again over a ring.
+void drawMapEdges(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel);
 /// Whether cells leave little room around their labels, so that lines must be thin.
 bool isTight(const Frame& frame);
 

@@ -9,6 +9,7 @@
 #include "ui/plots/glyphs.h"
 #include "ui/plots/heatmap.h"
 #include "ui/plots/index_ticks.h"
+#include "ui/plots/map_marks.h"
 #include "ui/plots/panel_title.h"
 #include "ui/plots/rule_marks.h"
 
@@ -76,8 +77,11 @@ std::optional<Frame> MapPanels::frameOf(std::size_t cell) const {
 }
 
 void MapPanels::drawRing(QPainter& painter, std::size_t cell, bool selected, const Theme& theme) const {
-    if (const auto frame = frameOf(cell))
-        drawCellRing(painter, *frame, scene_->placeOf(cell), selected, theme);
+    const auto frame = frameOf(cell);
+    if (!frame) return;
+    drawCellRing(painter, *frame, scene_->placeOf(cell), selected, theme);
+    if (selected && !isTight(*frame))
+        drawMapEdges(painter, *frame, *scene_, scene_->placeOf(cell).panel);
 }
 
 QRectF MapPanels::rectOf(std::size_t cell) const {

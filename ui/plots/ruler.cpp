@@ -8,6 +8,17 @@
 
 namespace plateau::ui {
 
+QMap<double, QString> roundTicks(const Span& span, double count) {
+    const double rough = span.size() / std::max(count, 2.0);
+    double step = std::pow(10, std::floor(std::log10(rough)));
+    const int decimals = decimalsFor(step * (rough > 7 * step ? 10 : 1), 1);
+    step *= rough > 7 * step ? 10 : rough > 3 * step ? 5 : rough > 1.4 * step ? 2 : 1;
+    QMap<double, QString> ticks;
+    for (auto i = std::llround(std::ceil(span.low / step)); static_cast<double>(i) * step <= span.high; ++i)
+        ticks.insert(static_cast<double>(i) * step, qs(formatFixed(static_cast<double>(i) * step, decimals)));
+    return ticks;
+}
+
 Ruler::Ruler(const Span& values, bool logarithmic, double padding)
     : logarithmic_(logarithmic && values.low > 0) {
     const Span bare = values.low <= values.high ? Span{at(values.low), at(values.high)} : Span();

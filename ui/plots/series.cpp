@@ -107,10 +107,15 @@ void drawSeriesLine(QPainter& painter, const Frame& frame, const Ruler& up,
         forEachRun([&](const SeriesPoint& point) { return point.bands && (*point.bands).*band; },
                    [&](std::span<const SeriesPoint> run) {
                        QPolygonF ribbon;
+                       double thickest = 0;
                        for (const SeriesPoint& point : run) {
                            ribbon.append(pixel(point, ((*point.bands).*band)->low));
                            ribbon.prepend(pixel(point, ((*point.bands).*band)->high));
+                           thickest = std::max(thickest, ribbon.back().y() - ribbon.front().y());
                        }
+                       // The line would hide it.
+                       if (thickest < width)
+                           return;
                        fillCut(painter, ribbon, frame.rect,
                                withAlpha(style.colour, band == &Bands::inner ? 0.24 : 0.1));
                    });

@@ -145,7 +145,7 @@ public:
         const auto nearest = std::ranges::min_element(
             plot_.positions, {}, [&](double at) { return std::abs(frame.x(at) - mouse.x()); });
         const auto size = static_cast<std::size_t>(nearest - plot_.positions.begin());
-        QStringList lines{qs(oneLine(chart_.sizeName + " " + chart_.sizes[size].label, 80))};
+        QStringList lines{qs(oneLine(chart_.sizeName + ": " + chart_.sizes[size].label, 80))};
         for (const SizeSeries& series : plot_.series) {
             const SizePoint* point = series.curve->at(size);
             if (point == nullptr)

@@ -111,7 +111,8 @@ public:
                         std::clamp(frame_.stepX() * 0.5, 2.0, 22.0), theme_.accent);
             const QPointF centre(x(i), frame_.y(point.bands->median));
             const double radius = frame_.rect.height() > 14 * em() && !dense() ? 3.4 : 2.4;
-            drawDot(painter_, centre, radius + 1.2, theme_.paper);
+            if (frame_.stepX() >= 2 * em())
+                drawDot(painter_, centre, radius + 1.2, theme_.paper);
             painter_.setPen(QPen(theme_.accent, 1.4));
             painter_.setBrush(inside ? theme_.accent : theme_.paper);
             painter_.drawEllipse(centre, radius, radius);
@@ -181,7 +182,7 @@ Legend sliceKey(const Scene& scene, const Slices& slices, const Span& shown) {
     const auto block = [](QColor (*colour)(const Theme&)) {
         return [colour](QPainter& p, const QRectF& r, const Theme& theme) { p.fillRect(r, colour(theme)); };
     };
-    if (slices.magnified > 0)
+    if (slices.magnified > 0 || slices.hasSamples)
         key.push_back({slices.hasSamples ? "quartiles" : "spread, centred", block(innerBandColour)});
     if (slices.hasSamples)
         key.push_back({"least to greatest", block(outerBandColour)});
