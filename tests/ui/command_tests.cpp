@@ -1,12 +1,16 @@
 // The real plateau-gui, on a machine with no display.
 
 #include "tests/ui/driver.h"
+#include "tests/ui/figure_checks.h"
 #include "tests/ui/plot_tests.h"
 
+#include "core/formats/export.h"
+#include "core/formats/import.h"
+#include "ui/common/appearance.h"
 #include "ui/common/strings.h"
+#include "ui/plots/plot_flags.h"
 
 #include <QProcess>
-#include <QXmlStreamReader>
 
 namespace plateau::test {
 namespace {
@@ -61,24 +65,50 @@ void PlotTests::plotWritesAPng() {
 }
 
 void PlotTests::plotWritesVectors() {
-    writeFile(scratch("odd.csv"), "layout,time_ms\n<b>&,1\nrow,2\ncolumn,3\n");
+    writeFile(scratch("odd.csv"), "</title>\x01,time_ms\n<b>&,1\n<image/>,2\n]]>,3\n");
     for (const std::string& source : {h100File("padded-run2.csv"), scratch("odd.csv").string()}) {
         for (const char* name : {"a.svg", "b.svg", "a.pdf"})
             QCOMPARE(runGui({"plot", source, "-o", scratch(name)}).status, 0);
         const std::string svg = readFile(scratch("a.svg"));
         QVERIFY(svg == readFile(scratch("b.svg")));
-        QXmlStreamReader xml(QByteArray::fromStdString(svg));
-        QStringList texts;
-        while (!xml.atEnd()) {
-            if (xml.readNext() == QXmlStreamReader::Characters)
-                texts << xml.text().toString();
-            QVERIFY(xml.name() != QString("image"));
-        }
-        QVERIFY2(!xml.hasError(), qUtf8Printable(xml.errorString()));
-        QVERIFY(texts.contains(source.ends_with("odd.csv") ? "<b>&" : "bk = 32"));
+        QVERIFY(SvgFigure(svg).words.contains(source.ends_with("odd.csv") ? "<b>&" : "bk = 32"));
         const std::string pdf = readFile(scratch("a.pdf"));
         QVERIFY(pdf.starts_with("%PDF") && pdf.find("/Subtype /Image") == std::string::npos);
     }
+}
+
+void PlotTests::plotFlagsDrawTheSameFigure() {
+    // The desktop's palette must not reach an export.
+    ui::setAppearance(ui::Appearance::dark);
+    const auto same = [&](const std::string& source, const std::shared_ptr<const ui::Scene>& scene,
+                          const ui::ExportOptions& options) {
+        auto words = ui::plotFlags(*scene, options);
+        words.insert(words.begin(), {"plot", source, "-o", scratch("again.svg")});
+        return runGui(words).status == 0 &&
+               readFile(scratch("again.svg")) == ui::renderFigure(scene, options, ui::FigureFormat::svg);
+    };
+    const std::string tiles = h100File("padded-run2.csv");
+    QVERIFY(ui::plotFlags(*sceneOf(tiles), {}).empty());
+    QVERIFY(
+        same(tiles,
+             sceneOf(importFile(tiles), {.tolerance = 0.07, .rules = {parseRule("square: bm=128, bn=128")}},
+                     {{"bk", "bn", "bm"}, "blocks-per-sm"}),
+             {.through = 77,
+              .zoom = {{{0.2, 3.1}, {1.7, 7.5}}},
+              .wholeRange = true,
+              .page = {.preset = ui::Preset::page, .title = "-x"}}));
+    QVERIFY(same(tiles,
+                 sceneOf(importFile(tiles),
+                         {.axes = {"bn"}, .pins = {{"bk", Value(16)}}, .collapse = Collapse::median}),
+                 {.kind = ui::FigureKind::slices, .page = {.millimetres = {90, 70}}}));
+
+    const std::string shapes = scratch("shapes.json");
+    exportSweep(madeUpShapes(":1=2"), shapes);
+    const auto later = std::make_shared<const ui::Scene>(
+        analyse(importFile(shapes), {.metric = "tflops"}).groups.at(2), ui::SceneOptions{});
+    for (const auto kind :
+         {ui::FigureKind::overview, ui::FigureKind::shapes, ui::FigureKind::sizes, ui::FigureKind::breakdown})
+        QVERIFY2(same(shapes, later, {.kind = kind, .through = 5}), ui::figureKindName(kind).data());
 }
 
 void PlotTests::plotRefusesBadInput() {
@@ -93,6 +123,16 @@ void PlotTests::plotRefusesBadInput() {
     QVERIFY(refuses(runGui({"plot", source, "--size", "9x9", "-o", out}), "--size"));
     QVERIFY(refuses(runGui({"plot", source, "--axes", "bq", "-o", out}), "no axis 'bq'"));
     QVERIFY(refuses(runGui({"plot", source}), "--output"));
+    for (const auto& [flag, value, cause] : std::vector<std::array<const char*, 3>>{
+             {"--view", "sizes", "two or more problem sizes"},
+             {"--colour", "mood", "can be coloured by slowdown, spread, bands, registers"},
+             {"--at", "bm=65", "--at: bm has no value '65'"},
+             {"--zoom", "bk=4:8", "from panel to panel"},
+             {"--across", "bq", "--across: the figure has no axis 'bq'"},
+             {"--group", "2", "no group 2"},
+             {"--size", "30mm", "no room for legible text"},
+             {"--size", "85x20mm", "make the figure taller"}})
+        QVERIFY(refuses(runGui({"plot", source, flag, value, "-o", out}), cause));
     QCOMPARE(readFile(out), "precious");
 }
 

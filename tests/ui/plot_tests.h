@@ -16,9 +16,22 @@ private Q_SLOTS:
     void layoutsNeverOverlap();
     void thinCellsStayVisible();
 
+    // figure_tests.cpp
+    void offersOnlyKindsWithSomethingToShow();
+    void blockSizesShowBandSawtoothAndRules();
+    void shapesSizesAndTimesGiveTheirFigures();
+    void coloursByAnyStoredFact();
+    void figuresFitEveryPage();
+    void aLargeImportFitsEveryPage();
+    void pagesHaveTheirRealSizes();
+    void thePlateauReadsInGreyscale();
+    void reselectingDrawsWhatAFreshFigureDoes();
+    void paintsIntoAReportsPage();
+
     // command_tests.cpp
     void plotWritesAPng();
     void plotWritesVectors();
+    void plotFlagsDrawTheSameFigure();
     void plotRefusesBadInput();
     void windowNeedsADisplay();
 };
