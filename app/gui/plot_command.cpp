@@ -1,10 +1,13 @@
+#include "app/compare_flags.h"
 #include "app/gui/commands.h"
 #include "app/gui/qt_start.h"
 #include "app/source_flags.h"
+#include "core/model/known_facts.h"
 #include "core/report/wording.h"
 #include "core/support/error.h"
 #include "core/support/files.h"
 #include "core/support/text.h"
+#include "ui/compare/comparison_chart.h"
 #include "ui/plots/plot_flags.h"
 
 #include <QApplication>
@@ -102,9 +105,9 @@ const GroupAnalysis& groupToDraw(const Analysis& analysis, const FigureFlags& fi
     return group;
 }
 
-ui::Arrangement arrangementOf(const Grid& grid, const FigureFlags& figure) {
+ui::Arrangement arrangementOf(const Grid& grid, const View& view, const FigureFlags& figure) {
     if (figure.across.empty() && figure.up.empty())
-        return ui::Arrangement::fromAxes(grid.view().axes);
+        return ui::Arrangement::fromAxes(view.axes);
     for (const auto& wanted : {std::pair("--across", figure.across), std::pair("--up", figure.up)})
         if (!wanted.second.empty())
             forFlag(wanted.first, [&] { return ui::shownAxis(grid, wanted.second); });
@@ -131,7 +134,8 @@ std::unique_ptr<ui::Chart> sweepChart(const Analysis& analysis, FigureFlags figu
                                       const std::string& source) {
     const GroupAnalysis& group = groupToDraw(analysis, figure, source);
     const auto scene = std::make_shared<const ui::Scene>(
-        group, ui::SceneOptions{arrangementOf(*group.grid, figure), colourOf(*group.grid, figure.colour)});
+        group, ui::SceneOptions{arrangementOf(*group.grid, analysis.view, figure),
+                                colourOf(*group.grid, figure.colour)});
     if (!figure.at.empty())
         figure.options.through = forFlag("--at", [&] { return ui::parseCell(*scene, figure.at); });
     if (!figure.zoom.empty())
@@ -139,21 +143,64 @@ std::unique_ptr<ui::Chart> sweepChart(const Analysis& analysis, FigureFlags figu
     return ui::exportChart(scene, figure.options);
 }
 
+std::unique_ptr<ui::Chart> comparedChart(Comparison compared, const FigureFlags& figure) {
+    if (!figure.colour.empty() || !figure.zoom.empty())
+        throw Error("a comparison takes neither --colour nor --zoom");
+    const auto comparison = std::make_shared<const Comparison>(std::move(compared));
+    const std::size_t group = figure.group.value_or(0);
+    if (group >= comparison->groups.size())
+        throw Error("--group: there is no group {}; this comparison has {}", group + 1,
+                    comparison->groups.size());
+    if (!figure.group && comparison->groups.size() > 1)
+        std::fprintf(stderr,
+                     "plateau: drawing group 1 (%s), one of %zu; choose another with --where or --group\n",
+                     oneLine(comparison->groups[0].title).c_str(), comparison->groups.size());
+    const auto scene = std::make_shared<const ui::ComparisonScene>(
+        comparison, group,
+        arrangementOf(comparison->groups[group].grid(0), comparison->options.view, figure));
+    ui::ComparisonLook look{.kind = figure.options.kind, .wholeRange = figure.options.wholeRange};
+    if (!figure.at.empty())
+        look.through = forFlag("--at", [&] { return ui::parseCell(scene->geometry(), figure.at); });
+    return std::make_unique<ui::ComparisonChart>(scene, look);
+}
+
+/// Two builds measured together are compared, unless the flags ask for what only one of them can show.
+bool showsBothSides(const Analysis& analysis, const FigureFlags& figure) {
+    const auto isOn = [&](const char* wanted) {
+        return std::ranges::any_of(analysis.groups, [&](const GroupAnalysis& group) {
+            const auto& other = group.grid->group().other;
+            return other.contains(side::key) && other.at(side::key) == wanted;
+        });
+    };
+    return isOn(side::first) && isOn(side::second) && !figure.group && figure.colour.empty() &&
+           figure.zoom.empty() && figure.options.kind <= ui::FigureKind::slices;
+}
+
 } // namespace
 
 int plotCommand(const std::vector<std::string>& arguments) {
-    Flags flags("plateau plot", "Draws a sweep to a file. It needs no display.");
+    Flags flags("plateau plot", "Draws a sweep, or the comparison of two, to a file. It needs no display.");
     SourceFlags input;
+    std::string second;
     FigureFlags figure;
+    CompareOptions comparing;
     input.addTo(flags);
+    flags.text("SECOND", "", second, "Another SOURCE, to compare with the first");
     figure.addTo(flags);
+    addCompareFlags(flags, comparing, input.options);
     if (!flags.parse(arguments))
         return exitDone;
 
     const ui::FigureFormat format = ui::figureFormatOf(figure.output);
-    const Analysis analysis = input.analyse();
+    const Analysis analysis = second.empty() ? input.analyse() : Analysis();
     const auto application = startOffscreen();
-    const auto chart = sweepChart(analysis, figure, input.source);
+    comparing.view = input.view;
+    const auto chart =
+        second.empty() && !showsBothSides(analysis, figure)
+            ? sweepChart(analysis, figure, input.source)
+            : comparedChart(compareSources({input.source, second.empty() ? input.source : second},
+                                           input.options, comparing),
+                            figure);
     writeFile(figure.output, ui::renderFigure(*chart, figure.options.page, format));
     return exitDone;
 }

@@ -6,6 +6,7 @@
 
 #include "core/formats/export.h"
 #include "core/formats/import.h"
+#include "core/model/known_facts.h"
 #include "ui/common/appearance.h"
 #include "ui/common/strings.h"
 #include "ui/plots/plot_flags.h"
@@ -111,13 +112,40 @@ void PlotTests::plotFlagsDrawTheSameFigure() {
         QVERIFY2(same(shapes, later, {.kind = kind, .through = 5}), ui::figureKindName(kind).data());
 }
 
+void PlotTests::plotDrawsAComparison() {
+    const std::string out = scratch("pair.svg");
+    const auto words = [&](std::vector<std::string> arguments) {
+        arguments.insert(arguments.begin(), {"plot", "-o", out});
+        return runGui(arguments).status == 0 ? SvgFigure(readFile(out)).words : "it failed";
+    };
+    const QString pair =
+        words({h100File("padded-run1.csv"), h100File("unpadded.csv"), "--at", "bm=96,bn=96,bk=16"});
+    QVERIFY2(pair.contains("padded-run1") && pair.contains("unpadded") && pair.contains("96×96×16"),
+             qUtf8Printable(pair));
+
+    Sweep both = importFile(h100File("padded-run1.csv"));
+    both.groups.push_back(Group(both.groups.front()));
+    both.groups[0].other[side::key] = side::first;
+    both.groups[1].other[side::key] = side::second;
+    for (Row row : importFile(h100File("padded-run2.csv")).rows) {
+        row.group = 1;
+        both.rows.push_back(row);
+    }
+    const std::string together = scratch("together.json");
+    exportSweep(both, together);
+    const QString compared = words({together});
+    QCOMPARE(compared, words({together, together}));
+    QVERIFY(!compared.startsWith("it failed") && compared != words({together, "--group", "1"}));
+}
+
 void PlotTests::plotRefusesBadInput() {
     const std::string source = h100File("padded-run2.csv");
     const std::string out = scratch("out.png");
     writeFile(out, "precious");
     QVERIFY(refuses(runGui({"plot", source, "-o", scratch("out.gif")}), ".png, .svg or .pdf"));
     QVERIFY(refuses(runGui({"plot", source, "-o", scratch("out.png/below.png")}), "below.png"));
-    QVERIFY(refuses(runGui({"plot", source, source, "-o", out}), "was not expected"));
+    QVERIFY(refuses(runGui({"plot", source, source, source, "-o", out}), "was not expected"));
+    QVERIFY(refuses(runGui({"plot", source, source, "--colour", "spread", "-o", out}), "neither --colour"));
     QVERIFY(refuses(runGui({"plot", scratch("absent.csv"), "-o", out}), "absent.csv"));
     QVERIFY(refuses(runGui({"plot", source, "--view", "pie", "-o", out}), "overview, heatmap, slices"));
     QVERIFY(refuses(runGui({"plot", source, "--size", "9x9", "-o", out}), "--size"));

@@ -110,7 +110,7 @@ void PlotTests::shapesSizesAndTimesGiveTheirFigures() {
     VERIFY_NONE(missingFrom(svgOf(scene, {.kind = FigureKind::breakdown}),
                             {"900 ms", "2.00 ms", "7.00 ms", "The whole sweep"}));
     VERIFY_NONE(missingFrom(svgOf(scene, {.kind = FigureKind::slices, .through = 0}),
-                            {"80 % of vendor", "vendor: 1.200 ms, spread"}));
+                            {"80 % of its speed", "vendor: 1.200 ms, spread"}));
 
     QVERIFY(everyHover(scene, FigureKind::shapes).contains("1024×1024: +20 %"));
     QVERIFY(everyHover(scene, FigureKind::sizes).contains("naive: launch failed: out of memory"));

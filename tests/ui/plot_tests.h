@@ -32,6 +32,7 @@ private Q_SLOTS:
     void plotWritesAPng();
     void plotWritesVectors();
     void plotFlagsDrawTheSameFigure();
+    void plotDrawsAComparison();
     void plotRefusesBadInput();
     void windowNeedsADisplay();
 };

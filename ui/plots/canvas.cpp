@@ -78,7 +78,12 @@ constexpr const char* detailLayer = "overlay";
 
 void styleAxis(QCPAxis& axis, const PlotAxis& wanted, int length, const Theme& theme) {
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-    ticker->setTicks(wanted.ticks);
+    // However low a plot gets, its labels must not touch.
+    double last = -1e300;
+    for (auto tick = wanted.ticks.begin(); tick != wanted.ticks.end(); ++tick)
+        if (axis.orientation() == Qt::Horizontal ||
+            (tick.key() - last) / wanted.span.size() * length >= 0.8 * em())
+            ticker->addTick(last = tick.key(), tick.value());
     axis.setTicker(ticker);
     axis.setRange(wanted.span.low, wanted.span.high);
     axis.setSubTicks(false);
@@ -192,7 +197,7 @@ void Canvas::addPlot(const QRect& rect, const PlotAxis& x, const PlotAxis& y, Dr
     auto* axes = new QCPAxisRect(&parts_->plot, false);
     parts_->layout->addElement(axes, QRectF());
     axes->setLayer(nullptr);
-axes->setAutoMargins(QCP::msNone);
+    axes->setAutoMargins(QCP::msNone);
     axes->setMargins({});
     axes->setOuterRect(rect);
     QCPAxis* bottom = axes->addAxis(QCPAxis::atBottom);

@@ -25,6 +25,8 @@ QFont exportFont() {
     font.setPixelSize(exportEm);
     // Unhinted letters have the same widths at every magnification, so what fits stays fitting.
     font.setHintingPreference(QFont::PreferNoHinting);
+    // Any stated spacing turns ligatures off, so that a search of the PDF finds "cliff".
+    font.setLetterSpacing(QFont::PercentageSpacing, 100);
     return font;
 }
 

@@ -97,8 +97,10 @@ private:
         return legend_.isEmpty() ? 0
                                  : static_cast<int>(legend_.heightFor(width - indent(width) - 1)) + ems(0.4);
     }
-    static bool tooSmall(const Tiling& tiling) {
-        return tiling.plot.width() < ems(6) || tiling.plot.height() < ems(1.6) || tiling.score < 1.5;
+    bool tooSmall(const Tiling& tiling) const {
+        return tiling.plot.width() < ems(6) ||
+               tiling.plot.height() < std::max(ems(1.6), 2 * static_cast<int>(scene_.rows())) ||
+               tiling.score < 1.5;
     }
 
     Tiling fit(QSize area, int count, Tiling tiling, int strip) const {
@@ -208,8 +210,10 @@ QRect layOutOverview(const QRect& area, const Scene& scene, const Legend& legend
             reserved > 0 ? reserved : std::clamp(area.height() * percent / 100, ems(12), ems(24));
         layout = {};
         used = layOutMaps(area.adjusted(0, 0, 0, -below), scene, legend, selectedPanel, layout);
-        if (reserved > 0 || (layout.note.isEmpty() && layout.panels.front().plot.height() >=
-                                                          ems((percent > 40 && area.height() > ems(50) ? 2.5 : 1.5) * static_cast<double>(scene.rows()))))
+        if (reserved > 0 ||
+            (layout.note.isEmpty() && layout.panels.front().plot.height() >=
+                                          ems((percent > 40 && area.height() > ems(50) ? 2.5 : 1.5) *
+                                              static_cast<double>(scene.rows()))))
             break;
     }
     return area.adjusted(0, used + ems(reserved > ems(12) || area.height() - used > ems(25) ? 1.1 : 0.6), 0,

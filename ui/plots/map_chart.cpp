@@ -89,10 +89,13 @@ void MapChart::addTo(Canvas& canvas, const QRect& area, const Theme& theme) {
         int reserved = low ? ems(10.5) : 0;
         if (hasSlices() && content_.exported) {
             slices_ = slicesThrough(scene, *content_.selected);
-            reserved =
-                std::min(area.height() * (area.width() > 2 * area.height() ? 42 : 62) / 100,
-                         ems(0.6) + slicesHeight(area.width(), *slices_, sliceKey(scene, *slices_, shown()),
-                                                 sliceTitle(scene, *slices_), false));
+            const int wanted =
+                ems(0.6) + slicesHeight(area.width(), *slices_, sliceKey(scene, *slices_, shown()),
+                                        sliceTitle(scene, *slices_), false);
+            // Where the page has no room for all that both want, the slices keep a share.
+            const int spare = area.height() - mapsHeight(area.width(), area.height(), scene, legend_);
+            reserved = std::min(
+                wanted, std::max(spare, area.height() * (area.width() > 2 * area.height() ? 44 : 55) / 100));
         }
         sliceArea_ = hasSlices() ? layOutOverview(area, scene, legend_, panel, reserved, layout_) : QRect();
         if (!hasSlices())
@@ -129,7 +132,7 @@ void MapChart::addDetail(Canvas& canvas) {
     if (!hasSlices())
         return;
     slices_ = slicesThrough(scene, *content_.selected);
-    
+
     sliceKey_ = sliceKey(scene, *slices_, shown());
     const QString title = sliceTitle(scene, *slices_);
     layOutSlices(sliceArea_, *slices_, sliceKey_, title, sliceLabelWidth(*slices_, shown()), layout_);
@@ -138,7 +141,8 @@ void MapChart::addDetail(Canvas& canvas) {
         slices_->magnified = 0;
         layOutSlices(sliceArea_, *slices_, sliceKey_, title, sliceLabelWidth(*slices_, shown()), layout_);
     }
-    for (std::size_t i = 0; i < layout_.slices.size(); ++i) addSlice(canvas, slices_->slices[i], layout_.slices[i]);
+    for (std::size_t i = 0; i < layout_.slices.size(); ++i)
+        addSlice(canvas, slices_->slices[i], layout_.slices[i]);
     canvas.addDrawing([this, title](QPainter& painter) {
         drawLabel(painter, layout_.sliceHeading, Qt::AlignLeft, title, scaledFont(1, true),
                   content_.theme.ink);

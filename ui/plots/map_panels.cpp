@@ -78,7 +78,8 @@ std::optional<Frame> MapPanels::frameOf(std::size_t cell) const {
 
 void MapPanels::drawRing(QPainter& painter, std::size_t cell, bool selected, const Theme& theme) const {
     const auto frame = frameOf(cell);
-    if (!frame) return;
+    if (!frame)
+        return;
     drawCellRing(painter, *frame, scene_->placeOf(cell), selected, theme);
     if (selected && !isTight(*frame))
         drawMapEdges(painter, *frame, *scene_, scene_->placeOf(cell).panel);

@@ -56,7 +56,7 @@ public:
 
     void baselines() {
         const QFont font = scaledFont(0.85);
-        double taken = -1e9;
+        QRectF taken;
         for (std::size_t i = 0; i < slices_.baselines.size(); ++i) {
             const Baseline& baseline = slices_.baselines[i];
             if (!frame_.up.contains(baseline.bands.median))
@@ -67,19 +67,21 @@ public:
             const double y = frame_.y(baseline.bands.median);
             painter_.setPen(baselinePen(i, theme_));
             painter_.drawLine(QLineF(frame_.rect.left(), y, frame_.rect.right(), y));
-            // Once, on the side away from the plateau where there is room, and the key says the rest.
-            const double height = 1.15 * font.pixelSize();
-            const bool above =
-                y - height > frame_.rect.top() - em() &&
-                (baseline.bands.median > slices_.level.high || y + height > frame_.rect.bottom());
-            if (&slice_ != &slices_.slices.front() || std::abs(y - taken) < 2 * height ||
-                textWidth(baseline.brief, font) > frame_.rect.width() - 4)
+            // The key says it too, so it is written here only once, and only where nothing is in its way.
+            if (&slice_ != &slices_.slices.front())
                 continue;
-            taken = y;
-            drawLabel(
-                painter_,
-                QRectF(frame_.rect.left() + 3, above ? y - height - 1 : y + 1, frame_.rect.width(), height),
-                Qt::AlignLeft, baseline.brief, font, mix(theme_.good, theme_.ink, 0.25));
+            const QSizeF size(textWidth(baseline.brief, font), 1.15 * font.pixelSize());
+            const double right = frame_.rect.right() - size.width() - 3;
+            for (const QPointF corner : {QPointF(right, y - size.height() - 1),
+                                         {frame_.rect.left() + 3, y - size.height() - 1},
+                                         {right, y + 1},
+                                         {frame_.rect.left() + 3, y + 1}}) {
+                if (const QRectF place(corner, size); isClear(place) && !place.intersects(taken)) {
+                    drawLabel(painter_, taken = place, Qt::AlignLeft, baseline.brief, font,
+                              mix(theme_.good, theme_.ink, 0.25));
+                    break;
+                }
+            }
         }
     }
 
@@ -141,6 +143,25 @@ public:
 private:
     double x(std::size_t index) const { return frame_.x(static_cast<double>(index)); }
     bool dense() const { return frame_.stepX() < 8; }
+
+    /// Whether it lies in the plot, off the plateau's band, and away from points, lines and blank cells.
+    bool isClear(const QRectF& place) const {
+        const auto crosses = [&](double one, double other) {
+            return frame_.y(std::max(one, other)) < place.bottom() + 3 &&
+                   frame_.y(std::min(one, other)) > place.top() - 3;
+        };
+        bool clear = frame_.rect.contains(place) && !crosses(slices_.level.low, slices_.level.high);
+        for (const Baseline& baseline : slices_.baselines)
+            clear = clear && (frame_.y(baseline.bands.median) < place.top() ||
+                              frame_.y(baseline.bands.median) > place.bottom());
+        for (std::size_t i = 0; clear && i < slice_.points.size(); ++i) {
+            const auto& own = slice_.points[i].bands;
+            const auto& next = slice_.points[std::min(i + 1, slice_.points.size() - 1)].bands;
+            if (x(i) + frame_.stepX() > place.left() && x(i) - frame_.stepX() / 2 < place.right())
+                clear = own && !crosses(own->median, next.value_or(*own).median);
+        }
+        return clear;
+    }
 
     void offScale(std::size_t i) {
         const SlicePoint& point = slice_.points[i];
