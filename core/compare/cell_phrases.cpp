@@ -91,6 +91,10 @@ std::vector<Difference> sideBySide(const GroupComparison& group, const ComparedC
             row->values.at(side) = text;
         }
     }
+    // A row can carry many extras, and those matter only where they differ.
+    std::erase_if(rows, [&](const Difference& row) {
+        return row.values[0] == row.values[1] && std::ranges::any_of(group.factsOf(cell, 0).extras, [&](const auto& extra) { return extra.first == row.what; });
+    });
     return rows;
 }
 

@@ -40,41 +40,10 @@ Judgement reversedJudgement(Judgement judgement) {
     return judgement;
 }
 
-void checkNames(const Both<const Digest*>& digests, const CompareOptions& options) {
-    const auto isAxis = [&](const std::string& name) {
-        return findAxisAlike(digests[0]->sweep().axes, name, options) ||
-               findAxisAlike(digests[1]->sweep().axes, name, options);
-    };
-    const std::string axes =
-        digests[0]->sweep().axes.empty() ? "none" : joinAsList(axisNames(digests[0]->sweep().axes));
-    if (options.view.axes.size() > maxGridAxes)
-        throw Error("--axes takes at most {} axes, not {}", maxGridAxes, options.view.axes.size());
-    for (const auto& name : options.view.axes) {
-        if (!isAxis(name))
-            throw Error("--axes: there is no axis '{}'; the first sweep has {}", name, axes);
-        if (std::ranges::count_if(options.view.axes,
-                                  [&](const auto& other) { return equalsIgnoringCase(name, other); }) > 1)
-            throw Error("--axes names {} twice", name);
-    }
-    for (const auto& alias : options.aliases)
-        for (const auto& name : alias)
-            if (!findAxis(digests[0]->sweep().axes, name) && !findAxis(digests[1]->sweep().axes, name))
-                throw Error("--pair: neither sweep has an axis '{}'", name);
-    for (const auto& name : options.ignored) {
-        bool known = isAxis(name);
-        for (const Digest* digest : digests)
-            for (const GroupDigest& group : digest->groups())
-                for (const auto& entry : groupKey(group.group))
-                    known = known || equalsIgnoringCase(entry.first, name);
-        if (!known)
-            throw Error("--ignore: neither sweep has a column '{}'; the first's axes are {}", name, axes);
-    }
-}
-
 class Comparer {
 public:
     Comparer(const Both<const Digest*>& digests, const CompareOptions& options) : options_(options) {
-        checkNames(digests, options);
+        checkComparedNames(digests, options);
         result_.options = options;
         result_.together = measuredTogether(digests[0]->sweep(), digests[1]->sweep());
         std::vector<Pin> groupPins;

@@ -159,6 +159,8 @@ void describeSides(const GroupPair& pair, Comparison& comparison) {
             return buildOfSide(side) != nullptr && !buildOfSide(side)->parts.empty();
         }))
         unrecorded.insert(unrecorded.begin(), "source");
+    if (comparison.together)
+        return;
     for (const char* name : {"device", "shape", "timing scope"})
         if (lacks([&](const GroupSource& side) { return circumstances(side).contains(name); }))
             unrecorded.emplace_back(name);

@@ -1,28 +1,12 @@
 #include "core/compare/pairing.h"
 
-#include "core/analysis/axis_roles.h"
+
 #include "core/support/text.h"
 
 #include <algorithm>
 
 namespace plateau {
 namespace {
-
-constexpr int spellingSteps = 4;
-
-/// Each step allows more than the last, so that an exact name is never taken from its twin.
-bool spelledAlike(const std::string& one, const std::string& other, int step, const CompareOptions& options) {
-    if (step == 0)
-        return std::ranges::any_of(options.aliases, [&](const Both<std::string>& alias) {
-            return (equalsIgnoringCase(alias[0], one) && equalsIgnoringCase(alias[1], other)) ||
-                   (equalsIgnoringCase(alias[1], one) && equalsIgnoringCase(alias[0], other));
-        });
-    if (step == 1)
-        return one == other;
-    if (step == 2)
-        return plainName(one) == plainName(other);
-    return tileDimension(one) && tileDimension(one) == tileDimension(other);
-}
 
 /// One spelling for "FP16" and "fp16", and for "true" and 1.
 Value plainValue(const Value& value) {
@@ -236,15 +220,6 @@ private:
 };
 
 } // namespace
-
-std::optional<std::size_t> findAxisAlike(const std::vector<Axis>& axes, const std::string& name,
-                                         const CompareOptions& options) {
-    for (const int step : {1, 0, 2, 3})
-        for (std::size_t axis = 0; axis < axes.size(); ++axis)
-            if (spelledAlike(axes[axis].name, name, step, options))
-                return axis;
-    return std::nullopt;
-}
 
 MatchedCells matchCells(const GroupPair& pair, const std::vector<Pin>& pins, const CompareOptions& options) {
     return CellMatcher(pair, pins, options).run();

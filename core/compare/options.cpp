@@ -1,9 +1,13 @@
 #include "core/compare/options.h"
 
+#include "core/analysis/analysis.h"
+#include "core/analysis/axis_roles.h"
+#include "core/compare/pairing.h"
 #include "core/report/command_words.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace plateau {
@@ -44,6 +48,59 @@ std::vector<std::string> compareCommandWords(const std::vector<std::string>& sou
     if (options.force)
         words.emplace_back("--force");
     return words;
+}
+
+bool spelledAlike(const std::string& one, const std::string& other, int step, const CompareOptions& options) {
+    if (step == 0)
+        return std::ranges::any_of(options.aliases, [&](const Both<std::string>& alias) {
+            return (equalsIgnoringCase(alias[0], one) && equalsIgnoringCase(alias[1], other)) ||
+                   (equalsIgnoringCase(alias[1], one) && equalsIgnoringCase(alias[0], other));
+        });
+    if (step == 1)
+        return one == other;
+    if (step == 2)
+        return plainName(one) == plainName(other);
+    return tileDimension(one) && tileDimension(one) == tileDimension(other);
+}
+
+std::optional<std::size_t> findAxisAlike(const std::vector<Axis>& axes, const std::string& name,
+                                         const CompareOptions& options) {
+    for (const int step : {1, 0, 2, 3})
+        for (std::size_t axis = 0; axis < axes.size(); ++axis)
+            if (spelledAlike(axes[axis].name, name, step, options))
+                return axis;
+    return std::nullopt;
+}
+
+void checkComparedNames(const Both<const Digest*>& digests, const CompareOptions& options) {
+    const auto isAxis = [&](const std::string& name) {
+        return findAxisAlike(digests[0]->sweep().axes, name, options) ||
+               findAxisAlike(digests[1]->sweep().axes, name, options);
+    };
+    const std::string axes =
+        digests[0]->sweep().axes.empty() ? "none" : joinAsList(axisNames(digests[0]->sweep().axes));
+    if (options.view.axes.size() > maxGridAxes)
+        throw Error("--axes takes at most {} axes, not {}", maxGridAxes, options.view.axes.size());
+    for (const auto& name : options.view.axes) {
+        if (!isAxis(name))
+            throw Error("--axes: there is no axis '{}'; the first sweep has {}", name, axes);
+        if (std::ranges::count_if(options.view.axes,
+                                  [&](const auto& other) { return equalsIgnoringCase(name, other); }) > 1)
+            throw Error("--axes names {} twice", name);
+    }
+    for (const auto& alias : options.aliases)
+        for (const auto& name : alias)
+            if (!findAxis(digests[0]->sweep().axes, name) && !findAxis(digests[1]->sweep().axes, name))
+                throw Error("--pair: neither sweep has an axis '{}'", name);
+    for (const auto& name : options.ignored) {
+        bool known = isAxis(name);
+        for (const Digest* digest : digests)
+            for (const GroupDigest& group : digest->groups())
+                for (const auto& entry : groupKey(group.group))
+                    known = known || equalsIgnoringCase(entry.first, name);
+        if (!known)
+            throw Error("--ignore: neither sweep has a column '{}'; the first's axes are {}", name, axes);
+    }
 }
 
 Refusal::Refusal(const std::string& reason, Remedies remedies)

@@ -65,9 +65,14 @@ struct MatchedCells {
     std::vector<std::string> disjoint;
 };
 
+inline constexpr int spellingSteps = 4;
+/// Each step allows more than the last, so that an exact name is never taken from its twin.
+bool spelledAlike(const std::string& one, const std::string& other, int step, const CompareOptions& options);
 /// The axis that `name` means, in any of its spellings.
 std::optional<std::size_t> findAxisAlike(const std::vector<Axis>& axes, const std::string& name,
                                          const CompareOptions& options);
+/// Throws Error where the options name an axis or a column that neither sweep has.
+void checkComparedNames(const Both<const Digest*>& digests, const CompareOptions& options);
 /// `pins` name axes of either sweep. Throws Refusal where a configuration would have several counterparts.
 MatchedCells matchCells(const GroupPair& pair, const std::vector<Pin>& pins, const CompareOptions& options);
 

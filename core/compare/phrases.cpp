@@ -114,8 +114,8 @@ std::string picksSentence(const GroupComparison& group) {
         return group.reading(side).pick ? "steadiest pick" : "fastest, on no plateau,";
     };
     const bool steady = group.reading(0).pick && group.reading(1).pick;
-    if (const std::size_t place = *group.pickOf(1); steady && group.cellAt(*group.pickOf(0), 0) == group.cellAt(place, 1))
-        return fmt::format("The steadiest pick is still {}: {}.", pickWithFigures(group, 1), verdict);
+    if (group.cellAt(*group.pickOf(0), 0) == group.cellAt(*group.pickOf(1), 1) && (steady || (!group.reading(0).pick && !group.reading(1).pick)))
+        return fmt::format("The {} is still {}: {}.", steady ? "steadiest pick" : "fastest", pickWithFigures(group, 1), verdict);
     if (steady) return fmt::format("The steadiest pick was {} and is {}: {}.", pickWithFigures(group, 0), pickWithFigures(group, 1), verdict);
     return fmt::format("The first's {} is {} and the second's {} {}: {}.", title(0), pickWithFigures(group, 0), title(1),
                        pickWithFigures(group, 1), verdict);

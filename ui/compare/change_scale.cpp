@@ -9,9 +9,11 @@
 namespace plateau::ui {
 namespace {
 
-/// Blue against vermilion stays apart with every common kind of colour blindness.
-constexpr std::array<QRgb, 4> gainRamp{0xb5d8f2, 0x66abe0, 0x2b78c4, 0x17478f};
-constexpr std::array<QRgb, 4> lossRamp{0xfccfa8, 0xf59a5c, 0xd95b26, 0x9c2a12};
+using ChangeRamp = std::array<QRgb, 4>;
+/// Blue against vermilion stays apart with every common kind of colour blindness. For the light theme and the
+/// dark: the larger the change, the more it stands out from the paper.
+constexpr std::array<ChangeRamp, 2> gainRamps{{{0xb5d8f2, 0x66abe0, 0x2b78c4, 0x17478f}, {0x27507c, 0x2f74b8, 0x55a5ea, 0xaad9ff}}};
+constexpr std::array<ChangeRamp, 2> lossRamps{{{0xfccfa8, 0xf59a5c, 0xd95b26, 0x9c2a12}, {0x774420, 0xb35e22, 0xee873a, 0xffc794}}};
 /// The scale is about linear up to this change, and logarithmic past it.
 constexpr double changeKnee = 0.03;
 
@@ -20,8 +22,8 @@ QColor neutralFill(const Theme& theme) {
 }
 
 /// `position` runs from −1 to 1.
-QColor divergingColour(double position) {
-    const auto& ramp = position < 0 ? gainRamp : lossRamp;
+QColor divergingColour(double position, const Theme& theme) {
+ const ChangeRamp& ramp = (position < 0 ? gainRamps : lossRamps).at(theme.isDark ? 1 : 0);
     const double at = std::min(std::abs(position), 1.0) * (ramp.size() - 1);
     const auto stop = std::min(static_cast<std::size_t>(at), ramp.size() - 2);
     return mix(QColor(ramp.at(stop)), QColor(ramp.at(stop + 1)), at - static_cast<double>(stop));
@@ -51,10 +53,10 @@ RatioRange rangeHolding(const std::vector<double>& ratios) {
 QColor fillOfChange(Change change, double position, const Theme& theme) {
     switch (change) {
     case Change::faster:
-    case Change::slower: return divergingColour(position);
+    case Change::slower: return divergingColour(position, theme);
     case Change::same: return neutralFill(theme);
     case Change::unclear:
-        return mix(neutralFill(theme), divergingColour(position), 0.4 * std::min(std::abs(position), 1.0));
+        return mix(neutralFill(theme), divergingColour(position, theme), 0.4 * std::min(std::abs(position), 1.0));
     case Change::newlyFails: return theme.isDark ? QColor(0x8c3a78) : QColor(0x5c1a4e);
     case Change::newlyWorks: return {0x7fd1ae};
     default: return {};
@@ -73,8 +75,8 @@ ColourBar changeBar(const std::vector<double>& ratios, const RatioRange& range, 
                     const Theme& theme) {
     ColourBar bar{.title = "Change in time: − faster, + slower"};
     const double muted = range.position(1 + floor);
-    bar.colourAt = [muted, neutral = neutralFill(theme)](double at) {
-        return std::abs(2 * at - 1) <= muted ? neutral : divergingColour(2 * at - 1);
+    bar.colourAt = [muted, theme](double at) {
+        return std::abs(2 * at - 1) <= muted ? neutralFill(theme) : divergingColour(2 * at - 1, theme);
     };
     const double middle = range.greatest > 2      ? 0.25
                           : range.greatest > 1.25 ? 0.1

@@ -40,14 +40,14 @@ PlotTable tryPlotTable(const Scene& scene, QSize size, bool mapsInRows, std::siz
         table.left = static_cast<int>(widestLabel(scene.grid().axes()[*scene.yAxis()])) + ems(2.3);
     table.below = (scene.xAxis() ? ems(3.2) : ems(0.8)) + (panels < scene.panels() ? ems(1.3) : 0);
     table.top = mapsInRows ? panelLine : ems(size.width() < ems(52) ? 2.7 : 1.5);
-    table.overRow = mapsInRows ? ems(1.55) : panelLine + ems(0.15);
+    table.overRow = mapsInRows ? ems(1.7) : panelLine + ems(0.3);
     const auto across = static_cast<double>(scene.columns());
     const auto up = static_cast<double>(scene.rows());
     const double width =
         static_cast<double>(size.width() - table.left - ems(0.3) + table.gap) / table.columns() - table.gap;
     const double height =
         static_cast<double>(size.height() - table.top - table.below) / table.rows() - table.overRow;
-    const double cellWidth = std::clamp(width / across, 0.0, 9.0 * em());
+    const double cellWidth = std::clamp(width / across, 0.0, 14.0 * em());
     const double cellHeight =
         std::max(0.0, std::min({height / up, 3.0 * em(), std::max(0.9 * cellWidth, 9.0 * em() / up)}));
     table.plot =
@@ -99,9 +99,9 @@ ComparisonMaps::ComparisonMaps(std::shared_ptr<const ComparisonScene> scene, con
                              .plot = plot,
                              .ticksY = column == 0,
                              .namesX = last,
-                             .namesY = column == 0,
+                             .namesY = column == 0 && (table.plot.height() >= ems(6) || row == table.rows() / 2),
                              .ticksX = last});
-            const QRect overRow(plot.left(), plot.top() - ems(1.4), wide, ems(1.3));
+            const QRect overRow(plot.left(), plot.top() - ems(1.5), wide, ems(1.3));
             const QRect overAll(plot.left(), area.top(), plot.width(), ems(1.3));
             if (nth == 0 && !table.mapsInRows && table.top > ems(2)) {
                 captions_.push_back({overAll, titles.at(map)[0], {}});

@@ -91,9 +91,10 @@ void ComparisonSlices::chooseRanges(bool wholeRange) {
     std::ranges::sort(points, {}, [](const auto& point) { return point.first; });
     // Up to a cliff's foot past the slower build's selected cell, and at least half of the points.
     const double selected = std::max(group.grid(0)[through_].cost, group.grid(1)[through_].cost);
+    const bool few = cuts_.size() == 1 && !points.empty() && points.back().first < 5 * points.front().first;
     std::optional<Span> span;
     for (std::size_t i = 0; i < points.size(); ++i)
-        if (wholeRange || 2 * i <= points.size() || points[i].first <= (1 + cliffLoss) * selected)
+        if (wholeRange || few || 2 * i <= points.size() || points[i].first <= (1 + cliffLoss) * selected)
             widenTo(span, points[i].second);
     shown_ = span.value_or(Span{});
     const double pad = std::max(shown_.size(), shown_.high * 0.02) * 0.12;
@@ -142,7 +143,7 @@ void ComparisonSlices::addTo(Canvas& canvas, const QRect& area, const Theme& the
     const bool inRows = stacked(area.width()) && plots.height() >= count * ems(6.5);
     const int pitch = inRows ? plots.height() / count : plots.height();
     const int room = std::max(pitch - ems(3), ems(2));
-    const int strip = changed_ && room >= ems(5.5) ? room * 2 / 5 - ems(0.3) : 0;
+    const int strip = changed_ && room >= ems(inRows ? 8 : 5.5) ? room * 2 / 5 - ems(0.3) : 0;
     canvas.addDrawing([=, text = title(), shown = key(theme, strip > 0)](QPainter& painter) {
         drawLabel(painter, heading, Qt::AlignLeft, text, scaledFont(1, true), theme.ink);
         shown.draw(painter, keyRect, theme);
@@ -150,7 +151,7 @@ void ComparisonSlices::addTo(Canvas& canvas, const QRect& area, const Theme& the
     const int curves = room - (strip > 0 ? strip + ems(0.6) : 0);
     const Metric& metric = scene_->geometry().grid().metric();
     PlotAxis up{.span = shown_,
-                .ticks = roundTicks(shown_, std::clamp(curves / (2.0 * em()), 2.0, 8.0)),
+                .ticks = roundTicks(shown_, std::clamp(curves / (1.8 * em()), 2.6, 8.0)),
                 .ruled = true};
     PlotAxis percent{.span = changed_.value_or(Span{}),
                      .ticks = changeTicks(changed_.value_or(Span{}), strip)};

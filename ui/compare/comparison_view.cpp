@@ -17,7 +17,8 @@ ComparisonView::ComparisonView(ComparisonModel& model, QWidget* parent)
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setMinimumSize(ems(30), ems(22));
-    redrawSoon_.setSingleShot(true);
+    canvas_->reset(minimumSize(), Theme::current());
+ redrawSoon_.setSingleShot(true);
     connect(&redrawSoon_, &QTimer::timeout, this, &ComparisonView::redraw);
     connect(&model, &ComparisonModel::changed, this, [this] { redrawSoon_.start(); });
     connect(&model, &ComparisonModel::selectionChanged, this, &ComparisonView::followSelection);
