@@ -9,7 +9,8 @@
 namespace plateau {
 namespace {
 
-std::vector<LabelledText> factsOfSide(const GroupComparison& group, const ComparedCell& cell, std::size_t side) {
+std::vector<LabelledText> factsOfSide(const GroupComparison& group, const ComparedCell& cell,
+                                      std::size_t side) {
     const Configuration* configuration = cell.configurations.at(side);
     if (configuration == nullptr)
         return {{"median", "not tried"}};
@@ -93,7 +94,9 @@ std::vector<Difference> sideBySide(const GroupComparison& group, const ComparedC
     }
     // A row can carry many extras, and those matter only where they differ.
     std::erase_if(rows, [&](const Difference& row) {
-        return row.values[0] == row.values[1] && std::ranges::any_of(group.factsOf(cell, 0).extras, [&](const auto& extra) { return extra.first == row.what; });
+        return row.values[0] == row.values[1] &&
+               std::ranges::any_of(group.factsOf(cell, 0).extras,
+                                   [&](const auto& extra) { return extra.first == row.what; });
     });
     return rows;
 }

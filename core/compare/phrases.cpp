@@ -17,7 +17,8 @@ std::vector<std::string> countPieces(const Tally& tally, CountWords words, std::
     for (const auto& [change, word] : words)
         if (const std::size_t count = tally[change]; count > 0)
             pieces.push_back(fmt::format(
-                "{} {}", pieces.empty() && !noun.empty() ? formatCount(count, noun) : formatCount(count), word));
+                "{} {}", pieces.empty() && !noun.empty() ? formatCount(count, noun) : formatCount(count),
+                word));
     return pieces;
 }
 
@@ -48,17 +49,23 @@ Scale sharedScale(const GroupComparison& group) {
 
 std::string tallyHeadline(const Tally& tally, std::string_view noun) {
     std::string text = joinAsList(countPieces(
-        tally, {{Change::faster, "faster"}, {Change::slower, "slower"}, {Change::newlyFails, "newly failing"}}, noun));
+        tally,
+        {{Change::faster, "faster"}, {Change::slower, "slower"}, {Change::newlyFails, "newly failing"}},
+        noun));
     if (text.empty() && tally.paired == 0)
         return fmt::format("No {} was measured by both builds", noun);
     if (text.empty() && tally[Change::same] == 0)
-        text = tally.paired == 1 ? fmt::format("The {} cannot be judged", noun) : fmt::format("No {} can be judged", noun);
+        text = tally.paired == 1 ? fmt::format("The {} cannot be judged", noun)
+                                 : fmt::format("No {} can be judged", noun);
     else if (text.empty() && tally[Change::unclear] > tally[Change::same])
         text = fmt::format("No {} is clearly faster or slower", noun);
     else if (text.empty())
         text = fmt::format("No {} is faster or slower", noun);
     if (const auto ratio = tally.ratio())
-        text += fmt::format("; {}× the time overall", formatFixed(*ratio, *ratio < 0.1 ? decimalsFor(*ratio, 3) : *ratio < 10 ? 3 : 1));
+        text +=
+            fmt::format("; {}× the time overall", formatFixed(*ratio, *ratio < 0.1  ? decimalsFor(*ratio, 3)
+                                                                      : *ratio < 10 ? 3
+                                                                                    : 1));
     return text;
 }
 
@@ -72,8 +79,8 @@ std::string tallySentence(const Comparison& comparison, const Tally& tally) {
         pieces.front() += tally.sameCode == tally[Change::same]
                               ? " (identical machine code)"
                               : fmt::format(" ({} with identical machine code)", formatCount(tally.sameCode));
-    return fmt::format("{} against {}{}{}.", comparison.names[1], comparison.names[0], pieces.empty() ? "" : ": ",
-                       joinAsList(pieces));
+    return fmt::format("{} against {}{}{}.", comparison.names[1], comparison.names[0],
+                       pieces.empty() ? "" : ": ", joinAsList(pieces));
 }
 
 std::string plateauSentence(const GroupComparison& group) {
@@ -92,12 +99,14 @@ std::string plateauSentence(const GroupComparison& group) {
     if (move.gained.empty() && move.lost.empty())
         return fmt::format("The plateau stays on the same {}.", formatCount(before, noun));
     if (!move.firm)
-        return fmt::format("The plateau stays where it was, give or take {}.",
-                           formatCount(move.gained.size() + move.lost.size(), fmt::format("borderline {}", noun)));
+        return fmt::format(
+            "The plateau stays where it was, give or take {}.",
+            formatCount(move.gained.size() + move.lost.size(), fmt::format("borderline {}", noun)));
     std::vector<std::string> pieces{"keeps " + (move.kept.empty() ? "none" : formatCount(move.kept.size()))};
     for (const auto& [verb, cells] : {std::pair{"gains ", &move.gained}, {"loses ", &move.lost}})
         if (!cells->empty())
-            pieces.push_back(verb + (cells->size() > 1 ? formatCount(cells->size()) : cellNames(grid, *cells)));
+            pieces.push_back(verb +
+                             (cells->size() > 1 ? formatCount(cells->size()) : cellNames(grid, *cells)));
     return fmt::format("The plateau {}, from {} to {}: it {}.",
                        move.lost.empty()     ? "grew"
                        : move.gained.empty() ? "shrank"
@@ -108,21 +117,27 @@ std::string plateauSentence(const GroupComparison& group) {
 std::string picksSentence(const GroupComparison& group) {
     if (!group.picks || group.cells.size() < 2)
         return "";
-    const std::string verdict = fmt::format("{}, {}", formatLoss(group.picks->ratio - 1),
-                                            group.picks->change == Change::same ? "the same" : changeName(group.picks->change));
+    const std::string verdict =
+        fmt::format("{}, {}", formatLoss(group.picks->ratio - 1),
+                    group.picks->change == Change::same ? "the same" : changeName(group.picks->change));
     const auto title = [&](std::size_t side) {
         return group.reading(side).pick ? "steadiest pick" : "fastest, on no plateau,";
     };
     const bool steady = group.reading(0).pick && group.reading(1).pick;
-    if (group.cellAt(*group.pickOf(0), 0) == group.cellAt(*group.pickOf(1), 1) && (steady || (!group.reading(0).pick && !group.reading(1).pick)))
-        return fmt::format("The {} is still {}: {}.", steady ? "steadiest pick" : "fastest", pickWithFigures(group, 1), verdict);
-    if (steady) return fmt::format("The steadiest pick was {} and is {}: {}.", pickWithFigures(group, 0), pickWithFigures(group, 1), verdict);
-    return fmt::format("The first's {} is {} and the second's {} {}: {}.", title(0), pickWithFigures(group, 0), title(1),
-                       pickWithFigures(group, 1), verdict);
+    if (group.cellAt(*group.pickOf(0), 0) == group.cellAt(*group.pickOf(1), 1) &&
+        (steady || (!group.reading(0).pick && !group.reading(1).pick)))
+        return fmt::format("The {} is still {}: {}.", steady ? "steadiest pick" : "fastest",
+                           pickWithFigures(group, 1), verdict);
+    if (steady)
+        return fmt::format("The steadiest pick was {} and is {}: {}.", pickWithFigures(group, 0),
+                           pickWithFigures(group, 1), verdict);
+    return fmt::format("The first's {} is {} and the second's {} {}: {}.", title(0),
+                       pickWithFigures(group, 0), title(1), pickWithFigures(group, 1), verdict);
 }
 
 std::string comparisonSubline(const Comparison& comparison, const GroupComparison& group) {
-    std::vector<std::string> sentences{tallySentence(comparison, group.tally), plateauSentence(group), picksSentence(group)};
+    std::vector<std::string> sentences{tallySentence(comparison, group.tally), plateauSentence(group),
+                                       picksSentence(group)};
     std::erase(sentences, "");
     return join(sentences, " ");
 }
@@ -143,7 +158,9 @@ std::string comparisonCaption(const Comparison& comparison, const GroupCompariso
     for (const auto& entry : group.key)
         if (group.grid(0).group().other.contains(entry.first))
             pieces.push_back(entry.first + " = " + entry.second);
-    add([](const Grid& grid) { return grid.group().build.empty() ? "" : "build " + grid.group().build.substr(0, 8); });
+    add([](const Grid& grid) {
+        return grid.group().build.empty() ? "" : "build " + grid.group().build.substr(0, 8);
+    });
     add([](const Grid& grid) { return grid.group().scope.empty() ? "" : grid.group().scope + " time"; });
     add([](const Grid& grid) { return grid.group().cache.empty() ? "" : grid.group().cache + " cache"; });
     add(samplingText);
@@ -165,11 +182,18 @@ std::string comparisonCaption(const Comparison& comparison, const GroupCompariso
 std::string gateSentence(const Gate& gate) {
     const std::string counts = joinAsList(
         gate.outcome == GateOutcome::failed
-            ? countPieces(gate.tally, {{Change::slower, "slower"}, {Change::newlyFails, "newly failing"}}, "cell")
-            : countPieces(gate.tally, {{Change::faster, "faster"}, {Change::same, "the same"}, {Change::unclear, "unclear"}, {Change::onlyFirst, "only in the first"}}, "cell"));
+            ? countPieces(gate.tally, {{Change::slower, "slower"}, {Change::newlyFails, "newly failing"}},
+                          "cell")
+            : countPieces(gate.tally,
+                          {{Change::faster, "faster"},
+                           {Change::same, "the same"},
+                           {Change::unclear, "unclear"},
+                           {Change::onlyFirst, "only in the first"}},
+                          "cell"));
     return fmt::format("{}: {}{}.",
-                       gate.outcome == GateOutcome::undecided ? "The gate could decide nothing"
-                                                              : fmt::format("The gate {}", gateOutcomeName(gate.outcome)),
+                       gate.outcome == GateOutcome::undecided
+                           ? "The gate could decide nothing"
+                           : fmt::format("The gate {}", gateOutcomeName(gate.outcome)),
                        counts.empty() ? "no cell was measured by both builds" : counts,
                        gate.plateauOnly ? " on the first build's plateau" : "");
 }
@@ -179,15 +203,17 @@ std::string controlSentence(const Comparison& comparison) {
         return "";
     const Tally& control = *comparison.control;
     const std::size_t wrong = control[Change::faster] + control[Change::slower];
-    return fmt::format("The control, one build against itself, is faster or slower in {} of {}, at {}× the time overall.",
-                       wrong == 0 ? "none" : formatCount(wrong), formatCount(control.paired, "cell"),
-                       formatFixed(control.ratio().value_or(1), 3));
+    return fmt::format(
+        "The control, one build against itself, is faster or slower in {} of {}, at {}× the time overall.",
+        wrong == 0 ? "none" : formatCount(wrong), formatCount(control.paired, "cell"),
+        formatFixed(control.ratio().value_or(1), 3));
 }
 
 std::string unrecordedSentence(const Comparison& comparison) {
     std::string text = comparison.differences.empty() ? "Nothing that both sweeps record differs." : "";
     if (!comparison.unrecorded.empty())
-        text += fmt::format("{}Not recorded by both: {}.", text.empty() ? "" : " ", joinAsList(comparison.unrecorded));
+        text += fmt::format("{}Not recorded by both: {}.", text.empty() ? "" : " ",
+                            joinAsList(comparison.unrecorded));
     return text;
 }
 

@@ -47,7 +47,8 @@ TEST(CompareCommand, JsonKeepsTheContract) {
         EXPECT_NEAR(cell["ratio"], 1 + gap / cell["first"]["median"].get<double>(), 1e-12);
         logSum += std::log(cell["ratio"].get<double>());
         if (cell["verdict"] == "slower" || cell["verdict"] == "faster") {
-            EXPECT_GT(std::abs(gap), std::max<double>(cell["first"]["spread"], cell["second"]["spread"]));
+            EXPECT_GT(std::abs(gap), std::max(cell["first"]["spread"].get<double>(),
+                                              cell["second"]["spread"].get<double>()));
         }
     }
     EXPECT_EQ((json["counts"].get<std::map<std::string, int>>()), counts);
@@ -147,23 +148,13 @@ TEST(CompareCommand, MarkdownKeepsNamesAsText) {
 
 TEST(CompareCommand, BuildsMeasuredTogetherCompareFromOneSourceOrTwo) {
     const Sandbox box;
-    box.write("fill.cpp", "void fill(float* out) {\n    for (int i = 0; i < 4096; ++i)\n        out[i] = "
-                          "WIDTH == 2 ? MARK : 1;\n}\n");
-    box.write("fill.toml", R"(name = "fill"
-backend = "cpu"
-[kernel]
-source = "fill.cpp"
-entry = "fill"
-flags = ["-DMARK=static_cast<float>(i)"]
-[axes]
-WIDTH = [1, 2]
-[[argument]]
-name = "out"
-role = "out"
-type = "float32"
-size = 4096
-)");
-    const Finished run = box.plateau({"run", "fill.toml", "--against-flags", "-UMARK -DMARK=static_cast<float>(i*i)"});
+    box.write("fill.cpp", "#ifndef MARK\n#define MARK i\n#endif\nvoid fill(float* out) {\n"
+                          "    for (int i = 0; i < 4096; ++i) out[i] = WIDTH == 2 ? MARK : 1;\n}\n");
+    box.write("fill.toml",
+              "backend = 'cpu'\n[kernel]\nsource = 'fill.cpp'\nentry = 'fill'\n[axes]\nWIDTH = [1, 2]\n"
+              "[[argument]]\nname = 'out'\nrole = 'out'\ntype = 'float32'\nsize = "
+              "4096\n[timing]\nmax_samples = 9\n");
+    const Finished run = box.plateau({"run", "fill.toml", "--against-flags", "-DMARK=i*i"});
     ASSERT_TRUE(run.exit.succeeded()) << run.errors;
     EXPECT_THAT(run.output, AllOf(HasSubstr("identical machine code"), HasSubstr("The control")));
 

@@ -12,8 +12,10 @@ namespace {
 using ChangeRamp = std::array<QRgb, 4>;
 /// Blue against vermilion stays apart with every common kind of colour blindness. For the light theme and the
 /// dark: the larger the change, the more it stands out from the paper.
-constexpr std::array<ChangeRamp, 2> gainRamps{{{0xb5d8f2, 0x66abe0, 0x2b78c4, 0x17478f}, {0x27507c, 0x2f74b8, 0x55a5ea, 0xaad9ff}}};
-constexpr std::array<ChangeRamp, 2> lossRamps{{{0xfccfa8, 0xf59a5c, 0xd95b26, 0x9c2a12}, {0x774420, 0xb35e22, 0xee873a, 0xffc794}}};
+constexpr std::array<ChangeRamp, 2> gainRamps{
+    {{0xb5d8f2, 0x66abe0, 0x2b78c4, 0x17478f}, {0x27507c, 0x2f74b8, 0x55a5ea, 0xaad9ff}}};
+constexpr std::array<ChangeRamp, 2> lossRamps{
+    {{0xfccfa8, 0xf59a5c, 0xd95b26, 0x9c2a12}, {0x774420, 0xb35e22, 0xee873a, 0xffc794}}};
 /// The scale is about linear up to this change, and logarithmic past it.
 constexpr double changeKnee = 0.03;
 
@@ -23,7 +25,7 @@ QColor neutralFill(const Theme& theme) {
 
 /// `position` runs from −1 to 1.
 QColor divergingColour(double position, const Theme& theme) {
- const ChangeRamp& ramp = (position < 0 ? gainRamps : lossRamps).at(theme.isDark ? 1 : 0);
+    const ChangeRamp& ramp = (position < 0 ? gainRamps : lossRamps).at(theme.isDark ? 1 : 0);
     const double at = std::min(std::abs(position), 1.0) * (ramp.size() - 1);
     const auto stop = std::min(static_cast<std::size_t>(at), ramp.size() - 2);
     return mix(QColor(ramp.at(stop)), QColor(ramp.at(stop + 1)), at - static_cast<double>(stop));
@@ -56,7 +58,8 @@ QColor fillOfChange(Change change, double position, const Theme& theme) {
     case Change::slower: return divergingColour(position, theme);
     case Change::same: return neutralFill(theme);
     case Change::unclear:
-        return mix(neutralFill(theme), divergingColour(position, theme), 0.4 * std::min(std::abs(position), 1.0));
+        return mix(neutralFill(theme), divergingColour(position, theme),
+                   0.4 * std::min(std::abs(position), 1.0));
     case Change::newlyFails: return theme.isDark ? QColor(0x8c3a78) : QColor(0x5c1a4e);
     case Change::newlyWorks: return {0x7fd1ae};
     default: return {};

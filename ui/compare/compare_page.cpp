@@ -119,7 +119,7 @@ ComparePage::ComparePage(QWidget* parent)
     outer->addWidget(rule(Qt::Horizontal));
     outer->addWidget(split, 1);
     setFocusProxy(view_);
- view_->setFocus();
+    view_->setFocus();
 
     connect(tabs_, &QTabBar::currentChanged, this, &ComparePage::showTab);
     connect(group_, &QComboBox::activated, this,

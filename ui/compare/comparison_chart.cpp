@@ -74,7 +74,8 @@ int ComparisonChart::heightFor(int width, int tallest) {
         return std::min(slices, tallest);
     const int rest =
         slices + static_cast<int>(comparisonLegend(*scene_, Theme::light()).heightFor(width)) + em();
-    return std::min(tallest, rest + ComparisonMaps::heightFor(*scene_, width, std::max(tallest - rest, ems(8))));
+    return std::min(tallest,
+                    rest + ComparisonMaps::heightFor(*scene_, width, std::max(tallest - rest, ems(8))));
 }
 
 void ComparisonChart::addTo(Canvas& canvas, const QRect& area, const Theme& theme) {
@@ -86,7 +87,9 @@ void ComparisonChart::addTo(Canvas& canvas, const QRect& area, const Theme& them
         const int wanted =
             withSlices_ ? ComparisonSlices(scene_, through_, wholeRange_).heightFor(area.width(), false) : 0;
         // In a low figure the maps come first, down to the least that slices can be read at.
-        const int reserved = std::min(wanted, std::max({free * 32 / 100, wanted - ems(7), free - ComparisonMaps::heightFor(*scene_, area.width(), free)}));
+        const int reserved =
+            std::min(wanted, std::max({free * 32 / 100, wanted - ems(7),
+                                       free - ComparisonMaps::heightFor(*scene_, area.width(), free)}));
         const QRect above(area.topLeft(), QSize(area.width(), free - reserved));
         // Where that still squeezes them, they may do better with the slices beside them.
         const QRect beside(area.topLeft(), QSize(area.width() * 69 / 100, free));

@@ -95,12 +95,13 @@ ComparisonMaps::ComparisonMaps(std::shared_ptr<const ComparisonScene> scene, con
                                                          row * (table.plot.height() + table.overRow)),
                              table.plot);
             const bool last = row + 1 == table.rows();
-            boxes.push_back({.panel = start + nth,
-                             .plot = plot,
-                             .ticksY = column == 0,
-                             .namesX = last,
-                             .namesY = column == 0 && (table.plot.height() >= ems(6) || row == table.rows() / 2),
-                             .ticksX = last});
+            boxes.push_back(
+                {.panel = start + nth,
+                 .plot = plot,
+                 .ticksY = column == 0,
+                 .namesX = last,
+                 .namesY = column == 0 && (table.plot.height() >= ems(6) || row == table.rows() / 2),
+                 .ticksX = last});
             const QRect overRow(plot.left(), plot.top() - ems(1.5), wide, ems(1.3));
             const QRect overAll(plot.left(), area.top(), plot.width(), ems(1.3));
             if (nth == 0 && !table.mapsInRows && table.top > ems(2)) {

@@ -18,7 +18,7 @@ ComparisonView::ComparisonView(ComparisonModel& model, QWidget* parent)
     setMouseTracking(true);
     setMinimumSize(ems(30), ems(22));
     canvas_->reset(minimumSize(), Theme::current());
- redrawSoon_.setSingleShot(true);
+    redrawSoon_.setSingleShot(true);
     connect(&redrawSoon_, &QTimer::timeout, this, &ComparisonView::redraw);
     connect(&model, &ComparisonModel::changed, this, [this] { redrawSoon_.start(); });
     connect(&model, &ComparisonModel::selectionChanged, this, &ComparisonView::followSelection);
