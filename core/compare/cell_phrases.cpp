@@ -64,7 +64,7 @@ std::string verdictReason(const GroupComparison& group, const ComparedCell& cell
         constexpr EnumNames<Ground, groundName.names.size()> reasons{
             {"beyond the floor, the spread and chance", "a gap too large for chance", "within the floor",
              "identical machine code and launch", "no spread in the data", "within the spread",
-             "too noisy to tell; more samples would help", "the control moved as well",
+             "too noisy; more samples would help", "the control moved as well",
              "unchecked, and so fast that its work may be gone"}};
         return std::string(reasons(cell.judgement->ground));
     }

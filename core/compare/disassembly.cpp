@@ -14,7 +14,8 @@ constexpr std::string_view decimalDigits = "0123456789";
 constexpr std::string_view hexadecimalDigits = "0123456789abcdef";
 
 /// Removes the run of `digits` after each `prefix`, and puts `instead` for the prefix.
-void dropNumbers(std::string& line, std::string_view prefix, std::string_view digits, std::string_view instead) {
+void dropNumbers(std::string& line, std::string_view prefix, std::string_view digits,
+                 std::string_view instead) {
     for (auto at = line.find(prefix); at != std::string::npos; at = line.find(prefix, at)) {
         const auto end = std::min(line.find_first_not_of(digits, at + prefix.size()), line.size());
         const bool numbered = end > at + prefix.size();
@@ -39,7 +40,8 @@ void plainPtx(std::string& line) {
     for (const std::string_view name : {"%r", "%rd", "%rs", "%f", "%fd", "%p", "%h", "%hh"})
         dropNumbers(line, name, decimalDigits, name);
     dropNumbers(line, "$L__BB", "0123456789_", "$L");
-    if (const auto text = trim(line); text.starts_with(".loc\t") || text.starts_with(".loc ") || text.starts_with(".file") || text.starts_with(".reg"))
+    if (const auto text = trim(line); text.starts_with(".loc\t") || text.starts_with(".loc ") ||
+                                      text.starts_with(".file") || text.starts_with(".reg"))
         line.clear();
 }
 
@@ -52,8 +54,9 @@ void plainHost(std::string& line) {
     }
     const auto text = trim(line);
     // Padding comes and goes with the alignment.
-    if (text.find("file format") != std::string::npos || text.starts_with("Disassembly of") || text.starts_with("nop") ||
-        text.starts_with("cs nop") || text.starts_with("data16") || text == "xchg   %ax,%ax")
+    if (text.find("file format") != std::string::npos || text.starts_with("Disassembly of") ||
+        text.starts_with("nop") || text.starts_with("cs nop") || text.starts_with("data16") ||
+        text == "xchg   %ax,%ax")
         line.clear();
 }
 
@@ -85,18 +88,23 @@ Disassembler disassemblerFor(const Both<MachineCode>& codes) {
         return {{*program, "--dump-sass"}, Listing::sass, "SASS"};
     if (!findProgram("objdump"))
         throw Error("objdump was not found; install binutils");
-    return {{"objdump", "--disassemble", "--section=.text", "--demangle", "--no-show-raw-insn", "--no-addresses"},
-            Listing::host,
-            codes[0].kind == CodeKind::nvccLibrary ? "Host code only, since cuobjdump was not found" : "Host code"};
+    return {
+        {"objdump", "--disassemble", "--section=.text", "--demangle", "--no-show-raw-insn", "--no-addresses"},
+        Listing::host,
+        codes[0].kind == CodeKind::nvccLibrary ? "Host code only, since cuobjdump was not found"
+                                               : "Host code"};
 }
 
-std::string listingOf(const MachineCode& code, const Disassembler& tool, const std::filesystem::path& folder) {
+std::string listingOf(const MachineCode& code, const Disassembler& tool,
+                      const std::filesystem::path& folder) {
     if (tool.command.empty())
         return plainListing(code.ptx, tool.kind);
     writeFile(folder / "code", code.binary);
     Invocation invocation{tool.command, "", {{"LC_ALL", "C"}}};
     // The listing of a large kernel is longer than what is kept of a child's output.
-    invocation.arguments.insert(invocation.arguments.begin(), {"sh", "-c", "out=$1; shift; exec \"$@\" >\"$out\"", "sh", folder / "listing"});
+    invocation.arguments.insert(
+        invocation.arguments.begin(),
+        {"sh", "-c", "out=$1; shift; exec \"$@\" >\"$out\"", "sh", folder / "listing"});
     invocation.arguments.push_back(folder / "code");
     if (const Finished finished = runProgram(invocation); !finished.exit.succeeded())
         throw Error("{} {}: {}", tool.command.front(), finished.exit.describe(), oneLine(finished.errors));
@@ -118,7 +126,8 @@ std::string plainListing(std::string_view text, Listing kind) {
             line.resize(std::min(line.find("//"), line.size()));
         (kind == Listing::sass ? plainSass : kind == Listing::ptx ? plainPtx : plainHost)(line);
         std::ranges::replace(line, '\t', ' ');
-        line.erase(std::unique(line.begin(), line.end(), [](char a, char b) { return a == ' ' && b == ' '; }), line.end());
+        line.erase(std::unique(line.begin(), line.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
+                   line.end());
         if (const auto plain = trim(line); !plain.empty())
             listing.append(plain.ends_with(':') ? "" : "    ").append(oneLine(plain, 400)).append("\n");
     }
@@ -137,15 +146,19 @@ CodeDiff diffMachineCode(const Both<MachineCode>& codes) {
         lengths.at(side) = linesStarting(listing, "");
         writeFile(folder.path() / ordinalOf.at(side), listing);
     }
-    const Finished finished = runProgram({{"sh", "-c", "exec diff -U3 first second >changes"}, folder.path()});
+    const Finished finished =
+        runProgram({{"sh", "-c", "exec diff -U3 first second >changes"}, folder.path()});
     if (finished.exit.signal != 0 || finished.exit.status > 1)
         throw Error("diff {}: {}", finished.exit.describe(), oneLine(finished.errors));
     const std::string changes = readFile(folder.path() / "changes");
     if (changes.empty())
-        return {fmt::format("{}: the instructions are the same, so the builds differ in constants, addresses or scheduling.", tool.product)};
+        return {fmt::format(
+            "{}: the instructions are the same, so the builds differ in constants, addresses or scheduling.",
+            tool.product)};
     const std::string hunks = changes.substr(changes.find("\n@@") + 1);
-    return {fmt::format("{}: {} lines became {}, with {} removed and {} added.", tool.product, formatCount(lengths[0]),
-                        formatCount(lengths[1]), formatCount(linesStarting(hunks, "-")), formatCount(linesStarting(hunks, "+"))),
+    return {fmt::format("{}: {} lines became {}, with {} removed and {} added.", tool.product,
+                        formatCount(lengths[0]), formatCount(lengths[1]),
+                        formatCount(linesStarting(hunks, "-")), formatCount(linesStarting(hunks, "+"))),
             hunks};
 }
 
@@ -154,11 +167,14 @@ CodeDiff diffStoredCode(const Both<std::filesystem::path>& databases, const Both
         return {"The machine code is identical."};
     Both<MachineCode> codes;
     for (const auto side : bothBuilds) {
-        auto code = databases.at(side).empty() || hashes.at(side).empty() ? std::nullopt : loadCode(databases.at(side), hashes.at(side));
+        auto code = databases.at(side).empty() || hashes.at(side).empty()
+                        ? std::nullopt
+                        : loadCode(databases.at(side), hashes.at(side));
         if (!code)
-            return {fmt::format("The {} sweep holds no machine code for this cell. It is kept for kernels that "
-                                "Plateau compiles, in their database.",
-                                ordinalOf.at(side))};
+            return {
+                fmt::format("The {} sweep holds no machine code for this cell. It is kept for kernels that "
+                            "Plateau compiles, in their database.",
+                            ordinalOf.at(side))};
         codes.at(side) = std::move(*code);
     }
     return diffMachineCode(codes);

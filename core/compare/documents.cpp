@@ -20,15 +20,16 @@ struct Depth {
 };
 
 std::size_t changesIn(const Tally& tally) {
-    return tally[Change::slower] + tally[Change::newlyFails] + tally[Change::faster] + tally[Change::newlyWorks];
+    return tally[Change::slower] + tally[Change::newlyFails] + tally[Change::faster] +
+           tally[Change::newlyWorks];
 }
 
 void addCellTables(doc::Document& document, const GroupComparison& group, const Depth& depth, int level) {
     const bool decided = changesIn(group.tally) + group.tally[Change::same] > 0;
-    for (const Change change : {Change::newlyFails, Change::slower, Change::faster, Change::newlyWorks, Change::unclear,
-                                Change::same, Change::onlyFirst, Change::onlySecond}) {
-        const bool minor = change == Change::same || change == Change::onlyFirst || change == Change::onlySecond ||
-                           (change == Change::unclear && decided);
+    for (const Change change : {Change::newlyFails, Change::slower, Change::faster, Change::newlyWorks,
+                                Change::unclear, Change::same, Change::onlyFirst, Change::onlySecond}) {
+        const bool minor = change == Change::same || change == Change::onlyFirst ||
+                           change == Change::onlySecond || (change == Change::unclear && decided);
         // A few cells are listed whatever their verdicts.
         if (minor && group.cells.size() > depth.rows && (!depth.full || change == Change::same))
             continue;
@@ -38,7 +39,8 @@ void addCellTables(doc::Document& document, const GroupComparison& group, const 
     }
 }
 
-void addGroupPart(doc::Document& document, const Comparison& comparison, std::size_t index, const Depth& depth, bool drawn) {
+void addGroupPart(doc::Document& document, const Comparison& comparison, std::size_t index,
+                  const Depth& depth, bool drawn) {
     const GroupComparison& group = comparison.groups[index];
     const bool several = comparison.groups.size() > 1;
     const int level = several ? 2 : 1;
@@ -48,8 +50,10 @@ void addGroupPart(doc::Document& document, const Comparison& comparison, std::si
     }
     document.add(doc::Paragraph{std::string(trim(plateauSentence(group) + " " + picksSentence(group)))});
     if (drawn && group.grid(0).size() > 1)
-        document.add(doc::Figure{.kind = "overview", .subject = index,
-                                 .description = "Both builds' heatmaps, the change in each cell, and slices through both"});
+        document.add(doc::Figure{
+            .kind = "overview",
+            .subject = index,
+            .description = "Both builds' heatmaps, the change in each cell, and slices through both"});
     else
         document.add(doc::Paragraph{comparisonCaption(comparison, group), doc::Tone::aside});
     addCellTables(document, group, depth, level);
@@ -61,19 +65,26 @@ void addGroupPart(doc::Document& document, const Comparison& comparison, std::si
     }
 }
 
-doc::Document comparisonDocument(const Comparison& comparison, const std::optional<Gate>& gate, const Depth& depth) {
+doc::Document comparisonDocument(const Comparison& comparison, const std::optional<Gate>& gate,
+                                 const Depth& depth) {
     const bool several = comparison.groups.size() > 1;
     doc::Document document{.title = fmt::format("{} against {}", comparison.names[1], comparison.names[0])};
-    document.add(doc::Paragraph{tallyHeadline(comparison.tally, several ? "cell" : comparedNoun(comparison.groups.front())) + ".", doc::Tone::lead});
-    document.add(doc::Paragraph{std::string(trim(tallySentence(comparison, comparison.tally) + " " + controlSentence(comparison)))});
+    document.add(doc::Paragraph{
+        tallyHeadline(comparison.tally, several ? "cell" : comparedNoun(comparison.groups.front())) + ".",
+        doc::Tone::lead});
+    document.add(doc::Paragraph{
+        std::string(trim(tallySentence(comparison, comparison.tally) + " " + controlSentence(comparison)))});
     if (gate)
-        document.add(doc::Paragraph{gateSentence(*gate), gate->outcome == GateOutcome::passed ? doc::Tone::plain : doc::Tone::warning});
+        document.add(doc::Paragraph{gateSentence(*gate), gate->outcome == GateOutcome::passed
+                                                             ? doc::Tone::plain
+                                                             : doc::Tone::warning});
     if (several)
         document.add(groupsTable(comparison));
 
     std::vector<std::size_t> told;
     for (std::size_t index = 0; index < comparison.groups.size(); ++index)
-        if (depth.full || !several || changesIn(comparison.groups[index].tally) > 0 || (index == 0 && comparison.tally[Change::same] == 0))
+        if (depth.full || !several || changesIn(comparison.groups[index].tally) > 0 ||
+            (index == 0 && comparison.tally[Change::same] == 0))
             told.push_back(index);
     std::ranges::stable_partition(told, [&](auto index) {
         const Tally& tally = comparison.groups[index].tally;
@@ -82,7 +93,9 @@ doc::Document comparisonDocument(const Comparison& comparison, const std::option
     for (std::size_t nth = 0; nth < std::min(told.size(), depth.groups); ++nth)
         addGroupPart(document, comparison, told[nth], depth, depth.full && nth < mostGroupsDrawn);
     if (told.size() > depth.groups)
-        document.add(doc::Paragraph{fmt::format("Left out: {}, which --where picks.", formatCount(told.size() - depth.groups, "more group")), doc::Tone::aside});
+        document.add(doc::Paragraph{fmt::format("Left out: {}, which --where picks.",
+                                                formatCount(told.size() - depth.groups, "more group")),
+                                    doc::Tone::aside});
 
     document.add(doc::Heading{"What differs"});
     document.add(differencesTable(comparison));
@@ -107,7 +120,8 @@ doc::Document comparisonSummary(const Comparison& comparison, const std::optiona
     return document;
 }
 
-doc::Document comparisonReport(const Comparison& comparison, const std::optional<Gate>& gate, const std::string& command) {
+doc::Document comparisonReport(const Comparison& comparison, const std::optional<Gate>& gate,
+                               const std::string& command) {
     doc::Document document = comparisonDocument(comparison, gate, {.rows = 30, .groups = 100, .full = true});
     addWarningList(document, comparison);
     document.add({"Machine and build"}, originsTable(comparison));
@@ -122,7 +136,8 @@ std::string textOfCell(const Comparison& comparison, const GroupComparison& grou
     const std::string reason = verdictReason(group, cell);
     return oneLine(fmt::format("{}: {}{}{}.", comparedName(group, cell), changeName(cell.change),
                                cell.judgement ? ", " + changeInTime(*cell.judgement) : "",
-                               reason.empty() ? "" : " (" + reason + ")"), 2000) +
+                               reason.empty() ? "" : " (" + reason + ")"),
+                   2000) +
            "\n\n" + textTable(rows, "lll");
 }
 
@@ -132,13 +147,16 @@ std::string textComparison(const Comparison& comparison, const std::optional<Gat
     bool afterHeading = false;
     for (const doc::Block& block : comparisonDocument(comparison, std::nullopt, summaryDepth).blocks) {
         if (const auto* heading = std::get_if<doc::Heading>(&block)) {
-            text += (heading->level == 1 && comparison.groups.size() > 1 ? "\n== " : "\n") + line(heading->text);
+            text +=
+                (heading->level == 1 && comparison.groups.size() > 1 ? "\n== " : "\n") + line(heading->text);
         } else if (const auto* paragraph = std::get_if<doc::Paragraph>(&block)) {
-            text += (paragraph->tone == doc::Tone::aside && !afterHeading ? "\n" : "") + line(paragraph->text);
+            text +=
+                (paragraph->tone == doc::Tone::aside && !afterHeading ? "\n" : "") + line(paragraph->text);
         } else if (const auto* table = std::get_if<doc::Table>(&block)) {
             auto rows = table->rows;
             rows.insert(rows.begin(), table->header);
-            text += (afterHeading ? "" : "\n") + textTable(rows, table->alignment) + (table->note.empty() ? "" : "  " + line(table->note));
+            text += (afterHeading ? "" : "\n") + textTable(rows, table->alignment) +
+                    (table->note.empty() ? "" : "  " + line(table->note));
         }
         afterHeading = std::holds_alternative<doc::Heading>(block);
     }

@@ -41,7 +41,9 @@ Json figuresOfSide(const GroupComparison& group, const ComparedCell& cell, std::
               {"spread", summary.spread},
               {"spread_kind", summary.spread ? Json(spreadKindName(summary.kind)) : Json()},
               {"reps", summary.reps > 0 ? Json(summary.reps) : Json()}};
-    for (const auto& [name, number] : {std::pair{"registers", facts.registers}, {"shared_bytes", facts.sharedBytes}, {"local_bytes", facts.localBytes}})
+    for (const auto& [name, number] : {std::pair{"registers", facts.registers},
+                                       {"shared_bytes", facts.sharedBytes},
+                                       {"local_bytes", facts.localBytes}})
         if (number)
             json[name] = Value(*number);
     if (!facts.codeHash.empty())
@@ -57,7 +59,9 @@ Json comparedCellJson(const GroupComparison& group, const Json& key, const Compa
             {"axes", group.axes},
             {"group", key},
             {"verdict", contractVerdict(cell.change)},
-            {"newly", cell.change == Change::newlyFails ? Json("fails") : cell.change == Change::newlyWorks ? Json("works") : Json()},
+            {"newly", cell.change == Change::newlyFails   ? Json("fails")
+                      : cell.change == Change::newlyWorks ? Json("works")
+                                                          : Json()},
             {"ground", judgement ? Json(groundName(judgement->ground)) : Json()},
             {"ratio", judgement ? Json(judgement->ratio) : Json()},
             {"margin", judgement ? Json(judgement->margin) : Json()},
@@ -68,14 +72,16 @@ Json comparedCellJson(const GroupComparison& group, const Json& key, const Compa
 
 Json comparedGroupJson(const GroupComparison& group) {
     const Grid& grid = group.grid(0);
-    Json json{{"key", keyOfGroup(group)}, {"axes", Json::array()},
+    Json json{{"key", keyOfGroup(group)},
+              {"axes", Json::array()},
               {"unit", grid.metric().unit.empty() ? Json() : Json(grid.metric().unit)}};
     for (const GridAxis& axis : grid.axes())
         json["axes"].push_back(axis.name);
     addTally(json, group.tally);
     const PlateauMove move = plateauMove(group);
     json["plateau"] = {{"moved", move.firm}};
-    for (const auto& [name, places] : {std::pair{"kept", &move.kept}, {"gained", &move.gained}, {"lost", &move.lost}}) {
+    for (const auto& [name, places] :
+         {std::pair{"kept", &move.kept}, {"gained", &move.gained}, {"lost", &move.lost}}) {
         Json& list = json["plateau"][name] = Json::array();
         for (const auto place : *places)
             list.push_back(grid.at(place));
@@ -118,7 +124,8 @@ std::string jsonComparison(const Comparison& comparison, const std::optional<Gat
         const Json key = keyOfGroup(group);
         for (const ComparedCell& cell : group.cells)
             if (cell.change != Change::neither)
-                text.append(std::exchange(separator, ",\n    ")).append(dumpJson(comparedCellJson(group, key, cell)));
+                text.append(std::exchange(separator, ",\n    "))
+                    .append(dumpJson(comparedCellJson(group, key, cell)));
     }
     return text + "\n  ]\n}\n";
 }

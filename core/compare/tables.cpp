@@ -17,14 +17,17 @@ using TableRow = std::vector<std::string>;
 doc::Table cellColumns(const GroupComparison& group) {
     const std::string unit = sharedScale(group).unit();
     const std::string suffix = unit.empty() ? "" : " " + unit;
-    return {.header = {std::string(comparedNoun(group)), "first" + suffix, "spread", "second" + suffix, "spread", "time"},
+    return {.header = {std::string(comparedNoun(group)), "first" + suffix, "spread", "second" + suffix,
+                       "spread", "time"},
             .alignment = "lrrrrr"};
 }
 
 TableRow cellRow(const GroupComparison& group, const ComparedCell& cell, const Scale& scale) {
     TableRow row{oneLine(comparedName(group, cell), 400)};
     for (const auto side : bothBuilds) {
-        const auto summary = cell.measured(side) ? std::optional(group.grid(side).summary(*cell.configurations.at(side))) : std::nullopt;
+        const auto summary = cell.measured(side)
+                                 ? std::optional(group.grid(side).summary(*cell.configurations.at(side)))
+                                 : std::nullopt;
         row.push_back(summary ? scale.bare(summary->median) : "");
         row.push_back(!summary ? "" : summary->spread ? scale.bareSpread(*summary->spread) : "?");
     }
@@ -33,14 +36,19 @@ TableRow cellRow(const GroupComparison& group, const ComparedCell& cell, const S
 }
 
 /// "130 → 168", or "" unless both know the fact and it changed.
-std::string resourceChange(const GroupComparison& group, const ComparedCell& cell, std::optional<double> Facts::*fact,
-                           std::string (*spell)(double)) {
+std::string resourceChange(const GroupComparison& group, const ComparedCell& cell,
+                           std::optional<double> Facts::*fact, std::string (*spell)(double)) {
     const auto& before = group.factsOf(cell, 0).*fact;
     const auto& after = group.factsOf(cell, 1).*fact;
     if (!before || !after || *before == *after)
         return "";
-    const bool alike = spell(*before) == spell(*after);
-    return alike ? fmt::format("{} → {} B", *before, *after) : spell(*before) + " → " + spell(*after);
+    std::string from = spell(*before);
+    const std::string to = spell(*after);
+    if (from == to)
+        return fmt::format("{} → {} B", *before, *after);
+    if (const auto unit = from.find(' '); unit != std::string::npos && to.ends_with(from.substr(unit)))
+        from.resize(unit);
+    return from + " → " + to;
 }
 
 void cutTo(std::size_t limit, std::vector<const ComparedCell*>& cells, doc::Table& table) {
@@ -59,7 +67,8 @@ doc::Table changeTable(const GroupComparison& group, Change change, std::size_t 
             cells.push_back(&cell);
     const bool hasPlateau = !group.reading(0).plateaus.empty();
     std::ranges::stable_sort(cells, std::greater(), [&](const ComparedCell* cell) {
-        return std::pair(hasPlateau && group.onFirstPlateau(*cell), cell->judgement ? std::abs(std::log(cell->judgement->ratio)) : 0);
+        return std::pair(hasPlateau && group.onFirstPlateau(*cell),
+                         cell->judgement ? std::abs(std::log(cell->judgement->ratio)) : 0);
     });
     doc::Table table = cellColumns(group);
     table.header.insert(table.header.end(), {"registers", "shared", "spills", "note"});
@@ -69,14 +78,20 @@ doc::Table changeTable(const GroupComparison& group, Change change, std::size_t 
     for (const ComparedCell* cell : cells) {
         std::vector<std::string> notes;
         if (hasPlateau && group.onFirstPlateau(*cell))
-            notes.emplace_back("on the first's plateau");
+            notes.emplace_back("plateau");
         if (change != Change::faster && change != Change::slower)
-            notes.push_back(verdictReason(group, *cell));
+            notes.push_back(cell->judgement ? split(verdictReason(group, *cell), ';').front()
+                                            : verdictReason(group, *cell));
         std::erase(notes, "");
         TableRow& row = table.rows.emplace_back(cellRow(group, *cell, scale));
-        row.insert(row.end(), {resourceChange(group, *cell, &Facts::registers, formatExact),
-                               resourceChange(group, *cell, &Facts::sharedBytes, formatBytes),
-                               resourceChange(group, *cell, &Facts::localBytes, formatBytes), join(notes, "; ")});
+        if (change != Change::faster && change != Change::slower) {
+            row.insert(row.end(), {"", "", "", join(notes, "; ")});
+            continue;
+        }
+        row.insert(row.end(),
+                   {resourceChange(group, *cell, &Facts::registers, formatExact),
+                    resourceChange(group, *cell, &Facts::sharedBytes, formatBytes),
+                    resourceChange(group, *cell, &Facts::localBytes, formatBytes), join(notes, "; ")});
     }
     return doc::withoutEmptyColumns(std::move(table));
 }
@@ -89,9 +104,13 @@ doc::Table plateausTable(const GroupComparison& group, std::size_t limit) {
                 cells.push_back(group.cellAt(place, side));
     std::ranges::sort(cells);
     cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
-    const auto standsFor = [&](const ComparedCell* cell, std::size_t side) { return group.cellAt(cell->place, side) == cell; };
+    const auto standsFor = [&](const ComparedCell* cell, std::size_t side) {
+        return group.cellAt(cell->place, side) == cell;
+    };
     const auto isPick = [&](const ComparedCell* cell) {
-        return std::ranges::any_of(bothBuilds, [&](auto side) { return standsFor(cell, side) && group.reading(side).pick == cell->place; });
+        return std::ranges::any_of(bothBuilds, [&](auto side) {
+            return standsFor(cell, side) && group.reading(side).pick == cell->place;
+        });
     };
     std::ranges::stable_sort(cells, {}, [&](const ComparedCell* cell) {
         const std::size_t side = cell->measured(1) ? 1 : 0;
@@ -108,7 +127,9 @@ doc::Table plateausTable(const GroupComparison& group, std::size_t limit) {
         TableRow& row = table.rows.emplace_back(cellRow(group, *cell, scale));
         row.emplace_back(changeName(cell->change));
         for (const auto side : bothBuilds)
-            row.push_back(standsFor(cell, side) ? cellStanding(group.grid(side), group.reading(side), cell->place) : "–");
+            row.push_back(standsFor(cell, side)
+                              ? cellStanding(group.grid(side), group.reading(side), cell->place)
+                              : "–");
     }
     return table;
 }
@@ -121,7 +142,8 @@ doc::Table edgesTable(const GroupComparison& group) {
             auto row = std::ranges::find_if(table.rows, [&](const TableRow& one) { return one[0] == name; });
             if (row == table.rows.end())
                 row = table.rows.insert(row, {name, "–", "–"});
-            (*row)[1 + side] = fmt::format("{}, {}", edgeKindName(edge.kind), edgeDetail(group.grid(side), edge));
+            (*row)[1 + side] =
+                fmt::format("{}, {}", edgeKindName(edge.kind), edgeDetail(group.grid(side), edge));
         }
     }
     return table;
@@ -141,7 +163,8 @@ doc::Table failuresTable(const GroupComparison& group) {
     }
     doc::Table table{.header = {"status", "first", "second", "for example"}, .alignment = "lrrl"};
     for (const auto& [status, entry] : failures)
-        table.rows.push_back({std::string(statusName(status)), formatCount(entry.first[0]), formatCount(entry.first[1]), entry.second});
+        table.rows.push_back({std::string(statusName(status)), formatCount(entry.first[0]),
+                              formatCount(entry.first[1]), entry.second});
     return doc::withoutEmptyColumns(std::move(table));
 }
 
@@ -176,8 +199,12 @@ doc::Table originsTable(const Comparison& comparison) {
         if (!row[1].empty() || !row[2].empty())
             table.rows.push_back(std::move(row));
     };
-    add("sweep", [](const Sweep& sweep, const Group&) { return sweep.id > 0 ? fmt::format("{} #{}", sweep.name, sweep.id) : sweep.name; });
-    add("measured", [](const Sweep& sweep, const Group&) { return sweep.state == SweepState::imported ? "" : sweep.createdAt; });
+    add("sweep", [](const Sweep& sweep, const Group&) {
+        return sweep.id > 0 ? fmt::format("{} #{}", sweep.name, sweep.id) : sweep.name;
+    });
+    add("measured", [](const Sweep& sweep, const Group&) {
+        return sweep.state == SweepState::imported ? "" : sweep.createdAt;
+    });
     add("device", [](const Sweep&, const Group& group) { return group.device; });
     for (const char* name : {"driver", "host", "format", "file", "command"})
         add(name, [&](const Sweep& sweep, const Group&) { return sweep.aboutText(name); });
@@ -187,7 +214,9 @@ doc::Table originsTable(const Comparison& comparison) {
             const Build* build = sweep.buildOf(group);
             if (build == nullptr)
                 return "";
-            return name == "commit" ? build->commit : build->parts.contains(name) ? build->parts.at(name) : "";
+            return name == "commit"              ? build->commit
+                   : build->parts.contains(name) ? build->parts.at(name)
+                                                 : "";
         });
     }
     return table;

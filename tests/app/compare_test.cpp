@@ -120,7 +120,7 @@ TEST(CompareCommand, BadInputIsAnErrorThatNamesItsCause) {
         {{"a.tsv", "missing.tsv"}, "missing.tsv"},
         {{"a.tsv", "a.tsv", "--where", "bm=7"}, "bm = 7"},
         {{"a.tsv", "a.tsv", "--where", "bq=7"}, "bq"},
-        {{"a.tsv", "a.tsv", "--ignore", "bq"}, "no column 'bq'"},
+        {{"a.tsv", "a.tsv", "--ignore", "bq"}, "has a column 'bq'"},
         {{"a.tsv", "a.tsv", "--axes", "bq"}, "no axis 'bq'"},
         {{"a.tsv", "a.tsv", "--spread", "-1"}, "--spread"},
         {{"a.tsv", "a.tsv", "--json", "--markdown"}, "only one of"},
