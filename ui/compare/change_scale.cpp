@@ -71,6 +71,9 @@ QString changeLabel(double ratio, bool brief) {
         return qs(formatFixed(ratio, 0)) + "×";
     const double percent = std::abs(ratio - 1) * 100;
     const QString digits = qs(formatFixed(percent, percent < 9.95 && !brief ? 1 : 0));
+    // Two digits leave a narrow cell no room for a full sign.
+    if (brief && digits.size() > 1)
+        return (ratio < 1 ? "-" : "") + digits;
     return digits.toDouble() == 0 ? "0" : (ratio < 1 ? "−" : "+") + digits;
 }
 

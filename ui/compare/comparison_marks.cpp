@@ -43,7 +43,8 @@ void drawChangeMarks(QPainter& painter, const ComparisonScene& scene, const MapP
                      const Theme& theme) {
     const Scene& map = *scene.map(2, theme);
     // A heatmap labels its cells where the least type fits them.
-    const double type = scaledFont(0.67).pixelSize();
+    const QFont font = scaledFont(0.67);
+    const double type = font.pixelSize();
 
     const bool labelled = step.width() >= 1.9 * type && step.height() >= 1.25 * type;
     for (std::size_t place = 0; place < map.grid().size(); ++place) {
@@ -51,7 +52,8 @@ void drawChangeMarks(QPainter& painter, const ComparisonScene& scene, const MapP
         const QRectF rect = fill.isValid() ? panels.rectOf(place) : QRectF();
         if (std::min(rect.width(), rect.height()) >= 7)
             drawChangeMark(painter, rect.adjusted(0, 0, -1, -1), scene.group().cellAt(place)->change,
-                           labelled, fill);
+                           labelled && textWidth(map.scale().label(place, true), font) <= rect.width() - 1,
+                           fill);
     }
 }
 
