@@ -12,7 +12,7 @@
 namespace plateau::ui {
 namespace {
 
-constexpr double timeColumnEms = 5.2;
+constexpr double timeColumnEms = 5.5;
 
 /// From light to dark, for greyscale.
 QColor phaseColour(Phase phase) {

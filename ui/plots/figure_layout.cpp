@@ -134,7 +134,8 @@ private:
         tiling.score *=
             1 - 0.04 * std::min(5, std::max(0, gaps - (tiling.legend == LegendPlace::gap ? 1 : 0)));
         if (tiling.legend == LegendPlace::beside &&
-            legend_.heightFor(legendColumn(tiling) - ems(2)) + ems(0.3) > area.height())
+            (area.width() < ems(44) ||
+             legend_.heightFor(legendColumn(tiling) - ems(2)) + ems(0.3) > area.height()))
             tiling.score = -1e9;
         if (inGap &&
             (legend > area.height() || legend > tiling.plot.height() + title_ + ticksX_ + nameX_ + ems(5.5)))
@@ -187,17 +188,21 @@ int mapsHeight(int width, int tallest, const Scene& scene, const Legend& legend)
         const QSizeF plot = layout.panels.front().plot.size();
         const auto rows = static_cast<double>(scene.rows());
         const double across = plot.width() / static_cast<double>(scene.columns());
-        const double ease = (scene.rows() > 4 ? 1.5 : 2.2) * em();
+        const double ease = (scene.rows() > 6 ? 1.5 : scene.rows() > 4 ? 1.85 : 2.2) * em();
         const double room = std::min(
             {std::max(across / 1.4, std::min(across * 1.3, 1.0 * em())), plot.height() / rows, ease});
         const double shown = static_cast<double>(layout.panels.size()) / static_cast<double>(scene.panels());
         return room * std::min(1.0, plot.height() / std::min(7.0 * em(), ease * rows)) * std::pow(shown, 4);
     };
-    const double best = merit(tallest);
-    int height = std::min(tallest, ems(6));
-    while (height < tallest && merit(height) < 0.97 * best)
-        height += ems(0.5);
-    return std::min(height, tallest);
+    int chosen = tallest;
+    double best = 0;
+    for (int height = tallest; height >= ems(5); height -= ems(height > ems(30) ? 1.5 : 0.5)) {
+        const double here = merit(height);
+        best = std::max(best, here);
+        if (here > 0 && here >= 0.97 * best)
+            chosen = height;
+    }
+    return chosen;
 }
 
 QRect layOutOverview(const QRect& area, const Scene& scene, const Legend& legend, std::size_t selectedPanel,

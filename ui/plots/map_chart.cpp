@@ -2,6 +2,7 @@
 
 #include "core/analysis/cell_names.h"
 #include "core/report/wording.h"
+#include "core/support/error.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/plots/canvas.h"
@@ -108,6 +109,12 @@ void MapChart::addTo(Canvas& canvas, const QRect& area, const Theme& theme) {
         });
     }
     addDetail(canvas);
+    const auto isSquashed = [](const auto& boxes) {
+        return !boxes.empty() && boxes.front().plot.height() < em();
+    };
+    if (content_.exported && (isSquashed(layout_.panels) || isSquashed(layout_.slices)))
+        throw Error(
+            "the plots have no room; make the figure taller, or draw only its heatmaps or its slices");
 }
 
 bool MapChart::reselect(Canvas& canvas, std::size_t cell, bool wholeRange) {
@@ -158,7 +165,7 @@ void MapChart::addSlice(Canvas& canvas, const Slice& slice, const SliceBox& box)
                           .ticks = indexTicks(axis, along, box.plot.width(), Qt::Horizontal),
                           .name = qs(axis.name),
                           .drawn = true};
-    const double labels = sliceLabelWidth(*slices_, shown());
+    const double labels = box.labelled ? sliceLabelWidth(*slices_, shown()) : 0;
     const PlotAxis up{
         .span = shown(),
         .ticks = roundTicks(shown(), std::min(box.plot.height() / (2.2 * em()), 8.0)),

@@ -53,7 +53,7 @@ void MapPanels::addTo(Canvas& canvas, const Theme& theme) const {
                                drawPanelTitle(painter, box.title, *scene, box.panel, theme);
                        });
     }
-    canvas.addDrawing([=, labels = widestTick(up.ticks)](QPainter& painter) {
+    canvas.addDrawing([=, labels = onceY ? widestTick(up.ticks) : 0](QPainter& painter) {
         const QColor ink = mix(theme.ink, theme.muted, 0.4);
         if (!namedX.isNull())
             drawLabel(painter, QRectF(namedX.left(), namedX.bottom() + ems(1.6), namedX.width(), ems(1.3)),

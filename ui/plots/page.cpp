@@ -34,7 +34,8 @@ constexpr std::array<PresetSizes, 4> presetSizes{
 double pixelsPerUnit(QSize size) {
     const double across = static_cast<double>(size.width()) / exportEm;
     const double down = static_cast<double>(size.height()) / exportEm;
-    return std::max(std::min(across / 100, down / 50), std::min({1.0, across / 34, down / 40}));
+    return std::max(std::min(across / 100, down / 50),
+                    std::min({1.0, across / 34, down / 30, std::sqrt(across * down) / 60}));
 }
 
 } // namespace

@@ -52,7 +52,7 @@ void drawCutLine(QPainter& painter, const QPolygonF& line, const QRectF& rect) {
 }
 
 QPen seriesPen(const SeriesStyle& style, double width) {
-    QPen pen(style.colour, width, Qt::SolidLine, style.dashed ? Qt::FlatCap : Qt::RoundCap, Qt::RoundJoin);
+    QPen pen(style.colour, width, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin);
     if (style.dashed)
         pen.setDashPattern({3.5, 2});
     return pen;
@@ -113,8 +113,8 @@ void drawSeriesLine(QPainter& painter, const Frame& frame, const Ruler& up,
                            ribbon.prepend(pixel(point, ((*point.bands).*band)->high));
                            thickest = std::max(thickest, ribbon.back().y() - ribbon.front().y());
                        }
-                       // The line would hide it.
-                       if (thickest < width)
+                       // The line would all but hide it, and thin shapes are slow to fill.
+                       if (thickest < (band == &Bands::inner ? 1.7 : 3) * width)
                            return;
                        fillCut(painter, ribbon, frame.rect,
                                withAlpha(style.colour, band == &Bands::inner ? 0.24 : 0.1));

@@ -109,7 +109,10 @@ private:
             if (entry.label != worst_.scale().unknown && entry.label != "pruned" &&
                 entry.label != "not tried")
                 entry.label = "fails on some shape";
-        entries.insert(entries.begin(), outlineEntry("on every plateau", true, fastestColour()));
+        entries.insert(entries.begin(),
+                       outlineEntry(worst_.reading().cellsWith(Role::firm).empty() ? "on that shape's plateau"
+                                                                                   : "on every plateau",
+                                    true, fastestColour()));
         return {{*worst_.scale().bar}, entries};
     }
 

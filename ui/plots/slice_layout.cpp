@@ -32,7 +32,7 @@ int placeSliceHeading(const QRect& area, const Legend& key, const QString& title
 
 /// A long axis gets more of the width, but not in proportion, or its short companion would have none.
 double sliceWeight(const Slice& slice) {
-    return std::sqrt(std::max(5.0, static_cast<double>(slice.points.size())));
+    return std::sqrt(std::clamp(static_cast<double>(slice.points.size()), 5.0, 48.0));
 }
 
 bool wouldStack(int width, const Slices& slices) {

@@ -115,10 +115,11 @@ public:
             const double radius = frame_.rect.height() > 14 * em() && !dense() ? 3.4 : 2.4;
             if (frame_.stepX() >= 2 * em())
                 drawDot(painter_, centre, radius + 1.2, theme_.paper);
+            // Two discs are much quicker to draw than one with a rim.
+            drawDot(painter_, centre, radius + 0.7, theme_.accent);
+            if (!inside)
+                drawDot(painter_, centre, radius - 0.7, theme_.paper);
             painter_.setPen(QPen(theme_.accent, 1.4));
-            painter_.setBrush(inside ? theme_.accent : theme_.paper);
-            painter_.drawEllipse(centre, radius, radius);
-            painter_.setBrush(Qt::NoBrush);
             if (selected)
                 painter_.drawEllipse(centre, radius + 3.4, radius + 3.4);
         }
