@@ -72,7 +72,9 @@ void ExportTests::exportDialogPreviewsAndSaves() {
     QTest::keyClicks(size, "in");
     QTest::keyClicks(dialog->findChild<QLineEdit*>("exportDpi"), "150");
     QVERIFY(previewed());
-    QVERIFY(dialog->findChild<QLabel*>("exportOutcome")->text().startsWith("900 × 600 pixels"));
+    const auto* outcome = dialog->findChild<QLabel*>("exportOutcome");
+    QVERIFY(outcome->text().startsWith("900 × 600 pixels"));
+    QTRY_VERIFY(outcome->height() >= outcome->heightForWidth(outcome->width()));
     if (const std::string folder = environment("PLATEAU_TEST_ARTIFACTS"); !folder.empty())
         dialog->grab().save(ui::qs(folder + "/export-dialog.png"));
 

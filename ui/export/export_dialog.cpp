@@ -130,6 +130,7 @@ QLayout* ExportDialog::makeButtons() {
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     row->addWidget(close);
     add(pushButton("&Save…", "saveFigure", true), [this] { save(); });
+ actions_.back()->setDefault(true);
     return row;
 }
 
