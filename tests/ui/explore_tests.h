@@ -32,6 +32,11 @@ private Q_SLOTS:
     void tellsASpikeFromLuck();
     void measuresImportedRowsWithACommand();
     void neverShowsTheMapBehindTheHeadline();
+
+// pairing_tests.cpp
+void comparesTwoPicksOfTheList();
+void comparesTwoFiles();
+void measuresTwoBuildsFromTheForm();
 };
 inline const bool registeredExploreTests = registerTests<ExploreTests>();
 

@@ -25,7 +25,7 @@ QString findingsText(Driver& user) {
     for (const QLabel* label : user.find<QWidget>("findings").findChildren<QLabel*>())
         if (label->isVisible())
             sentences << label->text();
-    return sentences.join('\n');
+    return sentences.join('\n').replace(QChar::Nbsp, ' ');
 }
 
 /// A benchmark that logs its BM and reports `$time`, which `choice` sets.

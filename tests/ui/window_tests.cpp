@@ -6,6 +6,7 @@
 #include "ui/common/appearance.h"
 #include "ui/common/strings.h"
 #include "ui/dialogs/import_dialog.h"
+#include "ui/export/export_dialog.h"
 #include "ui/panels/fact_table.h"
 #include "ui/plots/samples_view.h"
 
@@ -234,23 +235,34 @@ void UiTests::keepsUsersTextPlain() {
 }
 
 void UiTests::exportsFromTheWindow() {
-    Driver user(scratch("sweeps.db"));
-    user.open(h100File("padded-run2.csv"));
-    user.press(QKeySequence("Ctrl+E"));
-    user.pickFile(scratch("figure"));
-    QTRY_VERIFY(user.text("caption").endsWith("figure.png"));
-    QCOMPARE(QImage(ui::qs(scratch("figure.png").string())).width(), 1600);
+Driver user(scratch("sweeps.db"));
+user.open(h100File("padded-run2.csv"));
+user.press(QKeySequence("Ctrl+E"));
+auto& dialog = user.find<ui::ExportDialog>();
+QTRY_VERIFY(!dialog.preview().isNull());
+dialog.reject();
 
-    user.press(QKeySequence("Ctrl+Shift+E"));
-    user.pickFile(scratch("rows.json"));
-    QTRY_VERIFY(user.text("caption").endsWith("rows.json"));
-    QCOMPARE(importFile(scratch("rows.json")).rows.size(), 320U);
+user.choose("colour", "bands");
+user.press(QKeySequence("Ctrl+Shift+L"));
+QTRY_VERIFY(QApplication::clipboard()->text().contains("--colour bands"));
+user.press(QKeySequence("Ctrl+Shift+C"));
+QTRY_VERIFY(!QApplication::clipboard()->image().isNull());
 
-    user.press(QKeySequence("Ctrl+E"));
-    user.pickFile(scratch("figure.gif"));
-    QTRY_VERIFY(user.banners().lastReport() &&
-                user.banners().lastReport()->text.contains(".png, .svg or .pdf"));
-    QVERIFY(!std::filesystem::exists(scratch("figure.gif")));
+user.pickMenu({"File", "Export", "Report as HTML"});
+user.pickFile(scratch("report.html"));
+user.await("the report", [&] { return std::filesystem::exists(scratch("report.html")); });
+QVERIFY(readFile(scratch("report.html")).find(run2Headline) != std::string::npos);
+QTRY_VERIFY(user.text("caption").contains("report.html"));
+
+user.press(QKeySequence("Ctrl+Shift+E"));
+user.pickFile(scratch("rows.json"));
+QTRY_VERIFY(user.text("caption").endsWith("rows.json"));
+QCOMPARE(importFile(scratch("rows.json")).rows.size(), 320U);
+
+user.press(QKeySequence("Ctrl+Shift+E"));
+user.pickFile(scratch("rows.gif"));
+QTRY_VERIFY(user.banners().lastReport() && user.banners().lastReport()->text.contains(".tsv"));
+QVERIFY(!std::filesystem::exists(scratch("rows.gif")));
 }
 
 void UiTests::fitsASmallScreenInBothPalettes() {

@@ -24,6 +24,16 @@ inline QString plainTip(const QString& text) {
     return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }
 
+/// Core's advice names flags, and the window has choosers for some of them.
+inline QString inWindowWords(QString text) {
+return text.replace(" with --where", " under Others").replace(" with --axes", "").replace(" (--resume)", "").replace(" with --elements", " in the View menu");
+}
+
+/// Keeps a line from breaking between a number and its per cent sign.
+inline QString unbroken(QString text) {
+return text.replace(" %", QChar(QChar::Nbsp) + QString("%"));
+}
+
 /// Buttons and menus take an ampersand for a mnemonic.
 inline QString withoutMnemonic(QString text) {
     return text.replace('&', "&&");

@@ -19,7 +19,9 @@ QString ruleHelp(const Scene& scene) {
     for (const auto& [name, value] : ruleVariables(
              grid.sweep(), grid.group(), row != nullptr ? grid.digest().row(*row).facts() : Facts{}))
         names.push_back(name + " = " + formatExact(value));
-    return qs("A rule sets any of " + oneLine(joinAsList(axisNames(grid.sweep().axes)), 300) + ". " +
+    auto axes = grid.sweep().axes;
+std::erase_if(axes, [](const Axis& axis) { return axis.values.size() < 2 || !axis.values.front().isNumber(); });
+return qs("A rule sets any of " + (axes.empty() ? "the axes" : oneLine(joinAsList(axisNames(axes)), 300)) + ". " +
               (names.empty() ? "This sweep records neither its device's properties nor its shape, so "
                                "expressions can only use numbers."
                              : "Its expressions can use " + oneLine(joinAsList(names), 700) + "."));
@@ -42,7 +44,7 @@ RulesDialog::RulesDialog(SweepModel& model, QWidget* parent)
     text_->setObjectName("rules");
     text_->setTabChangesFocus(true);
     text_->setPlaceholderText(exampleRule(*scene_));
-    text_->setMinimumHeight(7 * em());
+    text_->setFixedHeight(8 * em());
     QStringList lines;
     for (const Rule& rule : model.choices().view.rules)
         lines << qs(ruleLine(rule));
@@ -50,7 +52,7 @@ RulesDialog::RulesDialog(SweepModel& model, QWidget* parent)
     text_->moveCursor(QTextCursor::End);
     outcomes_->setObjectName("outcomes");
     outcomes_->setAlignment(Qt::AlignTop);
-    outcomes_->setMinimumHeight(6 * em());
+    outcomes_->setMinimumHeight(10 * em());
     add(text_, "&One on each line, as NAME: AXIS = EXPRESSION, AXIS = EXPRESSION");
     add(paragraph(ruleHelp(*scene_), QPalette::PlaceholderText));
     add(outcomes_);
@@ -85,7 +87,7 @@ RulesDialog::Checked RulesDialog::checkLines(const Scene& scene, const QString& 
             continue;
         if (check.landing == Landing::unknown)
             complain(numbers[own - checked.rules.begin()], check.problem);
-        else if (checked.outcomes.size() < 6)
+        else if (checked.outcomes.size() < 4)
             checked.outcomes << qs(oneLine(ruleSentence(scene.grid(), check), 400));
     }
     return checked;

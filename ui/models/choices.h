@@ -19,6 +19,15 @@ struct Choices {
     bool operator==(const Choices&) const = default;
 };
 
+inline bool drawsTheMap(FigureKind kind) {
+return kind == FigureKind::overview || kind == FigureKind::heatmap || kind == FigureKind::slices;
+}
+
+/// Whether the figure is about more than the chosen group.
+inline bool spansGroups(FigureKind kind) {
+return kind == FigureKind::shapes || kind == FigureKind::sizes;
+}
+
 /// As `parseRule` reads it.
 inline std::string ruleLine(const Rule& rule) {
     const std::string settings = formatSettings(rule);

@@ -91,7 +91,7 @@ Rival rivalOf(const Draft& draft) {
             revisions.size() == 1 || revisions.size() == 2)
             return {.revisions = std::move(revisions)};
         throw Error("give two git revisions, or one to compare with the files as they are");
-    default: return {};
+    default: return draft.storedRival;
     }
 }
 

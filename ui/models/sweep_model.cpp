@@ -3,6 +3,7 @@
 #include "core/analysis/cell_names.h"
 #include "core/analysis/warnings.h"
 #include "core/store/reader.h"
+#include "ui/common/strings.h"
 #include "ui/models/memory.h"
 
 #include <algorithm>
@@ -181,7 +182,7 @@ void SweepModel::retreat(const QString& message) {
         show(current ? scene_ : nullptr, choices_);
     // That an old view no longer fits is nothing that the user did.
     if (!std::exchange(recalled_, false) || !changed)
-        Q_EMIT failed(message);
+        Q_EMIT failed(inWindowWords(message));
 }
 
 void SweepModel::show(std::shared_ptr<const Scene> scene, const Choices& choices) {
@@ -200,8 +201,7 @@ void SweepModel::show(std::shared_ptr<const Scene> scene, const Choices& choices
 
 std::vector<Warning> SweepModel::warnings() const {
     std::vector<Warning> all = sweepWarnings_;
-    if (scene_)
-        all.insert(all.end(), scene_->analysis().warnings.begin(), scene_->analysis().warnings.end());
+    if (scene_ && !spansGroups(kind())) all.insert(all.end(), scene_->analysis().warnings.begin(), scene_->analysis().warnings.end());
     return all;
 }
 

@@ -36,7 +36,7 @@ public:
     const std::optional<Origin>& origin() const { return origin_; }
     const std::shared_ptr<const Digest>& digest() const { return digest_; }
     const std::shared_ptr<const Scene>& scene() const { return scene_; }
-    /// Those of the sweep, then those of the reading.
+    /// Those of the sweep, then those of the reading where the figure is of one group.
     std::vector<Warning> warnings() const;
 
     const Choices& choices() const { return choices_; }

@@ -1,5 +1,6 @@
 #include "ui/models/workspace.h"
 
+#include "core/compare/comparison.h"
 #include "core/spec/load.h"
 #include "ui/common/strings.h"
 #include "ui/models/memory.h"
@@ -14,9 +15,15 @@ Workspace::Workspace(const std::filesystem::path& database, QObject* parent)
     connect(&library_, &Library::failed, this, &Workspace::failed);
     connect(&model_, &SweepModel::failed, this, &Workspace::failed);
     connect(&insights_, &Insights::failed, this, &Workspace::failed);
-    connect(&model_, &SweepModel::opened, this, &Workspace::listOpenedFile);
+    connect(&model_, &SweepModel::opened, this, [this] {
+listOpenedFile();
+mayPair_ = true;
+pairTwoBuilds();
+});
+connect(&model_, &SweepModel::sceneChanged, this, &Workspace::pairTwoBuilds);
     connect(&model_, &SweepModel::openFailed, this, [this](const Origin& origin, const QString& message) {
         library_.dropUnread(origin);
+stopComparing();
         std::error_code ignored;
         if (!origin.source.isDatabase && std::filesystem::is_regular_file(origin.source.file, ignored))
             Q_EMIT unreadable(origin, message);
@@ -26,7 +33,7 @@ Workspace::Workspace(const std::filesystem::path& database, QObject* parent)
     connect(&runner_, &Runner::stored, this, [this] {
         library_.watch(runner_.origin().source.file);
         if (!model_.origin() || !model_.origin()->isSameSweep(runner_.origin()))
-            model_.open(runner_.origin());
+            show(runner_.origin());
     });
     connect(&runner_, &Runner::ended, this, [this](const QString& problem) {
         library_.refresh();
@@ -44,8 +51,7 @@ Jobs::Failed Workspace::reportFailure() {
     return [this](const QString& message) { Q_EMIT failed(message); };
 }
 
-void Workspace::open(const std::vector<std::string>& sources, const ImportOptions& options) {
-    finding_.start(
+void Workspace::open(const std::vector<std::string>& sources, const ImportOptions& options, Opening opening) { finding_.start(
         [sources, options] {
             std::vector<Origin> origins;
             for (const auto& text : sources) {
@@ -54,18 +60,50 @@ void Workspace::open(const std::vector<std::string>& sources, const ImportOption
             }
             return origins;
         },
-        [this](const std::vector<Origin>& origins) {
-            // Each file goes to the top of the list, so the last is added first.
-            for (const Origin& origin : std::vector(origins.rbegin(), origins.rend())) {
-                if (origin.source.isDatabase)
-                    library_.watch(origin.source.file);
-                else if (!library_.find(origin).isValid())
-                    library_.addFile(origin, {.name = origin.source.file.stem()});
-            }
-            if (!origins.empty())
-                model_.open(origins.front());
-        },
-        reportFailure());
+[this, opening](const std::vector<Origin>& origins) { list(origins, opening); }, reportFailure());
+}
+
+void Workspace::list(const std::vector<Origin>& origins, Opening opening) {
+// Each file goes to the top of the list, so the last is added first.
+for (const Origin& origin : std::vector(origins.rbegin(), origins.rend())) {
+if (origin.source.isDatabase) library_.watch(origin.source.file);
+else if (!library_.find(origin).isValid()) library_.addFile(origin, {.name = origin.source.file.stem()});
+}
+if (origins.empty()) return;
+if (opening == Opening::compareWithShown && model_.origin()) {
+compare(*model_.origin(), origins.front());
+} else if (opening == Opening::compareTwo) {
+compare(origins.front(), origins.back());
+} else {
+show(origins.front());
+if (origins.size() == 2) Q_EMIT openedTwo(origins.front(), origins.back());
+}
+}
+
+void Workspace::show(const Origin& origin) {
+model_.open(origin);
+stopComparing();
+}
+
+void Workspace::compare(const Origin& first, const Origin& second) {
+pair_ = std::array{first, second};
+if (!model_.origin() || !model_.origin()->isSameSweep(pair_->front()) || model_.loading())
+model_.open(pair_->front());
+Q_EMIT pairChanged();
+}
+
+void Workspace::stopComparing() {
+mayPair_ = false;
+if (std::exchange(pair_, std::nullopt)) Q_EMIT pairChanged();
+}
+
+bool Workspace::hasTwoBuilds() const {
+return model_.digest() && hasTwoSides(model_.digest()->sweep());
+}
+
+void Workspace::pairTwoBuilds() {
+if (mayPair_ && !pair_ && !model_.loading() && hasTwoBuilds())
+compare(*model_.origin(), *model_.origin());
 }
 
 void Workspace::showNewestWhenEmpty() {

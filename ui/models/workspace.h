@@ -6,7 +6,6 @@
 #include "ui/models/library.h"
 #include "ui/models/runner.h"
 #include "ui/models/sweep_model.h"
-#include "ui/plots/figure_export.h"
 
 namespace plateau::ui {
 
@@ -24,8 +23,18 @@ public:
     Insights& insights() { return insights_; }
     Runner& runner() { return runner_; }
 
-    /// Lists every SOURCE, and shows the first.
-    void open(const std::vector<std::string>& sources, const ImportOptions& options = {});
+    /// What to do with the sources once they are listed.
+enum class Opening : std::uint8_t { showFirst, compareTwo, compareWithShown };
+void open(const std::vector<std::string>& sources, const ImportOptions& options = {}, Opening opening = Opening::showFirst);
+/// Ends any comparison of two sweeps.
+void show(const Origin& origin);
+
+/// The two that are being compared; the model shows the first. A sweep of two builds is paired with itself.
+const std::optional<std::array<Origin, 2>>& pair() const { return pair_; }
+void compare(const Origin& first, const Origin& second);
+void stopComparing();
+/// Whether the sweep on show measured two builds together.
+bool hasTwoBuilds() const;
     /// From now on, an empty window shows the newest sweep as soon as the database has one.
     void showNewestWhenEmpty();
 
@@ -58,7 +67,7 @@ public:
     std::vector<std::string> strongestAxes() const;
     /// Copies an opened file into the database.
     void store();
-    void exportFigure(const std::filesystem::path& file, const ExportOptions& options);
+    
     void exportRows(const std::filesystem::path& file);
 
 Q_SIGNALS:
@@ -70,11 +79,16 @@ Q_SIGNALS:
     /// A file is there, but could not be read as it stands.
     void unreadable(const plateau::ui::Origin& origin, const QString& message);
     void draftReady(const plateau::ui::Draft& draft);
-    void commandWanted(const plateau::Step& step);
+    void pairChanged();
+/// Two sources were opened together, and the first is on show.
+void openedTwo(const plateau::ui::Origin& first, const plateau::ui::Origin& second);
+void commandWanted(const plateau::Step& step);
 
 private:
     Jobs::Failed reportFailure();
-    void listOpenedFile();
+    void list(const std::vector<Origin>& origins, Opening opening);
+void listOpenedFile();
+void pairTwoBuilds();
     void runExample();
     std::optional<Origin> listedBeside(const Origin& origin) const;
     void write(const std::function<void()>& work, const std::function<void()>& then,
@@ -85,7 +99,10 @@ private:
     SweepModel model_;
     Insights insights_{model_};
     Runner runner_;
-    bool exampleWanted_ = false;
+    std::optional<std::array<Origin, 2>> pair_;
+/// Whether the sweep on show has yet to be opened as a comparison, should it turn out to have two builds.
+bool mayPair_ = false;
+bool exampleWanted_ = false;
     bool triedNewest_ = false;
     Jobs finding_;
     Jobs preparing_;

@@ -5,7 +5,6 @@
 #include "core/analysis/cell_names.h"
 #include "core/formats/export.h"
 #include "core/run/follow_up.h"
-#include "core/support/files.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 
@@ -31,7 +30,7 @@ void Workspace::draftMore() {
                 draft = {.device = request.device,
                          .label = request.label,
                          .database = source.file,
-                         .extends = source.sweep};
+                         .extends = source.sweep, .storedRival = request.against};
                 draft.adopt(request.spec);
                 axes = request.spec.axes;
             } else {
@@ -52,7 +51,7 @@ void Workspace::store() {
         },
         [this](const Stored& stored) {
             library_.refresh();
-            model_.open(Origin::stored(database_, stored.id));
+            show(Origin::stored(database_, stored.id));
             Q_EMIT done(QString(stored.added ? "Stored as sweep #%1" : "It was already stored, as sweep #%1")
                             .arg(stored.id));
         },
@@ -144,6 +143,7 @@ void Workspace::remove(const Origin& which) {
     };
     // It would otherwise be polled while it goes.
     model_.close();
+stopComparing();
     if (!origin.source.isDatabase) {
         library_.dropFile(origin);
         showIfEmpty(next);
@@ -159,16 +159,6 @@ void Workspace::remove(const Origin& which) {
               showIfEmpty(origin);
               Q_EMIT failed(message);
           });
-}
-
-void Workspace::exportFigure(const std::filesystem::path& file, const ExportOptions& options) {
-    try {
-        write([file, bytes = renderFigure(model_.scene(), options,
-                                          figureFormatOf(file))] { writeFile(file, bytes); },
-              [this, file] { Q_EMIT done("Wrote " + qs(file.string())); }, reportFailure());
-    } catch (const std::exception& error) {
-        Q_EMIT failed(qs(error.what()));
-    }
 }
 
 void Workspace::exportRows(const std::filesystem::path& file) {

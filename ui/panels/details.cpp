@@ -24,6 +24,24 @@ namespace {
 
 const char* const copyLabel = "Copy as -D flags";
 
+/// A compiler's message without the file and line in front.
+std::string withoutPlace(const std::string& message) {
+const std::string mark = "error: ";
+const auto found = message.find(mark);
+return found == std::string::npos ? message : message.substr(found + mark.size());
+}
+
+/// A line for each axis that varies or is pinned, but is not on the map.
+std::vector<FactTable::Line> hiddenAxisLines(const Grid& grid, const Configuration& row) {
+std::vector<FactTable::Line> lines;
+for (const Pin& setting : cellSettings(grid, row)) {
+const std::size_t axis = *findAxis(grid.sweep().axes, setting.name);
+if ((std::ranges::count(grid.varyingAxes(), axis) > 0 || std::ranges::count(grid.pins(), setting.name, &Pin::name) > 0) && std::ranges::count(grid.axes(), axis, &GridAxis::source) == 0)
+lines.push_back({qs(oneLine(setting.name)), qs(oneLine(setting.value.text(), 600))});
+}
+return lines;
+}
+
 QString shortCauses(const Grid& grid, const Edge& edge) {
     if (edge.kind == EdgeKind::open)
         return {};
@@ -34,7 +52,7 @@ QString shortCauses(const Grid& grid, const Edge& edge) {
         if (cause.kind != CauseKind::failure)
             labels.push_back(causeLabel(cause));
         else if (const Configuration* failed = grid[cause.outside].configuration)
-            labels.push_back(oneLine(grid.digest().reason(*failed)));
+            labels.push_back(withoutPlace(oneLine(grid.digest().reason(*failed))));
     }
     std::erase(labels, "");
     return causes.empty() ? "cause unknown" : qs(join(labels, ", "));
@@ -149,6 +167,11 @@ void Details::showCell() {
             const Facts& known = grid.digest().row(*row).facts();
             ofRow = rowFacts(known).size();
             log = qs(known.log).trimmed();
+// Many of them would push the measurement out of sight.
+if (auto settings = hiddenAxisLines(grid, *row); settings.size() > 2) {
+facts = std::move(settings);
+if (const auto with = std::ranges::find(all, "with", &LabelledText::label); with != all.end()) all.erase(with);
+}
             if (row->status == Status::ok)
                 samples = grid.samples(*row);
         }

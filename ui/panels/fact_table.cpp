@@ -13,6 +13,19 @@ int linePitch() {
     return em() * 7 / 4;
 }
 
+int causePitch() {
+return em() * 5 / 4;
+}
+
+/// At most two; the second is cut short when it is drawn.
+QStringList causeLines(const QString& cause, int width) {
+const QFontMetrics metrics(scaledFont(0.9));
+if (metrics.horizontalAdvance(cause) < width) return cause.isEmpty() ? QStringList() : QStringList(cause);
+const QString fitting = metrics.elidedText(cause, Qt::ElideRight, width);
+const qsizetype space = fitting.contains(", ") ? fitting.lastIndexOf(", ") + 1 : fitting.lastIndexOf(' ');
+return space <= 0 ? QStringList(cause) : QStringList{cause.left(space), cause.mid(space + 1)};
+}
+
 /// Wraps at words where it can, since a path or a mangled name has none.
 int wrapFlags(const QString& text, const QFontMetrics& metrics, int width) {
     const bool fits = metrics.boundingRect(0, 0, width, 0, Qt::TextWordWrap, text).width() <= width;
@@ -39,7 +52,7 @@ void FactTable::setLines(std::vector<Line> lines) {
 int FactTable::wrappedHeight(const Line& line) const {
     const QFontMetrics metrics = fontMetrics();
     if (line.edge)
-        return line.cause.isEmpty() ? 0 : em() * 5 / 4;
+        return static_cast<int>(causeLines(line.cause, width()).size()) * causePitch();
     if (metrics.horizontalAdvance(line.label + line.text) + em() <= width())
         return 0;
     return metrics.boundingRect(0, 0, width(), 0, wrapFlags(line.text, metrics, width()), line.text)
@@ -101,8 +114,11 @@ void FactTable::paintEvent(QPaintEvent* /*event*/) {
         }
         if (wrapped == 0 || line.edge) {
             drawLabel(painter, rest, Qt::AlignRight, line.text, font(), theme.ink);
-            drawLabel(painter, QRectF(em(), row.bottom() - 3, width() - em(), wrapped), Qt::AlignRight,
-                      line.cause, scaledFont(0.9), theme.muted);
+            QRectF under(0, row.bottom() - 3, width(), causePitch());
+for (const QString& part : causeLines(line.cause, width())) {
+drawLabel(painter, under, Qt::AlignRight, part, scaledFont(0.9), theme.muted);
+under.translate(0, causePitch());
+}
         } else {
             painter.setPen(theme.ink);
             painter.drawText(QRectF(0, row.bottom() - 1, width(), wrapped),

@@ -82,7 +82,7 @@ QWidget* FindingsPage::widgetFor(const Piece& piece) {
         heading->setContentsMargins(0, em() / 2, 0, 0);
         return heading;
     }
-    case Piece::Kind::sentence: return paragraph(piece.text);
+    case Piece::Kind::sentence: return paragraph(unbroken(piece.text));
     case Piece::Kind::aside: return paragraph(piece.text, QPalette::PlaceholderText);
     case Piece::Kind::step:
         return button(

@@ -1,5 +1,6 @@
 #include "ui/panels/headline.h"
 
+#include "core/analysis/cell_names.h"
 #include "core/report/wording.h"
 #include "core/store/edit.h"
 #include "core/support/text.h"
@@ -27,7 +28,7 @@ Headline::Headline(SweepModel& model, QWidget* parent)
     name->setBuddy(group_);
     group_->setToolTip("Rows of different kernels, shapes, devices or builds never share a plot");
     auto* row = new QHBoxLayout(groupRow_);
-    row->setContentsMargins(0, 0, 0, 0);
+    row->setContentsMargins(0, 0, 0, 2);
     row->addWidget(name);
     row->addWidget(group_, 100);
     row->addWidget(groupCount_, 1);
@@ -60,7 +61,9 @@ void Headline::follow() {
     followKinds(scene);
     followGroups(scene);
     const QString note = qs(digest->sweep().aboutText(noteKey));
-    note_->setText("Note: " + note);
+    // The other figures begin with a sentence of their own.
+subline_->setVisible(drawsTheMap(model_.kind()));
+note_->setText("Note: " + note);
     note_->setVisible(!note.isEmpty());
     if (scene == nullptr) {
         const bool running = digest->sweep().state == SweepState::running;
@@ -75,8 +78,9 @@ void Headline::follow() {
     QString text = qs(headline(scene->grid(), scene->reading()));
     if (scene->grid().sweep().state == SweepState::running && scene->reading().best)
         text = "So far: " + text.left(1).toLower() + text.mid(1);
-    headline_->setText(text);
-    subline_->setText(qs(subline(scene->grid(), scene->reading())));
+    if (spansGroups(model_.kind()))
+text = model_.kind() == FigureKind::shapes ? "Which " + qs(cellNoun(scene->grid())) + "s serve every shape" : "Speed against the size of the problem";
+headline_->setText(text); subline_->setText(qs(subline(scene->grid(), scene->reading())));
 }
 
 void Headline::followKinds(const Scene* scene) {

@@ -54,18 +54,22 @@ void StatusLine::offerRows(QAction& toggle) {
             [this](bool shown) { rows_->setText(shown ? "Hide rows" : "Show rows"); });
 }
 
+void StatusLine::setComparisonCaption(std::optional<QString> text) {
+if (std::exchange(comparison_, std::move(text)) != comparison_) follow();
+}
+
 void StatusLine::follow() {
-    rows_->setVisible(model_.scene() != nullptr);
+rows_->setVisible(model_.scene() && !comparison_);
     QStringList assumptions;
     for (const Warning& warning : model_.warnings())
-        if (warning.code == "assumed")
+        if (warning.code == "assumed" && !comparison_)
             assumptions << qs(warning.message);
     assumed_->setText(assumptions.join(' '));
-    review_->setVisible(model_.origin() && !model_.origin()->source.isDatabase);
+    review_->setVisible(!comparison_ && model_.origin() && !model_.origin()->source.isDatabase);
     if (flashing_.isActive())
         return;
     caption_->setForegroundRole(QPalette::PlaceholderText);
-    caption_->setText(model_.loading() ? "Reading…"
+    caption_->setText(comparison_ ? *comparison_ : model_.loading() ? "Reading…"
                       : model_.scene() ? qs(caption(model_.scene()->grid()))
                                        : "");
 }

@@ -18,7 +18,9 @@ public:
 
     /// Shows a confirmation in place of the caption, for a few seconds.
     void flash(const QString& message);
-    /// Gives the action that shows the table of rows a button.
+    /// Stands in for the sweep's own line while a comparison is on show.
+void setComparisonCaption(std::optional<QString> text);
+/// Gives the action that shows the table of rows a button.
     void offerRows(QAction& toggle);
 
 Q_SIGNALS:
@@ -32,7 +34,8 @@ private:
     QLabel* assumed_;
     QPushButton* review_;
     QPushButton* rows_;
-    QTimer flashing_;
+    std::optional<QString> comparison_;
+QTimer flashing_;
 };
 
 } // namespace plateau::ui

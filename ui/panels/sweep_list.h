@@ -8,7 +8,7 @@ class QListView;
 
 namespace plateau::ui {
 
-/// The library as a list. Choosing an entry opens it, and the sweep on show is always the one selected.
+/// The library as a list. Choosing an entry opens it and choosing two compares them, and what is on show is always what is selected.
 class SweepList : public QWidget {
 public:
     explicit SweepList(Workspace& workspace, QWidget* parent = nullptr);
@@ -17,9 +17,12 @@ public:
     void addSweepAction(QAction* action);
 
 private:
-    void markShown();
+    void followSelection();
+QModelIndexList shownEntries() const;
+void markShown();
 
-    Library& library_;
+    Workspace& workspace_;
+Library& library_;
     SweepModel& model_;
     QListView* list_;
     QWidget* hint_;

@@ -166,7 +166,7 @@ void ViewBar::followAxes() {
         for (int entry = 0; entry < effects.size(); ++entry)
             box.setItemData(entry, effects[entry], asideRole);
         setOffered(&box, (entries.size() > 1 || scene == nullptr) && i <= shown &&
-                             model_.kind() != FigureKind::sizes);
+                             model_.kind() != FigureKind::sizes && model_.kind() != FigureKind::blockSize);
         fitToText(box);
     }
 }

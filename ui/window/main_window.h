@@ -5,9 +5,13 @@
 #include <QMainWindow>
 
 class QMenu;
+class QStackedWidget;
 
 namespace plateau::ui {
 
+class Banners;
+class ComparePage;
+class Exporter;
 class Inspector;
 class Stage;
 class StatusLine;
@@ -31,7 +35,10 @@ private:
 
     QWidget* makeSidebar();
     QWidget* makeToolbar();
-    void connectPanels();
+    QWidget* makeComparison();
+void connectPanels();
+
+void showPair();
     void showSweep();
     void restoreLayout();
     void saveLayout() const;
@@ -49,17 +56,23 @@ private:
     QAction* addCommand(QMenu* menu, const QString& text, const char* keys, Condition offered,
                         const std::function<void()>& act);
     Condition whenDrawn() const;
-    void updateCommands();
+    /// It would then be unclear which of them an action on a sweep means.
+bool comparesTwoSweeps() const;
+void updateCommands();
     /// Says so where the table's selection is too large to act on.
     bool fewEnoughRows();
     void copy(const QString& text, const QString& what);
 
-    // In main_window_dialogs.cpp.
+    // In main_window_reports.cpp.
+void connectReports();
+/// Those of the page on show.
+Banners& banners();
+
+// In main_window_dialogs.cpp.
     void newSweep(Draft draft = {});
-    void chooseFiles();
+    void chooseFiles(Workspace::Opening opening = Workspace::Opening::showFirst);
     void previewImport(const Origin& origin);
-    void chooseExport(const QStringList& filters,
-                      const std::function<void(const std::filesystem::path&)>& write);
+void exportRows();
     void editNameAndNote(bool noting);
     void deleteShown();
     void askCommandFor(const Step& step);
@@ -70,7 +83,10 @@ private:
     Stage* stage_;
     Inspector* inspector_;
     StatusLine* status_;
-    QMenu* exportMenu_;
+    ComparePage* comparison_;
+QStackedWidget* pages_;
+Exporter* exporter_;
+QMenu* exportMenu_;
     QWidget* sidebar_;
     QWidget* toolbar_;
     /// Whether the user wants each panel; they are remembered by their object names.

@@ -11,7 +11,7 @@
 #include "ui/dialogs/new_sweep_dialog.h"
 #include "ui/dialogs/small_dialogs.h"
 #include "ui/panels/banners.h"
-#include "ui/window/stage.h"
+#include "ui/models/memory.h"
 
 #include <QFileDialog>
 #include <QRegularExpression>
@@ -33,35 +33,36 @@ void MainWindow::newSweep(Draft draft) {
         draft.database = workspace_.database();
     auto* dialog = transient<NewSweepDialog>(workspace_.runner(), std::move(draft), this);
     connect(dialog, &QDialog::accepted, this, [this, dialog] {
-        stage_->banners().clearReport();
+        banners().clearReport();
         workspace_.start(dialog->request());
     });
     dialog->open();
 }
 
-void MainWindow::chooseFiles() {
-    auto* dialog = transient<QFileDialog>(this, "Open a database or results");
-    dialog->setFileMode(QFileDialog::ExistingFiles);
-    connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& chosen) {
+void MainWindow::chooseFiles(Workspace::Opening opening) {
+const bool comparing = opening == Workspace::Opening::compareWithShown;
+    auto* dialog = transient<QFileDialog>(this, comparing ? "Compare the sweep on show with" : "Open a database or results", recentFiles().value(0).section('/', 0, -2));
+    dialog->setFileMode(comparing ? QFileDialog::ExistingFile : QFileDialog::ExistingFiles);
+    connect(dialog, &QFileDialog::filesSelected, this, [this, opening](const QStringList& chosen) {
         std::vector<std::string> files;
         for (const QString& file : chosen)
             files.push_back(file.toStdString());
-        workspace_.open(files);
+        workspace_.open(files, {}, opening);
     });
     dialog->open();
 }
 
 void MainWindow::previewImport(const Origin& origin) {
     auto* dialog = transient<ImportDialog>(origin, this);
-    connect(dialog, &QDialog::accepted, this, [this, dialog] { model_.open(dialog->origin()); });
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { workspace_.show(dialog->origin()); });
     dialog->open();
 }
 
-void MainWindow::chooseExport(const QStringList& filters,
-                              const std::function<void(const std::filesystem::path&)>& write) {
-    auto* dialog = transient<QFileDialog>(this, "Export");
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilters(filters);
+void MainWindow::exportRows() {
+const QStringList filters{"Tab-separated (*.tsv)", "Comma-separated (*.csv)", "JSON, with every fact (*.json)"};
+auto* dialog = transient<QFileDialog>(this, "Export the rows");
+dialog->setAcceptMode(QFileDialog::AcceptSave);
+dialog->setNameFilters(filters);
     const auto useSuffixOf = [dialog](const QString& filter) {
         dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
     };
@@ -70,9 +71,7 @@ void MainWindow::chooseExport(const QStringList& filters,
     // The ending keeps the suggestion from being the very file that the sweep was read from.
     dialog->selectFile(qs(model_.digest()->sweep().name).replace(QRegularExpression("[^\\w-]+"), "-") +
                        "-plateau");
-    connect(dialog, &QFileDialog::fileSelected, this, [this, write](const QString& file) {
-        if (model_.scene())
-            write(toPath(file));
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) { if (model_.digest()) workspace_.exportRows(toPath(file));
     });
     dialog->open();
 }

@@ -5,7 +5,9 @@
 #include "core/report/copy_text.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
+#include "ui/compare/compare_page.h"
 #include "ui/dialogs/small_dialogs.h"
+#include "ui/export/exporter.h"
 #include "ui/models/memory.h"
 #include "ui/panels/details.h"
 #include "ui/panels/inspector.h"
@@ -38,7 +40,11 @@ QAction* MainWindow::addCommand(QMenu* menu, const QString& text, const char* ke
 }
 
 MainWindow::Condition MainWindow::whenDrawn() const {
-    return [this] { return model_.scene() != nullptr; };
+    return [this] { return model_.scene() && !workspace_.pair(); };
+}
+
+bool MainWindow::comparesTwoSweeps() const {
+return workspace_.pair() && !workspace_.hasTwoBuilds();
 }
 
 void MainWindow::updateCommands() {
@@ -64,16 +70,15 @@ void MainWindow::fillRecentFiles(QMenu& menu) {
 }
 
 void MainWindow::addFileMenu() {
-    const auto fromFile = [this] { return model_.origin() && !workspace_.isStored() && !model_.loading(); };
+    const auto fromFile = [this] { return model_.origin() && !workspace_.isStored() && !model_.loading() && !comparesTwoSweeps(); };
     QMenu* menu = menuBar()->addMenu("&File");
     addCommand(menu, "&Open…", "Ctrl+O", {}, [this] { chooseFiles(); });
     QMenu* recent = menu->addMenu("Open &recent");
     recent->setObjectName("recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentFiles(*recent); });
-    menu->addSeparator();
-    addCommand(
-        menu, "Re&load", "F5", [this] { return model_.origin().has_value(); },
-        [this] { model_.open(*model_.origin()); });
+    list_->addSweepAction(addCommand(menu, "Compare &with a file…", "Ctrl+Shift+O", [this] { return model_.origin().has_value(); }, [this] { chooseFiles(Workspace::Opening::compareWithShown); }));
+menu->addSeparator(); addCommand( menu, "Re&load", "F5", [this] { return model_.origin().has_value(); },
+        [this] { model_.open(*model_.origin()); if (workspace_.pair()) showPair(); });
     addCommand(menu, "Review &import…", "Ctrl+I", fromFile, [this] { previewImport(*model_.origin()); });
     list_->addSweepAction(
         addCommand(menu, "&Store in the database", "Ctrl+S", fromFile, [this] { workspace_.store(); }));
@@ -87,21 +92,23 @@ void MainWindow::addFileMenu() {
 }
 
 void MainWindow::addExportCommands() {
-    addCommand(exportMenu_, "&Figure…", "Ctrl+E", whenDrawn(), [this] {
-        chooseExport(
-            {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"},
-            [this](const auto& file) { workspace_.exportFigure(file, stage_->figure().exportOptions()); });
-    });
-    addCommand(exportMenu_, "&Rows…", "Ctrl+Shift+E", whenDrawn(), [this] {
-        chooseExport({"Tab-separated (*.tsv)", "Comma-separated (*.csv)", "JSON, with every fact (*.json)"},
-                     [this](const auto& file) { workspace_.exportRows(file); });
-    });
-    addCommand(exportMenu_, "Figure to the &clipboard", "Ctrl+Shift+C", whenDrawn(), [this] {
-        const std::string png =
-            renderFigure(model_.scene(), stage_->figure().exportOptions(), FigureFormat::png);
-        QApplication::clipboard()->setImage(QImage::fromData(QByteArray::fromStdString(png)));
-        status_->flash("Copied the figure");
-    });
+// The scene is the last sweep's until a new one has been read.
+const auto ready = [this] { return workspace_.pair() ? comparison_->comparison() != nullptr : model_.scene() && !model_.loading(); };
+const auto subject = [this] {
+return workspace_.pair() ? comparison_->subject() : sweepSubject(model_.scene(), stage_->figure().exportOptions(), *model_.origin());
+};
+addCommand(exportMenu_, "&Figure…", "Ctrl+E", ready, [this, subject] { exporter_->openFigureDialog(subject()); });
+addCommand(exportMenu_, "&Copy the figure", "Ctrl+Shift+C", ready, [this, subject] { exporter_->copyFigure(subject()); });
+addCommand(exportMenu_, "Copy the p&lot command", "Ctrl+Shift+L", ready, [this, subject] { exporter_->copyCommand(subject()); });
+exportMenu_->addSeparator();
+const auto addReport = [&](const QString& text, const char* keys, doc::Format format) {
+addCommand(exportMenu_, text, keys, ready, [this, subject, format] { exporter_->chooseReport(subject(), format); });
+};
+addReport("Report as &HTML…", "Ctrl+Shift+H", doc::Format::html);
+addReport("Report as &Markdown…", "", doc::Format::markdown);
+addReport("Report as &PDF…", "Ctrl+P", doc::Format::pdf);
+exportMenu_->addSeparator();
+addCommand(exportMenu_, "&Rows…", "Ctrl+Shift+E", [this] { return model_.digest() && (!workspace_.pair() || workspace_.hasTwoBuilds()); }, [this] { exportRows(); });
 }
 
 bool MainWindow::fewEnoughRows() {
@@ -114,7 +121,7 @@ bool MainWindow::fewEnoughRows() {
 
 void MainWindow::addEditMenu() {
     RowTable* table = &stage_->table();
-    const auto hasPlateau = [this] { return model_.scene() && !model_.scene()->reading().plateaus.empty(); };
+    const auto hasPlateau = [this] { return whenDrawn()() && !model_.scene()->reading().plateaus.empty(); };
     QMenu* menu = menuBar()->addMenu("&Edit");
     QAction* flags = addCommand(menu, "&Copy the cell as -D flags", "Ctrl+C", whenDrawn(),
                                 [this] { status_->flash("Copied " + inspector_->details().copyFlags()); });
@@ -126,7 +133,7 @@ void MainWindow::addEditMenu() {
              "the plateau as Triton configs");
     });
     QAction* rows = addCommand(
-        menu, "Copy the &selected rows", "Ctrl+Alt+C", [table] { return table->chosenCount() > 0; },
+        menu, "Copy the &selected rows", "Ctrl+Alt+C", [this, table] { return !workspace_.pair() && table->chosenCount() > 0; },
         [this, table] {
             if (fewEnoughRows())
                 copy(table->chosenText(), qs(formatCount(table->chosenCount(), "row")));
@@ -135,7 +142,7 @@ void MainWindow::addEditMenu() {
     stage_->figure().addActions(menu->actions().mid(0, 3));
     stage_->figure().setContextMenuPolicy(Qt::ActionsContextMenu);
     menu->addSeparator();
-    const auto stored = [this] { return workspace_.isStored() && !model_.loading(); };
+    const auto stored = [this] { return workspace_.isStored() && !model_.loading() && !comparesTwoSweeps(); };
     list_->addSweepAction(
         addCommand(menu, "Re&name the sweep…", "F2", stored, [this] { editNameAndNote(false); }));
     list_->addSweepAction(
@@ -154,7 +161,7 @@ void MainWindow::addSweepMenu() {
         menu, "&Stop", "Ctrl+.", [runner] { return runner->running(); }, [runner] { runner->stop(); });
     const auto idle = [this, runner] {
         return !runner->running() && model_.digest() &&
-               model_.digest()->sweep().state != SweepState::running && !model_.loading();
+               model_.digest()->sweep().state != SweepState::running && !model_.loading() && !comparesTwoSweeps();
     };
     addCommand(
         menu, "&Resume", "Ctrl+R",
@@ -173,12 +180,12 @@ void MainWindow::addSweepMenu() {
             return std::ranges::find(insights->steps(), static_cast<StepKind>(kind), &Step::kind);
         };
         addCommand(
-            menu, labels.at(kind), "", [=] { return idle() && step() != insights->steps().end(); },
+            menu, labels.at(kind), "", [this, idle, step, insights] { return idle() && !workspace_.pair() && step() != insights->steps().end(); },
             [this, step] { workspace_.follow(*step()); });
     }
     QAction* chosen = addCommand(
         menu, "&Measure the selection again", "Ctrl+Shift+M",
-        [this, idle] { return idle() && model_.selectedRow() != nullptr; },
+        [this, idle] { return idle() && !workspace_.pair() && model_.selectedRow() != nullptr; },
         [this] {
             if (fewEnoughRows())
                 workspace_.measureAgain(stage_->table().chosenSettings());

@@ -40,7 +40,7 @@ void MainWindow::addViewMenu() {
         const auto kind = static_cast<FigureKind>(i);
         QAction* action = addCommand(
             menu, qs(figureKindTitle(kind)), qPrintable(QString("Ctrl+%1").arg(i + 1)),
-            [this, kind] { return model_.scene() && supports(*model_.scene(), kind); },
+            [this, kind] { return whenDrawn()() && supports(*model_.scene(), kind); },
             [this, kind] { model_.setKind(kind); });
         kinds->addAction(action)->setCheckable(true);
     }
@@ -48,7 +48,15 @@ void MainWindow::addViewMenu() {
             [this, kinds] { kinds->actions().at(static_cast<int>(model_.kind()))->setChecked(true); });
     menu->addSeparator();
 
-    FigureView* figure = &stage_->figure();
+    QAction* paired = addCommand(menu, "&Comparison", "Ctrl+K", [this] { return workspace_.pair() || workspace_.hasTwoBuilds(); }, [this] {
+if (workspace_.pair()) workspace_.stopComparing();
+else workspace_.compare(*model_.origin(), *model_.origin());
+});
+paired->setCheckable(true);
+connect(&workspace_, &Workspace::pairChanged, paired, [this, paired] { paired->setChecked(workspace_.pair().has_value()); });
+menu->addSeparator();
+
+FigureView* figure = &stage_->figure();
     addCommand(menu, "Zoom &in", "Ctrl++; Ctrl+=", whenDrawn(), [figure] { figure->zoomBy(1.5); });
     addCommand(menu, "Zoom &out", "Ctrl+-", whenDrawn(), [figure] { figure->zoomBy(1 / 1.5); });
     addCommand(menu, "Whole &grid", "Ctrl+0", whenDrawn(), [figure] { figure->resetZoom(); });
@@ -69,7 +77,7 @@ void MainWindow::addViewMenu() {
     commands_.emplace_back(sizes->menuAction(), whenDrawn());
     connect(sizes, &QMenu::aboutToShow, this, [this, sizes] { fillSizeAxes(*sizes, model_); });
     addCommand(
-        menu, "&Reset the view", "Ctrl+Backspace", [this] { return model_.digest() != nullptr; },
+        menu, "&Reset the view", "Ctrl+Backspace", [this] { return model_.digest() && !workspace_.pair(); },
         [this, figure] {
             figure->resetZoom();
             model_.resetView();

@@ -29,14 +29,13 @@ std::vector<Notice> noticesOf(Workspace& workspace) {
     const bool idle = !workspace.runner().running();
     std::vector<const Step*> steps;
     for (const Step& step : workspace.insights().steps())
-        if (idle)
-            steps.push_back(&step);
+        if (idle && !spansGroups(workspace.model().kind())) steps.push_back(&step);
     std::vector<Notice> notices;
     for (const Warning& warning : workspace.model().warnings()) {
         // The progress bar says the one, and the status line the other.
         if (warning.code == "running" || warning.code == "assumed")
             continue;
-        Notice notice{.text = qs(warning.message)};
+        Notice notice{.text = inWindowWords(qs(warning.message))};
         if (warning.code == "sawtooth" || warning.code == "peak" || warning.code == "luck")
             notice.level = Notice::Level::note;
         const auto step =

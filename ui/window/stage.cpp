@@ -15,7 +15,7 @@
 namespace plateau::ui {
 
 Stage::Stage(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), workspace_(workspace), model_(workspace.model()), welcome_(new Welcome),
+    : QWidget(parent),  model_(workspace.model()), welcome_(new Welcome),
       headline_(new Headline(model_)), banners_(new Banners), figure_(new FigureView),
       table_(new RowTable(model_)), split_(splitter("rowSplit", Qt::Vertical, {figure_, table_}, figure_)),
       pages_(new QStackedWidget) {
@@ -42,27 +42,8 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     connect(&model_, &SweepModel::selectionChanged, this,
             [this] { figure_->present(model_.scene(), model_.selected()); });
     connect(figure_, &FigureView::cellChosen, this, [this](std::size_t cell) { model_.select(cell); });
-    connectReports();
+    
     showSweep();
-}
-
-void Stage::connectReports() {
-    connect(&model_, &SweepModel::loadingChanged, this, [this] {
-        // An old error is not about the sweep that is now opening. A note on a running one still is.
-        if (model_.loading() && !workspace_.runner().running())
-            banners_->clearReport();
-    });
-    connect(&workspace_.runner(), &Runner::ended, this, [this] {
-        // A note on how the sweep began has had its time, and the plots need the room.
-        if (banners_->lastReport() && banners_->lastReport()->level == Notice::Level::note)
-            banners_->clearReport();
-    });
-    connect(&workspace_, &Workspace::failed, this, [this](const QString& message) {
-        banners_->report({Notice::Level::error, message});
-    });
-    connect(&workspace_, &Workspace::noted, this, [this](const QString& message) {
-        banners_->report({Notice::Level::note, message});
-    });
 }
 
 void Stage::showSweep() {

@@ -26,9 +26,9 @@ public:
 
 private:
     void showSweep();
-    void connectReports();
+    
 
-    Workspace& workspace_;
+    
     SweepModel& model_;
     Welcome* welcome_;
     QWidget* headline_;
