@@ -69,7 +69,9 @@ flags.text("--metric", "NAME", options.metric, "The column of a file that holds 
         workspace.showNewestWhenEmpty();
     QTimer watch;
     closeOnSignals(watch);
-    return QApplication::exec();
+    const int status = QApplication::exec();
+window.close();
+return status;
 }
 
 } // namespace plateau::gui
