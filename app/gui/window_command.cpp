@@ -36,19 +36,20 @@ int windowCommand(const std::vector<std::string>& arguments) {
     std::string database;
     std::string spec;
     bool comparing = false;
-ImportOptions options;
+    ImportOptions options;
     flags.texts("SOURCE", "", sources, "DATABASE, DATABASE#ID, DATABASE#ID:BUILD, or a file of results");
     flags.text("--db", "FILE", database, "The database to list, and to store new sweeps in");
     flags.text("--run", "SPEC", spec,
                "Start this spec or built-in at once; auto picks the GEMM for this machine");
     flags.toggle("--compare", comparing, "Show the second SOURCE against the first");
-flags.text("--metric", "NAME", options.metric, "The column of a file that holds the measurement");
+    flags.text("--metric", "NAME", options.metric, "The column of a file that holds the measurement");
     addImportFlags(flags, options);
     if (!flags.parse(arguments))
         return exitDone;
 
-    if (comparing && sources.size() != 2) throw Error("--compare needs two sources, not {}", sources.size());
-// A slip in what was typed is best told in the terminal where it was typed.
+    if (comparing && sources.size() != 2)
+        throw Error("--compare needs two sources, not {}", sources.size());
+    // A slip in what was typed is best told in the terminal where it was typed.
     for (const auto& source : sources)
         if (std::error_code ignored; !std::filesystem::exists(parseSource(source).file, ignored))
             throw Error("{}: there is no such file", source);
@@ -62,7 +63,8 @@ flags.text("--metric", "NAME", options.metric, "The column of a file that holds 
     ui::MainWindow window(workspace);
     window.show();
     if (!sources.empty())
-        workspace.open(sources, options, comparing ? ui::Workspace::Opening::compareTwo : ui::Workspace::Opening::showFirst);
+        workspace.open(sources, options,
+                       comparing ? ui::Workspace::Opening::compareTwo : ui::Workspace::Opening::showFirst);
     if (!spec.empty())
         workspace.run(spec);
     if (sources.empty() && spec.empty())
@@ -70,8 +72,8 @@ flags.text("--metric", "NAME", options.metric, "The column of a file that holds 
     QTimer watch;
     closeOnSignals(watch);
     const int status = QApplication::exec();
-window.close();
-return status;
+    window.close();
+    return status;
 }
 
 } // namespace plateau::gui

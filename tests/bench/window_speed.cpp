@@ -254,11 +254,13 @@ void measureWindow(TimedApplication& application, int splits) {
 int main(int argc, char** argv) {
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    // The offscreen platform warns of each size hint that it cannot pass on.
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
     plateau::bench::TimedApplication application(argc, argv);
     try {
         plateau::bench::measureWindow(application, argc > 1 ? std::max(2, QByteArray(argv[1]).toInt()) : 16);
     } catch (const std::exception& error) {
-        qWarning("%s", error.what());
+        qCritical("%s", error.what());
         return 1;
     }
     return 0;

@@ -26,17 +26,17 @@ private Q_SLOTS:
     // insight_tests.cpp
     void explainsEdgesAndFindings();
     void ranksAndPinsAxes();
-    void offersAxesWhereNoGridFits();
+    void retreatsFromTooManyCells();
     void switchesFiguresMetricsAndColours();
     void checksTheUsersRules();
     void tellsASpikeFromLuck();
     void measuresImportedRowsWithACommand();
     void neverShowsTheMapBehindTheHeadline();
 
-// pairing_tests.cpp
-void comparesTwoPicksOfTheList();
-void comparesTwoFiles();
-void measuresTwoBuildsFromTheForm();
+    // pairing_tests.cpp
+    void comparesTwoPicksOfTheList();
+    void comparesTwoFiles();
+    void measuresTwoBuildsFromTheForm();
 };
 inline const bool registeredExploreTests = registerTests<ExploreTests>();
 

@@ -81,7 +81,7 @@ void ExploreTests::ranksAndPinsAxes() {
     QTRY_COMPARE(user.fact("median"), "770.0 ms");
 }
 
-void ExploreTests::offersAxesWhereNoGridFits() {
+void ExploreTests::retreatsFromTooManyCells() {
     Sweep sweep{.name = "wide",
                 .axes = {countingAxis("a", 1, 1500), countingAxis("b", 1, 1500), countingAxis("c", 1, 2)},
                 .groups = {{}}};

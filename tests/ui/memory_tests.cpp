@@ -163,7 +163,8 @@ void ExploreTests::givesEveryActionItsOwnKeys() {
         return keys.isEmpty() || (!taken.contains(keys) && taken.insert(keys) != taken.end());
     };
     for (const QLabel* label : user.window.findChildren<QLabel*>())
-        QVERIFY2(label->buddy() == nullptr || !label->isVisible() || claim(QKeySequence::mnemonic(label->text()).toString()),
+        QVERIFY2(label->buddy() == nullptr || !label->isVisible() ||
+                     claim(QKeySequence::mnemonic(label->text()).toString()),
                  qUtf8Printable(label->text()));
     QList<QPair<QString, QAction*>> actions;
     for (QAction* top : user.window.menuBar()->actions())

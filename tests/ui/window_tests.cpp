@@ -235,34 +235,34 @@ void UiTests::keepsUsersTextPlain() {
 }
 
 void UiTests::exportsFromTheWindow() {
-Driver user(scratch("sweeps.db"));
-user.open(h100File("padded-run2.csv"));
-user.press(QKeySequence("Ctrl+E"));
-auto& dialog = user.find<ui::ExportDialog>();
-QTRY_VERIFY(!dialog.preview().isNull());
-dialog.reject();
+    Driver user(scratch("sweeps.db"));
+    user.open(h100File("padded-run2.csv"));
+    user.press(QKeySequence("Ctrl+E"));
+    auto& dialog = user.find<ui::ExportDialog>();
+    QTRY_VERIFY(!dialog.preview().isNull());
+    dialog.reject();
 
-user.choose("colour", "bands");
-user.press(QKeySequence("Ctrl+Shift+L"));
-QTRY_VERIFY(QApplication::clipboard()->text().contains("--colour bands"));
-user.press(QKeySequence("Ctrl+Shift+C"));
-QTRY_VERIFY(!QApplication::clipboard()->image().isNull());
+    user.choose("colour", "bands");
+    user.press(QKeySequence("Ctrl+Shift+L"));
+    QTRY_VERIFY(QApplication::clipboard()->text().contains("--colour bands"));
+    user.press(QKeySequence("Ctrl+Shift+C"));
+    QTRY_VERIFY(!QApplication::clipboard()->image().isNull());
 
-user.pickMenu({"File", "Export", "Report as HTML"});
-user.pickFile(scratch("report.html"));
-user.await("the report", [&] { return std::filesystem::exists(scratch("report.html")); });
-QVERIFY(readFile(scratch("report.html")).find(run2Headline) != std::string::npos);
-QTRY_VERIFY(user.text("caption").contains("report.html"));
+    user.pickMenu({"File", "Export", "Report as HTML"});
+    user.pickFile(scratch("report.html"));
+    user.await("the report", [&] { return std::filesystem::exists(scratch("report.html")); });
+    QVERIFY(readFile(scratch("report.html")).find(run2Headline) != std::string::npos);
+    QTRY_VERIFY(user.text("caption").contains("report.html"));
 
-user.press(QKeySequence("Ctrl+Shift+E"));
-user.pickFile(scratch("rows.json"));
-QTRY_VERIFY(user.text("caption").endsWith("rows.json"));
-QCOMPARE(importFile(scratch("rows.json")).rows.size(), 320U);
+    user.press(QKeySequence("Ctrl+Shift+E"));
+    user.pickFile(scratch("rows.json"));
+    QTRY_VERIFY(user.text("caption").endsWith("rows.json"));
+    QCOMPARE(importFile(scratch("rows.json")).rows.size(), 320U);
 
-user.press(QKeySequence("Ctrl+Shift+E"));
-user.pickFile(scratch("rows.gif"));
-QTRY_VERIFY(user.banners().lastReport() && user.banners().lastReport()->text.contains(".tsv"));
-QVERIFY(!std::filesystem::exists(scratch("rows.gif")));
+    user.press(QKeySequence("Ctrl+Shift+E"));
+    user.pickFile(scratch("rows.gif"));
+    QTRY_VERIFY(user.banners().lastReport() && user.banners().lastReport()->text.contains(".tsv"));
+    QVERIFY(!std::filesystem::exists(scratch("rows.gif")));
 }
 
 void UiTests::fitsASmallScreenInBothPalettes() {

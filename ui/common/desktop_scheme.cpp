@@ -23,8 +23,8 @@ DesktopScheme::DesktopScheme() {
         QDBusMessage::createMethodCall("org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop",
                                        "org.freedesktop.portal.Settings", "Read");
     // The slot's parameters are looked up by name.
-qRegisterMetaType<QDBusVariant>();
-bus.connect({}, question.path(), question.interface(), "SettingChanged", this,
+    qRegisterMetaType<QDBusVariant>();
+    bus.connect({}, question.path(), question.interface(), "SettingChanged", this,
                 SLOT(settingChanged(QString, QString, QDBusVariant)));
     question << QString(portalGroup) << QString(portalKey);
     auto* watcher = new QDBusPendingCallWatcher(bus.asyncCall(question), this);

@@ -135,9 +135,11 @@ public:
                            const QWidget* widget) const override {
         QSize size = QProxyStyle::sizeFromContents(type, option, contents, widget);
         // Room for the sort indicator is kept in every column, and it needs less than Fusion gives it.
-if (const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option); header != nullptr && type == CT_HeaderSection)
-return {header->fontMetrics.horizontalAdvance(header->text) + em() * 5 / 2, 2 * em()};
-if (type == CT_PushButton) size.setWidth(contents.width() + 2 * em());
+        if (const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option);
+            header != nullptr && type == CT_HeaderSection)
+            return {header->fontMetrics.horizontalAdvance(header->text) + em() * 5 / 2, 2 * em()};
+        if (type == CT_PushButton)
+            size.setWidth(contents.width() + 2 * em());
         if (type == CT_TabBarTab || type == CT_PushButton || type == CT_ComboBox || type == CT_LineEdit)
             size.setHeight(std::max(size.height(), em() * 9 / 4));
         return size;
@@ -147,17 +149,19 @@ if (type == CT_PushButton) size.setWidth(contents.width() + 2 * em());
                          const QWidget* widget) const override {
         const QRect rect = QProxyStyle::subElementRect(element, option, widget);
         if (element == SE_HeaderLabel) {
-const int arrow = qstyleoption_cast<const QStyleOptionHeader*>(option)->sortIndicator != QStyleOptionHeader::None ? em() : 0;
-return option->rect.adjusted(em() / 2 + 1, 0, -em() / 2 - 1 - arrow, 0);
-}
-if (element == SE_HeaderArrow)
-return {option->rect.right() - em() * 5 / 4, option->rect.center().y() - em() / 2, em(), em()};
-return element == SE_LineEditContents && hasFrame(option) ? rect.adjusted(3, 0, -3, 0) : rect;
+            const int arrow = qstyleoption_cast<const QStyleOptionHeader*>(option)->sortIndicator !=
+                                      QStyleOptionHeader::None
+                                  ? em()
+                                  : 0;
+            return option->rect.adjusted(em() / 2 + 1, 0, -em() / 2 - 1 - arrow, 0);
+        }
+        if (element == SE_HeaderArrow)
+            return {option->rect.right() - em() * 5 / 4, option->rect.center().y() - em() / 2, em(), em()};
+        return element == SE_LineEditContents && hasFrame(option) ? rect.adjusted(3, 0, -3, 0) : rect;
     }
 
     int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
-        const bool inTable =
-            widget != nullptr && widget->inherits("QTableView");
+        const bool inTable = widget != nullptr && widget->inherits("QTableView");
         if (inTable && metric == PM_FocusFrameHMargin)
             return em() / 2;
         return metric == PM_ScrollBarExtent ? 10 : QProxyStyle::pixelMetric(metric, option, widget);

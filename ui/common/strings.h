@@ -26,12 +26,15 @@ inline QString plainTip(const QString& text) {
 
 /// Core's advice names flags, and the window has choosers for some of them.
 inline QString inWindowWords(QString text) {
-return text.replace(" with --where", " under Others").replace(" with --axes", "").replace(" (--resume)", "").replace(" with --elements", " in the View menu");
+    return text.replace(" with --where", " under Others")
+        .replace(" with --axes", "")
+        .replace(" (--resume)", "")
+        .replace(" with --elements", " in the View menu");
 }
 
 /// Keeps a line from breaking between a number and its per cent sign.
 inline QString unbroken(QString text) {
-return text.replace(" %", QChar(QChar::Nbsp) + QString("%"));
+    return text.replace(" %", QChar(QChar::Nbsp) + QString("%"));
 }
 
 /// Buttons and menus take an ampersand for a mnemonic.

@@ -2,6 +2,7 @@
 
 #include "core/report/findings.h"
 #include "core/support/error.h"
+#include "core/support/numbers.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"
@@ -20,8 +21,10 @@ QString ruleHelp(const Scene& scene) {
              grid.sweep(), grid.group(), row != nullptr ? grid.digest().row(*row).facts() : Facts{}))
         names.push_back(name + " = " + formatExact(value));
     auto axes = grid.sweep().axes;
-std::erase_if(axes, [](const Axis& axis) { return axis.values.size() < 2 || !axis.values.front().isNumber(); });
-return qs("A rule sets any of " + (axes.empty() ? "the axes" : oneLine(joinAsList(axisNames(axes)), 300)) + ". " +
+    std::erase_if(axes,
+                  [](const Axis& axis) { return axis.values.size() < 2 || !axis.values.front().isNumber(); });
+    return qs("A rule sets any of " +
+              (axes.empty() ? "the axes" : oneLine(joinAsList(axisNames(axes)), 300)) + ". " +
               (names.empty() ? "This sweep records neither its device's properties nor its shape, so "
                                "expressions can only use numbers."
                              : "Its expressions can use " + oneLine(joinAsList(names), 700) + "."));

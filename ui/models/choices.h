@@ -20,12 +20,12 @@ struct Choices {
 };
 
 inline bool drawsTheMap(FigureKind kind) {
-return kind == FigureKind::overview || kind == FigureKind::heatmap || kind == FigureKind::slices;
+    return kind == FigureKind::overview || kind == FigureKind::heatmap || kind == FigureKind::slices;
 }
 
 /// Whether the figure is about more than the chosen group.
 inline bool spansGroups(FigureKind kind) {
-return kind == FigureKind::shapes || kind == FigureKind::sizes;
+    return kind == FigureKind::shapes || kind == FigureKind::sizes;
 }
 
 /// As `parseRule` reads it.

@@ -31,8 +31,8 @@ struct Draft {
     std::filesystem::path database;
     /// The stored sweep that gains the new cells; zero for a sweep of its own.
     std::int64_t extends = 0;
-/// The second build of that sweep, if it has one.
-Rival storedRival;
+    /// The second build of that sweep, if it has one.
+    Rival storedRival;
 
     /// Takes the spec's own axes, shapes and cache.
     void adopt(Spec from);

@@ -18,6 +18,13 @@ public:
     void setWatched(bool watched);
     bool busy() const { return jobs_.busy() || soon_.isActive(); }
 
+    struct EdgeNote {
+        /// In a few words each, or "cause unknown".
+        QString causes;
+        QString sentence;
+    };
+    /// Blank until an edge of that name and kind has been explained.
+    EdgeNote noteOn(const Grid& grid, const Edge& edge) const;
     /// None while the sweep runs.
     const std::vector<Step>& steps() const { return known_.steps; }
     const std::vector<Finding>& findings() const { return known_.findings; }
@@ -33,6 +40,7 @@ private:
         std::vector<Step> steps;
         std::vector<AxisEffect> ranking;
         std::vector<Finding> findings;
+        std::map<std::pair<std::string, EdgeKind>, EdgeNote> edges;
     };
 
     void follow();

@@ -201,7 +201,8 @@ void SweepModel::show(std::shared_ptr<const Scene> scene, const Choices& choices
 
 std::vector<Warning> SweepModel::warnings() const {
     std::vector<Warning> all = sweepWarnings_;
-    if (scene_ && !spansGroups(kind())) all.insert(all.end(), scene_->analysis().warnings.begin(), scene_->analysis().warnings.end());
+    if (scene_ && !spansGroups(kind()))
+        all.insert(all.end(), scene_->analysis().warnings.begin(), scene_->analysis().warnings.end());
     return all;
 }
 

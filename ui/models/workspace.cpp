@@ -16,14 +16,14 @@ Workspace::Workspace(const std::filesystem::path& database, QObject* parent)
     connect(&model_, &SweepModel::failed, this, &Workspace::failed);
     connect(&insights_, &Insights::failed, this, &Workspace::failed);
     connect(&model_, &SweepModel::opened, this, [this] {
-listOpenedFile();
-mayPair_ = true;
-pairTwoBuilds();
-});
-connect(&model_, &SweepModel::sceneChanged, this, &Workspace::pairTwoBuilds);
+        listOpenedFile();
+        mayPair_ = true;
+        pairTwoBuilds();
+    });
+    connect(&model_, &SweepModel::sceneChanged, this, &Workspace::pairTwoBuilds);
     connect(&model_, &SweepModel::openFailed, this, [this](const Origin& origin, const QString& message) {
         library_.dropUnread(origin);
-stopComparing();
+        stopComparing();
         std::error_code ignored;
         if (!origin.source.isDatabase && std::filesystem::is_regular_file(origin.source.file, ignored))
             Q_EMIT unreadable(origin, message);
@@ -51,7 +51,8 @@ Jobs::Failed Workspace::reportFailure() {
     return [this](const QString& message) { Q_EMIT failed(message); };
 }
 
-void Workspace::open(const std::vector<std::string>& sources, const ImportOptions& options, Opening opening) { finding_.start(
+void Workspace::open(const std::vector<std::string>& sources, const ImportOptions& options, Opening opening) {
+    finding_.start(
         [sources, options] {
             std::vector<Origin> origins;
             for (const auto& text : sources) {
@@ -60,50 +61,55 @@ void Workspace::open(const std::vector<std::string>& sources, const ImportOption
             }
             return origins;
         },
-[this, opening](const std::vector<Origin>& origins) { list(origins, opening); }, reportFailure());
+        [this, opening](const std::vector<Origin>& origins) { list(origins, opening); }, reportFailure());
 }
 
 void Workspace::list(const std::vector<Origin>& origins, Opening opening) {
-// Each file goes to the top of the list, so the last is added first.
-for (const Origin& origin : std::vector(origins.rbegin(), origins.rend())) {
-if (origin.source.isDatabase) library_.watch(origin.source.file);
-else if (!library_.find(origin).isValid()) library_.addFile(origin, {.name = origin.source.file.stem()});
-}
-if (origins.empty()) return;
-if (opening == Opening::compareWithShown && model_.origin()) {
-compare(*model_.origin(), origins.front());
-} else if (opening == Opening::compareTwo) {
-compare(origins.front(), origins.back());
-} else {
-show(origins.front());
-if (origins.size() == 2) Q_EMIT openedTwo(origins.front(), origins.back());
-}
+    // Each file goes to the top of the list, so the last is added first.
+    for (const Origin& origin : std::vector(origins.rbegin(), origins.rend())) {
+        if (origin.source.isDatabase)
+            library_.watch(origin.source.file);
+        else if (!library_.find(origin).isValid())
+            library_.addFile(origin, {.name = origin.source.file.stem()});
+    }
+    if (origins.empty())
+        return;
+    if (opening == Opening::compareWithShown && model_.origin()) {
+        compare(*model_.origin(), origins.front());
+    } else if (opening == Opening::compareTwo) {
+        compare(origins.front(), origins.back());
+    } else {
+        show(origins.front());
+        if (origins.size() == 2)
+            Q_EMIT openedTwo(origins.front(), origins.back());
+    }
 }
 
 void Workspace::show(const Origin& origin) {
-model_.open(origin);
-stopComparing();
+    model_.open(origin);
+    stopComparing();
 }
 
 void Workspace::compare(const Origin& first, const Origin& second) {
-pair_ = std::array{first, second};
-if (!model_.origin() || !model_.origin()->isSameSweep(pair_->front()) || model_.loading())
-model_.open(pair_->front());
-Q_EMIT pairChanged();
+    pair_ = std::array{first, second};
+    if (!model_.origin() || !model_.origin()->isSameSweep(pair_->front()) || model_.loading())
+        model_.open(pair_->front());
+    Q_EMIT pairChanged();
 }
 
 void Workspace::stopComparing() {
-mayPair_ = false;
-if (std::exchange(pair_, std::nullopt)) Q_EMIT pairChanged();
+    mayPair_ = false;
+    if (std::exchange(pair_, std::nullopt))
+        Q_EMIT pairChanged();
 }
 
 bool Workspace::hasTwoBuilds() const {
-return model_.digest() && hasTwoSides(model_.digest()->sweep());
+    return model_.digest() && hasTwoSides(model_.digest()->sweep());
 }
 
 void Workspace::pairTwoBuilds() {
-if (mayPair_ && !pair_ && !model_.loading() && hasTwoBuilds())
-compare(*model_.origin(), *model_.origin());
+    if (mayPair_ && !pair_ && !model_.loading() && hasTwoBuilds())
+        compare(*model_.origin(), *model_.origin());
 }
 
 void Workspace::showNewestWhenEmpty() {

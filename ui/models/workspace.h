@@ -24,17 +24,19 @@ public:
     Runner& runner() { return runner_; }
 
     /// What to do with the sources once they are listed.
-enum class Opening : std::uint8_t { showFirst, compareTwo, compareWithShown };
-void open(const std::vector<std::string>& sources, const ImportOptions& options = {}, Opening opening = Opening::showFirst);
-/// Ends any comparison of two sweeps.
-void show(const Origin& origin);
+    enum class Opening : std::uint8_t { showFirst, compareTwo, compareWithShown };
+    void open(const std::vector<std::string>& sources, const ImportOptions& options = {},
+              Opening opening = Opening::showFirst);
+    /// Ends any comparison of two sweeps.
+    void show(const Origin& origin);
 
-/// The two that are being compared; the model shows the first. A sweep of two builds is paired with itself.
-const std::optional<std::array<Origin, 2>>& pair() const { return pair_; }
-void compare(const Origin& first, const Origin& second);
-void stopComparing();
-/// Whether the sweep on show measured two builds together.
-bool hasTwoBuilds() const;
+    /// The two that are being compared; the model shows the first. A sweep of two builds is paired with
+    /// itself.
+    const std::optional<std::array<Origin, 2>>& pair() const { return pair_; }
+    void compare(const Origin& first, const Origin& second);
+    void stopComparing();
+    /// Whether the sweep on show measured two builds together.
+    bool hasTwoBuilds() const;
     /// From now on, an empty window shows the newest sweep as soon as the database has one.
     void showNewestWhenEmpty();
 
@@ -67,7 +69,7 @@ bool hasTwoBuilds() const;
     std::vector<std::string> strongestAxes() const;
     /// Copies an opened file into the database.
     void store();
-    
+
     void exportRows(const std::filesystem::path& file);
 
 Q_SIGNALS:
@@ -80,15 +82,15 @@ Q_SIGNALS:
     void unreadable(const plateau::ui::Origin& origin, const QString& message);
     void draftReady(const plateau::ui::Draft& draft);
     void pairChanged();
-/// Two sources were opened together, and the first is on show.
-void openedTwo(const plateau::ui::Origin& first, const plateau::ui::Origin& second);
-void commandWanted(const plateau::Step& step);
+    /// Two sources were opened together, and the first is on show.
+    void openedTwo(const plateau::ui::Origin& first, const plateau::ui::Origin& second);
+    void commandWanted(const plateau::Step& step);
 
 private:
     Jobs::Failed reportFailure();
     void list(const std::vector<Origin>& origins, Opening opening);
-void listOpenedFile();
-void pairTwoBuilds();
+    void listOpenedFile();
+    void pairTwoBuilds();
     void runExample();
     std::optional<Origin> listedBeside(const Origin& origin) const;
     void write(const std::function<void()>& work, const std::function<void()>& then,
@@ -100,9 +102,9 @@ void pairTwoBuilds();
     Insights insights_{model_};
     Runner runner_;
     std::optional<std::array<Origin, 2>> pair_;
-/// Whether the sweep on show has yet to be opened as a comparison, should it turn out to have two builds.
-bool mayPair_ = false;
-bool exampleWanted_ = false;
+    /// Whether the sweep on show has yet to be opened as a comparison, should it turn out to have two builds.
+    bool mayPair_ = false;
+    bool exampleWanted_ = false;
     bool triedNewest_ = false;
     Jobs finding_;
     Jobs preparing_;

@@ -5,6 +5,7 @@
 #include "core/analysis/cell_names.h"
 #include "core/formats/export.h"
 #include "core/run/follow_up.h"
+#include "core/support/numbers.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 
@@ -30,7 +31,8 @@ void Workspace::draftMore() {
                 draft = {.device = request.device,
                          .label = request.label,
                          .database = source.file,
-                         .extends = source.sweep, .storedRival = request.against};
+                         .extends = source.sweep,
+                         .storedRival = request.against};
                 draft.adopt(request.spec);
                 axes = request.spec.axes;
             } else {
@@ -143,7 +145,7 @@ void Workspace::remove(const Origin& which) {
     };
     // It would otherwise be polled while it goes.
     model_.close();
-stopComparing();
+    stopComparing();
     if (!origin.source.isDatabase) {
         library_.dropFile(origin);
         showIfEmpty(next);

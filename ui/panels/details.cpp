@@ -2,7 +2,7 @@
 
 #include "core/analysis/cell_names.h"
 #include "core/report/cell_facts.h"
-#include "core/report/findings.h"
+
 #include "core/report/wording.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
@@ -24,47 +24,27 @@ namespace {
 
 const char* const copyLabel = "Copy as -D flags";
 
-/// A compiler's message without the file and line in front.
-std::string withoutPlace(const std::string& message) {
-const std::string mark = "error: ";
-const auto found = message.find(mark);
-return found == std::string::npos ? message : message.substr(found + mark.size());
-}
-
 /// A line for each axis that varies or is pinned, but is not on the map.
 std::vector<FactTable::Line> hiddenAxisLines(const Grid& grid, const Configuration& row) {
-std::vector<FactTable::Line> lines;
-for (const Pin& setting : cellSettings(grid, row)) {
-const std::size_t axis = *findAxis(grid.sweep().axes, setting.name);
-if ((std::ranges::count(grid.varyingAxes(), axis) > 0 || std::ranges::count(grid.pins(), setting.name, &Pin::name) > 0) && std::ranges::count(grid.axes(), axis, &GridAxis::source) == 0)
-lines.push_back({qs(oneLine(setting.name)), qs(oneLine(setting.value.text(), 600))});
-}
-return lines;
-}
-
-QString shortCauses(const Grid& grid, const Edge& edge) {
-    if (edge.kind == EdgeKind::open)
-        return {};
-    std::vector<std::string> labels;
-    const auto causes = edgeCauses(grid, edge);
-    for (const Cause& cause : causes) {
-        // A wall's line already says how its cells failed.
-        if (cause.kind != CauseKind::failure)
-            labels.push_back(causeLabel(cause));
-        else if (const Configuration* failed = grid[cause.outside].configuration)
-            labels.push_back(withoutPlace(oneLine(grid.digest().reason(*failed))));
+    std::vector<FactTable::Line> lines;
+    for (const Pin& setting : cellSettings(grid, row)) {
+        const std::size_t axis = *findAxis(grid.sweep().axes, setting.name);
+        if ((std::ranges::count(grid.varyingAxes(), axis) > 0 ||
+             std::ranges::count(grid.pins(), setting.name, &Pin::name) > 0) &&
+            std::ranges::count(grid.axes(), axis, &GridAxis::source) == 0)
+            lines.push_back({qs(oneLine(setting.name)), qs(oneLine(setting.value.text(), 600))});
     }
-    std::erase(labels, "");
-    return causes.empty() ? "cause unknown" : qs(join(labels, ", "));
+    return lines;
 }
 
 } // namespace
 
-Details::Details(SweepModel& model, QWidget* parent)
-    : QWidget(parent), model_(model), edgesHeading_(sectionHeading("Edges")), edges_(new FactTable("edges")),
-      cellHeading_(new ElidedLabel(QPalette::WindowText, 3)), figures_(new FactTable("figures")),
-      samplesHeading_(new ElidedLabel(QPalette::PlaceholderText)), samples_(new SamplesView),
-      facts_(new FactTable("facts")), log_(new QPlainTextEdit), copy_(pushButton(copyLabel, "copyFlags")) {
+Details::Details(SweepModel& model, const Insights& insights, QWidget* parent)
+    : QWidget(parent), model_(model), insights_(insights), edgesHeading_(sectionHeading("Edges")),
+      edges_(new FactTable("edges")), cellHeading_(new ElidedLabel(QPalette::WindowText, 3)),
+      figures_(new FactTable("figures")), samplesHeading_(new ElidedLabel(QPalette::PlaceholderText)),
+      samples_(new SamplesView), facts_(new FactTable("facts")), log_(new QPlainTextEdit),
+      copy_(pushButton(copyLabel, "copyFlags")) {
     cellHeading_->setObjectName("cellName");
     cellHeading_->setFont(edgesHeading_->font());
     samples_->setObjectName("samples");
@@ -103,6 +83,7 @@ Details::Details(SweepModel& model, QWidget* parent)
 
     connect(copy_, &QPushButton::clicked, this, &Details::copyFlags);
     connect(&model, &SweepModel::sceneChanged, this, &Details::showEdges);
+    connect(&insights, &Insights::changed, this, &Details::showEdges);
     connect(&model, &SweepModel::selectionChanged, this, &Details::showCell);
     showEdges();
     showCell();
@@ -130,8 +111,8 @@ void Details::showEdges() {
         for (const Edge& edge : scene->reading().edges)
             if (grid.axes()[edge.axis].values.size() > 1)
                 lines.push_back({qs(edgeName(grid, edge)), qs(edgeDetail(grid, edge)),
-                                 std::pair(edge.kind, edge.side), shortCauses(grid, edge),
-                                 qs(edgeSentence(grid, edge))});
+                                 std::pair(edge.kind, edge.side), insights_.noteOn(grid, edge).causes,
+                                 insights_.noteOn(grid, edge).sentence});
         edgesHeading_->setText(grid.sweep().state == SweepState::running ? "Edges so far"
                                : scene->reading().plateaus.empty()       ? "Around the fastest"
                                                                          : "Edges");
@@ -167,11 +148,12 @@ void Details::showCell() {
             const Facts& known = grid.digest().row(*row).facts();
             ofRow = rowFacts(known).size();
             log = qs(known.log).trimmed();
-// Many of them would push the measurement out of sight.
-if (auto settings = hiddenAxisLines(grid, *row); settings.size() > 2) {
-facts = std::move(settings);
-if (const auto with = std::ranges::find(all, "with", &LabelledText::label); with != all.end()) all.erase(with);
-}
+            // Many of them would push the measurement out of sight.
+            if (auto settings = hiddenAxisLines(grid, *row); settings.size() > 2) {
+                facts = std::move(settings);
+                if (const auto with = std::ranges::find(all, "with", &LabelledText::label); with != all.end())
+                    all.erase(with);
+            }
             if (row->status == Status::ok)
                 samples = grid.samples(*row);
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/sweep_model.h"
+#include "ui/models/insights.h"
 
 #include <QWidget>
 
@@ -16,7 +16,7 @@ class SamplesView;
 /// The plateau's edges, and everything known about the selected cell.
 class Details : public QWidget {
 public:
-    explicit Details(SweepModel& model, QWidget* parent = nullptr);
+    Details(SweepModel& model, const Insights& insights, QWidget* parent = nullptr);
 
     /// Puts the selected row on the clipboard as -D flags, and returns them.
     QString copyFlags();
@@ -27,6 +27,7 @@ private:
     void showCell();
 
     SweepModel& model_;
+    const Insights& insights_;
     QLabel* edgesHeading_;
     FactTable* edges_;
     QLabel* cellHeading_;

@@ -14,16 +14,17 @@ int linePitch() {
 }
 
 int causePitch() {
-return em() * 5 / 4;
+    return em() * 5 / 4;
 }
 
 /// At most two; the second is cut short when it is drawn.
 QStringList causeLines(const QString& cause, int width) {
-const QFontMetrics metrics(scaledFont(0.9));
-if (metrics.horizontalAdvance(cause) < width) return cause.isEmpty() ? QStringList() : QStringList(cause);
-const QString fitting = metrics.elidedText(cause, Qt::ElideRight, width);
-const qsizetype space = fitting.contains(", ") ? fitting.lastIndexOf(", ") + 1 : fitting.lastIndexOf(' ');
-return space <= 0 ? QStringList(cause) : QStringList{cause.left(space), cause.mid(space + 1)};
+    const QFontMetrics metrics(scaledFont(0.9));
+    if (metrics.horizontalAdvance(cause) < width)
+        return cause.isEmpty() ? QStringList() : QStringList(cause);
+    const QString fitting = metrics.elidedText(cause, Qt::ElideRight, width);
+    const qsizetype space = fitting.contains(", ") ? fitting.lastIndexOf(", ") + 1 : fitting.lastIndexOf(' ');
+    return space <= 0 ? QStringList(cause) : QStringList{cause.left(space), cause.mid(space + 1)};
 }
 
 /// Wraps at words where it can, since a path or a mangled name has none.
@@ -115,10 +116,10 @@ void FactTable::paintEvent(QPaintEvent* /*event*/) {
         if (wrapped == 0 || line.edge) {
             drawLabel(painter, rest, Qt::AlignRight, line.text, font(), theme.ink);
             QRectF under(0, row.bottom() - 3, width(), causePitch());
-for (const QString& part : causeLines(line.cause, width())) {
-drawLabel(painter, under, Qt::AlignRight, part, scaledFont(0.9), theme.muted);
-under.translate(0, causePitch());
-}
+            for (const QString& part : causeLines(line.cause, width())) {
+                drawLabel(painter, under, Qt::AlignRight, part, scaledFont(0.9), theme.muted);
+                under.translate(0, causePitch());
+            }
         } else {
             painter.setPen(theme.ink);
             painter.drawText(QRectF(0, row.bottom() - 1, width(), wrapped),

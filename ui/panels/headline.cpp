@@ -62,8 +62,8 @@ void Headline::follow() {
     followGroups(scene);
     const QString note = qs(digest->sweep().aboutText(noteKey));
     // The other figures begin with a sentence of their own.
-subline_->setVisible(drawsTheMap(model_.kind()));
-note_->setText("Note: " + note);
+    subline_->setVisible(drawsTheMap(model_.kind()));
+    note_->setText("Note: " + note);
     note_->setVisible(!note.isEmpty());
     if (scene == nullptr) {
         const bool running = digest->sweep().state == SweepState::running;
@@ -79,8 +79,11 @@ note_->setText("Note: " + note);
     if (scene->grid().sweep().state == SweepState::running && scene->reading().best)
         text = "So far: " + text.left(1).toLower() + text.mid(1);
     if (spansGroups(model_.kind()))
-text = model_.kind() == FigureKind::shapes ? "Which " + qs(cellNoun(scene->grid())) + "s serve every shape" : "Speed against the size of the problem";
-headline_->setText(text); subline_->setText(qs(subline(scene->grid(), scene->reading())));
+        text = model_.kind() == FigureKind::shapes
+                   ? "Which " + qs(cellNoun(scene->grid())) + "s serve every shape"
+                   : "Speed against the size of the problem";
+    headline_->setText(text);
+    subline_->setText(qs(subline(scene->grid(), scene->reading())));
 }
 
 void Headline::followKinds(const Scene* scene) {

@@ -11,8 +11,8 @@
 namespace plateau::ui {
 
 Inspector::Inspector(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), tabs_(tabBar("inspectorTabs")), details_(new Details(workspace.model())),
-      findings_(new FindingsPage(workspace)) {
+    : QWidget(parent), tabs_(tabBar("inspectorTabs")),
+      details_(new Details(workspace.model(), workspace.insights())), findings_(new FindingsPage(workspace)) {
     setObjectName("inspector");
     setMinimumWidth(18 * em());
     tabs_->setExpanding(true);

@@ -38,7 +38,7 @@ QTableView* rowView(RowModel& rows) {
     header->setSectionsClickable(true);
     header->setSortIndicatorShown(true);
     header->setHighlightSections(false);
-    
+
     header->setMaximumSectionSize(60 * em());
     header->setResizeContentsPrecision(30);
     // A header asks of every row whether its column is selected, which a million selected rows make slow.

@@ -55,11 +55,12 @@ void StatusLine::offerRows(QAction& toggle) {
 }
 
 void StatusLine::setComparisonCaption(std::optional<QString> text) {
-if (std::exchange(comparison_, std::move(text)) != comparison_) follow();
+    if (std::exchange(comparison_, std::move(text)) != comparison_)
+        follow();
 }
 
 void StatusLine::follow() {
-rows_->setVisible(model_.scene() && !comparison_);
+    rows_->setVisible(model_.scene() && !comparison_);
     QStringList assumptions;
     for (const Warning& warning : model_.warnings())
         if (warning.code == "assumed" && !comparison_)
@@ -68,10 +69,11 @@ rows_->setVisible(model_.scene() && !comparison_);
     review_->setVisible(!comparison_ && model_.origin() && !model_.origin()->source.isDatabase);
     if (flashing_.isActive())
         return;
+    const auto grid = model_.scene() ? model_.scene()->analysis().grid : nullptr;
+    if (!grid || std::exchange(captioned_, grid).lock() != grid)
+        gridCaption_ = grid ? qs(caption(*grid)) : "";
     caption_->setForegroundRole(QPalette::PlaceholderText);
-    caption_->setText(comparison_ ? *comparison_ : model_.loading() ? "Reading…"
-                      : model_.scene() ? qs(caption(model_.scene()->grid()))
-                                       : "");
+    caption_->setText(comparison_ ? *comparison_ : model_.loading() ? "Reading…" : gridCaption_);
 }
 
 } // namespace plateau::ui

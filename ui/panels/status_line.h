@@ -19,8 +19,8 @@ public:
     /// Shows a confirmation in place of the caption, for a few seconds.
     void flash(const QString& message);
     /// Stands in for the sweep's own line while a comparison is on show.
-void setComparisonCaption(std::optional<QString> text);
-/// Gives the action that shows the table of rows a button.
+    void setComparisonCaption(std::optional<QString> text);
+    /// Gives the action that shows the table of rows a button.
     void offerRows(QAction& toggle);
 
 Q_SIGNALS:
@@ -35,7 +35,10 @@ private:
     QPushButton* review_;
     QPushButton* rows_;
     std::optional<QString> comparison_;
-QTimer flashing_;
+    /// A caption reads every cell, so it is made once for each grid.
+    std::weak_ptr<const Grid> captioned_;
+    QString gridCaption_;
+    QTimer flashing_;
 };
 
 } // namespace plateau::ui

@@ -57,7 +57,8 @@ public:
 } // namespace
 
 SweepList::SweepList(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), workspace_(workspace), library_(workspace.library()), model_(workspace.model()), list_(new QListView),
+    : QWidget(parent), workspace_(workspace), library_(workspace.library()), model_(workspace.model()),
+      list_(new QListView),
       hint_(paragraph("Sweeps that you run or open are listed here.", QPalette::PlaceholderText)) {
     list_->setObjectName("sweeps");
     list_->setAccessibleName("Sweeps");
@@ -65,7 +66,7 @@ SweepList::SweepList(Workspace& workspace, QWidget* parent)
     list_->setItemDelegate(new SweepDelegate(list_));
     list_->setFrameShape(QFrame::NoFrame);
     list_->setUniformItemSizes(true);
-list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->viewport()->setAutoFillBackground(false);
@@ -81,8 +82,9 @@ list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     column->addWidget(hint_);
     column->addWidget(list_, 1);
 
-connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &SweepList::followSelection);
-connect(&workspace, &Workspace::pairChanged, this, &SweepList::markShown, Qt::QueuedConnection);
+    connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &SweepList::followSelection);
+    connect(&workspace, &Workspace::pairChanged, this, &SweepList::markShown, Qt::QueuedConnection);
     connect(&library_, &Library::listed, this, &SweepList::markShown);
     connect(&model_, &SweepModel::loadingChanged, this, &SweepList::markShown);
 }
@@ -92,42 +94,50 @@ void SweepList::addSweepAction(QAction* action) {
 }
 
 void SweepList::followSelection() {
-if (marking_) return;
-const QModelIndexList chosen = list_->selectionModel()->selectedIndexes();
-if (chosen.size() == 1) {
-workspace_.show(library_.origin(chosen.front().row()));
-return;
-}
-// A click selects before it moves the current entry, so the new one is told by what is on show.
-const auto isNew = [&](const QModelIndex& index) { return !shownEntries().contains(index); };
-const auto second = std::find_if(chosen.crbegin(), chosen.crend(), isNew);
-if (second == chosen.crend()) {
-QMetaObject::invokeMethod(this, &SweepList::markShown, Qt::QueuedConnection);
-return;
-}
-const QModelIndex shown = shownEntries().value(0);
-const QModelIndex first = chosen.contains(shown) ? shown : *std::ranges::find_if(chosen, [&](const auto& index) { return index != *second; });
-workspace_.compare(library_.origin(first.row()), library_.origin(second->row()));
+    if (marking_)
+        return;
+    const QModelIndexList chosen = list_->selectionModel()->selectedIndexes();
+    if (chosen.size() == 1) {
+        workspace_.show(library_.origin(chosen.front().row()));
+        return;
+    }
+    // A click selects before it moves the current entry, so the new one is told by what is on show.
+    const auto isNew = [&](const QModelIndex& index) { return !shownEntries().contains(index); };
+    const auto second = std::find_if(chosen.crbegin(), chosen.crend(), isNew);
+    if (second == chosen.crend()) {
+        QMetaObject::invokeMethod(this, &SweepList::markShown, Qt::QueuedConnection);
+        return;
+    }
+    const QModelIndex shown = shownEntries().value(0);
+    const QModelIndex first =
+        chosen.contains(shown)
+            ? shown
+            : *std::ranges::find_if(chosen, [&](const auto& index) { return index != *second; });
+    workspace_.compare(library_.origin(first.row()), library_.origin(second->row()));
 }
 
 QModelIndexList SweepList::shownEntries() const {
-QModelIndexList entries;
-if (model_.origin()) entries << library_.find(*model_.origin());
-if (workspace_.pair()) entries << library_.find(workspace_.pair()->back());
-return entries;
+    QModelIndexList entries;
+    if (model_.origin())
+        entries << library_.find(*model_.origin());
+    if (workspace_.pair())
+        entries << library_.find(workspace_.pair()->back());
+    return entries;
 }
 
 void SweepList::markShown() {
-hint_->setVisible(library_.rowCount() == 0);
-if (model_.loading()) return;
-const QScopedValueRollback guard(marking_, true);
-const QModelIndexList entries = shownEntries();
-QItemSelection selection;
-for (const QModelIndex& entry : entries)
-if (entry.isValid() && !selection.contains(entry)) selection.select(entry, entry);
-if (!entries.contains(list_->currentIndex()) && (!list_->hasFocus() || !list_->currentIndex().isValid()))
-list_->selectionModel()->setCurrentIndex(entries.value(0), QItemSelectionModel::NoUpdate);
-list_->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
+    hint_->setVisible(library_.rowCount() == 0);
+    if (model_.loading())
+        return;
+    const QScopedValueRollback guard(marking_, true);
+    const QModelIndexList entries = shownEntries();
+    QItemSelection selection;
+    for (const QModelIndex& entry : entries)
+        if (entry.isValid() && !selection.contains(entry))
+            selection.select(entry, entry);
+    if (!entries.contains(list_->currentIndex()) && (!list_->hasFocus() || !list_->currentIndex().isValid()))
+        list_->selectionModel()->setCurrentIndex(entries.value(0), QItemSelectionModel::NoUpdate);
+    list_->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
 }
 
 } // namespace plateau::ui

@@ -8,7 +8,8 @@ class QListView;
 
 namespace plateau::ui {
 
-/// The library as a list. Choosing an entry opens it and choosing two compares them, and what is on show is always what is selected.
+/// The library as a list. Choosing an entry opens it and choosing two compares them, and what is on show is
+/// always what is selected.
 class SweepList : public QWidget {
 public:
     explicit SweepList(Workspace& workspace, QWidget* parent = nullptr);
@@ -18,11 +19,11 @@ public:
 
 private:
     void followSelection();
-QModelIndexList shownEntries() const;
-void markShown();
+    QModelIndexList shownEntries() const;
+    void markShown();
 
     Workspace& workspace_;
-Library& library_;
+    Library& library_;
     SweepModel& model_;
     QListView* list_;
     QWidget* hint_;

@@ -109,15 +109,24 @@ void ViewBar::follow() {
     if (!hasRows || (model_.scene() && &model_.scene()->grid().digest() != model_.digest().get()))
         return;
     followAxes();
-    followLooks(model_.scene().get());
+    // Finding the colourings reads every cell, and the tolerance changes none of this.
+    const Scene* scene = model_.scene().get();
+    if (scene == nullptr || looksOf_.lock() != scene->analysis().grid)
+        listLooks(scene);
+    if (scene != nullptr)
+        colour_->setCurrentIndex(colour_->findData(qs(scene->scale().name)));
+    setOffered(colour_, scene != nullptr &&
+                            (model_.kind() == FigureKind::overview || model_.kind() == FigureKind::heatmap));
+    fitToText(*colour_);
     setOffered(others_, !hiddenAxes().empty());
     others_->setText(choices.view.pins.empty() ? qs(collapseName(choices.view.collapse))
                                                : qs(formatCount(choices.view.pins.size()) + " pinned"));
 }
 
-void ViewBar::followLooks(const Scene* scene) {
+void ViewBar::listLooks(const Scene* scene) {
     QList<std::pair<QString, QString>> colours;
     QList<std::pair<QString, QString>> metrics;
+    looksOf_ = scene != nullptr ? scene->analysis().grid : nullptr;
     if (scene != nullptr) {
         for (const auto& name : colourNames(scene->grid()))
             colours.emplace_back(qs(colourTitle(name)), qs(name));
@@ -127,10 +136,7 @@ void ViewBar::followLooks(const Scene* scene) {
         setEntries(*colour_, colours, qs(scene->scale().name));
         setEntries(*metric_, metrics, wanted.empty() ? metrics.front().second : qs(wanted));
     }
-    setOffered(colour_, scene != nullptr &&
-                            (model_.kind() == FigureKind::overview || model_.kind() == FigureKind::heatmap));
     setOffered(metric_, metrics.size() > 1);
-    fitToText(*colour_);
     fitToText(*metric_);
 }
 

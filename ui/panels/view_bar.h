@@ -23,7 +23,7 @@ private:
     void setOffered(QWidget* control, bool offered);
     void follow();
     void followAxes();
-    void followLooks(const Scene* scene);
+    void listLooks(const Scene* scene);
 
     /// The share of the variance that a sweep axis explains, once that is known.
     std::optional<double> effectOf(std::size_t axis) const;
@@ -39,6 +39,8 @@ private:
     QComboBox* metric_;
     QSlider* tolerance_;
     QLabel* toleranceText_;
+    /// The grid whose colourings and metrics are listed.
+    std::weak_ptr<const Grid> looksOf_;
 };
 
 } // namespace plateau::ui

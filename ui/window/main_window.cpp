@@ -7,8 +7,8 @@
 #include "ui/compare/compare_page.h"
 #include "ui/export/exporter.h"
 #include "ui/panels/inspector.h"
-#include "ui/panels/run_bar.h"
 #include "ui/panels/row_table.h"
+#include "ui/panels/run_bar.h"
 #include "ui/panels/status_line.h"
 #include "ui/panels/sweep_list.h"
 #include "ui/panels/view_bar.h"
@@ -50,12 +50,13 @@ std::vector<std::string> localFiles(const QMimeData& data) {
 MainWindow::MainWindow(Workspace& workspace, QWidget* parent)
     : QMainWindow(parent), workspace_(workspace), model_(workspace.model()), list_(new SweepList(workspace)),
       stage_(new Stage(workspace)), inspector_(new Inspector(workspace)), status_(new StatusLine(model_)),
-      comparison_(new ComparePage), pages_(new QStackedWidget), exporter_(new Exporter(this)), exportMenu_(new QMenu("&Export", this)), sidebar_(makeSidebar()), toolbar_(makeToolbar()) {
+      comparison_(new ComparePage), pages_(new QStackedWidget), exporter_(new Exporter(this)),
+      exportMenu_(new QMenu("&Export", this)), sidebar_(makeSidebar()), toolbar_(makeToolbar()) {
     setAcceptDrops(true);
     QSplitter* inner = splitter("inspectorSplit", Qt::Horizontal, {stage_, inspector_}, stage_);
     inner->setSizes({60 * em(), 22 * em()});
     pages_->addWidget(stacked({toolbar_, inner}, inner));
-pages_->addWidget(makeComparison());
+    pages_->addWidget(makeComparison());
     QSplitter* outer = splitter("listSplit", Qt::Horizontal, {sidebar_, pages_}, pages_);
     outer->setSizes({17 * em(), 80 * em()});
     setCentralWidget(stacked({outer, rule(Qt::Horizontal), status_}, outer));
@@ -67,8 +68,8 @@ pages_->addWidget(makeComparison());
     addWindowMenu();
     addHelpMenu();
     connectPanels();
-connectReports();
-restoreLayout();
+    connectReports();
+    restoreLayout();
     showSweep();
 }
 
@@ -94,16 +95,16 @@ QWidget* MainWindow::makeToolbar() {
 }
 
 QWidget* MainWindow::makeComparison() {
-QPushButton* exporter = pushButton("Export", "exportComparison");
-exporter->setMenu(exportMenu_);
-QPushButton* leave = pushButton("Close", "closeComparison");
-leave->setToolTip("Show the first build on its own (Ctrl+K)");
-connect(leave, &QPushButton::clicked, &workspace_, &Workspace::stopComparing);
-comparison_->addToBar(exporter);
-comparison_->addToBar(leave);
-auto* progress = new RunBar(workspace_.runner(), model_);
-progress->setContentsMargins(em() * 4 / 3, em() / 2, em(), 0);
-return stacked({progress, comparison_}, comparison_);
+    QPushButton* exporter = pushButton("Export", "exportComparison");
+    exporter->setMenu(exportMenu_);
+    QPushButton* leave = pushButton("Close", "closeComparison");
+    leave->setToolTip("Show the first build on its own (Ctrl+K)");
+    connect(leave, &QPushButton::clicked, &workspace_, &Workspace::stopComparing);
+    comparison_->addToBar(exporter);
+    comparison_->addToBar(leave);
+    auto* progress = new RunBar(workspace_.runner(), model_);
+    progress->setContentsMargins(em() * 4 / 3, em() / 2, em(), 0);
+    return stacked({progress, comparison_}, comparison_);
 }
 
 void MainWindow::connectPanels() {
@@ -126,21 +127,26 @@ void MainWindow::connectPanels() {
     connect(&model_, &SweepModel::selectionChanged, this, &MainWindow::updateCommands);
     connect(&stage_->table(), &RowTable::chosenChanged, this, &MainWindow::updateCommands);
     connect(&workspace_, &Workspace::commandWanted, this, &MainWindow::askCommandFor);
-    
+
     connect(&workspace_, &Workspace::draftReady, this, &MainWindow::newSweep);
-connect(&workspace_, &Workspace::pairChanged, this, &MainWindow::showPair);
-connect(comparison_, &ComparePage::changed, this, &MainWindow::showSweep);
+    connect(&workspace_, &Workspace::pairChanged, this, &MainWindow::showPair);
+    connect(comparison_, &ComparePage::changed, this, &MainWindow::showSweep);
 }
 
 void MainWindow::showPair() {
-const auto& pair = workspace_.pair();
-if (pair) comparison_->open(pair->front(), pair->back());
-else comparison_->clear();
-const bool listing = list_->hasFocus();
-pages_->setCurrentIndex(pair ? 1 : 0);
-(listing ? static_cast<QWidget*>(list_) : pair ? static_cast<QWidget*>(comparison_) : &stage_->figure())->setFocus();
-comparison_->banners().clearReport();
-showSweep();
+    const auto& pair = workspace_.pair();
+    if (pair)
+        comparison_->open(pair->front(), pair->back());
+    else
+        comparison_->clear();
+    const bool listing = list_->hasFocus();
+    pages_->setCurrentIndex(pair ? 1 : 0);
+    (listing ? static_cast<QWidget*>(list_)
+     : pair  ? static_cast<QWidget*>(comparison_)
+             : &stage_->figure())
+        ->setFocus();
+    comparison_->banners().clearReport();
+    showSweep();
 }
 
 void MainWindow::showSweep() {
@@ -153,7 +159,9 @@ void MainWindow::showSweep() {
     setWindowTitle(open ? qs(oneLine(model_.digest()->sweep().name)).replace("[*]", "[*][*]") + " – Plateau"
                         : "Plateau");
     stage_->banners().setWarnings(noticesOf(workspace_));
-status_->setComparisonCaption(workspace_.pair() ? std::optional(comparison_->comparison() ? comparison_->caption() : "") : std::nullopt);
+    status_->setComparisonCaption(workspace_.pair()
+                                      ? std::optional(comparison_->comparison() ? comparison_->caption() : "")
+                                      : std::nullopt);
     updateCommands();
 }
 

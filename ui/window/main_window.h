@@ -36,9 +36,9 @@ private:
     QWidget* makeSidebar();
     QWidget* makeToolbar();
     QWidget* makeComparison();
-void connectPanels();
+    void connectPanels();
 
-void showPair();
+    void showPair();
     void showSweep();
     void restoreLayout();
     void saveLayout() const;
@@ -57,22 +57,22 @@ void showPair();
                         const std::function<void()>& act);
     Condition whenDrawn() const;
     /// It would then be unclear which of them an action on a sweep means.
-bool comparesTwoSweeps() const;
-void updateCommands();
+    bool comparesTwoSweeps() const;
+    void updateCommands();
     /// Says so where the table's selection is too large to act on.
     bool fewEnoughRows();
     void copy(const QString& text, const QString& what);
 
     // In main_window_reports.cpp.
-void connectReports();
-/// Those of the page on show.
-Banners& banners();
+    void connectReports();
+    /// Those of the page on show.
+    Banners& banners();
 
-// In main_window_dialogs.cpp.
+    // In main_window_dialogs.cpp.
     void newSweep(Draft draft = {});
     void chooseFiles(Workspace::Opening opening = Workspace::Opening::showFirst);
     void previewImport(const Origin& origin);
-void exportRows();
+    void exportRows();
     void editNameAndNote(bool noting);
     void deleteShown();
     void askCommandFor(const Step& step);
@@ -84,9 +84,9 @@ void exportRows();
     Inspector* inspector_;
     StatusLine* status_;
     ComparePage* comparison_;
-QStackedWidget* pages_;
-Exporter* exporter_;
-QMenu* exportMenu_;
+    QStackedWidget* pages_;
+    Exporter* exporter_;
+    QMenu* exportMenu_;
     QWidget* sidebar_;
     QWidget* toolbar_;
     /// Whether the user wants each panel; they are remembered by their object names.

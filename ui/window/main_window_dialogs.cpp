@@ -10,8 +10,8 @@
 #include "ui/dialogs/import_dialog.h"
 #include "ui/dialogs/new_sweep_dialog.h"
 #include "ui/dialogs/small_dialogs.h"
-#include "ui/panels/banners.h"
 #include "ui/models/memory.h"
+#include "ui/panels/banners.h"
 
 #include <QFileDialog>
 #include <QRegularExpression>
@@ -40,8 +40,10 @@ void MainWindow::newSweep(Draft draft) {
 }
 
 void MainWindow::chooseFiles(Workspace::Opening opening) {
-const bool comparing = opening == Workspace::Opening::compareWithShown;
-    auto* dialog = transient<QFileDialog>(this, comparing ? "Compare the sweep on show with" : "Open a database or results", recentFiles().value(0).section('/', 0, -2));
+    const bool comparing = opening == Workspace::Opening::compareWithShown;
+    auto* dialog = transient<QFileDialog>(
+        this, comparing ? "Compare the sweep on show with" : "Open a database or results",
+        recentFiles().value(0).section('/', 0, -2));
     dialog->setFileMode(comparing ? QFileDialog::ExistingFile : QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, [this, opening](const QStringList& chosen) {
         std::vector<std::string> files;
@@ -59,10 +61,11 @@ void MainWindow::previewImport(const Origin& origin) {
 }
 
 void MainWindow::exportRows() {
-const QStringList filters{"Tab-separated (*.tsv)", "Comma-separated (*.csv)", "JSON, with every fact (*.json)"};
-auto* dialog = transient<QFileDialog>(this, "Export the rows");
-dialog->setAcceptMode(QFileDialog::AcceptSave);
-dialog->setNameFilters(filters);
+    const QStringList filters{"Tab-separated (*.tsv)", "Comma-separated (*.csv)",
+                              "JSON, with every fact (*.json)"};
+    auto* dialog = transient<QFileDialog>(this, "Export the rows");
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
     const auto useSuffixOf = [dialog](const QString& filter) {
         dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
     };
@@ -71,7 +74,9 @@ dialog->setNameFilters(filters);
     // The ending keeps the suggestion from being the very file that the sweep was read from.
     dialog->selectFile(qs(model_.digest()->sweep().name).replace(QRegularExpression("[^\\w-]+"), "-") +
                        "-plateau");
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) { if (model_.digest()) workspace_.exportRows(toPath(file));
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
+        if (model_.digest())
+            workspace_.exportRows(toPath(file));
     });
     dialog->open();
 }

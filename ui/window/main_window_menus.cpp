@@ -3,6 +3,7 @@
 #include "ui/window/main_window.h"
 
 #include "core/report/copy_text.h"
+#include "core/support/numbers.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/compare/compare_page.h"
@@ -44,7 +45,8 @@ MainWindow::Condition MainWindow::whenDrawn() const {
 }
 
 bool MainWindow::comparesTwoSweeps() const {
-return workspace_.pair() && !workspace_.hasTwoBuilds();
+    const auto& pair = workspace_.pair();
+    return pair && !pair->front().isSameSweep(pair->back());
 }
 
 void MainWindow::updateCommands() {
@@ -70,15 +72,25 @@ void MainWindow::fillRecentFiles(QMenu& menu) {
 }
 
 void MainWindow::addFileMenu() {
-    const auto fromFile = [this] { return model_.origin() && !workspace_.isStored() && !model_.loading() && !comparesTwoSweeps(); };
+    const auto fromFile = [this] {
+        return model_.origin() && !workspace_.isStored() && !model_.loading() && !comparesTwoSweeps();
+    };
     QMenu* menu = menuBar()->addMenu("&File");
     addCommand(menu, "&Open…", "Ctrl+O", {}, [this] { chooseFiles(); });
     QMenu* recent = menu->addMenu("Open &recent");
     recent->setObjectName("recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentFiles(*recent); });
-    list_->addSweepAction(addCommand(menu, "Compare &with a file…", "Ctrl+Shift+O", [this] { return model_.origin().has_value(); }, [this] { chooseFiles(Workspace::Opening::compareWithShown); }));
-menu->addSeparator(); addCommand( menu, "Re&load", "F5", [this] { return model_.origin().has_value(); },
-        [this] { model_.open(*model_.origin()); if (workspace_.pair()) showPair(); });
+    list_->addSweepAction(addCommand(
+        menu, "Compare &with a file…", "Ctrl+Shift+O", [this] { return model_.origin().has_value(); },
+        [this] { chooseFiles(Workspace::Opening::compareWithShown); }));
+    menu->addSeparator();
+    addCommand(
+        menu, "Re&load", "F5", [this] { return model_.origin().has_value(); },
+        [this] {
+            model_.open(*model_.origin());
+            if (workspace_.pair())
+                showPair();
+        });
     addCommand(menu, "Review &import…", "Ctrl+I", fromFile, [this] { previewImport(*model_.origin()); });
     list_->addSweepAction(
         addCommand(menu, "&Store in the database", "Ctrl+S", fromFile, [this] { workspace_.store(); }));
@@ -92,23 +104,33 @@ menu->addSeparator(); addCommand( menu, "Re&load", "F5", [this] { return model_.
 }
 
 void MainWindow::addExportCommands() {
-// The scene is the last sweep's until a new one has been read.
-const auto ready = [this] { return workspace_.pair() ? comparison_->comparison() != nullptr : model_.scene() && !model_.loading(); };
-const auto subject = [this] {
-return workspace_.pair() ? comparison_->subject() : sweepSubject(model_.scene(), stage_->figure().exportOptions(), *model_.origin());
-};
-addCommand(exportMenu_, "&Figure…", "Ctrl+E", ready, [this, subject] { exporter_->openFigureDialog(subject()); });
-addCommand(exportMenu_, "&Copy the figure", "Ctrl+Shift+C", ready, [this, subject] { exporter_->copyFigure(subject()); });
-addCommand(exportMenu_, "Copy the p&lot command", "Ctrl+Shift+L", ready, [this, subject] { exporter_->copyCommand(subject()); });
-exportMenu_->addSeparator();
-const auto addReport = [&](const QString& text, const char* keys, doc::Format format) {
-addCommand(exportMenu_, text, keys, ready, [this, subject, format] { exporter_->chooseReport(subject(), format); });
-};
-addReport("Report as &HTML…", "Ctrl+Shift+H", doc::Format::html);
-addReport("Report as &Markdown…", "", doc::Format::markdown);
-addReport("Report as &PDF…", "Ctrl+P", doc::Format::pdf);
-exportMenu_->addSeparator();
-addCommand(exportMenu_, "&Rows…", "Ctrl+Shift+E", [this] { return model_.digest() && (!workspace_.pair() || workspace_.hasTwoBuilds()); }, [this] { exportRows(); });
+    // The scene is the last sweep's until a new one has been read.
+    const auto ready = [this] {
+        return workspace_.pair() ? comparison_->comparison() != nullptr : model_.scene() && !model_.loading();
+    };
+    const auto subject = [this] {
+        return workspace_.pair()
+                   ? comparison_->subject()
+                   : sweepSubject(model_.scene(), stage_->figure().exportOptions(), *model_.origin());
+    };
+    addCommand(exportMenu_, "&Figure…", "Ctrl+E", ready,
+               [this, subject] { exporter_->openFigureDialog(subject()); });
+    addCommand(exportMenu_, "&Copy the figure", "Ctrl+Shift+C", ready,
+               [this, subject] { exporter_->copyFigure(subject()); });
+    addCommand(exportMenu_, "Copy the p&lot command", "Ctrl+Shift+L", ready,
+               [this, subject] { exporter_->copyCommand(subject()); });
+    exportMenu_->addSeparator();
+    const auto addReport = [&](const QString& text, const char* keys, doc::Format format) {
+        addCommand(exportMenu_, text, keys, ready,
+                   [this, subject, format] { exporter_->chooseReport(subject(), format); });
+    };
+    addReport("Report as &HTML…", "Ctrl+Shift+H", doc::Format::html);
+    addReport("Report as &Markdown…", "", doc::Format::markdown);
+    addReport("Report as &PDF…", "Ctrl+P", doc::Format::pdf);
+    exportMenu_->addSeparator();
+    addCommand(
+        exportMenu_, "&Rows…", "Ctrl+Shift+E", [this] { return model_.digest() && !comparesTwoSweeps(); },
+        [this] { exportRows(); });
 }
 
 bool MainWindow::fewEnoughRows() {
@@ -133,7 +155,8 @@ void MainWindow::addEditMenu() {
              "the plateau as Triton configs");
     });
     QAction* rows = addCommand(
-        menu, "Copy the &selected rows", "Ctrl+Alt+C", [this, table] { return !workspace_.pair() && table->chosenCount() > 0; },
+        menu, "Copy the &selected rows", "Ctrl+Alt+C",
+        [this, table] { return !workspace_.pair() && table->chosenCount() > 0; },
         [this, table] {
             if (fewEnoughRows())
                 copy(table->chosenText(), qs(formatCount(table->chosenCount(), "row")));
@@ -161,7 +184,8 @@ void MainWindow::addSweepMenu() {
         menu, "&Stop", "Ctrl+.", [runner] { return runner->running(); }, [runner] { runner->stop(); });
     const auto idle = [this, runner] {
         return !runner->running() && model_.digest() &&
-               model_.digest()->sweep().state != SweepState::running && !model_.loading() && !comparesTwoSweeps();
+               model_.digest()->sweep().state != SweepState::running && !model_.loading() &&
+               !comparesTwoSweeps();
     };
     addCommand(
         menu, "&Resume", "Ctrl+R",
@@ -180,7 +204,10 @@ void MainWindow::addSweepMenu() {
             return std::ranges::find(insights->steps(), static_cast<StepKind>(kind), &Step::kind);
         };
         addCommand(
-            menu, labels.at(kind), "", [this, idle, step, insights] { return idle() && !workspace_.pair() && step() != insights->steps().end(); },
+            menu, labels.at(kind), "",
+            [this, idle, step, insights] {
+                return idle() && !workspace_.pair() && step() != insights->steps().end();
+            },
             [this, step] { workspace_.follow(*step()); });
     }
     QAction* chosen = addCommand(

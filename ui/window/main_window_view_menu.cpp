@@ -48,15 +48,20 @@ void MainWindow::addViewMenu() {
             [this, kinds] { kinds->actions().at(static_cast<int>(model_.kind()))->setChecked(true); });
     menu->addSeparator();
 
-    QAction* paired = addCommand(menu, "&Comparison", "Ctrl+K", [this] { return workspace_.pair() || workspace_.hasTwoBuilds(); }, [this] {
-if (workspace_.pair()) workspace_.stopComparing();
-else workspace_.compare(*model_.origin(), *model_.origin());
-});
-paired->setCheckable(true);
-connect(&workspace_, &Workspace::pairChanged, paired, [this, paired] { paired->setChecked(workspace_.pair().has_value()); });
-menu->addSeparator();
+    QAction* paired = addCommand(
+        menu, "&Comparison", "Ctrl+K", [this] { return workspace_.pair() || workspace_.hasTwoBuilds(); },
+        [this] {
+            if (workspace_.pair())
+                workspace_.stopComparing();
+            else
+                workspace_.compare(*model_.origin(), *model_.origin());
+        });
+    paired->setCheckable(true);
+    connect(&workspace_, &Workspace::pairChanged, paired,
+            [this, paired] { paired->setChecked(workspace_.pair().has_value()); });
+    menu->addSeparator();
 
-FigureView* figure = &stage_->figure();
+    FigureView* figure = &stage_->figure();
     addCommand(menu, "Zoom &in", "Ctrl++; Ctrl+=", whenDrawn(), [figure] { figure->zoomBy(1.5); });
     addCommand(menu, "Zoom &out", "Ctrl+-", whenDrawn(), [figure] { figure->zoomBy(1 / 1.5); });
     addCommand(menu, "Whole &grid", "Ctrl+0", whenDrawn(), [figure] { figure->resetZoom(); });

@@ -29,7 +29,8 @@ std::vector<Notice> noticesOf(Workspace& workspace) {
     const bool idle = !workspace.runner().running();
     std::vector<const Step*> steps;
     for (const Step& step : workspace.insights().steps())
-        if (idle && !spansGroups(workspace.model().kind())) steps.push_back(&step);
+        if (idle && !spansGroups(workspace.model().kind()))
+            steps.push_back(&step);
     std::vector<Notice> notices;
     for (const Warning& warning : workspace.model().warnings()) {
         // The progress bar says the one, and the status line the other.

@@ -15,10 +15,9 @@
 namespace plateau::ui {
 
 Stage::Stage(Workspace& workspace, QWidget* parent)
-    : QWidget(parent),  model_(workspace.model()), welcome_(new Welcome),
-      headline_(new Headline(model_)), banners_(new Banners), figure_(new FigureView),
-      table_(new RowTable(model_)), split_(splitter("rowSplit", Qt::Vertical, {figure_, table_}, figure_)),
-      pages_(new QStackedWidget) {
+    : QWidget(parent), model_(workspace.model()), welcome_(new Welcome), headline_(new Headline(model_)),
+      banners_(new Banners), figure_(new FigureView), table_(new RowTable(model_)),
+      split_(splitter("rowSplit", Qt::Vertical, {figure_, table_}, figure_)), pages_(new QStackedWidget) {
     setAutoFillBackground(true);
     setBackgroundRole(QPalette::Base);
     figure_->setObjectName("figure");
@@ -42,7 +41,7 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     connect(&model_, &SweepModel::selectionChanged, this,
             [this] { figure_->present(model_.scene(), model_.selected()); });
     connect(figure_, &FigureView::cellChosen, this, [this](std::size_t cell) { model_.select(cell); });
-    
+
     showSweep();
 }
 

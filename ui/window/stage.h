@@ -26,9 +26,7 @@ public:
 
 private:
     void showSweep();
-    
 
-    
     SweepModel& model_;
     Welcome* welcome_;
     QWidget* headline_;
