@@ -144,15 +144,16 @@ void ExploreTests::followsTheDesktopsPalette() {
     const auto announce = [&](uint scheme) {
         QMetaObject::invokeMethod(&desktop, "settingChanged", Q_ARG(QString, "org.freedesktop.appearance"),
                                   Q_ARG(QString, "color-scheme"), Q_ARG(QDBusVariant, QDBusVariant(scheme)));
-        user.settle();
-        return user.figure().grab().toImage().pixelColor(0, 0);
     };
-    QCOMPARE(announce(1), ui::Theme::light().paper);
+    const auto paper = [&] { return user.figure().grab().toImage().pixelColor(0, 0); };
+    announce(1);
+    QCOMPARE(&ui::Theme::current(), &ui::Theme::light());
     user.pickMenu({"Window", "Palette", "As the system"});
-    QCOMPARE(user.window.palette().color(QPalette::Base), ui::Theme::dark().paper);
-    QCOMPARE(announce(2), ui::Theme::light().paper);
-    QCOMPARE(announce(1), ui::Theme::dark().paper);
-    QCOMPARE(announce(0), ui::Theme::light().paper);
+    QTRY_COMPARE(paper(), ui::Theme::dark().paper);
+    for (const uint scheme : {2U, 1U, 0U}) {
+        announce(scheme);
+        QTRY_COMPARE(paper(), (scheme == 1 ? ui::Theme::dark() : ui::Theme::light()).paper);
+    }
 }
 
 void ExploreTests::givesEveryActionItsOwnKeys() {

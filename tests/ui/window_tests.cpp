@@ -201,6 +201,7 @@ void UiTests::choosersTurnTheMap() {
 void UiTests::zoomsAndPans() {
     Driver user(scratch("sweeps.db"));
     user.open(h100File("block-sizes.csv"));
+    user.clickTab("kinds", "Map");
     ui::FigureView& figure = user.figure();
     const std::size_t cell = user.scene().cellAt({.column = 150, .row = 3});
     const QPoint at = user.centreOf(cell);

@@ -97,6 +97,12 @@ public:
                 drawPlate(*painter, bar, theme.accent, theme.accent, 2.5);
         } else if (element == CE_TabBarTab) {
             drawTab(*painter, *qstyleoption_cast<const QStyleOptionTab*>(option));
+        } else if (const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option);
+                   header != nullptr && element == CE_HeaderLabel) {
+            // In line with the text of the table's cells.
+            QStyleOptionHeader padded = *header;
+            padded.rect.adjust(em() / 2 - 1, 0, 1 - em() / 2, 0);
+            QProxyStyle::drawControl(element, &padded, painter, widget);
         } else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea) {
             painter->fillRect(option->rect, theme.chrome);
             painter->fillRect(option->rect.adjusted(0, option->rect.height() - 1, 0, 0), theme.line);
@@ -148,15 +154,6 @@ public:
     QRect subElementRect(SubElement element, const QStyleOption* option,
                          const QWidget* widget) const override {
         const QRect rect = QProxyStyle::subElementRect(element, option, widget);
-        if (element == SE_HeaderLabel) {
-            const int arrow = qstyleoption_cast<const QStyleOptionHeader*>(option)->sortIndicator !=
-                                      QStyleOptionHeader::None
-                                  ? em()
-                                  : 0;
-            return option->rect.adjusted(em() / 2 + 1, 0, -em() / 2 - 1 - arrow, 0);
-        }
-        if (element == SE_HeaderArrow)
-            return {option->rect.right() - em() * 5 / 4, option->rect.center().y() - em() / 2, em(), em()};
         return element == SE_LineEditContents && hasFrame(option) ? rect.adjusted(3, 0, -3, 0) : rect;
     }
 

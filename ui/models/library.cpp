@@ -140,7 +140,7 @@ QVariant Library::data(const QModelIndex& index, int role) const {
     switch (role) {
     case Qt::DisplayRole: return qs(oneLine(listing.name));
     case detailRole:
-        return source.isDatabase || listing.configurations > 0 ? countsOf(listing) : "not read yet";
+        return source.isDatabase || listing.configurations > 0 ? countsOf(listing) : "a file of results";
     case stateRole: return static_cast<int>(listing.state);
     case placeRole:
         if (!source.isDatabase)

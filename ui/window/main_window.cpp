@@ -100,8 +100,12 @@ QWidget* MainWindow::makeComparison() {
     QPushButton* leave = pushButton("Close", "closeComparison");
     leave->setToolTip("Show the first build on its own (Ctrl+K)");
     connect(leave, &QPushButton::clicked, &workspace_, &Workspace::stopComparing);
-    comparison_->addToBar(exporter);
-    comparison_->addToBar(leave);
+    auto* buttons = new QWidget;
+    auto* row = new QHBoxLayout(buttons);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->addWidget(exporter);
+    row->addWidget(leave);
+    comparison_->addToBar(buttons);
     auto* progress = new RunBar(workspace_.runner(), model_);
     progress->setContentsMargins(em() * 4 / 3, em() / 2, em(), 0);
     return stacked({progress, comparison_}, comparison_);
