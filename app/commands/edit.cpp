@@ -44,6 +44,7 @@ bool confirmsDeletion(const std::string& what) {
 int edit(const Arguments& arguments) {
     std::string text;
     SweepEdit change;
+    bool unnoting = false;
     bool deleting = false;
     bool confirmed = false;
     Flags flags(
@@ -53,15 +54,19 @@ int edit(const Arguments& arguments) {
     flags.handle(
         "--name", "NAME", [&](const std::string& name) { change.name = name; }, "Its new name");
     flags.handle(
-        "--note", "TEXT", [&](const std::string& note) { change.note = note; },
-        "Its new note; '' removes the note");
+        "--note", "TEXT", [&](const std::string& note) { change.note = note; }, "Its new note");
+    flags.toggle("--no-note", unnoting, "Remove its note");
     flags.toggle("--delete", deleting, "Delete it with all its rows");
     flags.toggle("--yes", confirmed, "Delete without asking");
     flags.require("SWEEP");
     if (!flags.parse(arguments))
         return exitDone;
+    if (unnoting && change.note)
+        throw Error("--no-note cannot be combined with --note");
+    if (unnoting)
+        change.note = "";
     if (deleting && (change.name || change.note))
-        throw Error("--delete cannot be combined with --name or --note");
+        throw Error("--delete cannot be combined with a change of name or note");
 
     const Source source = parseSource(text);
     const SweepListing listing = listingToEdit(source);

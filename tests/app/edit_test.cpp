@@ -30,7 +30,7 @@ TEST_F(EditCommand, ChangesOnlyWhatItIsGiven) {
               "Sweep 1: it's \"new\"\n  one\n  two\n");
     EXPECT_EQ(sandbox.plateau({"edit", "sweeps.db#1", "--name", "newer"}).output,
               "Sweep 1: newer\n  one\n  two\n");
-    EXPECT_EQ(sandbox.plateau({"edit", "sweeps.db#1", "--note", ""}).output, "Sweep 1: newer\n");
+    EXPECT_EQ(sandbox.plateau({"edit", "sweeps.db#1", "--no-note"}).output, "Sweep 1: newer\n");
     EXPECT_EQ(sandbox.plateau({"edit", "sweeps.db#2"}).output, "Sweep 2: line\n");
 }
 
