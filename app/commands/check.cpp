@@ -24,14 +24,10 @@ void narrowToOneCell(Spec& spec) {
     spec.shapes.resize(1);
     spec.rules.clear();
     const Plan plan(spec);
-    const auto remoteness = [&](const PlannedCell& cell) {
-        double distance = 0;
-        for (std::size_t axis = 0; axis < cell.at.size(); ++axis)
-            distance +=
-                std::abs((cell.at[axis] + 0.5) / static_cast<double>(spec.axes[axis].values.size()) - 0.5);
-        return std::pair(!cell.skipped.empty(), distance);
+    const auto unfitness = [&](const PlannedCell& cell) {
+        return std::pair(!cell.skipped.empty(), remoteness(spec, cell));
     };
-    const auto& at = std::ranges::min_element(plan.cells(), {}, remoteness)->at;
+    const auto at = std::ranges::min_element(plan.cells(), {}, unfitness)->at;
     for (std::size_t axis = 0; axis < at.size(); ++axis)
         spec.axes[axis].values = {spec.axes[axis].values[at[axis]]};
 }

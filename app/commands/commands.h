@@ -21,6 +21,9 @@ int report(const Arguments& arguments);
 int exportRows(const Arguments& arguments);
 int plot(const Arguments& arguments);
 int gui(const Arguments& arguments);
+int merge(const Arguments& arguments);
+int doctor(const Arguments& arguments);
+int task(const Arguments& arguments);
 int worker(const Arguments& arguments);
 
 } // namespace plateau::commands

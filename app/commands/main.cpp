@@ -16,7 +16,7 @@ struct Subcommand {
     std::string_view purpose;
 };
 
-constexpr std::array<Subcommand, 13> subcommands{{
+constexpr std::array<Subcommand, 16> subcommands{{
     {"run", commands::run, "Sweep a spec, a built-in or a command, and store every row"},
     {"next", commands::next, "Measure what a sweep leaves in doubt: spikes, borderline cells, open edges"},
     {"init", commands::init, "Write a spec and a kernel or script to start from"},
@@ -29,6 +29,9 @@ constexpr std::array<Subcommand, 13> subcommands{{
     {"gui", commands::gui, "Open the window"},
     {"import", commands::import, "Copy other tools' results into a database"},
     {"export", commands::exportRows, "Write a sweep's rows as TSV, CSV or JSON"},
+    {"merge", commands::merge, "Put the shards of a sweep together"},
+    {"doctor", commands::doctor, "Say what is installed, and how to get what is missing"},
+    {"task", commands::task, "Measure one shard of a Slurm job array"},
     {"worker", commands::worker, "Compile and measure for another plateau, over standard input"},
 }};
 

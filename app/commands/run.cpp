@@ -1,4 +1,5 @@
 #include "app/commands/commands.h"
+#include "app/commands/place_flags.h"
 #include "app/commands/terminal_run.h"
 #include "core/spec/load.h"
 #include "core/spec/overrides.h"
@@ -44,6 +45,7 @@ int run(const Arguments& arguments) {
     std::string label;
     std::optional<int> rounds;
     Rival against;
+    Shard shard;
     int jobs = 0;
     bool resume = false;
     bool compileOnly = false;
@@ -70,15 +72,14 @@ int run(const Arguments& arguments) {
     flags.handle(
         "--against-flags", "'FLAG ...'",
         [&](const std::string& text) {
-            for (const auto& flag : split(text, ' '))
-                if (!flag.empty())
-                    against.flags.push_back(flag);
+            std::ranges::copy(splitWords(text), std::back_inserter(against.flags));
             if (against.flags.empty())
                 throw Error("needs at least one flag");
         },
         "The second build gets these compiler flags too", true);
     flags.texts("--rev", "REVISION", against.revisions,
                 "The git revision of the first build; repeat it for that of the second");
+    addTaskFlags(flags, specFlags.place, shard);
     flags.toggle("--compile-only", compileOnly, "Fill the cache, and measure nothing");
     flags.toggle("--json", json,
                  "Print what `plateau report --json` would, or for two builds `plateau compare --json`");
@@ -99,6 +100,7 @@ int run(const Arguments& arguments) {
     request.compileOnly = compileOnly;
 
     request.against = against;
+    request.shard = shard;
     return runAndReport(request, {}, json);
 }
 

@@ -1,5 +1,6 @@
 #include "app/commands/terminal_run.h"
 
+#include "app/commands/place_flags.h"
 #include "app/commands/progress_line.h"
 #include "core/compare/output.h"
 #include "core/report/report.h"
@@ -97,6 +98,7 @@ void SpecFlags::addTo(Flags& flags) {
     flags.handle("--scope", "kernel|end-to-end", choiceInto(scope, timingScopeName),
                  "Whether transfers are timed too");
     flags.text("--binary", "PATH", binary, "The file that a command builds, to prove it was rebuilt");
+    addHostFlags(flags, place);
 }
 
 RunRequest SpecFlags::request(Spec spec) const {
@@ -105,13 +107,15 @@ RunRequest SpecFlags::request(Spec spec) const {
         throw Error("--cache and --scope do not apply to a command, which does its own timing");
     if (!isCommand && !binary.empty())
         throw Error("--binary only applies to a command; Plateau hashes the code that it compiles itself");
+    if (place.host.empty() && !place.program.empty())
+        throw Error("--remote-program only applies with --host");
     overrideShapes(spec, shapes);
     spec.timing.timeout = timeout.value_or(spec.timing.timeout);
     spec.timing.cache = cache.value_or(spec.timing.cache);
     spec.timing.scope = scope.value_or(spec.timing.scope);
     if (!binary.empty())
         spec.command.binary = spec.origin.empty() ? binary : std::filesystem::absolute(binary).string();
-    return {.spec = std::move(spec), .device = device};
+    return {.spec = std::move(spec), .device = device, .place = place};
 }
 
 RunResult runInTerminal(const RunRequest& request, bool showProgress) {
@@ -133,8 +137,9 @@ int runAndReport(const RunRequest& request, const View& view, bool json) {
         printResult((json ? jsonComparison : textComparison)(compareSweeps(sweep, sweep, {.view = view}),
                                                              std::nullopt));
     } else if (result.sweep != 0) {
-        printResult(
-            (json ? jsonReport : textReport)(analyse(loadSweep(request.database, result.sweep), view)));
+        Analysis analysis = analyse(loadSweep(request.database, result.sweep), view);
+        analysis.source = {fmt::format("{}#{}", request.database.string(), result.sweep)};
+        printResult((json ? jsonReport : textReport)(analysis));
     }
     return exitDone;
 }

@@ -16,6 +16,7 @@ struct SpecFlags {
     std::optional<TimingScope> scope;
     std::string binary;
     int device = 0;
+    Placement place;
 
     void addTo(Flags& flags);
     RunRequest request(Spec spec) const;

@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/flags.h"
+#include "core/run/relay.h"
 #include "gpu/backend.h"
 
 #include <csignal>
@@ -7,13 +8,18 @@
 namespace plateau::commands {
 
 int worker(const Arguments& arguments) {
-    if (!Flags("plateau worker",
-               "Compiles and measures for another plateau, in JSON lines on standard input and output.")
-             .parse(arguments))
+    bool relays = false;
+    Flags flags("plateau worker",
+                "Compiles and measures for another plateau, in JSON lines on standard input and output.");
+    flags.toggle("--relay", relays, "Start workers here for a plateau on another machine");
+    if (!flags.parse(arguments))
         return exitDone;
     // When the runner is gone, the worker must live just long enough to end what it started.
     std::signal(SIGPIPE, SIG_IGN);
-    serve(gpuBackend());
+    if (!relays)
+        serve(gpuBackend());
+    relay();
+    return exitDone;
 }
 
 } // namespace plateau::commands

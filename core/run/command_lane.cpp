@@ -14,6 +14,18 @@ std::string endOf(std::string_view text) {
     return std::string(lastBytes(text, 8000));
 }
 
+/// The card that a command sees, as CUDA_VISIBLE_DEVICES names it.
+std::string visibleDevice(const RunRequest& request) {
+    const std::string outer = request.place.host.empty() ? environment("CUDA_VISIBLE_DEVICES") : "";
+    if (!request.ownsDevice || outer.empty())
+        return request.ownsDevice ? std::to_string(request.device) : outer;
+    const auto cards = split(outer, ',');
+    if (request.device >= std::ssize(cards))
+        throw Error("there is no GPU {}; CUDA_VISIBLE_DEVICES leaves {}, numbered from 0", request.device,
+                    cards.size());
+    return cards[static_cast<std::size_t>(request.device)];
+}
+
 std::string whyItFailed(std::string_view what, const Finished& finished) {
     const auto lines = split(trim(finished.errors.empty() ? finished.output : finished.errors), '\n');
     const auto error =
@@ -33,7 +45,26 @@ CommandLane::CommandLane(Session& session, std::size_t position, const Build& bu
                                                                    : spec_.command.shape,
                          .dimensions = join(spec_.dimensions, ","),
                          .metric = {.unit = spec_.command.unit.empty() ? "" : "ms"}})) {
-    checkCommand(spec_);
+    const bool remote = !session.request.place.host.empty();
+    checkCommand(spec_, !remote);
+    if (remote)
+        checkSameFiles(build);
+}
+
+/// The build's hash was taken here, but the command runs in the same folder of another machine.
+void CommandLane::checkSameFiles(const Build& build) {
+    const std::string& host = session_.request.place.host;
+    if (!worker().call<Finished>(protocol::RunCommand{{{"test", "-d", spec_.folder}}}).exit.succeeded())
+        throw Error("a command is not copied to {0}, and it has no folder {1} to run in; put the project "
+                    "there, or run Plateau on {0}",
+                    host, spec_.folder.string());
+    for (const auto& [part, hash] : build.parts)
+        if (part.starts_with("file ") &&
+            worker().call<protocol::FileFacts>(protocol::InspectFile{spec_.folder / part.substr(5)})
+                    .codeHash != hash)
+            throw Error("{} on {} is missing or differs from the one here; a command is not copied, so bring "
+                        "it up to date",
+                        (spec_.folder / part.substr(5)).string(), host);
 }
 
 void CommandLane::checkSameProgram() {
@@ -109,12 +140,14 @@ void CommandLane::noteTimes(std::size_t cell, const Group& group, const Row& row
 }
 
 WorkerClient& CommandLane::worker() {
-    return worker_ ? *worker_ : worker_.emplace([this] { session_.monitor.beat(); });
+    return worker_ ? *worker_ : worker_.emplace([this] { session_.monitor.beat(); }, session_.site);
 }
 
 Finished CommandLane::execute(const PlannedCell& cell, const std::vector<std::string>& words) {
-    return worker().call<Finished>(protocol::RunCommand{invocationFor(*lane_.plan, cell, words)},
-                                   spec_.timing.timeout);
+    Invocation invocation = invocationFor(*lane_.plan, cell, words);
+    if (session_.request.ownsDevice)
+        invocation.variables["CUDA_VISIBLE_DEVICES"] = visibleDevice(session_.request);
+    return worker().call<Finished>(protocol::RunCommand{invocation}, spec_.timing.timeout);
 }
 
 CommandLane::Attempt CommandLane::tryCell(const PlannedCell& cell) {
@@ -134,6 +167,10 @@ CommandLane::Attempt CommandLane::tryCell(const PlannedCell& cell) {
         attempt = {.status = lost.status, .facts = {.reason = lost.what(), .log = lost.log}};
     }
     attempt.facts.takenAt = timestamp();
+    if (session_.request.shard.count > 1) {
+        const std::string card = visibleDevice(session_.request);
+        attempt.facts.deviceId = session_.site.host() + (card.empty() ? "" : " GPU " + card);
+    }
     if (!binary.empty())
         judgeBinary(cell, binary, before, inspect(), attempt);
     return attempt;

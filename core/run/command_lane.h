@@ -39,6 +39,7 @@ private:
         bool undecided = false;
     };
 
+    void checkSameFiles(const Build& build);
     WorkerClient& worker();
     Finished execute(const PlannedCell& cell, const std::vector<std::string>& words);
     Attempt tryCell(const PlannedCell& cell);

@@ -55,7 +55,7 @@ void checkWords(const Spec& spec, const std::vector<std::string>& words) {
 
 } // namespace
 
-void checkCommand(const Spec& spec) {
+void checkCommand(const Spec& spec, bool here) {
     const std::set<std::string> reserved{
         "PATH", "HOME", "IFS", "ENV", "BASH_ENV", "SHELL", "PS4", "LD_PRELOAD", "LD_LIBRARY_PATH"};
     for (const auto& axis : spec.axes)
@@ -67,7 +67,7 @@ void checkCommand(const Spec& spec) {
     checkWords(spec, spec.command.run);
 
     const std::string& first = (spec.command.build.empty() ? spec.command.run : spec.command.build).front();
-    if (first.find('{') != std::string::npos || findProgram(first, spec.folder))
+    if (!here || first.find('{') != std::string::npos || findProgram(first, spec.folder))
         return;
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(spec.folder / first, ignored))

@@ -8,8 +8,8 @@
 namespace plateau {
 
 /// Throws where an axis would replace a variable such as PATH, where a value would be read as shell code, or
-/// where the first program to run does not exist.
-void checkCommand(const Spec& spec);
+/// where the first program is to run `here` and does not exist.
+void checkCommand(const Spec& spec, bool here = true);
 
 /// `words` with each {name} filled in, each axis as an upper-case variable, and all of them as TILE.
 Invocation invocationFor(Plan& plan, const PlannedCell& cell, const std::vector<std::string>& words);

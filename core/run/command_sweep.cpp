@@ -26,8 +26,9 @@ public:
     }
 
     void run() {
-        for (std::size_t cell = 0; session_.request.again.empty() && cell < session_.plan().cells().size();
-             ++cell) {
+        for (std::size_t cell = 0; cell < session_.duties.size(); ++cell) {
+            if (session_.duties[cell] != Duty::complete)
+                continue;
             for (CommandLane& lane : lanes_)
                 lane.prune(cell);
             if (failed(cell) || done_.contains(cell))
@@ -64,11 +65,11 @@ private:
                 if (lane.wants(cell))
                     ran[cell] = std::min(ran[cell], counts[cell]);
         }
-        const auto repeated = session_.repeatedCells();
         for (std::size_t round = 0; round < rounds_; ++round) {
             std::vector<std::size_t> cells;
             for (std::size_t cell = 0; cell < ran.size(); ++cell) {
-                if (again ? repeated.contains(cell) : ran[cell] <= round)
+                if (const Duty duty = session_.duties[cell];
+                    duty == Duty::afresh || (duty == Duty::complete && ran[cell] <= round))
                     cells.push_back(cell);
                 else
                     done_.insert(cell);

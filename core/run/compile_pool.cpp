@@ -6,14 +6,15 @@
 namespace plateau {
 namespace {
 
-protocol::Compiled compileIn(std::optional<WorkerClient>& worker, const Unit& unit,
+protocol::Compiled compileIn(std::optional<WorkerClient>& worker, Site& site, const Unit& unit,
                              const std::stop_token& stop) {
     if (!worker) {
-        worker.emplace([stop] {
-            if (stop.stop_requested())
-                throw Stopped();
-        });
-        worker->lowerPriority();
+        worker.emplace(
+            [stop] {
+                if (stop.stop_requested())
+                    throw Stopped();
+            },
+            site, WorkerKind{.lowPriority = true});
     }
     try {
         return worker->call<protocol::Compiled>(protocol::Compile{unit});
@@ -85,7 +86,7 @@ void CompilePool::work(const std::stop_token& stop) {
             queue_.pop_front();
             lock.unlock();
             const Stopwatch stopwatch;
-            protocol::Compiled compiled = compileIn(worker, unit, stop);
+            protocol::Compiled compiled = compileIn(worker, site_, unit, stop);
             lock.lock();
             ++(compiled.cached ? tally_.cached : tally_.compiled);
             tally_.seconds += stopwatch.seconds();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/site.h"
 #include "core/worker/protocol.h"
 
 #include <condition_variable>
@@ -26,7 +27,7 @@ public:
         double seconds = 0;
     };
 
-    explicit CompilePool(unsigned jobs) : jobs_(jobs) {}
+    CompilePool(Site& site, unsigned jobs) : site_(site), jobs_(jobs) {}
     CompilePool(const CompilePool&) = delete;
     CompilePool& operator=(const CompilePool&) = delete;
     /// Kills the compilers.
@@ -48,6 +49,7 @@ private:
 
     void work(const std::stop_token& stop);
 
+    Site& site_;
     unsigned jobs_;
     mutable std::mutex mutex_;
     std::condition_variable_any changed_;

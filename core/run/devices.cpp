@@ -1,16 +1,18 @@
 #include "core/run/devices.h"
 
+#include "core/run/relay.h"
 #include "core/run/worker_client.h"
 #include "core/support/system.h"
 
 namespace plateau {
 
-Devices listDevices() {
+Devices listDevices(const std::string& host, const std::string& program) {
     try {
-        auto list = WorkerClient([] {}).call<protocol::DeviceList>(protocol::ListDevices{});
+        const auto site = openSite(host, program, [] {});
+        auto list = WorkerClient([] {}, *site).call<protocol::DeviceList>(protocol::ListDevices{});
         return {list.cpu, list.gpus, list.gpuProblem};
     } catch (const Error& problem) {
-        return {.cpu = processorModel(), .gpuProblem = problem.what()};
+        return {.cpu = host.empty() ? processorModel() : "", .gpuProblem = problem.what()};
     }
 }
 

@@ -6,7 +6,7 @@
 namespace plateau {
 
 struct Devices {
-    /// The processor's model. It is always usable.
+    /// The processor's model. Empty only where the host cannot be reached.
     std::string cpu;
     /// The models of the usable cards, by RunRequest::device.
     std::vector<std::string> gpus;
@@ -14,7 +14,8 @@ struct Devices {
     std::string gpuProblem;
 };
 
-/// Asks a worker, which can take a few seconds. A failure becomes `gpuProblem`.
-Devices listDevices();
+/// Asks a worker, here or on a host that ssh knows, which can take a few seconds. A failure becomes
+/// `gpuProblem`.
+Devices listDevices(const std::string& host = "", const std::string& program = "");
 
 } // namespace plateau

@@ -75,6 +75,23 @@ Parts commandParts(const Spec& spec) {
     return parts;
 }
 
+void storePlacement(Sweep& header, const RunRequest& request) {
+    if (request.shard.count > 0)
+        header.about["shard"] = fmt::format("{}/{}", request.shard.index, request.shard.count);
+    const Placement& place = request.place;
+    if (!place.any())
+        return;
+    std::vector<std::string> devices;
+    devices.reserve(place.devices.size());
+    for (const int device : place.devices)
+        devices.push_back(std::to_string(device));
+    header.about.insert({{"place host", place.host},
+                         {"place program", place.program},
+                         {"place devices", join(devices, " ")},
+                         {"place sbatch", shellLine(place.sbatch)},
+                         {"place tasks", place.slurm ? std::to_string(place.tasks) : ""}});
+}
+
 std::string describeReference(const Plan& plan) {
     const ReferenceSpec& reference = plan.spec().reference;
     std::string text(referenceKindName(reference.kind));
@@ -158,11 +175,42 @@ std::vector<std::string> storedList(const Sweep& sweep, std::string_view name) {
     return texts;
 }
 
+void storeCells(Sweep& sweep, std::string_view name, const std::vector<std::vector<Value>>& cells) {
+    std::vector<std::string> texts;
+    texts.reserve(cells.size());
+    for (const auto& values : cells)
+        texts.push_back(joinValues(values, "\t"));
+    storeList(sweep, name, texts);
+}
+
+std::vector<std::vector<Value>> storedCells(const Sweep& sweep, std::string_view name) {
+    std::vector<std::vector<Value>> cells;
+    for (const auto& text : storedList(sweep, name))
+        std::ranges::transform(split(text, '\t'), std::back_inserter(cells.emplace_back()), Value::parse);
+    return cells;
+}
+
+Placement storedPlacement(const Sweep& sweep) {
+    const auto number = [](const std::string& text) {
+        return static_cast<int>(parseNumber(text).value_or(0));
+    };
+    Placement place{.host = sweep.aboutText("place host"),
+                    .program = sweep.aboutText("place program"),
+                    .sbatch = splitWords(sweep.aboutText("place sbatch"))};
+    std::ranges::transform(splitWords(sweep.aboutText("place devices")), std::back_inserter(place.devices),
+                           number);
+    place.slurm = number(sweep.aboutText("place tasks")) > 0;
+    place.tasks = place.slurm ? number(sweep.aboutText("place tasks")) : place.tasks;
+    return place;
+}
+
 std::string sweepKey(const RunRequest& request) {
     const Spec& spec = request.spec;
     const std::string own =
         spec.origin.empty() ? spec.folder.string() + ": " + shellLine(spec.command.run) : spec.origin;
-    return request.against.any() ? own + " against another build" : own;
+    const Shard& shard = request.shard;
+    return own + (request.against.any() ? " against another build" : "") +
+           (shard.count > 0 ? fmt::format(" shard {}/{}", shard.index, shard.count) : "");
 }
 
 Sweep describeSweep(Plan& plan, const RunRequest& request) {
@@ -181,10 +229,8 @@ Sweep describeSweep(Plan& plan, const RunRequest& request) {
                     {"constraints", expressionList(spec.constraints)},
                     {"timeout", formatExact(spec.timing.timeout)}};
     storeRules(header, spec.rules);
-    std::vector<std::string> chosen;
-    for (const auto& values : spec.only)
-        chosen.push_back(joinValues(values, "\t"));
-    storeList(header, "cell", chosen);
+    storeCells(header, "cell", spec.only);
+    storePlacement(header, request);
     if (spec.backend == Backend::command) {
         // As the user gave them, not as they are in a revision's worktree.
         const Spec& asked = request.spec;
@@ -217,10 +263,7 @@ Spec specOf(const Sweep& sweep) {
     spec.timing.timeout = parseNumber(sweep.aboutText("timeout")).value_or(spec.timing.timeout);
     spec.timing.scope = timingScopeName.parse(sweep.aboutText("scope")).value_or(spec.timing.scope);
     spec.timing.cache = cacheModeName.parse(sweep.aboutText("cache")).value_or(spec.timing.cache);
-    for (const auto& cell : storedList(sweep, "cell")) {
-        spec.only.emplace_back();
-        std::ranges::transform(split(cell, '\t'), std::back_inserter(spec.only.back()), Value::parse);
-    }
+    spec.only = storedCells(sweep, "cell");
     spec.command.binary = sweep.aboutText("binary");
     spec.command.rounds = static_cast<int>(parseNumber(sweep.aboutText("rounds")).value_or(1));
     return spec;

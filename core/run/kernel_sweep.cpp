@@ -2,7 +2,6 @@
 #include "core/run/identity.h"
 #include "core/run/rule_points.h"
 #include "core/run/shape_sweep.h"
-#include "core/support/system.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -13,9 +12,11 @@ namespace {
 /// Builds of a kernel share one worker and its data. Each script is a worker of its own.
 class Rigs {
 public:
-    explicit Rigs(Session& session) : first_(session.plan(), session.request.device, session.monitor) {
+    explicit Rigs(Session& session)
+        : first_(session.plan(), session.site, session.request.device, session.monitor) {
         if (session.paired() && session.plan().spec().backend == Backend::python)
-            second_.emplace(*session.lanes[1].plan, session.request.device, session.monitor, false);
+            second_.emplace(*session.lanes[1].plan, session.site, session.request.device, session.monitor,
+                            false);
         admit(session);
     }
 
@@ -112,11 +113,12 @@ void measureShapes(Session& session, Rigs& rigs, CompilePool& pool) {
     setDeviceProperties(notes, device.properties);
     const Sweep header = session.makeHeader(builds, groups, notes.about);
 
-    const auto cellsPerShape = static_cast<double>(session.plan().runnable()) / static_cast<double>(shapes);
+    const auto cellsPerShape =
+        static_cast<double>(std::min(session.plan().runnable(), session.monitor.progress.total)) /
+        static_cast<double>(shapes);
     for (std::size_t shape = 0; shape < shapes; ++shape) {
         ShapeSweep sweep(session, pool, tracksOf(session, rigs, builds, shape));
-        const double cellsLater =
-            session.request.again.empty() ? static_cast<double>(shapes - shape - 1) * cellsPerShape : 0;
+        const double cellsLater = static_cast<double>(shapes - shape - 1) * cellsPerShape;
         session.monitor.estimate = [&]() -> std::optional<double> {
             const auto left = sweep.secondsLeft();
             return left ? std::optional(*left + cellsLater * sweep.secondsPerCell()) : std::nullopt;
@@ -133,7 +135,7 @@ void measureShapes(Session& session, Rigs& rigs, CompilePool& pool) {
 void compileEveryCell(Session& session, Rigs& rigs, CompilePool& pool) {
     Progress& progress = session.monitor.progress;
     progress.activity = "compiling";
-    progress.total *= session.lanes.size();
+    progress.total = session.plan().cells().size() * session.lanes.size();
     for (const Lane& lane : session.lanes) {
         for (const auto& cell : lane.plan->cells()) {
             if (!cell.skipped.empty()) {
@@ -153,8 +155,8 @@ void compileEveryCell(Session& session, Rigs& rigs, CompilePool& pool) {
     }
 }
 
-void trimCache() {
-    WorkerClient([] {}).call<protocol::Done>(protocol::TrimCache{});
+void trimCache(Site& site) {
+    WorkerClient([] {}, site).call<protocol::Done>(protocol::TrimCache{});
 }
 
 } // namespace
@@ -164,11 +166,14 @@ void runKernelSweep(Session& session) {
         throw Error("--compile-only fills Plateau's own cache, which a script does not use");
     Rigs rigs(session);
     // Before as well as after, or sweeps that are always stopped early would never trim it.
-    trimCache();
+    trimCache(session.site);
     fitToDevice(session, rigs);
-    CompilePool pool(session.request.jobs > 0 ? session.request.jobs : usableCores());
+    CompilePool pool(session.site,
+                     std::max((session.request.jobs > 0 ? session.request.jobs : session.site.cores()) /
+                                  session.request.sharers,
+                              1U));
     (session.request.compileOnly ? compileEveryCell : measureShapes)(session, rigs, pool);
-    trimCache();
+    trimCache(session.site);
     session.result.compiled = pool.tally().compiled;
     session.result.cached = pool.tally().cached;
 }

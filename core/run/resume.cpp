@@ -4,6 +4,7 @@
 #include "core/run/contest.h"
 #include "core/run/identity.h"
 #include "core/spec/overrides.h"
+#include "core/store/changes.h"
 #include "core/store/database.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
@@ -12,37 +13,6 @@
 #include <algorithm>
 
 namespace plateau {
-namespace {
-
-using Texts = std::map<std::string, std::string>;
-
-void listChanges(const Texts& before, const Texts& after, std::vector<std::string>& changes) {
-    Texts all = before;
-    all.insert(after.begin(), after.end());
-    for (const auto& entry : all) {
-        const std::string& name = entry.first;
-        const std::string was = before.contains(name) ? before.at(name) : "";
-        const std::string is = after.contains(name) ? after.at(name) : "";
-        if (was == is)
-            continue;
-        if (name.starts_with("file "))
-            changes.push_back(name.substr(5) + (was.empty()  ? " is new"
-                                                : is.empty() ? " is no longer used"
-                                                             : " was edited"));
-        else
-            changes.push_back(fmt::format("{} changed from '{}' to '{}'", name, oneLine(was), oneLine(is)));
-    }
-}
-
-Texts methodOf(const Sweep& sweep) {
-    Texts method;
-    for (const char* name :
-         {"backend", "device", "arguments", "reference", "scope", "cache", "constraints", "binary"})
-        method[name] = sweep.aboutText(name);
-    return method;
-}
-
-} // namespace
 
 void refuseResume(const Sweep& earlier, const std::vector<std::string>& changes) {
     throw Error("cannot resume sweep {}, because its build or method changed: {}. Leave out --resume to "
@@ -87,21 +57,7 @@ void adoptGrid(Spec& spec, const Sweep& earlier, bool takesNewValues) {
 }
 
 void checkUnchanged(const Sweep& earlier, const Sweep& header) {
-    std::vector<std::string> changes;
-    if (earlier.builds.size() != header.builds.size())
-        changes.push_back(fmt::format("it had {} and would now have {}",
-                                      formatCount(earlier.builds.size(), "build"), header.builds.size()));
-    for (std::size_t i = 0; i < std::min(earlier.builds.size(), header.builds.size()); ++i)
-        listChanges(earlier.builds[i].parts, header.builds[i].parts, changes);
-    if (earlier.aboutText("against origin").empty() != header.aboutText("against origin").empty())
-        changes.emplace_back("one measures two builds together, and the other does not");
-    listChanges(methodOf(earlier), methodOf(header), changes);
-    for (const auto& group : earlier.groups)
-        for (const auto& now : header.groups)
-            if (changes.empty() && group.shape == now.shape && group.askedShape == now.askedShape &&
-                group.other == now.other && group != now)
-                changes.emplace_back("the spec's name, dimensions or [work] were edited");
-    if (!changes.empty())
+    if (const auto changes = changesBetween(earlier, header); !changes.empty())
         refuseResume(earlier, changes);
 }
 
@@ -111,7 +67,11 @@ RunRequest storedRequest(const std::filesystem::path& database, const Sweep& ear
                        .device = static_cast<int>(parseNumber(earlier.aboutText("device index")).value_or(0)),
                        .resume = true,
                        .sweep = earlier.id,
-                       .against = storedRival(earlier)};
+                       .against = storedRival(earlier),
+                       .place = storedPlacement(earlier)};
+    if (const auto shard = split(earlier.aboutText("shard"), '/'); shard.size() == 2)
+        request.shard = {static_cast<int>(parseNumber(shard[0]).value_or(0)),
+                         static_cast<int>(parseNumber(shard[1]).value_or(0))};
     adoptGrid(request.spec, earlier, false);
     return request;
 }

@@ -1,17 +1,16 @@
 #include "core/run/rig.h"
 
-#include "core/run/script.h"
 #include "core/spec/architecture.h"
 
 #include <thread>
 
 namespace plateau {
 
-Rig::Rig(const Plan& plan, int device, Monitor& monitor, bool locks)
+Rig::Rig(const Plan& plan, Site& site, int device, Monitor& monitor, bool locks)
     : opening_{plan.spec().backend, device}, timeout_(plan.spec().timing.timeout), locks_(locks),
-      monitor_(monitor),
-      program_(plan.spec().backend == Backend::python ? scriptWorker(plan, module_.emplace().path())
-                                                      : ownWorker()) {
+      monitor_(monitor), site_(site) {
+    if (plan.spec().backend == Backend::python)
+        kind_ = {site.placeScript(plan), plan.kernelSources().file};
     worker();
 }
 
@@ -19,7 +18,7 @@ WorkerClient& Rig::worker() {
     if (worker_)
         return *worker_;
     prepared_ = false;
-    worker_.emplace([this] { monitor_.beat(); }, program_);
+    worker_.emplace([this] { monitor_.beat(); }, site_, kind_);
     for (const auto& entry : sources_)
         worker_->call<protocol::Done>(protocol::PutSources{entry.second});
     facts_ = worker_->call<protocol::DeviceFacts>(opening_);
@@ -47,6 +46,10 @@ std::string Rig::compilerVersion(const Spec& spec) {
 
 protocol::Outcome Rig::prepare(Problem problem) {
     problem_ = std::move(problem);
+    for (Argument& argument : problem_.arguments)
+        for (std::string* file : {&argument.fill.file, &argument.expected})
+            if (!file->empty())
+                *file = site_.place(*file);
     return prepareWorker();
 }
 

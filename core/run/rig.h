@@ -11,7 +11,7 @@ namespace plateau {
 class Rig {
 public:
     /// Opens the device. Unless another rig of this sweep holds its lock, it waits for that.
-    Rig(const Plan& plan, int device, Monitor& monitor, bool locks = true);
+    Rig(const Plan& plan, Site& site, int device, Monitor& monitor, bool locks = true);
 
     const protocol::DeviceFacts& device() const { return facts_; }
     /// Makes the plan's sources known, and throws Error where the device lacks what it requires.
@@ -45,9 +45,8 @@ private:
     double timeout_;
     bool locks_;
     Monitor& monitor_;
-    /// Holds the Python module, where the worker is a script.
-    std::optional<TemporaryFolder> module_;
-    Invocation program_;
+    Site& site_;
+    WorkerKind kind_;
     /// By hash.
     std::map<std::string, SourceFiles> sources_;
     std::optional<WorkerClient> worker_;

@@ -1,15 +1,31 @@
 #include "core/run/run.h"
 
-#include "core/model/shape.h"
 #include "core/run/identity.h"
+#include "core/run/relay.h"
 #include "core/run/resume.h"
 #include "core/run/session.h"
+#include "core/run/tasks.h"
 #include "core/run/worker_client.h"
 #include "core/store/database.h"
 
 #include <algorithm>
 
 namespace plateau {
+
+namespace {
+
+/// Null if the sweep was stopped meanwhile.
+std::unique_ptr<Site> connect(const RunRequest& request, Monitor& monitor) {
+    const Plan check(request.spec); // A mistake in the spec should not wait for a login.
+    monitor.progress.activity = "connecting to " + request.place.host;
+    try {
+        return openSite(request.place.host, request.place.program, [&] { monitor.beat(); });
+    } catch (const Stopped&) {
+        return nullptr;
+    }
+}
+
+} // namespace
 
 Group Lane::mark(Group group) const {
     if (!side.empty())
@@ -27,22 +43,8 @@ void Session::makePlans(const std::function<void(Spec&)>& adjust) {
     }
     if (paired())
         lanes.push_back({lanes.front().plan, side::control, lanes.front().label});
-    monitor.progress.total = request.again.empty() ? plan().cells().size() : repeatedCells().size();
-}
-
-std::set<std::size_t> Session::repeatedCells() const {
-    const Spec& spec = plan().spec();
-    std::set<std::vector<std::uint32_t>> places;
-    for (const auto& values : request.again)
-        places.insert(placeOf(spec, values));
-    const bool everyShape = request.againShape.empty() || spec.shapes.size() == 1;
-    std::set<std::size_t> cells;
-    for (std::size_t index = 0; !places.empty() && index < plan().cells().size(); ++index)
-        if (const PlannedCell& cell = plan().cells()[index];
-            places.contains(cell.at) &&
-            (everyShape || sameShape(formatShape(spec.shapes[cell.shape]), request.againShape)))
-            cells.insert(index);
-    return cells;
+    duties = dutiesOf(plan(), request);
+    monitor.progress.total = duties.size() - static_cast<std::size_t>(std::ranges::count(duties, Duty::none));
 }
 
 Sweep Session::makeHeader(const std::vector<Build>& builds, std::vector<Group> groups,
@@ -55,11 +57,12 @@ Sweep Session::makeHeader(const std::vector<Build>& builds, std::vector<Group> g
     for (const Build& build : builds)
         if (std::ranges::count(header.builds, build.hash, &Build::hash) == 0)
             header.builds.push_back(build);
-    if (earlier.id == 0)
+    header.about["host"] = site.host();
+    header.id = request.basis ? 0 : earlier.id;
+    if (earlier.builds.empty())
         return header;
 
     checkUnchanged(earlier, header);
-    header.id = earlier.id;
     const std::string label = earlier.builds.front().label;
     header.builds = earlier.builds;
     header.builds.front().label = request.label.empty() ? label : request.label;
@@ -68,7 +71,7 @@ Sweep Session::makeHeader(const std::vector<Build>& builds, std::vector<Group> g
 
 void Session::begin(const Sweep& header) {
     writer.emplace(request.database, header);
-    result.resumed = earlier.id != 0;
+    result.resumed = header.id != 0;
     result.paired = paired();
     result.sweep = monitor.progress.sweep = writer->id();
     monitor.report();
@@ -91,9 +94,21 @@ RunResult runSweep(RunRequest request, const std::stop_token& stop, const Progre
         adoptGrid(request.spec, earlier);
         if (!request.against.any())
             request.against = storedRival(earlier);
+        if (!request.place.any())
+            request.place = storedPlacement(earlier);
     }
+    if (request.place.slurm || !request.place.devices.empty())
+        return runAsTasks(std::move(request), std::move(earlier), monitor);
+    if (request.basis) {
+        earlier = *request.basis;
+        adoptGrid(request.spec, earlier);
+    }
+
     const Contest contest(request);
-    Session session{request, contest, monitor, earlier};
+    const auto site = request.place.host.empty() ? localSite() : connect(request, monitor);
+    if (!site)
+        return {.stopped = true, .seconds = monitor.seconds()};
+    Session session{request, contest, *site, monitor, earlier};
     session.makePlans();
     try {
         (request.spec.backend == Backend::command ? runCommandSweep : runKernelSweep)(session);
@@ -101,8 +116,8 @@ RunResult runSweep(RunRequest request, const std::stop_token& stop, const Progre
         session.result.stopped = true;
     }
     // Measuring some cells again neither finishes a sweep nor leaves it unfinished.
-    const bool whole =
-        request.again.empty() ? !session.result.stopped : earlier.state == SweepState::finished;
+    const bool whole = request.again.empty() || request.basis ? !session.result.stopped
+                                                              : earlier.state == SweepState::finished;
     if (session.writer)
         session.writer->finish(whole ? SweepState::finished : SweepState::stopped);
     session.result.seconds = monitor.seconds();

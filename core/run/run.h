@@ -10,6 +10,28 @@
 
 namespace plateau {
 
+/// Where a sweep runs; by default on one device of this machine.
+struct Placement {
+    /// As ssh knows it.
+    std::string host;
+    /// Plateau's path there; empty to look for it.
+    std::string program;
+    /// Cards to share the grid among.
+    std::vector<int> devices;
+    bool slurm = false;
+    /// The user's own options for the job array, and its size.
+    std::vector<std::string> sbatch;
+    int tasks = 4;
+
+    bool any() const { return !host.empty() || !devices.empty() || slurm; }
+};
+
+/// The `index`th of `count` shares of a grid, from 1. A count of zero is the whole grid.
+struct Shard {
+    int index = 0;
+    int count = 0;
+};
+
 struct RunRequest {
     /// With the user's axes, shapes and timing already applied.
     Spec spec;
@@ -35,6 +57,17 @@ struct RunRequest {
     std::vector<std::vector<Value>> again;
     /// The one shape at which they are; empty for every shape.
     std::string againShape;
+    /// A resumed sweep runs where it did before, unless this says otherwise.
+    Placement place;
+    Shard shard;
+
+    // For one task of several:
+    /// The sweep so far. What it has is not measured again, and the task's build must be its build.
+    std::shared_ptr<const Sweep> basis;
+    /// A command is shown only `device`.
+    bool ownsDevice = false;
+    /// How many tasks share this machine's cores.
+    unsigned sharers = 1;
 };
 
 struct Progress {

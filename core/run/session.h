@@ -2,7 +2,8 @@
 
 #include "core/run/contest.h"
 #include "core/run/monitor.h"
-#include "core/spec/plan.h"
+#include "core/run/shards.h"
+#include "core/run/site.h"
 #include "core/store/writer.h"
 
 namespace plateau {
@@ -23,11 +24,14 @@ struct Lane {
 struct Session {
     const RunRequest& request;
     const Contest& contest;
+    Site& site;
     Monitor& monitor;
     /// The sweep that is resumed; without rows if this is a new one.
     const Sweep& earlier;
     /// One, or the first, the second and the control. Their plans list the same cells.
     std::vector<Lane> lanes;
+    /// One for each of those cells.
+    std::vector<Duty> duties;
     std::optional<SweepWriter> writer;
     RunResult result;
 
@@ -35,8 +39,6 @@ struct Session {
     void makePlans(const std::function<void(Spec&)>& adjust = {});
     Plan& plan() const { return *lanes.front().plan; }
     bool paired() const { return lanes.size() > 1; }
-    /// The cells that are to be measured again, as indices into a plan's.
-    std::set<std::size_t> repeatedCells() const;
 
     /// The sweep's name, axes and `about`, with a build for each lane. Throws if it cannot continue the
     /// earlier one.

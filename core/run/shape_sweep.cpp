@@ -19,8 +19,9 @@ TimingSpec timingFor(const Session& session) {
         return timing;
     // More than the first attempt had, so that the fresh samples decide the median.
     std::set<std::vector<std::uint32_t>> places;
-    for (const auto cell : session.repeatedCells())
-        places.insert(session.plan().cells()[cell].at);
+    for (std::size_t cell = 0; cell < session.duties.size(); ++cell)
+        if (session.duties[cell] == Duty::afresh)
+            places.insert(session.plan().cells()[cell].at);
     int count = 2 * timing.samples + 1;
     for (const Row& row : session.earlier.rows)
         if (places.contains(row.at))
@@ -68,10 +69,8 @@ void ShapeSweep::takeStock() {
             earlier[row.at].push_back(&row);
 
     const auto& cells = session_.plan().cells();
-    const auto repeated = session_.repeatedCells();
     for (std::size_t cell = 0; cell < cells.size(); ++cell)
-        if (cells[cell].shape == tracks_.front().shape &&
-            (session_.request.again.empty() || repeated.contains(cell)))
+        if (cells[cell].shape == tracks_.front().shape && session_.duties[cell] != Duty::none)
             enlist(cell, earlier[cells[cell].at]);
     for (std::size_t team = 0; team < teams_.size(); ++team) {
         if (rounds_.satisfied(team))
@@ -100,7 +99,7 @@ void ShapeSweep::enlist(std::size_t cell, const std::vector<const Row*>& earlier
             team.failed = true;
             continue;
         }
-        for (const Row* row : session_.request.again.empty() ? rows : std::vector<const Row*>{}) {
+        for (const Row* row : session_.duties[cell] == Duty::complete ? rows : std::vector<const Row*>{}) {
             for (const double ms : row->samples) {
                 if (team.entries.empty())
                     rounds_.record(teams_.size(), ms);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/site.h"
 #include "core/support/error.h"
 #include "core/worker/protocol.h"
 
@@ -20,14 +21,11 @@ struct WorkerLost : Error {
     std::string log;
 };
 
-/// `plateau worker`, from beside this program.
-Invocation ownWorker();
-
 /// One worker process, killed on destruction.
 class WorkerClient {
 public:
     /// `heartbeat` is called many times a second while a reply is awaited. It may throw to give up.
-    explicit WorkerClient(std::function<void()> heartbeat, const Invocation& program = ownWorker());
+    WorkerClient(std::function<void()> heartbeat, Site& site, const WorkerKind& kind = {});
 
     /// Sends a request without waiting. Replies come in the order of the requests.
     void post(const protocol::Message& request);
@@ -46,9 +44,6 @@ public:
         return receive<Reply>(timeout);
     }
 
-    /// Lets it, and what it starts, yield to the process that is measuring.
-    void lowerPriority();
-
     /// Seconds for a request that runs none of the user's code, compilation included.
     static constexpr double patience = 900;
 
@@ -57,7 +52,9 @@ private:
     [[noreturn]] void lose(Status status, const std::string& reason);
 
     std::function<void()> heartbeat_;
-    Process process_;
+    std::unique_ptr<WorkerLink> link_;
+    std::string output_;
+    std::string errors_;
 };
 
 } // namespace plateau

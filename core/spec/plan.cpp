@@ -19,6 +19,14 @@ std::string describeSizes(const std::array<std::uint32_t, 3>& sizes) {
 
 } // namespace
 
+double remoteness(const Spec& spec, const PlannedCell& cell) {
+    double distance = 0;
+    for (std::size_t axis = 0; axis < cell.at.size(); ++axis)
+        distance +=
+            std::abs((cell.at[axis] + 0.5) / static_cast<double>(spec.axes[axis].values.size()) - 0.5);
+    return distance;
+}
+
 std::vector<std::uint32_t> placeOf(const Spec& spec, const std::vector<Value>& values) {
     std::vector<std::uint32_t> at;
     for (const Axis& axis : spec.axes) {

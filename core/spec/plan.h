@@ -17,6 +17,8 @@ struct PlannedCell {
     std::string coveredShape;
 };
 
+/// How far the cell lies from the middle of the grid.
+double remoteness(const Spec& spec, const PlannedCell& cell);
 /// As PlannedCell::at, for a value of each axis. Throws where the grid lacks one.
 std::vector<std::uint32_t> placeOf(const Spec& spec, const std::vector<Value>& values);
 

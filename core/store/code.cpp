@@ -7,7 +7,7 @@ namespace plateau {
 
 std::optional<MachineCode> loadCode(const std::filesystem::path& database, const std::string& codeHash) {
     auto db = openDatabase(database, sql::Access::read);
-    if (db.integer("SELECT count(*) FROM sqlite_master WHERE name = 'code'") == 0)
+    if (!hasCodeTable(db))
         return std::nullopt;
     auto query = db.query("SELECT kind, binary, ptx FROM code WHERE hash = ?", codeHash);
     if (!query.step())

@@ -109,6 +109,10 @@ Sweep loadSweep(const fs::path& database, std::int64_t id) {
     return std::move(reader).take();
 }
 
+Sweep loadHeader(const fs::path& database, std::int64_t id) {
+    return SweepReader(database, id).header();
+}
+
 std::int64_t findSweep(const fs::path& database, const std::string& key, const std::string& value) {
     auto db = openIfUsed(database);
     return db ? db->integer("SELECT max(s.id) FROM sweeps AS s, json_each(s.about) WHERE key = ? AND value = "

@@ -37,6 +37,9 @@ std::vector<SweepListing> listSweeps(const std::filesystem::path& database);
 /// Sweep `id`, or the latest for zero.
 Sweep loadSweep(const std::filesystem::path& database, std::int64_t id = 0);
 
+/// The same without its rows.
+Sweep loadHeader(const std::filesystem::path& database, std::int64_t id = 0);
+
 /// The latest sweep whose `about` has this entry, or zero.
 std::int64_t findSweep(const std::filesystem::path& database, const std::string& key,
                        const std::string& value);

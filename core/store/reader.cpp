@@ -46,6 +46,12 @@ bool SweepReader::refreshHeader() {
     return changed;
 }
 
+const Sweep& SweepReader::header() {
+    const sql::Transaction transaction(db_, sql::Access::read);
+    refreshHeader();
+    return sweep_;
+}
+
 bool SweepReader::refresh() {
     constexpr int batch = 2000;
     // Rows and samples are only ever appended, so everything up to these two ids is one consistent state.

@@ -16,6 +16,8 @@ public:
     bool refresh();
     /// A copy that later refreshes leave alone.
     std::shared_ptr<const Sweep> snapshot() const { return std::make_shared<const Sweep>(sweep_); }
+    /// Fetches all but the rows.
+    const Sweep& header();
     Sweep take() && { return std::move(sweep_); }
 
 private:

@@ -44,6 +44,13 @@ auto blamingFile(sql::Connection& db, const Reader& reader) {
     }
 }
 
+void putBuilds(sql::Connection& db, std::int64_t sweep, const std::vector<Build>& builds) {
+    for (const auto& build : builds)
+        db.run("INSERT INTO builds VALUES (?, ?, ?, ?, ?) ON CONFLICT (sweep_id, hash) DO UPDATE SET label = "
+               "excluded.label",
+               sweep, build.hash, build.label, build.commit, dumpJson(build.parts));
+}
+
 Facts readFacts(sql::Query& query) {
     Facts facts{.reason = query.nextText(),
                 .log = query.nextText(),
@@ -99,9 +106,7 @@ std::int64_t addSweep(sql::Connection& db, const Sweep& sweep) {
                            sweep.name, sweep.createdAt.empty() ? timestamp() : sweep.createdAt,
                            sweepStateName(sweep.state), sweep.planned, encodeAxes(sweep.axes, sweep.planned),
                            dumpJson(sweep.about), sweep.aboutText("content"));
-    for (const auto& build : sweep.builds)
-        db.run("INSERT INTO builds VALUES (?, ?, ?, ?, ?)", id, build.hash, build.label, build.commit,
-               dumpJson(build.parts));
+    putBuilds(db, id, sweep.builds);
     for (const auto& warning : sweep.warnings)
         addWarning(db, id, warning);
     return id;
@@ -117,9 +122,12 @@ void setPlan(sql::Connection& db, const Sweep& sweep) {
     db.run("UPDATE sweeps SET axes = ?, about = json_patch(?, json_object('note', json_extract(about, "
            "'$.note'))) WHERE id = ?",
            encodeAxes(sweep.axes, sweep.planned), dumpJson(sweep.about), sweep.id);
-    for (const auto& build : sweep.builds)
-        db.run("UPDATE builds SET label = ? WHERE sweep_id = ? AND hash = ?", build.label, sweep.id,
-               build.hash);
+    putBuilds(db, sweep.id, sweep.builds);
+}
+
+void addCode(sql::Connection& db, const std::string& hash, const MachineCode& code) {
+    db.run("INSERT OR IGNORE INTO code VALUES (?, ?, ?, ?)", hash, codeKindName(code.kind),
+           sql::Bytes{code.binary}, sql::Bytes{code.ptx});
 }
 
 void addWarning(sql::Connection& db, std::int64_t sweep, const Warning& warning) {

@@ -3,6 +3,7 @@
 // How the model's parts are written to and read from their tables. Callers hold the transaction.
 
 #include "core/model/sweep.h"
+#include "core/store/code.h"
 #include "core/store/sqlite.h"
 
 #include <functional>
@@ -14,6 +15,8 @@ std::int64_t addSweep(sql::Connection& db, const Sweep& sweep);
 void setState(sql::Connection& db, std::int64_t sweep, SweepState state);
 /// Replaces the grid and the entries of `about`, as a resumed sweep does.
 void setPlan(sql::Connection& db, const Sweep& sweep);
+/// The binary and the PTX are already compressed.
+void addCode(sql::Connection& db, const std::string& hash, const MachineCode& code);
 void addWarning(sql::Connection& db, std::int64_t sweep, const Warning& warning);
 std::int64_t findOrAddGroup(sql::Connection& db, std::int64_t sweep, const Group& group);
 /// Writes the row with its samples.

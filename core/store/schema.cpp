@@ -149,6 +149,10 @@ void addCodeTable(sql::Connection& connection) {
     connection.script(codeSchema);
 }
 
+bool hasCodeTable(sql::Connection& connection) {
+    return connection.integer("SELECT count(*) FROM sqlite_master WHERE name = 'code'") > 0;
+}
+
 bool hasSchema(sql::Connection& connection) {
     return connection.integer("SELECT count(*) FROM sqlite_master") > 0;
 }

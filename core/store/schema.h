@@ -15,5 +15,6 @@ bool hasSchema(sql::Connection& connection);
 
 /// Adds the table of machine code, where the file lacks it.
 void addCodeTable(sql::Connection& connection);
+bool hasCodeTable(sql::Connection& connection);
 
 } // namespace plateau

@@ -62,10 +62,7 @@ void SweepWriter::addSample(std::size_t row, double value, const Conditions& con
 }
 
 void SweepWriter::addCode(const std::string& hash, MachineCode compressed) {
-    queue([this, hash, code = std::move(compressed)] {
-        db_.run("INSERT OR IGNORE INTO code VALUES (?, ?, ?, ?)", hash, codeKindName(code.kind),
-                sql::Bytes{code.binary}, sql::Bytes{code.ptx});
-    });
+    queue([this, hash, code = std::move(compressed)] { records::addCode(db_, hash, code); });
 }
 
 void SweepWriter::addWarning(const Warning& warning) {

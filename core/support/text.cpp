@@ -1,5 +1,7 @@
 #include "core/support/text.h"
 
+#include "core/support/error.h"
+
 #include <algorithm>
 
 namespace plateau {
@@ -93,6 +95,37 @@ bool isShellSafe(std::string_view word) {
     return !word.empty() && std::ranges::all_of(word, [](char c) {
         return isWordCharacter(c) || std::string_view("+-.,/:=@%").find(c) != std::string_view::npos;
     });
+}
+
+std::vector<std::string> splitWords(std::string_view line) {
+    std::vector<std::string> words;
+    bool inWord = false;
+    char quote = 0;
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        const char c = line[i];
+        if (quote == 0 && (c == ' ' || c == '\t')) {
+            inWord = false;
+            continue;
+        }
+        if (quote == 0 && std::string_view("|&;<>").find(c) != std::string_view::npos)
+            throw Error(
+                "no shell reads this, so '{}' has no meaning; quote it, or wrap a command as sh -c '…'", c);
+        if (!std::exchange(inWord, true))
+            words.emplace_back();
+        const bool escapes = c == '\\' && i + 1 < line.size() &&
+                             (quote == 0 || (quote == '"' && (line[i + 1] == '"' || line[i + 1] == '\\')));
+        if (escapes)
+            words.back() += line[++i];
+        else if (quote == 0 && (c == '\'' || c == '"'))
+            quote = c;
+        else if (c == quote)
+            quote = 0;
+        else
+            words.back() += c;
+    }
+    if (quote != 0)
+        throw Error("a {} is never closed", quote);
+    return words;
 }
 
 std::string_view lastBytes(std::string_view text, std::size_t limit) {

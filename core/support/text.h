@@ -25,6 +25,8 @@ std::string oneLine(std::string_view text, std::size_t limit = 200);
 std::string_view lastBytes(std::string_view text, std::size_t limit);
 /// The words as a POSIX shell would need them typed.
 std::string shellLine(const std::vector<std::string>& words);
+/// The reverse, with quotes and backslashes but nothing else of a shell. Throws Error on a mistake.
+std::vector<std::string> splitWords(std::string_view line);
 bool isShellSafe(std::string_view word);
 
 } // namespace plateau

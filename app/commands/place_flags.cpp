@@ -1,0 +1,68 @@
+#include "app/commands/place_flags.h"
+
+#include "core/spec/overrides.h"
+#include "core/support/error.h"
+#include "core/support/numbers.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+
+namespace plateau::commands {
+namespace {
+
+std::optional<int> wholeNumber(std::string_view text, int least) {
+    const auto number = parseNumber(text);
+    return number && isWhole(*number) && *number >= least && *number <= 100'000
+               ? std::optional(static_cast<int>(*number))
+               : std::nullopt;
+}
+
+} // namespace
+
+void addHostFlags(Flags& flags, Placement& place) {
+    flags.text("--host", "NAME", place.host, "Another machine, as ssh knows it");
+    flags.text("--remote-program", "PATH", place.program,
+               "Plateau on that machine, if it is neither on its PATH nor in ~/plateau/bin");
+}
+
+void addTaskFlags(Flags& flags, Placement& place, Shard& shard) {
+    flags.handle(
+        "--devices", "N,N,...",
+        [&](const std::string& text) {
+            for (const Value& value : parseAxisValues(text)) {
+                const auto index = wholeNumber(value.text(), 0);
+                if (!index || std::ranges::count(place.devices, *index) > 0)
+                    throw Error("'{}' is not a list of different GPUs, such as 0,1,2 or 0..7", text);
+                place.devices.push_back(*index);
+            }
+        },
+        "Share the grid among these GPUs");
+    flags.toggle("--slurm", place.slurm, "Share the grid among the tasks of a Slurm job array");
+    flags.handle(
+        "--sbatch", "'OPTION ...'",
+        [&](const std::string& text) {
+            std::ranges::copy(splitWords(text), std::back_inserter(place.sbatch));
+            place.slurm = true;
+        },
+        "Your own options for that job, such as '-p gpu -t 30'", true);
+    flags.count(
+        "--tasks", 1,
+        [&](int count) {
+            place.tasks = count;
+            place.slurm = true;
+        },
+        "Its number of tasks; 4 by default");
+    flags.handle(
+        "--shard", "I/N",
+        [&](const std::string& text) {
+            const auto parts = split(text, '/');
+            const auto index = wholeNumber(parts.front(), 1);
+            const auto count = wholeNumber(parts.back(), 1);
+            if (parts.size() != 2 || !index || !count || *index > *count)
+                throw Error("'{}' is not I/N with I from 1 to N, such as 2/4", text);
+            shard = {*index, *count};
+        },
+        "Measure only the Ith of N shares, for `plateau merge`");
+}
+
+} // namespace plateau::commands

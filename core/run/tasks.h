@@ -1,0 +1,40 @@
+#pragma once
+
+// A sweep that several tasks measure at once, on local cards or under Slurm. Each writes a database of its
+// own, and their rows are merged into the sweep as they arrive.
+
+#include "core/run/monitor.h"
+
+namespace plateau {
+
+/// Some shards of one request at work. Destroying it does not end tasks that can outlive this process.
+class Tasks {
+public:
+    virtual ~Tasks() = default;
+
+    /// What they are doing, such as "2 tasks running, 1 waiting"; empty once all have ended.
+    virtual std::string activity() = 0;
+    virtual void cancel() = 0;
+    /// The last words of a task that did not finish.
+    virtual std::string whyUnfinished(int shard) = 0;
+};
+
+/// The request of one task: it writes into `folder`, and resumes nothing but what `request.basis` has.
+RunRequest taskRequest(RunRequest request, const std::filesystem::path& folder, Shard shard);
+
+/// Tasks are numbered from 1, up to `count`.
+std::unique_ptr<Tasks> startOnDevices(const RunRequest& request, const std::filesystem::path& folder,
+                                      const std::vector<int>& shards, int count);
+/// `ticket` is the sweep as the tasks are to find it.
+std::unique_ptr<Tasks> submitToSlurm(const RunRequest& request, const Sweep& ticket,
+                                     const std::filesystem::path& folder, const std::vector<int>& shards,
+                                     int count);
+/// The job that an earlier run submitted from this folder and may have left behind; null if there was none.
+std::unique_ptr<Tasks> leftoverSlurmJob(const std::filesystem::path& folder);
+/// For a task of that job.
+RunRequest slurmTaskRequest(const std::filesystem::path& folder, int shard);
+
+/// As runSweep, for a request with several devices or with Slurm. `earlier` is empty for a new sweep.
+RunResult runAsTasks(RunRequest request, Sweep earlier, Monitor& monitor);
+
+} // namespace plateau
