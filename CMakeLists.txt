@@ -21,3 +21,5 @@ if(PLATEAU_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+include(cmake/Install.cmake)

@@ -7,7 +7,7 @@ files() { git ls-files --cached --others --exclude-standard -z "$@"; }
 
 echo "== clang-format, shellcheck, ruff and mypy"
 files '*.h' '*.cpp' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
-files run .ci/run '*.sh' | xargs -0 shellcheck --external-sources
+files run .ci/run '*.sh' '*.bash' | xargs -0 shellcheck --external-sources
 files '*.py' | xargs -0 ruff check --quiet
 files '*.py' | xargs -0 ruff format --check --quiet
 files '*.py' | xargs -0 mypy

@@ -11,6 +11,9 @@ BUILD_PACKAGES=(
 )
 TEST_PACKAGES=(git python3 python3-numpy binutils poppler-utils)
 BUNDLE_PACKAGES=(patchelf xz-utils)
+PACKAGING_PACKAGES=(dpkg-dev file)
+# The tests of ssh and Slurm skip without these. Only CI installs them, since they bring services.
+SERVER_PACKAGES=(openssh-client openssh-server munge slurmctld slurmd slurm-client)
 LINT_PACKAGES=(git clang-format clang-tidy shellcheck python3 python3-venv)
 
 # Installs those of the named packages that are missing, and says which.
