@@ -147,7 +147,9 @@ Finished CommandLane::execute(const PlannedCell& cell, const std::vector<std::st
     Invocation invocation = invocationFor(*lane_.plan, cell, words);
     if (session_.request.ownsDevice)
         invocation.variables["CUDA_VISIBLE_DEVICES"] = visibleDevice(session_.request);
-    return worker().call<Finished>(protocol::RunCommand{invocation}, spec_.timing.timeout);
+    auto finished = worker().call<Finished>(protocol::RunCommand{invocation}, spec_.timing.timeout);
+    waitIfTerminated(finished.exit, [this] { session_.monitor.beat(); });
+    return finished;
 }
 
 CommandLane::Attempt CommandLane::tryCell(const PlannedCell& cell) {

@@ -1,6 +1,7 @@
 #include "core/run/shape_sweep.h"
 
 #include <algorithm>
+#include <csignal>
 
 namespace plateau {
 namespace {
@@ -208,6 +209,8 @@ bool ShapeSweep::admitNext(std::chrono::milliseconds wait) {
     const auto ready = pool_.take(wait);
     if (!ready)
         return false;
+    if (!ready->compiled.ok && ready->compiled.log.find("Terminated") != std::string::npos)
+        waitIfTerminated({.signal = SIGTERM}, [this] { session_.monitor.beat(); });
     const std::size_t team = ready->cell / tracks_.size();
     teams_[team].entries[ready->cell % tracks_.size()].adopt(ready->compiled, *session_.writer);
     if (--teams_[team].uncompiled == 0)

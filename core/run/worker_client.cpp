@@ -4,7 +4,17 @@
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
+#include <csignal>
+#include <thread>
+
 namespace plateau {
+
+void waitIfTerminated(const Exit& exit, const std::function<void()>& heartbeat) {
+    // A shell passes the signal on in its status.
+    const bool terminated = exit.signal == SIGTERM || exit.status == 128 + SIGTERM;
+    for (const Stopwatch waited; terminated && waited.seconds() < 2; heartbeat())
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+}
 
 WorkerClient::WorkerClient(std::function<void()> heartbeat, Site& site, const WorkerKind& kind)
     : heartbeat_(std::move(heartbeat)), link_(site.start(kind)) {
@@ -36,8 +46,13 @@ protocol::Message WorkerClient::awaitReply(double timeout) {
         }
         heartbeat_();
         const auto read = [this](int milliseconds) { return link_->read(milliseconds, output_, errors_); };
-        if (const auto exit = read(20) ? std::nullopt : link_->poll(); exit && !read(0))
+        if (const auto exit = read(20) ? std::nullopt : link_->poll(); exit && !read(0)) {
+            waitIfTerminated(*exit, [&] {
+                heartbeat_();
+                read(0);
+            });
             lose(Status::crashed, "the worker " + exit->describe());
+        }
         if (errors_.size() > 1 << 20)
             errors_ = std::string(lastBytes(errors_, 1 << 16));
         const double limit = running ? timeout : patience;

@@ -21,6 +21,11 @@ struct WorkerLost : Error {
     std::string log;
 };
 
+/// A scheduler or a shutdown sends SIGTERM to every process of a job, in no fixed order. So where that ended
+/// one, this calls `heartbeat` for a moment, which throws if the whole sweep is ending, before a cell is
+/// blamed.
+void waitIfTerminated(const Exit& exit, const std::function<void()>& heartbeat);
+
 /// One worker process, killed on destruction.
 class WorkerClient {
 public:

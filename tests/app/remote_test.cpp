@@ -18,18 +18,20 @@ Words operator+(Words words, const Words& more) {
     return words;
 }
 
-/// Twelve cells of one compilation. While there is a file `hold`, a worker hangs in its twentieth launch.
+/// Twelve cells of one compilation. While there is a file `hold`, a worker hangs in its third cell.
 class Spread : public testing::Test {
 protected:
     void SetUp() override {
         box.write("wait.cpp", fmt::format(R"(extern "C" int access(const char*, int);
 extern "C" int usleep(unsigned);
 void wait(int* out, int x) {{
-    static int launches;
-    while (++launches > 20 && access("{}", 0) == 0)
+    static int seen;
+    seen |= 1 << x;
+    while (__builtin_popcount(seen) > 2 && access("{}", 0) == 0)
         usleep(1000);
     *out = x;
-}})", (box / "hold").string()));
+}})",
+                                          (box / "hold").string()));
         box.write("wait.toml", R"(backend = "cpu"
 axes.x = { from = 1, to = 12 }
 kernel = { source = "wait.cpp", entry = "wait", defines = {} }
@@ -39,7 +41,8 @@ timing = { max_samples = 7, timeout = 200 }
     }
 
     void awaitRows() const {
-        ASSERT_TRUE(eventually([&] { return !listSweeps(box.database()).empty() && !loadSweep(box.database()).rows.empty(); }));
+        ASSERT_TRUE(eventually(
+            [&] { return !listSweeps(box.database()).empty() && !loadSweep(box.database()).rows.empty(); }));
     }
 
     void expectWhole(std::size_t cells = 12) const {
@@ -62,7 +65,10 @@ timing = { max_samples = 7, timeout = 200 }
 
 TEST_F(Spread, ShardsMergeIntoOneSweepAndMergingTwiceChangesNothing) {
     for (const char* shard : {"1", "2", "3"})
-        ASSERT_EQ(box.plateau({"run", "wait.toml", "--shard", shard + std::string("/3"), "--db", shard + std::string(".db")}).exit.status, 0);
+        ASSERT_EQ(box.plateau({"run", "wait.toml", "--shard", shard + std::string("/3"), "--db",
+                               shard + std::string(".db")})
+                      .exit.status,
+                  0);
     EXPECT_THAT(box.plateau({"merge", "3.db", "1.db"}).errors, HasSubstr("unfinished: shard 2/3"));
     EXPECT_EQ(loadSweep(box.database()).state, SweepState::stopped);
     EXPECT_THAT(box.plateau({"merge", "2.db"}).errors, Not(HasSubstr("unfinished")));
@@ -111,10 +117,15 @@ TEST_F(Spread, SeveralDevicesShareAGridThatStopsAndResumes) {
 }
 
 TEST_F(Spread, ACommandSeesOnlyItsCardAndASlowOneIsNamed) {
-    box.writeScript("bench", R"(printf 'kernel\tshape\tmedian\tspread\treps\nk\t64\t1.%s\t0.001\t5\n' $CUDA_VISIBLE_DEVICES)");
+    box.writeScript(
+        "bench",
+        R"(printf 'kernel\tshape\tmedian\tspread\treps\nk\t64\t1.%s\t0.001\t5\n' $CUDA_VISIBLE_DEVICES)");
     const Finished finished = box.plateau({"run", "--axis", "x=1..8", "--devices", "0,3", "--", "./bench"});
     EXPECT_THAT(finished.output, HasSubstr("GPU 3 was 30 % slower than the fastest at the 2 cells"));
-    EXPECT_THAT(box.plateau({"run", "--axis", "x=1,2", "--devices", "0,1", "--binary", "a.out", "--", "./bench"}).errors, HasSubstr("overwrite each other"));
+    EXPECT_THAT(
+        box.plateau({"run", "--axis", "x=1,2", "--devices", "0,1", "--binary", "a.out", "--", "./bench"})
+            .errors,
+        HasSubstr("overwrite each other"));
 }
 
 class Ssh : public Spread {
@@ -132,7 +143,9 @@ protected:
 
 TEST_F(Ssh, SourcesTravelAndFailuresStayCellsOverOneLogin) {
     addAxpy(box);
-    const auto rows = rowsByTile(box.sweep(Words{"axpy.toml", "--axis", "FAULT=none,compile,illegal,hang", "--axis", "COPY=1", "--timeout", "2"} + remote));
+    const auto rows = rowsByTile(box.sweep(Words{"axpy.toml", "--axis", "FAULT=none,compile,illegal,hang",
+                                                 "--axis", "COPY=1", "--timeout", "2"} +
+                                           remote));
     EXPECT_EQ(rows.at("none,1").back().status, Status::ok);
     EXPECT_EQ(rows.at("compile,1").back().status, Status::compileFailed);
     EXPECT_THAT(rows.at("illegal,1").back().facts().reason, HasSubstr("SIGSEGV"));
@@ -166,25 +179,31 @@ TEST_F(Ssh, ACutConnectionLosesNothingAndBlamesNoCell) {
 
 TEST_F(Ssh, ScriptsTravelAndCommandsRunThere) {
     box.write("lib/where.py", "import os\nassert os.environ['ON_THE_SERVER']\n");
-    box.write("job.py", "# /// script\n# tool.plateau.axes.x = [1]\n# ///\nimport plateau, lib.where\nplateau.serve(lambda x: x)\n");
+    box.write("job.py", "# /// script\n# tool.plateau.axes.x = [1]\n# ///\nimport plateau, "
+                        "lib.where\nplateau.serve(lambda x: x)\n");
     EXPECT_EQ(box.sweep(Words{"job.py"} + remote).rows.at(0).status, Status::ok);
     box.writeScript("bench", R"(printf 'kernel\tshape\tmedian\n%s\t64\t1\n' $ON_THE_SERVER)");
     EXPECT_EQ(box.sweep(Words{"--axis", "x=1"} + remote + Words{"--", "./bench"}).groups.at(0).kernel, "yes");
 }
 
 TEST_F(Ssh, FindsTheBundleOrSaysHowToPutItThere) {
-    const auto refusal = [&](const Words& flags) { return box.plateau(Words{"run", "wait.toml"} + flags).errors; };
+    const auto refusal = [&](const Words& flags) {
+        return box.plateau(Words{"run", "wait.toml"} + flags).errors;
+    };
     const std::string odd = (box / "it's $(touch ran) here").string();
-    EXPECT_THAT(refusal({"--host", "gpu-box", "--remote-program", odd}), AllOf(HasSubstr("has no " + odd), HasSubstr("./run bundle")));
+    EXPECT_THAT(refusal({"--host", "gpu-box", "--remote-program", odd}),
+                AllOf(HasSubstr("has no " + odd), HasSubstr("./run bundle")));
     box.writeScript("newer", "echo 'Welcome!'; echo 'plateau-relay 99 8 00 00'; cat");
-    EXPECT_THAT(refusal({"--host", "gpu-box", "--remote-program", box / "newer"}), AllOf(HasSubstr("protocol 99"), HasSubstr("./run bundle")));
+    EXPECT_THAT(refusal({"--host", "gpu-box", "--remote-program", box / "newer"}),
+                AllOf(HasSubstr("protocol 99"), HasSubstr("./run bundle")));
     for (const char* host : {"-oProxyCommand=touch ran", "a;touch ran", "$(touch ran)", "me@-v"})
         EXPECT_THAT(refusal({std::string("--host=") + host}), HasSubstr("is not a host name"));
     EXPECT_FALSE(std::filesystem::exists(box / "ran"));
 
     std::filesystem::create_directories(box / "ssh/plateau");
     std::filesystem::create_directory_symlink(programFolder(), box / "ssh/plateau/bin");
-    EXPECT_THAT(box.plateau({"doctor", "--host", "gpu-box"}).output, AllOf(HasSubstr("On "), HasSubstr("C++ compiler")));
+    EXPECT_THAT(box.plateau({"doctor", "--host", "gpu-box"}).output,
+                AllOf(HasSubstr("On "), HasSubstr("C++ compiler")));
     box.write("ssh/known_hosts", "");
     EXPECT_THAT(refusal(remote), HasSubstr("Host key verification failed"));
     EXPECT_THAT(listSweeps(box.database()), IsEmpty());
@@ -200,15 +219,19 @@ protected:
     }
 
     /// Each task's place in its array, with its node.
-    std::string runningTasks() const { return cluster->ask({"squeue", "--noheader", "--array", "--states=R", "--sort=i", "--format=%K %N"}); }
+    std::string runningTasks() const {
+        return cluster->ask({"squeue", "--noheader", "--array", "--states=R", "--sort=i", "--format=%K %N"});
+    }
 
     std::optional<SlurmCluster> cluster;
 };
 
 TEST_F(Slurm, ACancelledTaskIsAllThatAResumeSubmits) {
-    EXPECT_THAT(box.plateau({"run", "wait.toml", "--sbatch", "-p nowhere", "--db", "other.db"}).errors, HasSubstr("invalid partition"));
+    EXPECT_THAT(box.plateau({"run", "wait.toml", "--sbatch", "-p nowhere", "--db", "other.db"}).errors,
+                HasSubstr("invalid partition"));
     box.write("hold", "");
-    Process run(box.invocation({"run", "wait.toml", "--slurm", "--tasks", "3", "--sbatch", "-p all --comment 'two words'"}));
+    Process run(box.invocation(
+        {"run", "wait.toml", "--slurm", "--tasks", "3", "--sbatch", "-p all --comment 'two words'"}));
     awaitRows();
     ASSERT_TRUE(eventually([&] { return split(runningTasks(), '\n').size() == 2; }));
     EXPECT_THAT(runningTasks(), AllOf(HasSubstr("one"), HasSubstr("two")));
@@ -218,11 +241,13 @@ TEST_F(Slurm, ACancelledTaskIsAllThatAResumeSubmits) {
     std::filesystem::remove(box / "hold");
     const Finished first = finish(run);
     EXPECT_EQ(first.exit.status, 2);
-    EXPECT_THAT(first.errors, AllOf(HasSubstr("task 2 did not finish"), HasSubstr("CANCELLED"), HasSubstr("--resume")));
+    EXPECT_THAT(first.errors,
+                AllOf(HasSubstr("task 2 did not finish"), HasSubstr("CANCELLED"), HasSubstr("--resume")));
 
     box.sweep({"wait.toml", "--resume"});
     expectWhole();
-    auto tasks = split(cluster->ask({"squeue", "--noheader", "--array", "--states=all", "--format=%F %K %k"}), '\n');
+    auto tasks =
+        split(cluster->ask({"squeue", "--noheader", "--array", "--states=all", "--format=%F %K %k"}), '\n');
     std::erase_if(tasks, [&](const auto& line) { return line.starts_with(job + " "); });
     EXPECT_THAT(tasks, ElementsAre(testing::EndsWith(" 2 two words")));
 }
@@ -248,8 +273,10 @@ TEST(Doctor, SaysWhatIsThereAndHowToGetTheRest) {
     box.variables = {{"CXX", "/no/such/c++"}, {"DISPLAY", ""}, {"WAYLAND_DISPLAY", ""}};
     const Finished finished = box.plateau({"doctor"});
     EXPECT_EQ(finished.exit.status, 0);
-    EXPECT_THAT(finished.output, AllOf(testing::ContainsRegex("missing +C\\+\\+ compiler"), HasSubstr("apt install g++"),
-                                       testing::ContainsRegex("missing +Display"), HasSubstr("NVIDIA driver"), HasSubstr("NVRTC")));
+    EXPECT_THAT(finished.output,
+                AllOf(testing::ContainsRegex("missing +C\\+\\+ compiler"), HasSubstr("apt install g++"),
+                      testing::ContainsRegex("missing +Display"), HasSubstr("NVIDIA driver"),
+                      HasSubstr("NVRTC")));
 }
 
 } // namespace
