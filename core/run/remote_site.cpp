@@ -37,7 +37,7 @@ Invocation sshTo(const std::string& host, const std::string& program) {
     const std::string path = program.starts_with("~/")  ? "./" + program.substr(2)
                              : program.starts_with('-') ? "./" + program
                                                         : program;
-    return {{"ssh", "-T", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=15", "--", host,
+    return {{"ssh", "-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=30", "-o", "ServerAliveInterval=15", "--", host,
              shellLine({"sh", "-c", finder, "sh", path})}};
 }
 
