@@ -98,7 +98,7 @@ RunResult runSweep(RunRequest request, const std::stop_token& stop, const Progre
             request.place = storedPlacement(earlier);
     }
     if (request.place.slurm || !request.place.devices.empty())
-        return runAsTasks(std::move(request), std::move(earlier), monitor);
+        return runAsTasks(std::move(request), earlier, monitor);
     if (request.basis) {
         earlier = *request.basis;
         adoptGrid(request.spec, earlier);

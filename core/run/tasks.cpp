@@ -154,7 +154,7 @@ RunRequest taskRequest(RunRequest request, const fs::path& folder, Shard shard) 
     return request;
 }
 
-RunResult runAsTasks(RunRequest request, Sweep earlier, Monitor& monitor) {
+RunResult runAsTasks(RunRequest request, const Sweep& earlier, Monitor& monitor) {
     checkShareable(request);
     Plan plan(request.spec);
     Sweep header = headerForTasks(plan, request, earlier);

@@ -35,6 +35,6 @@ std::unique_ptr<Tasks> leftoverSlurmJob(const std::filesystem::path& folder);
 RunRequest slurmTaskRequest(const std::filesystem::path& folder, int shard);
 
 /// As runSweep, for a request with several devices or with Slurm. `earlier` is empty for a new sweep.
-RunResult runAsTasks(RunRequest request, Sweep earlier, Monitor& monitor);
+RunResult runAsTasks(RunRequest request, const Sweep& earlier, Monitor& monitor);
 
 } // namespace plateau

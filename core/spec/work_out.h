@@ -13,7 +13,7 @@ Launch workOutLaunch(Evaluator& evaluator, const Spec& spec, const KernelSpec& k
                      const KernelSources& sources,
                      const std::vector<std::pair<std::string, Expression>>& defines);
 /// `library` is "cublas" or "openblas".
-Launch workOutGemm(Evaluator& evaluator, const Spec& spec, const GemmSpec& gemm, std::string_view library);
+Launch workOutGemm(Evaluator& evaluator, const Spec& spec, const GemmSpec& given, std::string_view library);
 Argument workOutArgument(Evaluator& evaluator, const Spec& spec, const ArgumentSpec& argument);
 
 } // namespace plateau

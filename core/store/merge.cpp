@@ -53,9 +53,10 @@ Sweep readShard(const Source& source, const std::filesystem::path& database) {
 
 /// The latest sweep that has one of these very runs, or that still has room for them all.
 Sweep targetFor(const std::vector<Sweep>& shards, const std::filesystem::path& database) {
-    const auto listings = listSweeps(database);
-    for (auto listing = listings.rbegin(); listing != listings.rend(); ++listing) {
-        Sweep known = loadHeader(database, listing->id);
+    auto listings = listSweeps(database);
+std::reverse(listings.begin(), listings.end());
+for (const SweepListing& listing : listings) {
+        Sweep known = loadHeader(database, listing.id);
         const auto has = [&](const Sweep& shard) { return known.aboutText(entryOf(shard)) == runOf(shard); };
         const auto lacks = [&](const Sweep& shard) {
             return shard.about.contains("shard") && !known.about.contains(entryOf(shard));
