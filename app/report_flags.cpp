@@ -20,7 +20,8 @@ std::string askGui(const std::string& command, const std::vector<std::string>& a
         const Finished finished = runProgram(invocation);
         if (finished.exit.succeeded())
             return "";
-        return fmt::format("plateau-gui, which draws them, {} ({})", finished.exit.describe(), oneLine(finished.errors));
+        return fmt::format("plateau-gui, which draws them, {} ({})", finished.exit.describe(),
+                           oneLine(finished.errors));
     } catch (const Error& problem) {
         return problem.what();
     }
@@ -39,7 +40,8 @@ void ReportFlags::addTo(Flags& flags) {
             doc::checkExtension(file, format);
             files.emplace_back(format, file);
         };
-        flags.handle(flag, mayPrint ? "[FILE]" : "FILE", take, std::string(help) + (mayPrint ? "; with no FILE, print a summary" : ""));
+        flags.handle(flag, mayPrint ? "[FILE]" : "FILE", take,
+                     std::string(help) + (mayPrint ? "; with no FILE, print a summary" : ""));
     };
     add("--html", doc::Format::html, "Write a report as one self-contained page");
     add("--markdown", doc::Format::markdown, "Write a report as a page with its figures beside it");
@@ -60,7 +62,8 @@ void ReportFlags::write(const std::string& guiCommand, const std::vector<std::st
             doc::checkWritable(file);
             throw Error("--pdf needs figures, and {}; --html and --markdown work without", obstacle);
         }
-        output.push_back({file, format == doc::Format::html ? doc::html(tables) : doc::markdown(tables, file).back().bytes});
+        output.push_back({file, format == doc::Format::html ? doc::html(tables)
+                                                            : doc::markdown(tables, file).back().bytes});
     }
     doc::writeFiles(output);
     std::fprintf(stderr, "plateau: the report has its tables but no figures: %s\n", obstacle.c_str());

@@ -31,14 +31,19 @@ void addViewFlags(Flags& flags, View& view) {
             view.collapse = *collapse;
         },
         "The row that stands for the axes that are not shown");
-    flags.text("--metric", "NAME", view.metric, "time, tflops, gflops, gbps, per-element, share (of a baseline), or a column of a file");
-    flags.handle("--elements", "COUNT", [&](const std::string& text) {
+    flags.text("--metric", "NAME", view.metric,
+               "time, tflops, gflops, gbps, per-element, share (of a baseline), or a column of a file");
+    flags.handle(
+        "--elements", "COUNT",
+        [&](const std::string& text) {
             view.elements = Formula(text, {}).evaluate();
             if (!std::isfinite(*view.elements) || *view.elements <= 0)
                 throw Error("must be above zero, not '{}'", oneLine(text));
         },
         "The elements that a launch handles, such as 2^24, where the rows do not say");
-    flags.handle("--rule", "'NAME: AXIS=EXPRESSION, …'", [&](const std::string& text) { view.rules.push_back(parseRule(text)); },
+    flags.handle(
+        "--rule", "'NAME: AXIS=EXPRESSION, …'",
+        [&](const std::string& text) { view.rules.push_back(parseRule(text)); },
         "A rule of thumb to judge against the sweep", true);
     flags.text("--size-axis", "NAME", view.sizeAxis, "The axis that is the problem's size");
     flags.number(

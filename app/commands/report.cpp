@@ -10,7 +10,8 @@ int report(const Arguments& arguments) {
     SourceFlags source;
     ReportFlags files;
     bool json = false;
-    Flags flags("plateau report", "Reads a sweep: its plateau, its edges with their causes, and what to measure next.");
+    Flags flags("plateau report",
+                "Reads a sweep: its plateau, its edges with their causes, and what to measure next.");
     source.addTo(flags);
     flags.toggle("--json", json, "Print JSON for scripts");
     files.addTo(flags);

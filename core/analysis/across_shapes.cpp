@@ -15,8 +15,10 @@ std::vector<std::string> shownAxisNames(const Grid& grid) {
     return names;
 }
 
-std::vector<GroupAnalysis> readOnSameAxes(const std::shared_ptr<const Digest>& digest, const std::vector<std::size_t>& family, View view) {
-    const auto fullest = std::ranges::max(family, {}, [&](auto group) { return digest->groups()[group].configurations.size(); });
+std::vector<GroupAnalysis> readOnSameAxes(const std::shared_ptr<const Digest>& digest,
+                                          const std::vector<std::size_t>& family, View view) {
+    const auto fullest = std::ranges::max(
+        family, {}, [&](auto group) { return digest->groups()[group].configurations.size(); });
     view.axes = shownAxisNames(Grid(digest, fullest, view));
     std::vector<GroupAnalysis> shapes;
     for (const auto group : family) {

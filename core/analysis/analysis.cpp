@@ -88,13 +88,14 @@ bool isControl(const Group& group) {
 }
 
 std::vector<std::size_t> viewedGroups(const Digest& digest, const View& view) {
-    const bool sideAskedFor =
-        std::ranges::any_of(view.pins, [](const Pin& pin) { return equalsIgnoringCase(pin.name, side::key); });
+    const bool sideAskedFor = std::ranges::any_of(
+        view.pins, [](const Pin& pin) { return equalsIgnoringCase(pin.name, side::key); });
     std::vector<std::size_t> viewed;
     for (std::size_t index = 0; index < digest.groups().size(); ++index) {
         const Group& group = digest.groups()[index].group;
-        if ((sideAskedFor || !isControl(group)) &&
-            std::ranges::all_of(view.pins, [&](const Pin& pin) { return satisfies(digest.sweep(), group, pin); }))
+        if ((sideAskedFor || !isControl(group)) && std::ranges::all_of(view.pins, [&](const Pin& pin) {
+                return satisfies(digest.sweep(), group, pin);
+            }))
             viewed.push_back(index);
     }
     return viewed;

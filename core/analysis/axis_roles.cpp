@@ -48,7 +48,8 @@ const std::vector<double>& AxisRoles::logMedians() const {
         logMedians_.reserve(configurations_.size());
         for (const auto index : configurations_) {
             const Configuration& configuration = group_.configurations[index];
-            logMedians_.push_back(configuration.status == Status::ok ? std::log(configuration.summary.median) : NAN);
+            logMedians_.push_back(configuration.status == Status::ok ? std::log(configuration.summary.median)
+                                                                     : NAN);
         }
     }
     return logMedians_;
@@ -94,7 +95,7 @@ double AxisRoles::effect(std::size_t axis) const {
 
 bool AxisRoles::follows(std::size_t axis, std::size_t other) const {
     // Every axis follows from one that numbers the rows, which says nothing unless it numbers them too.
-    
+
     if (sweep_.planned || values_[axis].size() > values_[other].size() ||
         (numbersRows(other) && values_[axis].size() < values_[other].size()))
         return false;

@@ -20,14 +20,17 @@ public:
     /// Indices of the axis's values that occur, `noValue` included. For a planned sweep, all of them.
     const std::vector<std::uint32_t>& values(std::size_t axis) const { return values_[axis]; }
     /// The axis's value in the nth of the configurations.
-    std::uint32_t value(std::size_t axis, std::size_t nth) const { return group_.columns[axis][configurations_[nth]]; }
+    std::uint32_t value(std::size_t axis, std::size_t nth) const {
+        return group_.columns[axis][configurations_[nth]];
+    }
     /// Whether the axis takes a single value.
     bool isConstant(std::size_t axis) const { return values_[axis].size() <= 1; }
     /// Whether every configuration has a value of its own, as it has a name.
     bool numbersRows(std::size_t axis) const { return values_[axis].size() == configurations_.size(); }
     /// The share of the variance of log time that the axis explains on its own.
     double effect(std::size_t axis) const;
-    /// Up to three of `candidates`: the tile sizes, else those with most effect, switches last; but none that follows from another.
+    /// Up to three of `candidates`: the tile sizes, else those with most effect, switches last; but none that
+    /// follows from another.
     std::vector<std::size_t> choose(std::vector<std::size_t> candidates) const;
 
 private:

@@ -37,7 +37,8 @@ void findClosing(BlockCurve& curve) {
     for (auto index = curve.points.size(); index-- > 0;) {
         const BandPoint& point = curve.points[index];
         // A band is narrow for no good reason where most numbers of blocks were not measured.
-        if (point.counts < 2 || 2 * point.counts <= mostCounts || curve.reading.roles[point.best] == Role::unread)
+        if (point.counts < 2 || 2 * point.counts <= mostCounts ||
+            curve.reading.roles[point.best] == Role::unread)
             continue;
         closed = closed && point.width <= curve.closedWidth + roundingSlack;
         if (closed)
@@ -51,7 +52,8 @@ void findClosing(BlockCurve& curve) {
 
 bool hasBlockCurve(const Grid& grid) {
     return std::ranges::count(grid.varyingAxes(), threadsAxis(grid.sweep())) > 0 &&
-           std::ranges::count(grid.varyingAxes(), blocksAxis(grid.sweep())) > 0 && grid.count(CellState::measured) > 0;
+           std::ranges::count(grid.varyingAxes(), blocksAxis(grid.sweep())) > 0 &&
+           grid.count(CellState::measured) > 0;
 }
 
 std::optional<BlockCurve> blockCurve(const GroupAnalysis& analysis) {

@@ -25,7 +25,8 @@ public:
 
     std::vector<Cause> causes() const {
         std::vector<Cause> found;
-        for (const auto& cause : {spills(), residency(), fewerWarps(), cache(), partialWarp(), partialWave(), overhead()})
+        for (const auto& cause :
+             {spills(), residency(), fewerWarps(), cache(), partialWarp(), partialWave(), overhead()})
             if (cause)
                 found.push_back(*cause);
         return found;
@@ -76,7 +77,8 @@ private:
     std::optional<Cause> fewerWarps() const {
         const Change blocks = change(CellFact::blocksPerSm);
         const Change occupancy = change(CellFact::occupancy);
-        if (blocks.second >= blocks.first && occupancy.first / occupancy.second - 1 >= cliffLoss && !(waves().second <= 1))
+        if (blocks.second >= blocks.first && occupancy.first / occupancy.second - 1 >= cliffLoss &&
+            !(waves().second <= 1))
             return named(CauseKind::occupancy, occupancy);
         return std::nullopt;
     }
@@ -105,7 +107,8 @@ private:
 
     std::optional<Cause> partialWave() const {
         const Change blocks = launched();
-        if (const auto sms = resources_.property("sm_count"); sms && blocks.second < *sms && idlesEnough(std::min(blocks.first, *sms), blocks.second))
+        if (const auto sms = resources_.property("sm_count");
+            sms && blocks.second < *sms && idlesEnough(std::min(blocks.first, *sms), blocks.second))
             return named(CauseKind::idleSms, blocks, *sms);
         const Change count = waves();
         if (idlesEnough(count.first / std::ceil(count.first), count.second / std::ceil(count.second)))
@@ -114,18 +117,19 @@ private:
     }
 
     std::optional<Cause> overhead() const {
-        const auto dimension =
-            edge_.side == Side::low ? tileDimension(grid_.axes()[edge_.axis].name) : std::nullopt;
+        const int dimension =
+            edge_.side == Side::low ? tileDimension(grid_.axes()[edge_.axis].name).value_or(-1) : -1;
         // More blocks of the same size cost nothing while they still fill idle SMs.
-        if (const Change blocks = launched(); blocks.second > blocks.first && (dimension || !(waves().second <= 1)))
+        if (const Change blocks = launched();
+            blocks.second > blocks.first && (dimension >= 0 || !(waves().second <= 1)))
             return named(CauseKind::overhead, blocks);
-        if (!dimension)
+        if (dimension < 0)
             return std::nullopt;
         const Change steps =
-            both(resources_.tilesAlong(*dimension, inside_), resources_.tilesAlong(*dimension, outside_));
+            both(resources_.tilesAlong(dimension, inside_), resources_.tilesAlong(dimension, outside_));
         if (steps.second > steps.first)
             return named(CauseKind::overhead, steps, 0,
-                         toUpper(std::string_view("mnk").substr(static_cast<std::size_t>(*dimension), 1)));
+                         toUpper(std::string_view("mnk").substr(static_cast<std::size_t>(dimension), 1)));
         // With no shape to count tiles in, a tile's memory shows that it really shrank.
         for (const CellFact fact : {CellFact::sharedMemory, CellFact::workingSet})
             if (const Change bytes = change(fact); std::isnan(steps.first) && bytes.second < bytes.first)

@@ -8,14 +8,18 @@ namespace {
 /// With more curves than this, only those that lead somewhere are compared.
 constexpr std::size_t mostCurvesPaired = 32;
 
-void addOvertakings(const SizeChart& chart, std::size_t winner, std::size_t loser, std::vector<Crossover>& found) {
+void addOvertakings(const SizeChart& chart, std::size_t winner, std::size_t loser,
+                    std::vector<Crossover>& found) {
     std::optional<Crossover> behind;
     for (const SizePoint& own : chart.curves[winner].points) {
         const SizePoint* other = chart.curves[loser].at(own.size);
         if (other == nullptr)
             continue;
         if (isAhead(*other, own, chart.tolerance)) {
-            behind = {.winner = winner, .loser = loser, .before = own.size, .lossBefore = own.cost / other->cost - 1};
+            behind = {.winner = winner,
+                      .loser = loser,
+                      .before = own.size,
+                      .lossBefore = own.cost / other->cost - 1};
         } else if (behind && isAhead(own, *other, chart.tolerance)) {
             behind->after = own.size;
             behind->lossAfter = other->cost / own.cost - 1;
@@ -30,7 +34,8 @@ void addOvertakings(const SizeChart& chart, std::size_t winner, std::size_t lose
 bool isAhead(const SizePoint& one, const SizePoint& other, double tolerance) {
     if (one.status != Status::ok || other.status != Status::ok || one.cost >= other.cost)
         return false;
-    return one.summary.spread && other.summary.spread ? !ties(one.summary, other.summary) : other.cost / one.cost - 1 > tolerance;
+    return one.summary.spread && other.summary.spread ? !ties(one.summary, other.summary)
+                                                      : other.cost / one.cost - 1 > tolerance;
 }
 
 std::optional<std::size_t> leaderAt(const SizeChart& chart, std::size_t size) {

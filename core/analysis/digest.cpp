@@ -250,7 +250,8 @@ std::vector<Summary> Digest::attempts(const Configuration& configuration) const 
     std::vector<Summary> summaries;
     for (auto rows = repeats(configuration); configuration.status == Status::ok && !rows.empty();) {
         // A command's single runs are too noisy to judge one by one, so all the later ones count together.
-        const bool takesRest = rows.size() < configuration.repeats && sweep_->aboutText("backend") == "command";
+        const bool takesRest =
+            rows.size() < configuration.repeats && sweep_->aboutText("backend") == "command";
         const auto attempt = takesRest ? rows : rows.first(std::min(count, rows.size()));
         if (canStandAlone(*sweep_, sweep_->rows[attempt.front()]))
             summaries.push_back(attemptSummary(*sweep_, attempt));

@@ -10,7 +10,8 @@ namespace {
 
 bool spansProblem(const Grid& grid, const GridAxis& axis) {
     const auto dimension = tileDimension(axis.name);
-    const auto size = dimension ? matrixSizes(grid.group()).at(static_cast<std::size_t>(*dimension)) : std::nullopt;
+    const auto size =
+        dimension ? matrixSizes(grid.group()).at(static_cast<std::size_t>(*dimension)) : std::nullopt;
     return size && axis.values.back().number() >= *size;
 }
 
@@ -44,7 +45,9 @@ Edge walk(const Terrain& terrain, const Reading& reading, const std::vector<std:
     }
 
     if (2 * left > starts.size())
-        return {.axis = edge.axis, .side = edge.side, .skippedBeyond = 2 * leftEarly > left,
+        return {.axis = edge.axis,
+                .side = edge.side,
+                .skippedBeyond = 2 * leftEarly > left,
                 .spansProblem = edge.side == Side::high && spansProblem(grid, grid.axes()[edge.axis])};
     if (wall.outside.size() > edge.outside.size())
         return wall;

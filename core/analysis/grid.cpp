@@ -4,7 +4,6 @@
 #include "core/support/error.h"
 #include "core/support/numbers.h"
 
-
 #include <algorithm>
 #include <numeric>
 
@@ -36,7 +35,8 @@ CellState stateOf(Status status) {
 
 } // namespace
 
-std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupDigest& group, const std::vector<Pin>& pins) {
+std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupDigest& group,
+                                                const std::vector<Pin>& pins) {
     std::vector<std::uint32_t> kept(group.configurations.size());
     std::iota(kept.begin(), kept.end(), 0U);
     for (const auto& pin : pins) {
@@ -54,7 +54,8 @@ std::vector<std::string> metricNames(const Grid& grid) {
 }
 
 Grid::Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& view)
-    : digest_(std::move(digest)), group_(group), view_(view), pins_(view.pins), gauge_(*digest_, source(), view) {
+    : digest_(std::move(digest)), group_(group), view_(view), pins_(view.pins),
+      gauge_(*digest_, source(), view) {
     std::erase_if(pins_, [&](const Pin& pin) { return !findAxis(sweep().axes, pin.name); });
     const auto kept = pinnedConfigurations(sweep(), source(), pins_);
     const AxisRoles roles(*digest_, source(), kept);
@@ -91,8 +92,7 @@ Grid::Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& 
         for (std::uint32_t i = 0; i < count; ++i)
             coordinates[std::min(used[i], slots)] = i;
         for (std::size_t nth = 0; nth < kept.size(); ++nth)
-            places[nth] =
-                places[nth] * count + coordinates[std::min(roles.value(axis, nth), slots)];
+            places[nth] = places[nth] * count + coordinates[std::min(roles.value(axis, nth), slots)];
     }
     cells_.resize(total);
     for (const auto& axis : axes_)
@@ -124,14 +124,16 @@ void Grid::fill(std::span<const std::uint32_t> configurations, std::span<const s
         const CellState state = stateOf(configuration.status);
         const double itsCost = state == CellState::measured ? cost(configuration) : 0;
         // The order of CellState is the order of precedence: a measurement over a failure over a pruned one.
-        if (cell.state == CellState::untried || state < cell.state || (state == cell.state && itsCost < cell.cost)) {
+        if (cell.state == CellState::untried || state < cell.state ||
+            (state == cell.state && itsCost < cell.cost)) {
             cell.state = state;
             cell.configuration = &configuration;
             cell.cost = itsCost;
         }
         if (state != CellState::measured)
             continue;
-        const double firstCost = configuration.firstMedian > 0 ? cost(configuration, configuration.firstMedian) : itsCost;
+        const double firstCost =
+            configuration.firstMedian > 0 ? cost(configuration, configuration.firstMedian) : itsCost;
         if (cell.collapsed++ == 0 || firstCost < cell.firstCost) {
             cell.first = &configuration;
             cell.firstCost = firstCost;

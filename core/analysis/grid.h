@@ -70,12 +70,18 @@ public:
     /// The metric that the view asked for; summaries and samples are converted to it.
     const Metric& metric() const { return gauge_.metric(); }
     Summary summary(const Configuration& configuration) const { return gauge_.summary(configuration); }
-    std::vector<double> samples(const Configuration& configuration) const { return gauge_.samples(configuration); }
+    std::vector<double> samples(const Configuration& configuration) const {
+        return gauge_.samples(configuration);
+    }
     /// The summary of a measured cell.
     Summary summary(std::size_t cell) const { return summary(*cells_[cell].configuration); }
-    double cost(const Configuration& configuration) const { return cost(configuration, configuration.summary.median); }
+    double cost(const Configuration& configuration) const {
+        return cost(configuration, configuration.summary.median);
+    }
     /// The cost of one of its attempts, whose median is as measured.
-    double cost(const Configuration& configuration, double median) const { return gauge_.cost(configuration, median); }
+    double cost(const Configuration& configuration, double median) const {
+        return gauge_.cost(configuration, median);
+    }
 
 private:
     void fill(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places);
@@ -94,7 +100,8 @@ private:
 };
 
 /// The indices of the group's configurations that have the pins' values. Pins that name no axis are ignored.
-std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupDigest& group, const std::vector<Pin>& pins);
+std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupDigest& group,
+                                                const std::vector<Pin>& pins);
 /// The names that `View::metric` can take for this grid's group, the measured one first.
 std::vector<std::string> metricNames(const Grid& grid);
 

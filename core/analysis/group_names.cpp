@@ -51,11 +51,14 @@ std::string timingText(const Group& group) {
 
 std::string titleAmong(const Sweep& sweep, const Group& own, const std::vector<const Group*>& others) {
     const auto which = own.other.find(side::key);
-    const bool isSide = which != own.other.end() &&
-                        (which->second == side::first || which->second == side::second || which->second == side::control);
+    const bool isSide =
+        which != own.other.end() &&
+        (which->second == side::first || which->second == side::second || which->second == side::control);
     std::vector<std::string> pieces{own.kernel};
     for (const auto& entry : groupKey(own)) {
-        const auto lacksIt = [&](const Group* other) { return std::ranges::count(groupKey(*other), entry) == 0; };
+        const auto lacksIt = [&](const Group* other) {
+            return std::ranges::count(groupKey(*other), entry) == 0;
+        };
         if (entry.first == "kernel" || std::ranges::none_of(others, lacksIt))
             continue;
         if (entry.first == "shape")
@@ -65,7 +68,8 @@ std::string titleAmong(const Sweep& sweep, const Group& own, const std::vector<c
         else if (isSide && entry.first == side::key)
             pieces.push_back(sideText(sweep, own, entry.second));
         else
-            pieces.push_back(own.other.contains(entry.first) ? entry.first + " = " + entry.second : entry.second);
+            pieces.push_back(own.other.contains(entry.first) ? entry.first + " = " + entry.second
+                                                             : entry.second);
     }
     return joinKnown(pieces);
 }

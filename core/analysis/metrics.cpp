@@ -31,7 +31,8 @@ std::vector<DerivedMetric> throughputsOf(const Group& group) {
 /// From the row's facts, or from an axis of that name.
 std::optional<double> elementsOfRow(const Sweep& sweep, const Row& row) {
     auto elements = numberFact(row.facts(), fact::elements);
-    if (const auto axis = elements ? std::nullopt : findAxis(sweep.axes, fact::elements); axis && row.at[*axis] != noValue)
+    if (const auto axis = elements ? std::nullopt : findAxis(sweep.axes, fact::elements);
+        axis && row.at[*axis] != noValue)
         elements = sweep.axes[*axis].values[row.at[*axis]].number();
     return elements > 0 ? elements : std::nullopt;
 }
@@ -48,7 +49,8 @@ std::optional<double> elementsOfGroup(const Digest& digest, const GroupDigest& g
         if (const auto elements = elementsOfRow(digest.sweep(), digest.row(*first)))
             return elements;
     const auto shape = parseShape(group.group.shape);
-    if (shape.size() == 1 && shape.front().size > 0 && equalsIgnoringCase(group.group.dimensions, fact::elements))
+    if (shape.size() == 1 && shape.front().size > 0 &&
+        equalsIgnoringCase(group.group.dimensions, fact::elements))
         return shape.front().size;
     return std::nullopt;
 }
@@ -116,7 +118,8 @@ Gauge::Gauge(const Digest& digest, const GroupDigest& group, const View& view)
         return;
     for (const auto& [metric, factor] : derivedMetrics(digest, group, view)) {
         if (!equalsIgnoringCase(name, metric.name) && !equalsIgnoringCase(name, metric.unit) &&
-            !(name.find(':') != std::string::npos && equalsIgnoringCase("% of " + name.substr(name.find(':') + 1), metric.unit)))
+            !(name.find(':') != std::string::npos &&
+              equalsIgnoringCase("% of " + name.substr(name.find(':') + 1), metric.unit)))
             continue;
         metric_ = metric;
         factor_ = factor;
@@ -129,18 +132,21 @@ Gauge::Gauge(const Digest& digest, const GroupDigest& group, const View& view)
     // Where nothing ran there is nothing to convert, and no row to give the elements.
     if (needsElements && firstMeasured(group) == nullptr)
         return;
-    throw Error("there is no metric '{}'; this sweep has {}{}", name, joinAsList(metricNames(digest, group, view)),
+    throw Error("there is no metric '{}'; this sweep has {}{}", name,
+                joinAsList(metricNames(digest, group, view)),
                 needsElements ? ". State the elements of a launch with --elements" : "");
 }
 
 double Gauge::elements(const Configuration& configuration) const {
-    return elementsStated_ ? elements_ : elementsOfRow(digest_->sweep(), digest_->row(configuration)).value_or(elements_);
+    return elementsStated_ ? elements_
+                           : elementsOfRow(digest_->sweep(), digest_->row(configuration)).value_or(elements_);
 }
 
 double Gauge::convert(const Configuration& configuration, double measured) const {
     if (!factor_)
         return measured;
-    return metric_.higherIsBetter ? *factor_ / cost(configuration, measured) : *factor_ * cost(configuration, measured);
+    return metric_.higherIsBetter ? *factor_ / cost(configuration, measured)
+                                  : *factor_ * cost(configuration, measured);
 }
 
 Summary Gauge::summary(const Configuration& configuration) const {

@@ -14,10 +14,12 @@ namespace {
 /// Of every NVIDIA card so far.
 constexpr double usualWarpSize = 32;
 
-std::optional<std::size_t> numericAxisNamed(const Sweep& sweep, std::initializer_list<std::string_view> names) {
+std::optional<std::size_t> numericAxisNamed(const Sweep& sweep,
+                                            std::initializer_list<std::string_view> names) {
     for (const auto name : names)
         for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis)
-            if (plainName(sweep.axes[axis].name) == name && std::ranges::all_of(sweep.axes[axis].values, &Value::isNumber))
+            if (plainName(sweep.axes[axis].name) == name &&
+                std::ranges::all_of(sweep.axes[axis].values, &Value::isNumber))
                 return axis;
     return std::nullopt;
 }
@@ -26,7 +28,8 @@ std::optional<std::size_t> numericAxisNamed(const Sweep& sweep, std::initializer
 std::vector<std::size_t> blockExtents(const Sweep& sweep) {
     std::vector<std::size_t> axes;
     for (const std::string side : {"x", "y", "z"})
-        if (const auto axis = numericAxisNamed(sweep, {"blocksize" + side, "blockdim" + side, "workgroupsize" + side}))
+        if (const auto axis =
+                numericAxisNamed(sweep, {"blocksize" + side, "blockdim" + side, "workgroupsize" + side}))
             axes.push_back(*axis);
     return axes;
 }
@@ -48,7 +51,9 @@ std::string formatFact(CellFact fact, double value) {
     case CellFact::occupancy:
     case CellFact::warpFill:
     case CellFact::waveFill: return formatFixed(100 * value, 0) + " %";
-    default: return isWhole(value) && value >= 0 ? formatCount(static_cast<std::size_t>(value)) : formatSignificant(value);
+    default:
+        return isWhole(value) && value >= 0 ? formatCount(static_cast<std::size_t>(value))
+                                            : formatSignificant(value);
     }
 }
 
@@ -69,7 +74,8 @@ std::vector<CellFact> availableFacts(const Grid& grid) {
     std::vector<CellFact> facts;
     for (std::size_t index = 0; index < cellFactName.names.size(); ++index) {
         const auto fact = static_cast<CellFact>(index);
-        if (std::ranges::any_of(sample, [&](const auto* one) { return resources.fact(fact, *one).has_value(); }))
+        if (std::ranges::any_of(sample,
+                                [&](const auto* one) { return resources.fact(fact, *one).has_value(); }))
             facts.push_back(fact);
     }
     return facts;
@@ -87,13 +93,15 @@ std::vector<std::optional<double>> factValues(const Grid& grid, CellFact fact) {
 std::optional<std::size_t> threadsAxis(const Sweep& sweep) {
     auto extents = blockExtents(sweep);
     std::erase_if(extents, [&](auto axis) { return sweep.axes[axis].values == std::vector{Value(1)}; });
-    const auto named = numericAxisNamed(sweep, {"threads", "threadsperblock", "blockthreads", "tpb", "numthreads",
-                                                "nthreads", "blocksize", "blockdim", "workgroupsize"});
+    const auto named =
+        numericAxisNamed(sweep, {"threads", "threadsperblock", "blockthreads", "tpb", "numthreads",
+                                 "nthreads", "blocksize", "blockdim", "workgroupsize"});
     return !named && extents.size() == 1 ? extents.front() : named;
 }
 
 std::optional<std::size_t> blocksAxis(const Sweep& sweep) {
-    return numericAxisNamed(sweep, {"blocks", "numblocks", "nblocks", "blockcount", "blockspergrid", "gridsize", "griddim", "grid"});
+    return numericAxisNamed(sweep, {"blocks", "numblocks", "nblocks", "blockcount", "blockspergrid",
+                                    "gridsize", "griddim", "grid"});
 }
 
 std::array<std::optional<double>, 3> matrixSizes(const Group& group) {
@@ -101,7 +109,8 @@ std::array<std::optional<double>, 3> matrixSizes(const Group& group) {
     const auto dimensions = parseShape(group.shape);
     const auto names = split(group.dimensions, ',');
     for (std::size_t i = 0; i < dimensions.size(); ++i) {
-        const std::string name = toLower(dimensions[i].name.empty() && i < names.size() ? names[i] : dimensions[i].name);
+        const std::string name =
+            toLower(dimensions[i].name.empty() && i < names.size() ? names[i] : dimensions[i].name);
         if (dimensions.size() == 1 && (name.empty() || name == "n"))
             sizes.fill(dimensions[i].size);
         else if (name == "m" || name == "n" || name == "k")
@@ -132,14 +141,16 @@ std::optional<double> Resources::property(const std::string& name) const {
     return found == properties_.end() || found->second <= 0 ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<double> Resources::number(std::optional<std::size_t> axis, const Configuration& configuration) const {
+std::optional<double> Resources::number(std::optional<std::size_t> axis,
+                                        const Configuration& configuration) const {
     const std::uint32_t index = axis ? grid_.digest().row(configuration).at[*axis] : noValue;
     const double value = index == noValue ? 0 : grid_.sweep().axes[*axis].values[index].number();
     return value > 0 ? std::optional(value) : std::nullopt;
 }
 
 std::optional<double> Resources::threads(const Configuration& configuration) const {
-    if (const auto stored = numberFact(grid_.digest().row(configuration).facts(), fact::threadsPerBlock); stored > 0)
+    if (const auto stored = numberFact(grid_.digest().row(configuration).facts(), fact::threadsPerBlock);
+        stored > 0)
         return stored;
     double product = threadAxes_.empty() ? 0 : 1;
     for (const auto axis : threadAxes_)
@@ -154,7 +165,8 @@ std::optional<double> Resources::blocks(const Configuration& configuration) cons
 
 std::optional<double> Resources::waves(const Configuration& configuration) const {
     const auto launched = blocks(configuration);
-    const double resident = grid_.digest().row(configuration).facts().blocksPerSm.value_or(0) * property("sm_count").value_or(0);
+    const double resident =
+        grid_.digest().row(configuration).facts().blocksPerSm.value_or(0) * property("sm_count").value_or(0);
     return launched && resident > 0 ? std::optional(*launched / resident) : std::nullopt;
 }
 
@@ -184,7 +196,8 @@ std::optional<double> Resources::fact(CellFact fact, const Configuration& config
     case CellFact::tiles:
         if (const auto launched = blocks(configuration))
             return launched;
-        if (const auto down = tilesAlong(0, configuration), across = tilesAlong(1, configuration); down && across)
+        if (const auto down = tilesAlong(0, configuration), across = tilesAlong(1, configuration);
+            down && across)
             return *down * *across;
         break;
     }

@@ -27,9 +27,9 @@ inline constexpr EnumNames<CellFact, 9> cellFactName{{"registers", "spills", "sh
                                                       "occupancy", "working-set", "warp-fill", "wave-fill",
                                                       "tiles"}};
 /// For menus and legends.
-inline constexpr EnumNames<CellFact, 9> cellFactLabel{{"registers", "spills", "shared memory", "blocks per SM",
-                                                       "occupancy", "working set", "warp fill",
-                                                       "last-wave fill", "tiles launched"}};
+inline constexpr EnumNames<CellFact, 9> cellFactLabel{{"registers", "spills", "shared memory",
+                                                       "blocks per SM", "occupancy", "working set",
+                                                       "warp fill", "last-wave fill", "tiles launched"}};
 
 /// "128", "16 KiB", "75 %".
 std::string formatFact(CellFact fact, double value);

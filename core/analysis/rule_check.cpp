@@ -26,7 +26,8 @@ std::optional<Rule> calculatorRule(const Sweep& sweep, const std::map<std::strin
     return rule.settings.empty() ? std::nullopt : std::optional(rule);
 }
 
-std::vector<Pin> pointOf(const Sweep& sweep, const Rule& rule, const std::map<std::string, double>& variables) {
+std::vector<Pin> pointOf(const Sweep& sweep, const Rule& rule,
+                         const std::map<std::string, double>& variables) {
     const auto values = evaluateRule(rule, variables);
     std::vector<Pin> point;
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -42,7 +43,8 @@ std::vector<Pin> pointOf(const Sweep& sweep, const Rule& rule, const std::map<st
 Landing landingOf(const Reading& reading, const RuleCheck& check) {
     // Behind a plateau's cell there may be far slower configurations.
     const bool firm = *check.loss <= reading.level + roundingSlack;
-    if (check.cell && reading.onPlateau(*check.cell) && *check.loss <= reading.level + reading.margin + roundingSlack)
+    if (check.cell && reading.onPlateau(*check.cell) &&
+        *check.loss <= reading.level + reading.margin + roundingSlack)
         return firm ? Landing::plateau : Landing::borderline;
     return firm ? Landing::fast : Landing::off;
 }
@@ -53,9 +55,11 @@ void planMeasurement(const GroupAnalysis& analysis, RuleCheck& check) {
     check.landing = Landing::unmeasured;
     check.toMeasure = reference != nullptr ? cellSettings(grid, *reference) : check.point;
     for (const Pin& pin : check.point) {
-        if (const auto own = std::ranges::find(check.toMeasure, pin.name, &Pin::name); own != check.toMeasure.end())
+        if (const auto own = std::ranges::find(check.toMeasure, pin.name, &Pin::name);
+            own != check.toMeasure.end())
             own->value = pin.value;
-        if (std::ranges::count(grid.sweep().axes[*findAxis(grid.sweep().axes, pin.name)].values, pin.value) == 0)
+        if (std::ranges::count(grid.sweep().axes[*findAxis(grid.sweep().axes, pin.name)].values, pin.value) ==
+            0)
             check.toAdd.push_back({pin.name, {pin.value}});
     }
 }
@@ -86,7 +90,8 @@ void land(const GroupAnalysis& analysis, RuleCheck& check) {
         std::erase_if(measured, isUnread);
 
     if (!measured.empty() && reading.yardstick) {
-        const auto [fastest, slowest] = std::ranges::minmax(measured, {}, [&](const auto* one) { return grid.cost(*one); });
+        const auto [fastest, slowest] =
+            std::ranges::minmax(measured, {}, [&](const auto* one) { return grid.cost(*one); });
         check.configuration = fastest;
         check.measured = measured.size();
         check.loss = reading.loss(grid, *fastest);
@@ -105,14 +110,18 @@ void land(const GroupAnalysis& analysis, RuleCheck& check) {
 std::vector<RuleCheck> checkRules(const GroupAnalysis& analysis, const std::vector<Rule>& userRules) {
     const Grid& grid = *analysis.grid;
     const Configuration* reference = referenceOf(analysis);
-    const auto variables = ruleVariables(grid.sweep(), grid.group(), reference != nullptr ? grid.digest().row(*reference).facts() : Facts{});
+    const auto variables = ruleVariables(
+        grid.sweep(), grid.group(), reference != nullptr ? grid.digest().row(*reference).facts() : Facts{});
     std::vector<RuleCheck> checks;
     for (const Rule& rule : storedRules(grid.sweep()))
         checks.push_back({.rule = rule, .origin = RuleOrigin::spec});
     if (const auto rule = calculatorRule(grid.sweep(), variables)) {
         // A spec may name it as a rule, to have its point measured.
-        const auto same = std::ranges::find_if(checks, [&](const RuleCheck& check) { return std::ranges::is_permutation(check.rule.settings, rule->settings); });
-        (same == checks.end() ? checks.emplace_back(RuleCheck{.rule = *rule}) : *same).origin = RuleOrigin::calculator;
+        const auto same = std::ranges::find_if(checks, [&](const RuleCheck& check) {
+            return std::ranges::is_permutation(check.rule.settings, rule->settings);
+        });
+        (same == checks.end() ? checks.emplace_back(RuleCheck{.rule = *rule}) : *same).origin =
+            RuleOrigin::calculator;
     }
     for (const Rule& rule : userRules)
         checks.push_back({.rule = rule});

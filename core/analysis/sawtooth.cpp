@@ -35,8 +35,8 @@ double ordinaryRise(const std::map<double, double>& best, int period) {
 /// The jumps just past the multiples of the period; none unless there are enough for a sawtooth.
 std::vector<double> jumpsAt(const std::map<double, double>& best, int period, double tolerance) {
     // In a noisy curve, three chance rises can fall on multiples.
- const double leastJump = std::max(tolerance, 2 * ordinaryRise(best, period));
- std::size_t multiples = 0;
+    const double leastJump = std::max(tolerance, 2 * ordinaryRise(best, period));
+    std::size_t multiples = 0;
     std::vector<double> jumps;
     for (const auto& [value, cost] : best) {
         const auto next = best.find(value + 1);
@@ -51,8 +51,8 @@ std::vector<double> jumpsAt(const std::map<double, double>& best, int period, do
             jumps.push_back(rise);
     }
     if (jumps.size() < 3 || 4 * jumps.size() < 3 * multiples)
- jumps.clear();
- return jumps;
+        jumps.clear();
+    return jumps;
 }
 
 } // namespace

@@ -29,7 +29,8 @@ std::vector<PhaseTime> withShares(const PhaseTotals& totals) {
 }
 
 /// From the first of its rows that gives it.
-std::optional<double> spentOn(const Digest& digest, const Configuration& configuration, std::optional<double> Facts::*phase) {
+std::optional<double> spentOn(const Digest& digest, const Configuration& configuration,
+                              std::optional<double> Facts::*phase) {
     for (const auto row : digest.repeats(configuration))
         if (const auto ms = digest.sweep().rows[row].facts().*phase)
             return ms;
@@ -61,7 +62,7 @@ std::vector<PhaseTime> groupTimes(const Grid& grid) {
     if (grid.group().metric.unit != "ms")
         return {};
     PhaseTotals totals;
- std::set<std::pair<double, std::string_view>> compilations;
+    std::set<std::pair<double, std::string_view>> compilations;
     auto& [compile, allocate, copy, kernel] = totals;
     for (const Configuration& configuration : grid.source().configurations) {
         const auto ms = spentOn(grid.digest(), configuration, &Facts::compileMs);

@@ -38,9 +38,11 @@ struct DraftCurve {
     /// Keeps the fastest; a failure only for want of a measurement, and a pruned one last.
     void offer(const Extents& size, const DraftPoint& point) {
         const auto standing = [](const DraftPoint& one) {
-            return std::tuple(one.configuration->status != Status::ok, one.configuration->status == Status::pruned, one.cost);
+            return std::tuple(one.configuration->status != Status::ok,
+                              one.configuration->status == Status::pruned, one.cost);
         };
-        if (DraftPoint& kept = points.try_emplace(size, point).first->second; standing(point) < standing(kept))
+        if (DraftPoint& kept = points.try_emplace(size, point).first->second;
+            standing(point) < standing(kept))
             kept = point;
     }
 };
@@ -56,11 +58,14 @@ std::optional<std::size_t> sizeAxisOf(const Sweep& sweep, const View& view) {
     const auto isFree = [&](std::size_t axis) {
         const auto& values = sweep.axes[axis].values;
         return values.size() > 1 && std::ranges::all_of(values, &Value::isNumber) &&
-               std::ranges::none_of(view.pins, [&](const Pin& pin) { return findAxis(sweep.axes, pin.name) == axis; });
+               std::ranges::none_of(view.pins,
+                                    [&](const Pin& pin) { return findAxis(sweep.axes, pin.name) == axis; });
     };
     if (const auto axis = findAxis(sweep.axes, view.sizeAxis); !view.sizeAxis.empty())
         return axis && isFree(*axis) ? axis : std::nullopt;
-    constexpr std::array names{"n", "size", "elements", "numelements", "problemsize", "inputsize", "matrixsize", "arraysize", "length", "seqlen", "bytes"};
+    constexpr std::array names{"n",           "size",      "elements",   "numelements",
+                               "problemsize", "inputsize", "matrixsize", "arraysize",
+                               "length",      "seqlen",    "bytes"};
     for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis)
         if (std::ranges::count(names, plainName(sweep.axes[axis].name)) > 0 && isFree(axis))
             return axis;
@@ -76,7 +81,9 @@ Extents extentsOf(const Group& group) {
 
 bool hasSeveralShapes(const Digest& digest, const std::vector<std::vector<std::size_t>>& families) {
     return std::ranges::any_of(families, [&](const auto& family) {
-        return std::ranges::count_if(family, [&](auto group) { return shapeVolume(digest.groups()[group].group).has_value(); }) > 1;
+        return std::ranges::count_if(family, [&](auto group) {
+                   return shapeVolume(digest.groups()[group].group).has_value();
+               }) > 1;
     });
 }
 
@@ -90,8 +97,12 @@ public:
         const auto varying = otherVaryingAxes(family);
         std::size_t combinations = 1;
         for (const auto& [axis, values] : varying)
-            combinations *= std::ranges::any_of(sweep_.axes[axis].values, &Value::isNumber) || combinations > mostWordCurves ? mostWordCurves + 1 : values.size();
+            combinations *= std::ranges::any_of(sweep_.axes[axis].values, &Value::isNumber) ||
+                                    combinations > mostWordCurves
+                                ? mostWordCurves + 1
+                                : values.size();
         std::vector<std::size_t> axes;
+        axes.reserve(varying.size());
         for (const auto& entry : varying)
             axes.push_back(entry.first);
         for (const auto group : family) {
@@ -111,13 +122,15 @@ public:
     }
 
 private:
-    std::map<std::size_t, std::set<std::uint32_t>> otherVaryingAxes(const std::vector<std::size_t>& family) const {
+    std::map<std::size_t, std::set<std::uint32_t>>
+    otherVaryingAxes(const std::vector<std::size_t>& family) const {
         std::map<std::size_t, std::set<std::uint32_t>> seen;
         for (const auto group : family) {
             const GroupDigest& source = digest_.groups()[group];
             const auto kept = pinnedConfigurations(sweep_, source, view_.pins);
             for (std::size_t axis = 0; axis < sweep_.axes.size(); ++axis)
-                for (std::size_t nth = 0; nth < kept.size() && axis != sizeAxis_ && seen[axis].size() <= mostWordCurves; ++nth)
+                for (std::size_t nth = 0;
+                     nth < kept.size() && axis != sizeAxis_ && seen[axis].size() <= mostWordCurves; ++nth)
                     seen[axis].insert(source.columns[axis][kept[nth]]);
         }
         std::erase_if(seen, [](const auto& entry) { return entry.second.size() < 2; });
@@ -133,8 +146,12 @@ private:
 
     DraftChart& chartOf(const Group& group, const Metric& metric, std::size_t rank) {
         const Group common{.dimensions = sizeAxis_ ? sweep_.axes[*sizeAxis_].name : group.dimensions,
-                           .device = group.device, .scope = group.scope, .cache = group.cache, .metric = metric};
-        const auto found = std::ranges::find_if(drafts_, [&](const DraftChart& chart) { return chart.common == common && chart.rank == rank; });
+                           .device = group.device,
+                           .scope = group.scope,
+                           .cache = group.cache,
+                           .metric = metric};
+        const auto found = std::ranges::find_if(
+            drafts_, [&](const DraftChart& chart) { return chart.common == common && chart.rank == rank; });
         return found == drafts_.end() ? drafts_.emplace_back(DraftChart{common, rank}) : *found;
     }
 
@@ -143,17 +160,20 @@ private:
         return value == noValue ? nullptr : &sweep_.axes[axis].values[value];
     }
 
-    void addGroup(std::size_t group, const std::vector<std::size_t>& wordAxes, const std::vector<std::size_t>& collapsed) {
+    void addGroup(std::size_t group, const std::vector<std::size_t>& wordAxes,
+                  const std::vector<std::size_t>& collapsed) {
         const GroupDigest& source = digest_.groups()[group];
         Extents size = sizeAxis_ ? Extents(1) : extentsOf(source.group);
         if (size.empty())
             return;
         const Gauge gauge(digest_, source, view_);
         const auto pointOf = [&](const Configuration& one) {
-            return DraftPoint{group, &one, one.status == Status::ok ? gauge.cost(one, one.summary.median) : 0};
+            return DraftPoint{group, &one,
+                              one.status == Status::ok ? gauge.cost(one, one.summary.median) : 0};
         };
         DraftChart& chart = chartOf(source.group, gauge.metric(), size.size());
-        DraftCurve wanted{.kind = sizeAxis_ ? source.group : withoutShape(source.group), .collapsed = collapsed};
+        DraftCurve wanted{.kind = sizeAxis_ ? source.group : withoutShape(source.group),
+                          .collapsed = collapsed};
         DraftCurve* curve = nullptr;
         for (const auto index : pinnedConfigurations(sweep_, source, view_.pins)) {
             if (sizeAxis_) {
@@ -173,7 +193,8 @@ private:
         // A baseline's rows are merged over every axis, so along a size axis it has no curve.
         for (const Configuration& baseline : source.baselines)
             if (!sizeAxis_)
-                curveOf(chart, {.words = digest_.row(baseline).facts().baseline}).offer(size, pointOf(baseline));
+                curveOf(chart, {.words = digest_.row(baseline).facts().baseline})
+                    .offer(size, pointOf(baseline));
     }
 
     SizePoint finish(const DraftPoint& draft, const DraftCurve& curve) const {
@@ -189,7 +210,8 @@ private:
             point.quartiles = quartiles(samples);
         for (const auto axis : curve.collapsed)
             if (const auto value = digest_.row(configuration).at[axis]; value != noValue)
-                point.setting += (point.setting.empty() ? "" : ", ") + sweep_.axes[axis].name + " = " + sweep_.axes[axis].values[value].text();
+                point.setting += (point.setting.empty() ? "" : ", ") + sweep_.axes[axis].name + " = " +
+                                 sweep_.axes[axis].values[value].text();
         return point;
     }
 
@@ -204,7 +226,9 @@ private:
 
 /// Sorts `sizes`, and names them in the chart: by one number where all that varies is equal.
 void nameSizes(std::vector<Extents>& sizes, const std::string& dimensions, SizeChart& chart) {
-    const auto volume = [](const Extents& size) { return std::accumulate(size.begin(), size.end(), 1.0, std::multiplies()); };
+    const auto volume = [](const Extents& size) {
+        return std::accumulate(size.begin(), size.end(), 1.0, std::multiplies());
+    };
     std::ranges::stable_sort(sizes, {}, volume);
     const auto names = split(dimensions, ',');
     std::vector<std::string> varyingNames;
@@ -214,7 +238,8 @@ void nameSizes(std::vector<Extents>& sizes, const std::string& dimensions, SizeC
         if (std::ranges::all_of(sizes, [&](const Extents& size) { return size[i] == sizes.front()[i]; }))
             continue;
         first = first.value_or(i);
-        together = together && std::ranges::all_of(sizes, [&](const Extents& size) { return size[i] == size[*first]; });
+        together = together &&
+                   std::ranges::all_of(sizes, [&](const Extents& size) { return size[i] == size[*first]; });
         if (i < names.size() && !names[i].empty())
             varyingNames.push_back(names[i]);
     }
@@ -227,7 +252,9 @@ void nameSizes(std::vector<Extents>& sizes, const std::string& dimensions, SizeC
 
 SizeChart ChartBuilder::finish(const DraftChart& draft) const {
     const Group& common = draft.common;
-    SizeChart chart{.conditions = joinKnown({common.device, timingText(common)}), .metric = draft.common.metric, .tolerance = view_.tolerance};
+    SizeChart chart{.conditions = joinKnown({common.device, timingText(common)}),
+                    .metric = draft.common.metric,
+                    .tolerance = view_.tolerance};
     std::set<Extents> seen;
     std::set<std::size_t> collapsed;
     std::vector<const Group*> kinds;
@@ -244,7 +271,8 @@ SizeChart ChartBuilder::finish(const DraftChart& draft) const {
     nameSizes(sizes, draft.common.dimensions, chart);
 
     for (const DraftCurve& curve : draft.curves) {
-        const std::string name = joinKnown({curve.kind ? titleAmong(sweep_, *curve.kind, kinds) : "", curve.words});
+        const std::string name =
+            joinKnown({curve.kind ? titleAmong(sweep_, *curve.kind, kinds) : "", curve.words});
         chart.curves.push_back({.name = name.empty() ? sweep_.name : name, .baseline = !curve.kind});
         for (std::size_t size = 0; size < sizes.size(); ++size)
             if (const auto found = curve.points.find(sizes[size]); found != curve.points.end())
@@ -271,7 +299,8 @@ bool hasSizeCharts(const Digest& digest, const View& view) {
 std::vector<SizeChart> sizeCharts(const std::shared_ptr<const Digest>& digest, const View& view) {
     const auto families = shapeFamilies(*digest, view);
     const bool severalShapes = hasSeveralShapes(*digest, families);
-    const auto sizeAxis = severalShapes && view.sizeAxis.empty() ? std::nullopt : sizeAxisOf(digest->sweep(), view);
+    const auto sizeAxis =
+        severalShapes && view.sizeAxis.empty() ? std::nullopt : sizeAxisOf(digest->sweep(), view);
     if (!sizeAxis && !severalShapes)
         return {};
     ChartBuilder builder(*digest, view, sizeAxis);

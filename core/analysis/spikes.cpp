@@ -28,7 +28,8 @@ bool isIsolated(const Terrain& terrain, std::size_t cell, CostOf cost) {
     return slower >= 2;
 }
 
-std::size_t countSpikes(const Terrain& terrain, std::span<const std::size_t> ranking, CostOf cost, double tolerance) {
+std::size_t countSpikes(const Terrain& terrain, std::span<const std::size_t> ranking, CostOf cost,
+                        double tolerance) {
     const Grid& grid = terrain.grid();
     for (std::size_t count = 1; count <= mostSpikes && count < ranking.size(); ++count) {
         if (!isIsolated(terrain, ranking[count - 1], cost))
@@ -54,13 +55,15 @@ std::optional<double> slowestAttempt(const Grid& grid, const Configuration& conf
 std::vector<Luck> retriedSpikes(const Terrain& terrain, double tolerance) {
     const Grid& grid = terrain.grid();
     std::vector<std::size_t> ranking(std::min(terrain.ranking().size(), mostSpikes + 1));
-    std::partial_sort_copy(terrain.ranking().begin(), terrain.ranking().end(), ranking.begin(), ranking.end(),
-                           [&](auto a, auto b) { return std::pair(grid[a].firstCost, a) < std::pair(grid[b].firstCost, b); });
+    std::partial_sort_copy(
+        terrain.ranking().begin(), terrain.ranking().end(), ranking.begin(), ranking.end(),
+        [&](auto a, auto b) { return std::pair(grid[a].firstCost, a) < std::pair(grid[b].firstCost, b); });
     const std::size_t count = countSpikes(terrain, ranking, &Cell::firstCost, tolerance);
     std::vector<Luck> retried;
     for (const auto cell : std::span(ranking).first(count))
         if (grid[cell].first->firstMedian > 0)
-            retried.push_back({.cell = cell, .firstLead = 1 - grid[cell].firstCost / grid[ranking[count]].firstCost});
+            retried.push_back(
+                {.cell = cell, .firstLead = 1 - grid[cell].firstCost / grid[ranking[count]].firstCost});
     return retried;
 }
 
@@ -85,11 +88,13 @@ void findSpikes(const Terrain& terrain, Reading& reading) {
     const double yardstick = grid[ranking[count]].cost;
     for (const auto cell : std::span(ranking).first(count)) {
         const auto slowest = slowestAttempt(grid, *grid[cell].configuration, 0);
-        reading.spikes.push_back({.cell = cell, .confirmed = slowest && *slowest < yardstick / (1 + reading.tolerance)});
+        reading.spikes.push_back(
+            {.cell = cell, .confirmed = slowest && *slowest < yardstick / (1 + reading.tolerance)});
     }
     for (Luck luck : retried) {
         const auto spike = std::ranges::find(reading.spikes, luck.cell, &Spike::cell);
-        const bool stillSpike = spike != reading.spikes.end() && grid[luck.cell].configuration == grid[luck.cell].first;
+        const bool stillSpike =
+            spike != reading.spikes.end() && grid[luck.cell].configuration == grid[luck.cell].first;
         if (stillSpike && spike->confirmed)
             continue;
         if (stillSpike)

@@ -1,5 +1,6 @@
 #include "core/analysis/warnings.h"
 
+#include "core/analysis/cards.h"
 #include "core/analysis/cell_names.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -55,9 +56,10 @@ void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
         const std::string name = cellName(grid, spike.cell);
         if (spike.confirmed)
             warnings.push_back(
-                {"peak", fmt::format("{} is confirmed as a real but fragile peak: it leads by {} and held up when "
-                                     "measured again, but its neighbours are far slower.",
-                                     name, lead)});
+                {"peak",
+                 fmt::format("{} is confirmed as a real but fragile peak: it leads by {} and held up when "
+                             "measured again, but its neighbours are far slower.",
+                             name, lead)});
         else if (!spike.luck)
             warnings.push_back(
                 {"spike", fmt::format("{} is a spike: it leads by {} while its neighbours are far "
@@ -66,9 +68,11 @@ void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
     }
     for (const Luck& luck : reading.lucky)
         warnings.push_back(
-            {"luck", fmt::format("The spike at {} was luck: it led by {} at first, but measured again it is {} "
-                                 "against the fastest.",
-                                 cellName(grid, luck.cell), formatPercent(luck.firstLead), formatLoss(luck.laterLoss))});
+            {"luck",
+             fmt::format("The spike at {} was luck: it led by {} at first, but measured again it is {} "
+                         "against the fastest.",
+                         cellName(grid, luck.cell), formatPercent(luck.firstLead),
+                         formatLoss(luck.laterLoss))});
     if (reading.sawtooth)
         warnings.push_back(
             {"sawtooth", fmt::format("Time jumps just past each multiple of {0} along {1}, so only "
@@ -82,7 +86,8 @@ void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
     std::vector<std::string> open;
     for (const auto& edge : reading.edges) {
         const GridAxis& axis = grid.axes()[edge.axis];
-        if (edge.kind == EdgeKind::open && !edge.skippedBeyond && !edge.spansProblem && canGrow(axis, edge.side))
+        if (edge.kind == EdgeKind::open && !edge.skippedBeyond && !edge.spansProblem &&
+            canGrow(axis, edge.side))
             open.push_back(edge.side == Side::low
                                ? fmt::format("below {} = {}", axis.name, axis.values.front().text())
                                : fmt::format("above {} = {}", axis.name, axis.values.back().text()));
@@ -103,8 +108,8 @@ void warnOfEvidence(const Grid& grid, const Reading& reading, Warnings& warnings
     for (std::size_t cell = 0; cell < grid.size(); ++cell)
         if (grid[cell].state == CellState::untried && reading.roles[cell] == Role::outside)
             unprinted.push_back(cell);
-    if (grid.sweep().aboutText("backend") == "command" && grid.sweep().state == SweepState::finished && !unprinted.empty() &&
-        2 * unprinted.size() < grid.size())
+    if (grid.sweep().aboutText("backend") == "command" && grid.sweep().state == SweepState::finished &&
+        !unprinted.empty() && 2 * unprinted.size() < grid.size())
         warnings.push_back(
             {"missing_rows", fmt::format("The command ran {}, but printed no line for this kernel and shape.",
                                          cellNames(grid, unprinted))});
@@ -228,6 +233,7 @@ std::vector<Warning> sweepWarnings(const Digest& digest) {
     else
         for (const auto& group : digest.groups())
             warnOfIdenticalCode(digest, group, warnings);
+    std::ranges::copy(slowCardWarnings(digest), std::back_inserter(warnings));
     warnings.insert(warnings.end(), sweep.warnings.begin(), sweep.warnings.end());
     return warnings;
 }

@@ -86,7 +86,7 @@ doc::Document comparisonDocument(const Comparison& comparison, const std::option
         if (depth.full || !several || changesIn(comparison.groups[index].tally) > 0 ||
             (index == 0 && comparison.tally[Change::same] == 0))
             told.push_back(index);
-    std::ranges::stable_partition(told, [&](auto index) {
+    std::stable_partition(told.begin(), told.end(), [&](auto index) {
         const Tally& tally = comparison.groups[index].tally;
         return tally[Change::slower] + tally[Change::newlyFails] > 0;
     });

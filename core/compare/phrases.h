@@ -1,6 +1,7 @@
 #pragma once
 
-// The sentences about a comparison that the terminal, the window, figures and reports share. All is plain text.
+// The sentences about a comparison that the terminal, the window, figures and reports share. All is plain
+// text.
 
 #include "core/compare/comparison.h"
 #include "core/support/numbers.h"

@@ -34,7 +34,10 @@ Words sourceWords(const std::string& source, const ImportOptions& options) {
     if (options.higherIsBetter)
         addFlag(words, "--better", *options.higherIsBetter ? "higher" : "lower");
     if (options.spreadKind && options.spreadKind != SpreadKind::asGiven)
-        addFlag(words, "--spread", options.spreadKind == SpreadKind::standardDeviation ? "stdev" : toLower(spreadKindName(*options.spreadKind)));
+        addFlag(words, "--spread",
+                options.spreadKind == SpreadKind::standardDeviation
+                    ? "stdev"
+                    : toLower(spreadKindName(*options.spreadKind)));
     addFlag(words, "--header", join(options.columnNames, ","));
     if (options.separator)
         addFlag(words, "--separator", options.separator == '\t' ? "tab" : std::string(1, *options.separator));
@@ -56,7 +59,8 @@ Words viewWords(const View& view) {
     if (view.elements)
         addFlag(words, "--elements", formatExact(*view.elements));
     for (const Rule& rule : view.rules)
-        addFlag(words, "--rule", (rule.name == formatSettings(rule) ? "" : rule.name + ": ") + formatSettings(rule));
+        addFlag(words, "--rule",
+                (rule.name == formatSettings(rule) ? "" : rule.name + ": ") + formatSettings(rule));
     addFlag(words, "--size-axis", view.sizeAxis);
     if (view.tolerance != defaultTolerance)
         addFlag(words, "--tolerance", fmt::format("{:.12g}", view.tolerance * 100));

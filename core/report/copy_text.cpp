@@ -62,9 +62,11 @@ std::string plateauAsTable(const Grid& grid, const Reading& reading) {
         for (const Pin& setting : cellSettings(grid, cell))
             row[*findAxis(grid.sweep().axes, setting.name)] = setting.value.text();
         const Summary summary = grid.summary(cell);
-        row.insert(row.end(), {formatSignificant(summary.median, 6), summary.spread ? formatSignificant(*summary.spread, 3) : "",
-                               summary.reps > 0 ? std::to_string(summary.reps) : "", formatFixed(100 * reading.loss(grid, cell), 2),
-                               cellStanding(grid, reading, cell)});
+        row.insert(row.end(),
+                   {formatSignificant(summary.median, 6),
+                    summary.spread ? formatSignificant(*summary.spread, 3) : "",
+                    summary.reps > 0 ? std::to_string(summary.reps) : "",
+                    formatFixed(100 * reading.loss(grid, cell), 2), cellStanding(grid, reading, cell)});
         table += tabbedLine(row);
     }
     return table;
@@ -79,13 +81,15 @@ std::string plateauAsTriton(const Grid& grid, const Reading& reading) {
         std::vector<std::string> parameters;
         std::string options;
         for (const auto& [name, value] : cellSettings(grid, cell)) {
-            if (const std::string option = tritonOption(name); option.empty() || options.find(option) != std::string::npos)
+            if (const std::string option = tritonOption(name);
+                option.empty() || options.find(option) != std::string::npos)
                 parameters.push_back(pythonString(macroName(grid.sweep(), name)) + ": " + pythonValue(value));
             else
                 options += fmt::format(", {}={}", option, pythonValue(value));
         }
         list += fmt::format("    triton.Config({{{}}}{}),  # {}; {}\n", join(parameters, ", "), options,
-                            oneLine(medianWithSpread(grid.summary(cell), scale)), cellStanding(grid, reading, cell));
+                            oneLine(medianWithSpread(grid.summary(cell), scale)),
+                            cellStanding(grid, reading, cell));
     }
     return list + "]\n";
 }

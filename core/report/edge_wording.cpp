@@ -54,8 +54,8 @@ std::string causeLabel(const Cause& cause) {
     case CauseKind::sharedMemory: return "shared memory outgrown";
     case CauseKind::blocksPerSm: return "blocks per SM drop";
     case CauseKind::occupancy: return "occupancy falls";
- case CauseKind::idleSms: return "SMs left idle";
- case CauseKind::cache: return cause.detail + " outgrown";
+    case CauseKind::idleSms: return "SMs left idle";
+    case CauseKind::cache: return cause.detail + " outgrown";
     case CauseKind::partialWarp: return "warp partly empty";
     case CauseKind::partialWave: return "last wave partly empty";
     case CauseKind::overhead: break;
@@ -75,9 +75,11 @@ std::string causeText(const Grid& grid, const Cause& cause) {
                            formatBytes(cause.limit), residencyText(grid, cause));
     case CauseKind::blocksPerSm: return residencyText(grid, cause);
     case CauseKind::occupancy:
-        return fmt::format("occupancy falls {}, as an SM holds too few of the smaller blocks", factChange(CellFact::occupancy, cause.before, cause.after));
+        return fmt::format("occupancy falls {}, as an SM holds too few of the smaller blocks",
+                           factChange(CellFact::occupancy, cause.before, cause.after));
     case CauseKind::idleSms:
-        return fmt::format("the only wave is left emptier, as the blocks launched go {} on {} SMs", factChange(CellFact::tiles, cause.before, cause.after), formatExact(cause.limit));
+        return fmt::format("the only wave is left emptier, as the blocks launched go {} on {} SMs",
+                           factChange(CellFact::tiles, cause.before, cause.after), formatExact(cause.limit));
     case CauseKind::cache:
         return fmt::format("the working set grows {} and outgrows the {} of {}",
                            factChange(CellFact::workingSet, cause.before, cause.after),

@@ -16,11 +16,14 @@ Sentences bandSentences(const BlockCurve& curve) {
     if (!curve.narrowest)
         return {"Too few numbers of blocks were measured to give a band."};
     if (curve.closes)
-        return {fmt::format("The band from the best to the worst block count closes at {} threads.", formatExact(curve.points[*curve.closes].threads)),
-                fmt::format("From there on, the number of blocks changes the cost by at most {}.", formatPercent(curve.closedWidth))};
+        return {fmt::format("The band from the best to the worst block count closes at {} threads.",
+                            formatExact(curve.points[*curve.closes].threads)),
+                fmt::format("From there on, the number of blocks changes the cost by at most {}.",
+                            formatPercent(curve.closedWidth))};
     const BandPoint& narrowest = curve.points[*curve.narrowest];
     return {"The band from the best to the worst block count does not close.",
-            fmt::format("At its narrowest, at {} threads, it is {} wide{}.", formatExact(narrowest.threads), formatPercent(narrowest.width),
+            fmt::format("At its narrowest, at {} threads, it is {} wide{}.", formatExact(narrowest.threads),
+                        formatPercent(narrowest.width),
                         narrowest.width <= curve.closedWidth ? ", but it opens again" : "")};
 }
 
@@ -32,8 +35,10 @@ std::string sawtoothSentence(const BlockCurve& curve) {
                    ? "The threads are stepped too coarsely to show a sawtooth."
                    : "The best curve has no sawtooth.";
     }
-    return fmt::format("The best curve is a sawtooth of period {0}: it jumps by {1} to {2} just past {3} of {0} threads.", sawtooth->period,
-                       formatPercent(sawtooth->leastJump), formatPercent(sawtooth->greatestJump), formatCount(sawtooth->jumps, "multiple"));
+    return fmt::format(
+        "The best curve is a sawtooth of period {0}: it jumps by {1} to {2} just past {3} of {0} threads.",
+        sawtooth->period, formatPercent(sawtooth->leastJump), formatPercent(sawtooth->greatestJump),
+        formatCount(sawtooth->jumps, "multiple"));
 }
 
 /// Completes a sentence that has named the point.
@@ -42,15 +47,20 @@ std::string landingSentence(const Grid& grid, const RuleCheck& check, const std:
         return gives + ", which was not measured.";
     if (check.landing == Landing::failed) {
         const std::string reason = oneLine(grid.digest().reason(*check.configuration));
-        return fmt::format("{}, which did not run: {}{}.", gives, ruleOutcome(check), reason.empty() ? "" : " (" + reason + ")");
+        return fmt::format("{}, which did not run: {}{}.", gives, ruleOutcome(check),
+                           reason.empty() ? "" : " (" + reason + ")");
     }
-    constexpr EnumNames<Landing, 4> lands{{"lands on the plateau", "lands on the plateau's border", "lands on no plateau", "misses the plateau"}};
+    constexpr EnumNames<Landing, 4> lands{{"lands on the plateau", "lands on the plateau's border",
+                                           "lands on no plateau", "misses the plateau"}};
     auto free = cellSettings(grid, *check.configuration);
-    std::erase_if(free, [&](const Pin& pin) { return std::ranges::count(check.point, pin.name, &Pin::name) > 0; });
-    return fmt::format("{}{} {} and {} {} ({}).{}", gives, check.measured > 1 ? ". At best, with " + formatPins(free) + ", it" : ", which",
-                       lands(check.landing), *check.loss < 0 ? "gains" : "loses", formatPercent(std::abs(*check.loss)),
-                       medianWithSpread(grid.summary(*check.configuration), scaleOf(grid)),
-                       check.measured > 1 ? " At worst it loses " + formatPercent(*check.worstLoss) + "." : "");
+    std::erase_if(free,
+                  [&](const Pin& pin) { return std::ranges::count(check.point, pin.name, &Pin::name) > 0; });
+    return fmt::format(
+        "{}{} {} and {} {} ({}).{}", gives,
+        check.measured > 1 ? ". At best, with " + formatPins(free) + ", it" : ", which", lands(check.landing),
+        *check.loss < 0 ? "gains" : "loses", formatPercent(std::abs(*check.loss)),
+        medianWithSpread(grid.summary(*check.configuration), scaleOf(grid)),
+        check.measured > 1 ? " At worst it loses " + formatPercent(*check.worstLoss) + "." : "");
 }
 
 /// Rules that give the same point share a sentence.
@@ -59,15 +69,20 @@ Sentences ruleSentences(const Grid& grid, const std::vector<RuleCheck>& checks) 
     for (const RuleCheck& check : checks) {
         std::vector<const RuleCheck*> same;
         for (const RuleCheck& other : checks)
-            if (&other == &check || (!check.point.empty() && std::ranges::is_permutation(other.point, check.point)))
+            if (&other == &check ||
+                (!check.point.empty() && std::ranges::is_permutation(other.point, check.point)))
                 same.push_back(&other);
         if (same.front() != &check)
             continue;
         std::vector<std::string> names;
+        names.reserve(same.size());
         for (const RuleCheck* one : same)
             names.push_back("'" + oneLine(one->rule.name) + "'");
-        sentences.push_back(same.size() == 1 ? ruleSentence(grid, check)
-                                             : landingSentence(grid, check, fmt::format("The rules {} give the same point, {}", joinAsList(names), formatPins(check.point))));
+        sentences.push_back(same.size() == 1
+                                ? ruleSentence(grid, check)
+                                : landingSentence(grid, check,
+                                                  fmt::format("The rules {} give the same point, {}",
+                                                              joinAsList(names), formatPins(check.point))));
     }
     return sentences;
 }
@@ -77,7 +92,10 @@ std::string phaseList(const std::vector<PhaseTime>& times) {
     std::vector<std::string> pieces;
     pieces.reserve(times.size());
     for (const PhaseTime& time : times)
-        pieces.push_back(fmt::format("{} {} ({})", time.ms < 100'000 ? Scale(time.ms, "ms").withUnit(time.ms) : formatDuration(time.ms / 1000), doing(time.phase), formatPercent(time.share)));
+        pieces.push_back(fmt::format("{} {} ({})",
+                                     time.ms < 100'000 ? Scale(time.ms, "ms").withUnit(time.ms)
+                                                       : formatDuration(time.ms / 1000),
+                                     doing(time.phase), formatPercent(time.share)));
     return joinAsList(pieces);
 }
 
@@ -85,16 +103,18 @@ std::string phaseList(const std::vector<PhaseTime>& times) {
 
 Sentences blockCurveSentences(const BlockCurve& curve) {
     Sentences sentences = bandSentences(curve);
- sentences.push_back(sawtoothSentence(curve));
+    sentences.push_back(sawtoothSentence(curve));
     if (curve.reading.pick && curve.grid->metric().name == perElementMetric)
-        sentences.push_back(fmt::format("The steadiest pick, {}, costs {}.", formatPins(cellSettings(*curve.grid, *curve.reading.pick)),
-                                        medianWithSpread(curve.grid->summary(*curve.reading.pick), scaleOf(*curve.grid))));
+        sentences.push_back(fmt::format(
+            "The steadiest pick, {}, costs {}.", formatPins(cellSettings(*curve.grid, *curve.reading.pick)),
+            medianWithSpread(curve.grid->summary(*curve.reading.pick), scaleOf(*curve.grid))));
     return sentences;
 }
 
 std::string ruleOutcome(const RuleCheck& check) {
-    constexpr EnumNames<Landing, 7> outcome{{"on the plateau", "borderline", "fast, but on no plateau", "off the plateau",
-                                             "failed", "not measured", "cannot be worked out"}};
+    constexpr EnumNames<Landing, 7> outcome{{"on the plateau", "borderline", "fast, but on no plateau",
+                                             "off the plateau", "failed", "not measured",
+                                             "cannot be worked out"}};
     if (check.landing == Landing::failed)
         return std::string(statusName(check.configuration->status));
     return std::string(outcome(check.landing)) + (check.loss ? ", " + formatLoss(*check.loss) : "");
@@ -103,20 +123,23 @@ std::string ruleOutcome(const RuleCheck& check) {
 std::string ruleSentence(const Grid& grid, const RuleCheck& check) {
     if (check.landing == Landing::unknown)
         return "Cannot work out " + check.problem + ".";
-    const std::string gives = check.origin == RuleOrigin::calculator
-                                  ? "The occupancy calculator suggests " + formatPins(check.point)
-                                  : fmt::format("The rule '{}' gives {}", oneLine(check.rule.name), formatPins(check.point));
+    const std::string gives =
+        check.origin == RuleOrigin::calculator
+            ? "The occupancy calculator suggests " + formatPins(check.point)
+            : fmt::format("The rule '{}' gives {}", oneLine(check.rule.name), formatPins(check.point));
     return landingSentence(grid, check, gives);
 }
 
 std::string baselineSentence(const Grid& grid, const BaselineShare& share) {
     if (share.configuration->status != Status::ok)
-        return fmt::format("The baseline {} did not run: {}.", oneLine(share.name), statusName(share.configuration->status));
+        return fmt::format("The baseline {} did not run: {}.", oneLine(share.name),
+                           statusName(share.configuration->status));
     const std::string figures = medianWithSpread(grid.summary(*share.configuration), scaleOf(grid));
     if (!share.share)
         return fmt::format("The baseline {}: {}.", oneLine(share.name), figures);
-    return fmt::format("{} reaches {} of the speed of {} ({}){}.", cellName(grid, *share.cell), formatPercent(*share.share),
-                       oneLine(share.name), figures, share.tie ? ", a tie within their spreads" : "");
+    return fmt::format("{} reaches {} of the speed of {} ({}){}.", cellName(grid, *share.cell),
+                       formatPercent(*share.share), oneLine(share.name), figures,
+                       share.tie ? ", a tie within their spreads" : "");
 }
 
 std::string axisRankSentence(const Grid& grid, const std::vector<AxisEffect>& ranking) {
@@ -126,16 +149,20 @@ std::string axisRankSentence(const Grid& grid, const std::vector<AxisEffect>& ra
     pieces.reserve(ranking.size());
     for (const auto& [axis, share] : ranking)
         pieces.push_back(fmt::format("{} {} %", grid.sweep().axes[axis].name, formatFixed(100 * share, 0)));
-    return "By the share of the variance in log time that each explains alone, the axes rank " + joinAsList(pieces) + ".";
+    return "By the share of the variance in log time that each explains alone, the axes rank " +
+           joinAsList(pieces) + ".";
 }
 
 Sentences timeSentences(const Grid& grid, const Reading& reading) {
     Sentences sentences;
     if (const auto cell = reading.pick ? reading.pick : reading.best)
         if (const auto times = cellTimes(grid, *cell); !times.empty())
-            sentences.push_back(fmt::format("One run of {} from its source spends {}.", cellName(grid, *cell), phaseList(times)));
+            sentences.push_back(fmt::format("One run of {} from its source spends {}.", cellName(grid, *cell),
+                                            phaseList(times)));
     if (const auto times = groupTimes(grid); !times.empty() && grid.source().configurations.size() > 1)
-        sentences.push_back(fmt::format("Added up, all {} spend {}.", formatCount(grid.source().configurations.size(), "configuration"), phaseList(times)));
+        sentences.push_back(fmt::format("Added up, all {} spend {}.",
+                                        formatCount(grid.source().configurations.size(), "configuration"),
+                                        phaseList(times)));
     return sentences;
 }
 

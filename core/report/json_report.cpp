@@ -67,19 +67,21 @@ Json groupJson(const GroupAnalysis& analysis) {
                 entry["outcome"] = spike.confirmed ? Json("confirmed") : spike.luck ? Json("luck") : Json();
     json["lucky"] = Json::array();
     for (const Luck& luck : reading.lucky)
-        json["lucky"].push_back({{"at", place(grid, luck.cell)}, {"first_lead", luck.firstLead}, {"later_loss", luck.laterLoss}});
+        json["lucky"].push_back(
+            {{"at", place(grid, luck.cell)}, {"first_lead", luck.firstLead}, {"later_loss", luck.laterLoss}});
     json["recommended"] = reading.pick ? place(grid, *reading.pick) : Json();
     json["edges"] = edgesJson(grid, reading);
     json["sawtooth"] = reading.sawtooth ? Json{{"axis", grid.axes()[reading.sawtooth->axis].name},
                                                {"period", reading.sawtooth->period}}
                                         : Json();
-    
+
     json["failures"] = Json::object();
     json["failure_reasons"] = Json::array();
     for (const FailureTally& tally : tallyFailures(grid)) {
         const std::string status(statusName(tally.status));
         json["failures"][status] = json["failures"].value(status, std::size_t{0}) + tally.count;
-        json["failure_reasons"].push_back({{"status", status}, {"reason", tally.reason}, {"count", tally.count}});
+        json["failure_reasons"].push_back(
+            {{"status", status}, {"reason", tally.reason}, {"count", tally.count}});
     }
     return json;
 }
@@ -101,9 +103,9 @@ std::string jsonReport(const Analysis& analysis) {
             json["warnings"].push_back(
                 {{"code", warning.code}, {"message", warning.message}, {"group", json["groups"].size()}});
         json["groups"].push_back(groupJson(group));
- addGroupFindings(analysis, group, json["groups"].back());
+        addGroupFindings(analysis, group, json["groups"].back());
     }
- addSweepFindings(analysis, json);
+    addSweepFindings(analysis, json);
     return dumpJson(json, 2) + "\n";
 }
 

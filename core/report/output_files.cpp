@@ -32,7 +32,8 @@ public:
         std::error_code ignored;
         const auto existing = fs::status(target_, ignored);
         if (fs::exists(existing) && !fs::is_regular_file(existing))
-            throw Error("cannot write {}: it is {}", path_.string(), fs::is_directory(existing) ? "a folder" : "not a plain file");
+            throw Error("cannot write {}: it is {}", path_.string(),
+                        fs::is_directory(existing) ? "a folder" : "not a plain file");
         if (fs::exists(existing) && ::access(target_.c_str(), W_OK) != 0)
             refuse();
         const std::string draft = fmt::format("{}.{}.part", target_.string(), ::gettid());
@@ -63,7 +64,8 @@ private:
 } // namespace
 
 std::vector<std::string> extensionsOf(Format format) {
-    const std::array<std::vector<std::string>, 3> extensions{{{".html", ".htm"}, {".md", ".markdown"}, {".pdf"}}};
+    const std::array<std::vector<std::string>, 3> extensions{
+        {{".html", ".htm"}, {".md", ".markdown"}, {".pdf"}}};
     return extensions.at(static_cast<std::size_t>(format));
 }
 
@@ -74,14 +76,15 @@ void checkWritable(const fs::path& file) {
 void checkExtension(const fs::path& file, Format format) {
     const auto known = extensionsOf(format);
     if (std::ranges::count(known, toLower(file.extension().string())) == 0)
-        throw Error("{}: the name of a report in {} must end in {}", file.string(), formatTitle(format), join(known, " or "));
+        throw Error("{}: the name of a report in {} must end in {}", file.string(), formatTitle(format),
+                    join(known, " or "));
 }
 
 void writeFiles(const std::vector<OutputFile>& files) {
     std::list<PendingFile> pending;
     // From the back, so that a bad folder is named with the page and not with a figure.
-    for (auto file = files.rbegin(); file != files.rend(); ++file)
-        pending.emplace_front(file->path).prepare(file->bytes);
+    for (auto index = files.size(); index-- > 0;)
+        pending.emplace_front(files[index].path).prepare(files[index].bytes);
     for (PendingFile& file : pending)
         file.commit();
 }

@@ -32,11 +32,13 @@ std::string trendSentence(const SizeChart& chart, const SizeCurve& curve) {
     auto measured = curve.points;
     std::erase_if(measured, [](const SizePoint& point) { return point.status != Status::ok; });
     if (measured.size() < 2)
-        return fmt::format("{} ran at {} of {}.", oneLine(curve.name), measured.size(), formatCount(chart.sizes.size(), "size"));
+        return fmt::format("{} ran at {} of {}.", oneLine(curve.name), measured.size(),
+                           formatCount(chart.sizes.size(), "size"));
     const double factor = measured.back().summary.median / measured.front().summary.median;
-    return fmt::format("From {} to {}, {} {} by a factor of {}.", sizeText(chart, chart.sizes[measured.front().size].label),
-                       chart.sizes[measured.back().size].label, metricLabel(chart.metric.name), factor < 1 ? "falls" : "grows",
-                       formatSignificant(std::max(factor, 1 / factor), 3));
+    return fmt::format("From {} to {}, {} {} by a factor of {}.",
+                       sizeText(chart, chart.sizes[measured.front().size].label),
+                       chart.sizes[measured.back().size].label, metricLabel(chart.metric.name),
+                       factor < 1 ? "falls" : "grows", formatSignificant(std::max(factor, 1 / factor), 3));
 }
 
 std::string leadSentence(const SizeChart& chart) {
@@ -49,7 +51,8 @@ std::string leadSentence(const SizeChart& chart) {
         const SizePoint* own = chart.curves[*leader].at(size);
         const bool clear = std::ranges::all_of(chart.curves, [&](const SizeCurve& curve) {
             const SizePoint* other = curve.at(size);
-            return other == nullptr || other == own || other->status != Status::ok || isAhead(*own, *other, chart.tolerance);
+            return other == nullptr || other == own || other->status != Status::ok ||
+                   isAhead(*own, *other, chart.tolerance);
         });
         (clear ? led[*leader] : tied).push_back(chart.sizes[size].label);
     }
@@ -59,7 +62,8 @@ std::string leadSentence(const SizeChart& chart) {
     std::vector<std::string> pieces;
     for (std::size_t curve = 0; curve < led.size(); ++curve)
         if (!led[curve].empty())
-            pieces.push_back(fmt::format("{} is the fastest at {}", oneLine(chart.curves[curve].name), where(led[curve])));
+            pieces.push_back(
+                fmt::format("{} is the fastest at {}", oneLine(chart.curves[curve].name), where(led[curve])));
     if (!tied.empty())
         pieces.push_back(fmt::format("{}he fastest tie at {}", pieces.empty() ? 'T' : 't', where(tied)));
     return pieces.empty() ? "" : join(pieces, "; ") + ".";
@@ -72,7 +76,9 @@ Sentences failureSentences(const SizeChart& chart) {
         std::map<std::string, std::vector<std::size_t>> own;
         for (const SizePoint& point : curve.points)
             if (point.status != Status::ok)
-                own[std::string(statusName(point.status)) + (point.reason.empty() ? "" : " (" + oneLine(point.reason) + ")")].push_back(point.size);
+                own[std::string(statusName(point.status)) +
+                    (point.reason.empty() ? "" : " (" + oneLine(point.reason) + ")")]
+                    .push_back(point.size);
         for (const auto& failure : own)
             failures[failure].push_back(oneLine(curve.name));
     }
@@ -81,8 +87,9 @@ Sentences failureSentences(const SizeChart& chart) {
         std::vector<std::string> labels;
         for (const auto size : failure.second)
             labels.push_back(chart.sizes[size].label);
-        sentences.push_back(fmt::format("{} {} no result at {}: {}.", someOf(names), names.size() > 1 ? "have" : "has",
-                                        sizeText(chart, someOf(labels)), failure.first));
+        sentences.push_back(fmt::format("{} {} no result at {}: {}.", someOf(names),
+                                        names.size() > 1 ? "have" : "has", sizeText(chart, someOf(labels)),
+                                        failure.first));
     }
     return sentences;
 }
@@ -108,47 +115,62 @@ std::string acrossShapesTitle(const AcrossShapes& across) {
 Sentences acrossShapesSentences(const AcrossShapes& across) {
     const Grid& grid = *across.shapes.front().grid;
     const std::string title = acrossShapesTitle(across);
-    const std::string shapes = fmt::format("{} shapes{}", across.shapes.size() == 2 ? "both" : "all " + formatCount(across.shapes.size()),
-                                           title.empty() ? "" : " of " + oneLine(title));
+    const std::string shapes = fmt::format(
+        "{} shapes{}", across.shapes.size() == 2 ? "both" : "all " + formatCount(across.shapes.size()),
+        title.empty() ? "" : " of " + oneLine(title));
     std::vector<std::string> everywhere;
     for (const TileRecord& tile : across.tiles)
         if (across.isAlwaysOnPlateau(tile))
             everywhere.push_back(tileName(across, tile));
     Sentences sentences{fmt::format("{} stay{} on the plateau for {}.",
-        everywhere.empty() ? "No " + std::string(cellNoun(grid)) : everywhere.size() == 1 ? "Only " + everywhere.front() : formatCount(everywhere.size(), cellNoun(grid)),
-        everywhere.size() > 1 ? "" : "s", shapes)};
+                                    everywhere.empty()       ? "No " + std::string(cellNoun(grid))
+                                    : everywhere.size() == 1 ? "Only " + everywhere.front()
+                                                             : formatCount(everywhere.size(), cellNoun(grid)),
+                                    everywhere.size() > 1 ? "" : "s", shapes)};
     if (everywhere.size() > 1)
         sentences.push_back("They are " + someOf(everywhere) + ".");
-    const auto without = std::ranges::count_if(across.shapes, [](const GroupAnalysis& shape) { return shape.reading.plateaus.empty(); });
+    const auto without = std::ranges::count_if(
+        across.shapes, [](const GroupAnalysis& shape) { return shape.reading.plateaus.empty(); });
     if (without > 0)
-        sentences.push_back(fmt::format("{} of the shapes {} no plateau.", without, without == 1 ? "has" : "have"));
+        sentences.push_back(
+            fmt::format("{} of the shapes {} no plateau.", without, without == 1 ? "has" : "have"));
     const TileRecord& safest = across.tiles.front();
-    const std::string standing = safest.worstLoss <= 0 ? "is never behind the fastest"
-                                     : fmt::format("has the least worst loss, {} at {},", formatLoss(safest.worstLoss), shapeText(across.shapes[safest.worstShape].grid->group()));
-    sentences.push_back(fmt::format("{} {} and is on the plateau for {} of the {} in which it ran.", tileName(across, safest), standing,
-                                    safest.plateaus, formatCount(safest.measured, "shape")));
+    const std::string standing =
+        safest.worstLoss <= 0
+            ? "is never behind the fastest"
+            : fmt::format("has the least worst loss, {} at {},", formatLoss(safest.worstLoss),
+                          shapeText(across.shapes[safest.worstShape].grid->group()));
+    sentences.push_back(fmt::format("{} {} and is on the plateau for {} of the {} in which it ran.",
+                                    tileName(across, safest), standing, safest.plateaus,
+                                    formatCount(safest.measured, "shape")));
     std::vector<std::string> hidden;
     for (const auto axis : grid.collapsedAxes())
         hidden.push_back(grid.sweep().axes[axis].name);
     if (!hidden.empty())
-        sentences.push_back(fmt::format("Each shape takes its own {} row over {}.", collapseName(grid.collapse()), joinAsList(hidden)));
+        sentences.push_back(fmt::format("Each shape takes its own {} row over {}.",
+                                        collapseName(grid.collapse()), joinAsList(hidden)));
     return sentences;
 }
 
 std::string crossoverSentence(const SizeChart& chart, const Crossover& crossover) {
-    return fmt::format("{} overtakes {} between {} and {}: from {} slower to {} faster.", oneLine(chart.curves[crossover.winner].name),
-                       oneLine(chart.curves[crossover.loser].name), sizeText(chart, chart.sizes[crossover.before].label),
-                       chart.sizes[crossover.after].label, formatPercent(crossover.lossBefore), formatPercent(crossover.lossAfter));
+    return fmt::format(
+        "{} overtakes {} between {} and {}: from {} slower to {} faster.",
+        oneLine(chart.curves[crossover.winner].name), oneLine(chart.curves[crossover.loser].name),
+        sizeText(chart, chart.sizes[crossover.before].label), chart.sizes[crossover.after].label,
+        formatPercent(crossover.lossBefore), formatPercent(crossover.lossAfter));
 }
 
 Sentences sizeChartSentences(const SizeChart& chart) {
     Sentences sentences;
-    for (const Crossover& crossover : std::span(chart.crossovers).first(std::min(mostNamed, chart.crossovers.size())))
+    for (const Crossover& crossover :
+         std::span(chart.crossovers).first(std::min(mostNamed, chart.crossovers.size())))
         sentences.push_back(crossoverSentence(chart, crossover));
     if (chart.crossovers.size() > mostNamed)
-        sentences.push_back(fmt::format("One overtakes another {} more.", formatCount(chart.crossovers.size() - mostNamed, "time")));
-    sentences.push_back(chart.curves.size() == 1 ? trendSentence(chart, chart.curves.front()) : leadSentence(chart));
- if (chart.crossovers.empty() && chart.curves.size() > 1)
+        sentences.push_back(fmt::format("One overtakes another {} more.",
+                                        formatCount(chart.crossovers.size() - mostNamed, "time")));
+    sentences.push_back(chart.curves.size() == 1 ? trendSentence(chart, chart.curves.front())
+                                                 : leadSentence(chart));
+    if (chart.crossovers.empty() && chart.curves.size() > 1)
         sentences.emplace_back("None overtakes another by more than their spreads.");
     const Sentences failures = failureSentences(chart);
     sentences.insert(sentences.end(), failures.begin(), failures.end());

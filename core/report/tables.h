@@ -8,7 +8,8 @@
 namespace plateau {
 
 /// At most `limit` of the cells, fastest first, and the steadiest pick wherever it ranks.
-doc::Table cellTable(const Grid& grid, const Reading& reading, std::vector<std::size_t> cells, std::size_t limit);
+doc::Table cellTable(const Grid& grid, const Reading& reading, std::vector<std::size_t> cells,
+                     std::size_t limit);
 /// The spikes, and the cells that are within the level but on no plateau.
 std::vector<std::size_t> cellsApart(const Reading& reading);
 /// Each edge with its loss, the median and spread of a typical cell beyond it, and its cause.

@@ -148,8 +148,9 @@ std::string edgePlace(const Grid& grid, const Edge& edge) {
     // Along a ridge the edge lies at another value for every cell.
     const auto there = std::ranges::count_if(
         edge.outside, [&](auto cell) { return grid.coordinate(cell, edge.axis) == coordinate; });
-    return 2 * there > std::ssize(edge.outside) ? axis.name + " = " + axis.values[coordinate].text()
-                                                : fmt::format("the {} side of {}", sideName(edge.side), axis.name);
+    return 2 * there > std::ssize(edge.outside)
+               ? axis.name + " = " + axis.values[coordinate].text()
+               : fmt::format("the {} side of {}", sideName(edge.side), axis.name);
 }
 
 std::string edgeDetail(const Grid& grid, const Edge& edge) {
@@ -189,7 +190,8 @@ std::string caption(const Grid& grid) {
     for (std::size_t cell = 0; cell < grid.size(); ++cell)
         if (grid[cell].state == CellState::measured)
             summaries.push_back(grid[cell].configuration->summary);
-    std::vector<std::string> pieces{group.device, shapeText(group), buildText(grid.sweep(), group), timingText(group), repeatsText(summaries)};
+    std::vector<std::string> pieces{group.device, shapeText(group), buildText(grid.sweep(), group),
+                                    timingText(group), repeatsText(summaries)};
     for (const auto& pin : grid.pins())
         pieces.push_back(pin.name + " = " + pin.value.text());
     std::vector<std::string> collapsed;

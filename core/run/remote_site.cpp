@@ -37,8 +37,8 @@ Invocation sshTo(const std::string& host, const std::string& program) {
     const std::string path = program.starts_with("~/")  ? "./" + program.substr(2)
                              : program.starts_with('-') ? "./" + program
                                                         : program;
-    return {{"ssh", "-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=30", "-o", "ServerAliveInterval=15", "--", host,
-             shellLine({"sh", "-c", finder, "sh", path})}};
+    return {{"ssh", "-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=30", "-o", "ServerAliveInterval=15",
+             "--", host, shellLine({"sh", "-c", finder, "sh", path})}};
 }
 
 class RemoteSite final : public Site {

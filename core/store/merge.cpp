@@ -54,8 +54,8 @@ Sweep readShard(const Source& source, const std::filesystem::path& database) {
 /// The latest sweep that has one of these very runs, or that still has room for them all.
 Sweep targetFor(const std::vector<Sweep>& shards, const std::filesystem::path& database) {
     auto listings = listSweeps(database);
-std::reverse(listings.begin(), listings.end());
-for (const SweepListing& listing : listings) {
+    std::reverse(listings.begin(), listings.end());
+    for (const SweepListing& listing : listings) {
         Sweep known = loadHeader(database, listing.id);
         const auto has = [&](const Sweep& shard) { return known.aboutText(entryOf(shard)) == runOf(shard); };
         const auto lacks = [&](const Sweep& shard) {

@@ -24,14 +24,16 @@ std::vector<std::string> fencedBlocks(const std::string& page, const std::string
 void expectVerifiedCells(const Sweep& sweep) {
     ASSERT_FALSE(sweep.rows.empty());
     for (const Row& row : sweep.rows)
-        EXPECT_TRUE(row.status == Status::pruned || (row.status == Status::ok && row.facts().outputVerified)) << row.facts().reason;
+        EXPECT_TRUE(row.status == Status::pruned || (row.status == Status::ok && row.facts().outputVerified))
+            << row.facts().reason;
 }
 
 TEST(Manual, TheFirstSweepRuns) {
     const Sandbox box;
     box.write("transpose.cpp", fencedBlocks("first-sweep.md", "cpp").at(0));
     box.write("transpose.toml", fencedBlocks("first-sweep.md", "toml").at(0));
-    expectVerifiedCells(box.sweep({"transpose.toml", "--axis", "BM=8,64", "--axis", "BN=16", "--shape", "300"}));
+    expectVerifiedCells(
+        box.sweep({"transpose.toml", "--axis", "BM=8,64", "--axis", "BN=16", "--shape", "300"}));
 }
 
 TEST(GpuManual, TheExampleSpecRuns) {
@@ -51,16 +53,22 @@ TEST(Manual, EveryLinkLeadsToAFile) {
         const std::string text = readFile(page);
         for (auto at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
             const std::string target = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
-            EXPECT_TRUE(target.starts_with("http") || fs::exists(page.parent_path() / target)) << page << " links to " << target;
+            EXPECT_TRUE(target.starts_with("http") || fs::exists(page.parent_path() / target))
+                << page << " links to " << target;
         }
-        EXPECT_TRUE(page == pages.front() || readFile(pages.front()).find("docs/" + page.filename().string()) != std::string::npos) << "the README does not list " << page;
+        EXPECT_TRUE(page == pages.front() ||
+                    readFile(pages.front()).find("docs/" + page.filename().string()) != std::string::npos)
+            << "the README does not list " << page;
     }
 }
 
 TEST(Manual, CompletionAndTheManPageKnowEveryCommand) {
     const auto complete = [](std::vector<std::string> words) {
-        words.insert(words.begin(), {"bash", "-c", R"(source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _plateau; echo "${COMPREPLY[@]}")",
-                                     projectFile("resources/completion/plateau.bash"), programFolder() / "plateau"});
+        words.insert(
+            words.begin(),
+            {"bash", "-c",
+             R"(source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _plateau; echo "${COMPREPLY[@]}")",
+             projectFile("resources/completion/plateau.bash"), programFolder() / "plateau"});
         return splitWords(trim(runProgram({words}).output));
     };
     const auto commands = complete({""});

@@ -63,19 +63,27 @@ SshServer::SshServer(Sandbox& box) {
         mustSucceed({"ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", home + key});
     const int port = freeLoopbackPort();
     // The remote side has a cache of its own, so the sources can only reach it over the connection.
-    box.write("ssh/server", fmt::format("ListenAddress 127.0.0.1:{1}\nHostKey {0}/host\nAuthorizedKeysFile {0}/user.pub\nPidFile none\n"
-                                        "StrictModes no\nUsePAM yes\nAuthenticationMethods publickey\nPermitRootLogin prohibit-password\n"
-                                        "SetEnv PLATEAU_CACHE={0}/cache PLATEAU_LOCKS={0} HOME={0} ON_THE_SERVER=yes\n", home, port));
+    box.write(
+        "ssh/server",
+        fmt::format(
+            "ListenAddress 127.0.0.1:{1}\nHostKey {0}/host\nAuthorizedKeysFile {0}/user.pub\nPidFile none\n"
+            "StrictModes no\nUsePAM yes\nAuthenticationMethods publickey\nPermitRootLogin prohibit-password\n"
+            "SetEnv PLATEAU_CACHE={0}/cache PLATEAU_LOCKS={0} HOME={0} ON_THE_SERVER=yes\n",
+            home, port));
     box.write("ssh/known_hosts", fmt::format("[127.0.0.1]:{} {}", port, readFile(home + "/host.pub")));
-    box.write("ssh/client", fmt::format("Host *\nHostName 127.0.0.1\nPort {1}\nIdentityFile {0}/user\nIdentitiesOnly yes\nIdentityAgent none\n"
-                                        "UserKnownHostsFile {0}/known_hosts\nStrictHostKeyChecking yes\n", home, port));
-    box.writeScript("ssh/bin/ssh", fmt::format("echo login >> {0}/logins\nexec {1} -F {0}/client \"$@\"", home, findProgram("ssh")->string()));
+    box.write("ssh/client", fmt::format("Host *\nHostName 127.0.0.1\nPort {1}\nIdentityFile "
+                                        "{0}/user\nIdentitiesOnly yes\nIdentityAgent none\n"
+                                        "UserKnownHostsFile {0}/known_hosts\nStrictHostKeyChecking yes\n",
+                                        home, port));
+    box.writeScript("ssh/bin/ssh", fmt::format("echo login >> {0}/logins\nexec {1} -F {0}/client \"$@\"",
+                                               home, findProgram("ssh")->string()));
     box.variables["PATH"] = home + "/bin:" + environment("PATH");
     daemon_.emplace(Invocation{{"/usr/sbin/sshd", "-D", "-e", "-f", home + "/server"}}, true);
     if (!eventually([&] {
             daemon_->read(10);
             return daemon_->errors.find("listening") != std::string::npos || daemon_->poll();
-        }) || daemon_->poll())
+        }) ||
+        daemon_->poll())
         throw Error("sshd did not start: {}", daemon_->errors);
 }
 
@@ -85,29 +93,40 @@ void SshServer::cutConnections() const {
 }
 
 std::string SlurmCluster::obstacle() {
-    return serverObstacle({"/usr/sbin/munged", "/usr/sbin/slurmctld", "/usr/sbin/slurmd", "sbatch"}, "munge slurmctld slurmd slurm-client");
+    return serverObstacle({"/usr/sbin/munged", "/usr/sbin/slurmctld", "/usr/sbin/slurmd", "sbatch"},
+                          "munge slurmctld slurmd slurm-client");
 }
 
 SlurmCluster::SlurmCluster(Sandbox& box) {
     const std::string home = home_.path();
     fs::permissions(home, fs::perms::others_exec | fs::perms::group_exec, fs::perm_options::add);
     const std::string host = hostName().substr(0, hostName().find('.'));
-    std::string configuration = fmt::format(
-        "ClusterName=test\nSlurmctldHost={1}(127.0.0.1)\nSlurmctldPort={2}\nSlurmUser=root\nAuthType=auth/munge\nAuthInfo=socket={0}/munge\n"
-        "CommunicationParameters=NoCtldInAddrAny,NoInAddrAny\nStateSaveLocation={0}/state\nSlurmdSpoolDir={0}/spool-%n\n"
-        "SlurmctldPidFile={0}/controller.pid\nSlurmdPidFile={0}/%n.pid\nSlurmctldLogFile={0}/controller.log\nSlurmdLogFile={0}/%n.log\n"
-        "ProctrackType=proctrack/linuxproc\nTaskPlugin=task/none\nMpiDefault=none\nJobAcctGatherType=jobacct_gather/none\nMailProg=/bin/true\n"
-        "SlurmdParameters=config_overrides\nReturnToService=2\nKillWait=10\nSchedulerParameters=batch_sched_delay=0,sched_interval=1\n",
-        home, host, freeLoopbackPort());
+    std::string configuration =
+        fmt::format("ClusterName=test\nSlurmctldHost={1}(127.0.0.1)\nSlurmctldPort={2}\nSlurmUser="
+                    "root\nAuthType=auth/munge\nAuthInfo=socket={0}/munge\n"
+                    "CommunicationParameters=NoCtldInAddrAny,NoInAddrAny\nStateSaveLocation={0}/"
+                    "state\nSlurmdSpoolDir={0}/spool-%n\n"
+                    "SlurmctldPidFile={0}/controller.pid\nSlurmdPidFile={0}/%n.pid\nSlurmctldLogFile={0}/"
+                    "controller.log\nSlurmdLogFile={0}/%n.log\n"
+                    "ProctrackType=proctrack/linuxproc\nTaskPlugin=task/"
+                    "none\nMpiDefault=none\nJobAcctGatherType=jobacct_gather/none\nMailProg=/bin/true\n"
+                    "SlurmdParameters=config_overrides\nReturnToService=2\nKillWait=10\nSchedulerParameters="
+                    "batch_sched_delay=0,sched_interval=1\n",
+                    home, host, freeLoopbackPort());
     for (const char* node : {"one", "two"})
-        configuration += fmt::format("NodeName={} NodeHostname={} NodeAddr=127.0.0.1 Port={} CPUs=1\n", node, host, freeLoopbackPort());
+        configuration += fmt::format("NodeName={} NodeHostname={} NodeAddr=127.0.0.1 Port={} CPUs=1\n", node,
+                                     host, freeLoopbackPort());
     writeFile(home + "/slurm.conf", configuration + "PartitionName=all Nodes=one,two Default=YES State=UP\n");
     writeFile(home + "/key", "the key of a cluster that lives for one test, on loopback");
     fs::permissions(home + "/key", fs::perms::owner_read);
     box.variables["SLURM_CONF"] = home + "/slurm.conf";
 
-    const auto start = [&](const std::vector<std::string>& words) { daemons_.emplace_back(Invocation{words, home, {{"SLURM_CONF", home + "/slurm.conf"}}}, true); };
-    start({"/usr/sbin/munged", "--foreground", "--force", "--socket=" + home + "/munge", "--key-file=" + home + "/key", "--pid-file=" + home + "/munge.pid", "--seed-file=" + home + "/seed"});
+    const auto start = [&](const std::vector<std::string>& words) {
+        daemons_.emplace_back(Invocation{words, home, {{"SLURM_CONF", home + "/slurm.conf"}}}, true);
+    };
+    start({"/usr/sbin/munged", "--foreground", "--force", "--socket=" + home + "/munge",
+           "--key-file=" + home + "/key", "--pid-file=" + home + "/munge.pid",
+           "--seed-file=" + home + "/seed"});
     eventually([&] { return fs::exists(home + "/munge"); });
     start({"/usr/sbin/slurmctld", "-D"});
     for (const char* node : {"one", "two"})
@@ -132,7 +151,8 @@ SlurmCluster::~SlurmCluster() {
 }
 
 std::string SlurmCluster::ask(std::vector<std::string> words) const {
-    return std::string(trim(runProgram({std::move(words), "", {{"SLURM_CONF", home_.path() / "slurm.conf"}}}).output));
+    return std::string(
+        trim(runProgram({std::move(words), "", {{"SLURM_CONF", home_.path() / "slurm.conf"}}}).output));
 }
 
 } // namespace plateau::test

@@ -77,7 +77,8 @@ TEST(Causes, EmptyLanesAndWavesMustBeEnoughToMatter) {
 TEST(Causes, TooFewBlocksOrWarpsLeaveTheCardIdle) {
     EXPECT_THAT(cliffCause(launchOf(64, 36, 6), launchOf(96, 24, 4)), HasSubstr("from 36 to 24 on 100 SMs"));
     EXPECT_EQ(cliffCause(launchOf(64, 24, 6), launchOf(64, 36, 6)), "cause unknown");
-    EXPECT_THAT(cliffCause({.blocksPerSm = 32, .occupancy = 1}, {.blocksPerSm = 32, .occupancy = 0.5}), HasSubstr("occupancy falls from 100 % to 50 %"));
+    EXPECT_THAT(cliffCause({.blocksPerSm = 32, .occupancy = 1}, {.blocksPerSm = 32, .occupancy = 0.5}),
+                HasSubstr("occupancy falls from 100 % to 50 %"));
 }
 
 TEST(Causes, OverheadGrowsOnlyWhereTilesAreKnownToMultiply) {

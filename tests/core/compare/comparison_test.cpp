@@ -11,7 +11,8 @@ namespace {
 using testing::Field;
 
 Comparison compared(Sweep first, Sweep second, const CompareOptions& options = {}) {
-    return compareSweeps(std::make_shared<const Sweep>(std::move(first)), std::make_shared<const Sweep>(std::move(second)), options);
+    return compareSweeps(std::make_shared<const Sweep>(std::move(first)),
+                         std::make_shared<const Sweep>(std::move(second)), options);
 }
 
 Sweep recorded(const std::string& name) {
@@ -35,20 +36,29 @@ std::vector<std::string> changesOf(const Comparison& comparison) {
 }
 
 /// Adds a build as the runner would store it: one axis x, and seven samples around each time.
-void addBuild(Sweep& sweep, const std::string& hash, const std::string& onSide, const std::vector<double>& times) {
+void addBuild(Sweep& sweep, const std::string& hash, const std::string& onSide,
+              const std::vector<double>& times) {
     sweep.planned = true;
     sweep.state = SweepState::finished;
     if (sweep.buildOf({.build = hash}) == nullptr)
-        sweep.builds.push_back({.hash = hash, .label = hash, .parts = {{"entry", "gemm"}, {"flags", "-D" + hash}}});
+        sweep.builds.push_back(
+            {.hash = hash, .label = hash, .parts = {{"entry", "gemm"}, {"flags", "-D" + hash}}});
     SweepIndex index(sweep);
-    Group group{.build = hash, .kernel = "gemm", .shape = "64x64", .askedShape = "64x64", .device = "H100", .scope = "kernel"};
+    Group group{.build = hash,
+                .kernel = "gemm",
+                .shape = "64x64",
+                .askedShape = "64x64",
+                .device = "H100",
+                .scope = "kernel"};
     if (!onSide.empty())
         group.other[side::key] = onSide;
     for (std::size_t i = 0; i < times.size(); ++i) {
-        Row row{.at = {index.value(index.axis("x"), Value(static_cast<double>(i)))}, .group = index.group(group)};
+        Row row{.at = {index.value(index.axis("x"), Value(static_cast<double>(i)))},
+                .group = index.group(group)};
         for (int step = -3; step <= 3; ++step)
             row.samples.push_back(times[i] * (1 + 0.0005 * step));
-        row.details = std::make_shared<Facts>(Facts{.codeHash = hash + std::to_string(i), .launch = "grid 1", .outputVerified = true});
+        row.details = std::make_shared<Facts>(
+            Facts{.codeHash = hash + std::to_string(i), .launch = "grid 1", .outputVerified = true});
         sweep.rows.push_back(row);
     }
 }
@@ -80,7 +90,8 @@ TEST(Comparison, AnotherBuildHasGainsLossesAndSixNewTiles) {
 TEST(Comparison, TheSameBuildTwiceKeepsItsPlateau) {
     const Comparison comparison = compared(recorded("padded-run1.csv"), recorded("padded-run2.csv"));
     EXPECT_THAT(tallyHeadline(comparison.tally, "tile"), HasSubstr("No tile is faster or slower"));
-    EXPECT_EQ(plateauSentence(comparison.groups.front()), "The plateau stays where it was, give or take 2 borderline tiles.");
+    EXPECT_EQ(plateauSentence(comparison.groups.front()),
+              "The plateau stays where it was, give or take 2 borderline tiles.");
     EXPECT_EQ(applyGate(comparison, false).outcome, GateOutcome::passed);
     EXPECT_EQ(applyGate(comparison, true).tally.paired, 5U);
 }
@@ -92,7 +103,8 @@ TEST(Comparison, PairsAcrossFormatsAndSpellings) {
     EXPECT_THAT(tuner.differences, Contains(Field(&Difference::what, "block_size_x")));
 
     const Sweep first = tableOf("bm,bn,type,time_ms\n1,2,FP16,1\n2,1,FP16,2\n1,2,FP32,3\n");
-    const Sweep second = tableOf("type,cta_n,BLOCK_SIZE_M,time_us\nfp16,2,1,2000\nfp16,1,2,4000\nfp32,2,1,6000\n");
+    const Sweep second =
+        tableOf("type,cta_n,BLOCK_SIZE_M,time_us\nfp16,2,1,2000\nfp16,1,2,4000\nfp32,2,1,6000\n");
     const Comparison spelt = compared(first, second);
     EXPECT_EQ(spelt.tally.paired, 3U);
     EXPECT_NEAR(*spelt.tally.ratio(), 2, 1e-9);
@@ -101,7 +113,8 @@ TEST(Comparison, PairsAcrossFormatsAndSpellings) {
 TEST(Comparison, AnAxisOfOneSweepMustBePinnedOrPaired) {
     const Sweep plain = tableOf("bm,time_ms\n1,1\n2,2\n");
     const Sweep staged = tableOf("bm,stages,time_ms\n1,2,5\n2,2,5\n1,3,3\n2,3,6\n");
-    EXPECT_THAT(errorOf([&] { compared(plain, staged); }), AllOf(HasSubstr("varies stages"), HasSubstr("--where stages=2")));
+    EXPECT_THAT(errorOf([&] { compared(plain, staged); }),
+                AllOf(HasSubstr("varies stages"), HasSubstr("--where stages=2")));
     EXPECT_NEAR(*compared(plain, staged, {.view = {.pins = {{"stages", Value(3)}}}}).tally.ratio(), 3, 1e-9);
     const Sweep renamed = tableOf("rows,time_ms\n1,1\n2,2\n");
     EXPECT_THAT(errorOf([&] { compared(plain, renamed); }), HasSubstr("by that name"));
@@ -110,8 +123,10 @@ TEST(Comparison, AnAxisOfOneSweepMustBePinnedOrPaired) {
 
 TEST(Comparison, WholeConfigurationsArePairedBeforeAnyCollapse) {
     const std::string header = "bm,stages,median_ms,iqr_ms,reps\n";
-    const Comparison comparison = compared(tableOf(header + "1,2,1,.001,9\n1,3,2,.001,9\n2,2,3,.001,9\n2,3,4,.001,9\n"),
-                                           tableOf(header + "1,2,2,.001,9\n1,3,1,.001,9\n2,2,3,.001,9\n2,3,4,.001,9\n"), {.view = {.axes = {"bm"}}});
+    const Comparison comparison =
+        compared(tableOf(header + "1,2,1,.001,9\n1,3,2,.001,9\n2,2,3,.001,9\n2,3,4,.001,9\n"),
+                 tableOf(header + "1,2,2,.001,9\n1,3,1,.001,9\n2,2,3,.001,9\n2,3,4,.001,9\n"),
+                 {.view = {.axes = {"bm"}}});
     EXPECT_THAT(changesOf(comparison), ElementsAre("slower", "faster", "same", "same"));
     EXPECT_EQ(comparison.groups.front().cellAt(0)->change, Change::slower);
 }
@@ -125,7 +140,8 @@ TEST(Comparison, FailuresGapsAndBaselinesAreToldApart) {
     first.rows[3].status = second.rows[3].status = Status::timedOut;
     editFacts(second.rows[6], [](Facts& facts) { facts.baseline = "cuBLAS"; });
     const Comparison comparison = compared(first, second);
-    EXPECT_THAT(changesOf(comparison), ElementsAre("newly fails", "newly works", "only in the first", "measured in neither", "same", "only in the second"));
+    EXPECT_THAT(changesOf(comparison), ElementsAre("newly fails", "newly works", "only in the first",
+                                                   "measured in neither", "same", "only in the second"));
     EXPECT_EQ(comparison.groups.front().grid(0).size(), comparison.groups.front().grid(1).size());
     EXPECT_EQ(applyGate(comparison, false).outcome, GateOutcome::failed);
 }
@@ -149,13 +165,16 @@ TEST(Comparison, UnlikeWorkIsRefusedUnlessForced) {
     const Sweep larger = with([](Group& group) { group.shape = group.askedShape = "128x128"; });
     const Sweep whole = with([](Group& group) { group.scope = "end to end"; });
     const Sweep other = with([](Group& group) { group.kernel = "conv"; });
-    EXPECT_THAT(errorOf([&] { compared(first, larger); }), AllOf(HasSubstr("64x64 against 128x128"), HasSubstr("--force")));
-    EXPECT_THAT(errorOf([&] { compared(first, whole); }), HasSubstr("timing scope (kernel against end to end)"));
+    EXPECT_THAT(errorOf([&] { compared(first, larger); }),
+                AllOf(HasSubstr("64x64 against 128x128"), HasSubstr("--force")));
+    EXPECT_THAT(errorOf([&] { compared(first, whole); }),
+                HasSubstr("timing scope (kernel against end to end)"));
     EXPECT_THAT(errorOf([&] { compared(first, other, {.force = true}); }), HasSubstr("--ignore kernel"));
     EXPECT_THAT(compared(first, larger, {.force = true}).warnings, hasWarning("different_shapes"));
     EXPECT_THAT(compared(first, whole, {.force = true}).warnings, hasWarning("different_scopes"));
     EXPECT_EQ(compared(first, other, {.ignored = {"kernel"}}).tally.paired, 2U);
-    EXPECT_THAT(compared(first, with([](Group& group) { group.device = "A100"; })).warnings, hasWarning("different_devices"));
+    EXPECT_THAT(compared(first, with([](Group& group) { group.device = "A100"; })).warnings,
+                hasWarning("different_devices"));
 }
 
 TEST(Comparison, ListsWhatDiffers) {
@@ -165,12 +184,15 @@ TEST(Comparison, ListsWhatDiffers) {
         sweep.builds[0].parts["file gemm.cu"] = side == 0 ? "1111" : "2222";
         sweep.builds[0].parts["compiler"] = side == 0 ? "NVRTC 12.9" : "NVRTC 13.0";
         sweep.about["driver"] = side == 0 ? "575" : "580";
-        editFacts(sweep.rows[0], [&](Facts& facts) { facts.conditions = {{.smClockMhz = side == 0 ? 1980 : 1755}}; });
+        editFacts(sweep.rows[0],
+                  [&](Facts& facts) { facts.conditions = {{.smClockMhz = side == 0 ? 1980 : 1755}}; });
     }
     const Comparison comparison = compared(sweeps[0], sweeps[1]);
     EXPECT_THAT(comparison.differences,
-                UnorderedElementsAre(Difference{"compiler", {"NVRTC 12.9", "NVRTC 13.0"}}, Difference{"file gemm.cu", {"hash 1111", "hash 2222"}},
-                                     Difference{"flags", {"-Da", "-Db"}}, Difference{"driver", {"575", "580"}},
+                UnorderedElementsAre(Difference{"compiler", {"NVRTC 12.9", "NVRTC 13.0"}},
+                                     Difference{"file gemm.cu", {"hash 1111", "hash 2222"}},
+                                     Difference{"flags", {"-Da", "-Db"}},
+                                     Difference{"driver", {"575", "580"}},
                                      Difference{"SM clock", {"1980 MHz", "1755 MHz"}}));
     EXPECT_THAT(comparison.warnings, hasWarning("different_clocks"));
 }
@@ -196,9 +218,13 @@ TEST(Comparison, IdenticalCodeIsTheSameOnlyWhereTheHashTellsAll) {
     EXPECT_EQ(twins.tally.sameCode, 1U);
     EXPECT_THAT(twins.warnings, hasWarning("same_code_differs"));
     EXPECT_THAT(textComparison(twins), HasSubstr("1 the same (identical machine code)"));
-    EXPECT_EQ(changeWith([](Sweep& sweep) { editFacts(sweep.rows[0], [](Facts& facts) { facts.launch = "grid 2"; }); }), "slower");
+    EXPECT_EQ(changeWith([](Sweep& sweep) {
+                  editFacts(sweep.rows[0], [](Facts& facts) { facts.launch = "grid 2"; });
+              }),
+              "slower");
     EXPECT_EQ(changeWith([](Sweep& sweep) { sweep.groups[0].device = "A100"; }), "slower");
-    EXPECT_EQ(changeWith([](Sweep& sweep) { sweep.groups[0].shape = sweep.groups[0].askedShape = "8x8"; }), "slower");
+    EXPECT_EQ(changeWith([](Sweep& sweep) { sweep.groups[0].shape = sweep.groups[0].askedShape = "8x8"; }),
+              "slower");
     EXPECT_EQ(changeWith([](Sweep& sweep) { sweep.builds[0].parts["entry"] = "other"; }), "slower");
     Both<Sweep> commands{builtAs("a", {1}), builtAs("a", {1.2})};
     for (Sweep& sweep : commands)
@@ -232,7 +258,9 @@ TEST(Comparison, SeveralBuildsInOneSourceAreNeverPooled) {
     Sweep mixed = builtAs("a", {1, 2});
     addBuild(mixed, "b", "", {3, 4});
     EXPECT_THAT(errorOf([&] { compared(builtAs("c", {1, 2}), mixed); }), HasSubstr("--where build=a"));
-    EXPECT_EQ(compared(builtAs("c", {3, 4}), mixed, {.view = {.pins = {{"build", Value::word("b")}}}}).tally[Change::same], 2U);
+    EXPECT_EQ(compared(builtAs("c", {3, 4}), mixed, {.view = {.pins = {{"build", Value::word("b")}}}})
+                  .tally[Change::same],
+              2U);
 }
 
 TEST(Comparison, TheCorpusPairsCompare) {
@@ -245,7 +273,9 @@ TEST(Comparison, TheCorpusPairsCompare) {
     EXPECT_EQ(split.tally[Change::unclear], 1200U);
     EXPECT_THAT(split.differences, Contains(Difference{"split_k_slices", {"1", "4"}}));
     EXPECT_EQ(compared(from("nvbench/ref.json"), from("nvbench/cmp.json")).tally[Change::same], 88U);
-    EXPECT_THAT(compared(from("clblast/xgemm_1_32_adreno730.json"), from("clblast/xgemm_1_32_adreno740.json")).warnings, hasWarning("different_devices"));
+    EXPECT_THAT(compared(from("clblast/xgemm_1_32_adreno730.json"), from("clblast/xgemm_1_32_adreno740.json"))
+                    .warnings,
+                hasWarning("different_devices"));
 }
 
 } // namespace
