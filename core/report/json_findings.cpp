@@ -58,7 +58,7 @@ Json blockCurveJson(const BlockCurve& curve) {
 }
 
 Json ruleJson(const Grid& grid, const RuleCheck& check) {
-    const auto summary = check.loss ? std::optional(grid.summary(*check.configuration)) : std::nullopt;
+    const Summary summary = check.loss ? grid.summary(*check.configuration) : Summary{};
     return {{"name", check.rule.name},
             {"origin", ruleOriginName(check.origin)},
             {"rule", formatSettings(check.rule)},
@@ -67,9 +67,9 @@ Json ruleJson(const Grid& grid, const RuleCheck& check) {
             {"on_plateau",
              check.loss ? Json(check.landing == Landing::plateau || check.landing == Landing::borderline)
                         : Json()},
-            {"configuration", summary ? pinsJson(cellSettings(grid, *check.configuration)) : Json()},
-            {"median", summary ? Json(summary->median) : Json()},
-            {"spread", summary ? Json(summary->spread) : Json()},
+            {"configuration", check.loss ? pinsJson(cellSettings(grid, *check.configuration)) : Json()},
+            {"median", check.loss ? Json(summary.median) : Json()},
+            {"spread", check.loss ? Json(summary.spread) : Json()},
             {"loss", check.loss},
             {"worst_loss", check.worstLoss},
             {"to_add", axesJson(check.toAdd)},

@@ -31,10 +31,10 @@ void UiTests::dropsStaleAnswers() {
 
 void UiTests::splitsCommandsAsAShellWould() {
     using Words = std::vector<std::string>;
-    QCOMPARE(ui::splitCommand(R"(  ./run "a b" 'c "d"' e\ f "" $BM {bn})"),
+    QCOMPARE(splitWords(R"(  ./run "a b" 'c "d"' e\ f "" $BM {bn})"),
              (Words{"./run", "a b", "c \"d\"", "e f", "", "$BM", "{bn}"}));
     const Words awkward{"sh", "-c", "make && ./bench > 'out file'", "it's"};
-    QCOMPARE(ui::splitCommand(shellLine(awkward)), awkward);
+    QCOMPARE(splitWords(shellLine(awkward)), awkward);
 
     const auto problemOf = [](const std::string& command) {
         return ui::checkDraft({.command = command, .axes = {{"bm", "1, 2"}}}).problem;

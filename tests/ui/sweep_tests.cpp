@@ -4,6 +4,7 @@
 #include "tests/ui/ui_tests.h"
 
 #include "core/report/wording.h"
+#include "tests/support/servers.h"
 #include "ui/common/strings.h"
 #include "ui/plots/glyphs.h"
 
@@ -215,6 +216,37 @@ void UiTests::formExplainsAMissingGpu() {
     user.choose("source", "gemm ");
     QTRY_VERIFY(user.text("problem").endsWith("none is usable: " + ui::qs(devices.gpuProblem)));
     QVERIFY(!user.find<QPushButton>("start").isEnabled());
+}
+
+void UiTests::sweepsOnAnotherHost() {
+    if (const std::string obstacle = SshServer::obstacle(); !obstacle.empty())
+        QSKIP(obstacle.c_str());
+    Sandbox box;
+    const SshServer server(box);
+    const auto restorePath = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
+    qputenv("PATH", box.variables.at("PATH").c_str());
+
+    Driver user(scratch("sweeps.db"));
+    user.click("newSweep");
+    user.choose("source", "A command");
+    user.type("command", "sh " + writeBenchmark(scratch("bench.sh"), "0"));
+    user.type("host", "gpu-box");
+    QVERIFY(!user.find<QPushButton>("start").isEnabled());
+    QTest::keyClick(&user.find<QLineEdit>("host"), Qt::Key_Return);
+    QTRY_VERIFY_WITH_TIMEOUT(user.text("problem").contains("./run bundle"), 30'000);
+
+    std::filesystem::create_directories(box / "ssh/plateau");
+    std::filesystem::create_directory_symlink(programFolder(), box / "ssh/plateau/bin");
+    user.type("host", "gpu-box2");
+    QTest::keyClick(&user.find<QLineEdit>("host"), Qt::Key_Return);
+    user.type("axisName0", "bm");
+    user.type("axisValues0", "1, 2");
+    QTRY_VERIFY_WITH_TIMEOUT(user.find<QPushButton>("start").isEnabled(), 30'000);
+    user.click("start");
+    user.awaitEnd(SweepState::finished, 60);
+    QCOMPARE(user.measuredCells(), 2U);
+    QCOMPARE(user.scene().grid().sweep().aboutText("place host"), "gpu-box2");
+    QCOMPARE(box.lines("ssh/logins").size(), 3U);
 }
 
 } // namespace plateau::test

@@ -16,6 +16,7 @@ private Q_SLOTS:
     void followsAnotherProcess();
     void formShowsMistakesInline();
     void formExplainsAMissingGpu();
+    void sweepsOnAnotherHost();
 
     // window_tests.cpp
     void emptyWindowOffersWaysToBegin();

@@ -42,6 +42,9 @@ NewSweepDialog::NewSweepDialog(Runner& runner, Draft draft, QWidget* parent)
         connect(field, &QLineEdit::textEdited, this, edited);
     for (QComboBox* box : {device_, cache_, against_})
         connect(box, &QComboBox::activated, this, edited);
+    // Not at each key, which would try to log in to every beginning of the name.
+    connect(host_, &QLineEdit::editingFinished, this, &NewSweepDialog::chooseHost);
+    connect(host_, &QLineEdit::textEdited, this, &NewSweepDialog::showVerdict);
     connect(axes_, &AxisEditor::edited, this, edited);
     connect(&runner, &Runner::changed, this, &NewSweepDialog::showVerdict);
     connect(&runner, &Runner::devicesFound, this, [this] {
@@ -51,8 +54,9 @@ NewSweepDialog::NewSweepDialog(Runner& runner, Draft draft, QWidget* parent)
     });
 
     label_->setText(qs(draft_.label));
+    host_->setText(qs(draft_.place.host));
+    runner.findDevices(draft_.place);
     showDraft();
-    runner.findDevices();
     if (draft_.extends != 0)
         source_->addItem(qs(draft_.spec->name));
     else
@@ -87,7 +91,7 @@ void NewSweepDialog::chooseSource() {
     checked_ = {};
     loaded_ = source == fromCommand;
     if (loaded_) {
-        draft_ = {.database = draft_.database};
+        draft_ = {.place = draft_.place, .database = draft_.database};
         showDraft();
         command_->setFocus();
     } else if (source != fromFile) {
@@ -135,6 +139,7 @@ void NewSweepDialog::showDraft() {
     form_->setRowVisible(binary_, bare);
     form_->setRowVisible(axesRow_, loaded_);
     form_->setRowVisible(shapes_, shaped);
+    form_->setRowVisible(host_, loaded_);
     form_->setRowVisible(device_, kernel);
     form_->setRowVisible(cache_, kernel);
     form_->setRowVisible(label_, loaded_ && draft_.extends == 0);
@@ -159,6 +164,17 @@ void NewSweepDialog::showDraft() {
     check();
 }
 
+void NewSweepDialog::chooseHost() {
+    const std::string host = host_->text().trimmed().toStdString();
+    // The same name again is another try, if the last one failed.
+    if (host == draft_.place.host && (!runner_.devices() || !runner_.devices()->cpu.empty()))
+        return;
+    draft_.place = {.host = host};
+    runner_.findDevices(draft_.place);
+    showDevices();
+    check();
+}
+
 void NewSweepDialog::showDevices() {
     const auto& devices = runner_.devices();
     const bool cuda = draft_.spec && draft_.spec->backend == Backend::cuda;
@@ -166,7 +182,7 @@ void NewSweepDialog::showDevices() {
     if (!devices)
         device_->addItem("Looking for devices…");
     else if (!cuda)
-        device_->addItem(qs(devices->cpu));
+        device_->addItem(devices->cpu.empty() ? "None" : qs(devices->cpu));
     else if (devices->gpus.empty())
         device_->addItem("No usable GPU");
     for (std::size_t i = 0; devices && cuda && i < devices->gpus.size(); ++i)
@@ -175,8 +191,8 @@ void NewSweepDialog::showDevices() {
     device_->setEnabled(devices && (!cuda || !devices->gpus.empty()));
 
     // On a CUDA spec the same reason is what stands in the way, and is shown as such.
-    const bool explain = devices && devices->gpus.empty() && loaded_ && draft_.spec &&
-                         draft_.spec->backend == Backend::cpu && draft_.spec->builtin;
+    const bool explain = devices && devices->gpus.empty() && !devices->cpu.empty() && loaded_ &&
+                         draft_.spec && draft_.spec->backend == Backend::cpu && draft_.spec->builtin;
     deviceNote_->setText(explain ? "No GPU is usable: " + qs(devices->gpuProblem) : "");
     form_->setRowVisible(deviceNote_, explain);
 }
@@ -206,7 +222,12 @@ void NewSweepDialog::check() {
 
 QString NewSweepDialog::obstacle() const {
     const auto& devices = runner_.devices();
-    if (loaded_ && draft_.spec && draft_.spec->backend == Backend::cuda && devices && devices->gpus.empty())
+    if (host_->text().trimmed() != qs(draft_.place.host))
+        return "Press Enter or Tab to connect to this host.";
+    if (devices && devices->cpu.empty())
+        return qs(devices->gpuProblem);
+    if (loaded_ && draft_.spec && draft_.spec->backend == Backend::cuda && !draft_.place.slurm && devices &&
+        devices->gpus.empty())
         return "This kernel needs a GPU, and none is usable: " + qs(devices->gpuProblem);
     return runner_.running() ? "A sweep is already running in this window. Stop it, or wait until it ends."
                              : "";
@@ -231,7 +252,8 @@ void NewSweepDialog::showVerdict() {
                         : qs(formatCount(checked_.configurations, "configuration") +
                              (checked_.request->against.any() ? " of each build" : "") +
                              (skipped > 0 ? ", of which the spec rules out " + formatCount(skipped) : "")));
-    const bool waiting = draft_.spec && draft_.spec->backend == Backend::cuda && !runner_.devices();
+    const bool waiting = !runner_.devices() && (!draft_.place.host.empty() ||
+                                                (draft_.spec && draft_.spec->backend == Backend::cuda));
     start_->setEnabled(checked_.request && !jobs_.busy() && !waiting && problem.isEmpty());
 }
 

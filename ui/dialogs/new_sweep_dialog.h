@@ -36,6 +36,7 @@ private:
     void browse();
     void load(const std::string& spec);
     void showDraft();
+    void chooseHost();
     void showDevices();
     void offerRivals();
     void showRival();
@@ -62,6 +63,7 @@ private:
     AxisEditor* axes_;
     QWidget* axesRow_;
     QLineEdit* shapes_;
+    QLineEdit* host_;
     QComboBox* device_;
     QLabel* deviceNote_;
     QComboBox* cache_;

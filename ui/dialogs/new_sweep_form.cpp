@@ -57,6 +57,7 @@ void NewSweepDialog::buildForm() {
     axesColumn->addWidget(finePrint("Lists and ranges:  32, 64, 96    16..128:16    4..64:x2"));
 
     shapes_ = textField("shape", "");
+    host_ = textField("host", "this machine; or another, as ssh knows it");
     device_ = comboBox("device", 24);
     deviceNote_ = finePrint();
     deviceNote_->setObjectName("deviceNote");
@@ -80,9 +81,10 @@ void NewSweepDialog::buildForm() {
     form_->setVerticalSpacing(em() * 2 / 3);
     form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     const std::initializer_list<std::pair<const char*, QWidget*>> rows{
-        {"&Kernel", source_}, {"", description_}, {"Spec &file", fileRow_}, {"&Command", command_},
-        {"&Binary", binary_}, {"Axes", axesRow_}, {"S&hape", shapes_},      {"&Device", device_},
-        {"", deviceNote_},    {"Cach&e", cache_}, {"&Label", label_},       {"Com&pare", againstRow_}};
+        {"&Kernel", source_},     {"", description_}, {"Spec &file", fileRow_}, {"&Command", command_},
+        {"&Binary", binary_},     {"Axes", axesRow_}, {"S&hape", shapes_},      {"H&ost", host_},
+        {"&Device", device_},     {"", deviceNote_},  {"Cach&e", cache_},       {"&Label", label_},
+        {"Com&pare", againstRow_}};
     for (const auto& [text, field] : rows) {
         QLabel* name = plainLabel(text);
         name->setBuddy(field);

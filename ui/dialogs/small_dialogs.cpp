@@ -71,7 +71,7 @@ void askCommand(QWidget* parent, const QString& purpose, const std::vector<std::
     command->setFocus();
     const auto check = [dialog, command] {
         try {
-            dialog->setProblem("", !splitCommand(command->text().toStdString()).empty());
+            dialog->setProblem("", !splitWords(command->text().toStdString()).empty());
         } catch (const Error& error) {
             dialog->setProblem(qs(error.what()));
         }
@@ -80,7 +80,7 @@ void askCommand(QWidget* parent, const QString& purpose, const std::vector<std::
     QObject::connect(command, &QLineEdit::textChanged, dialog, check);
     QObject::connect(dialog, &QDialog::accepted, parent, [command, run] {
         QSettings().setValue("lastCommand", command->text());
-        run(splitCommand(command->text().toStdString()));
+        run(splitWords(command->text().toStdString()));
     });
     dialog->open();
 }

@@ -31,26 +31,31 @@ QComboBox* rememberedChoice(const char* name, std::span<const std::string_view> 
     QComboBox* box = comboBox(name, 22);
     for (const std::string_view title : titles)
         box->addItem(qs(title));
-    box->setCurrentIndex(std::clamp(QSettings().value(QString("export/") + name).toInt(), 0, box->count() - 1));
+    box->setCurrentIndex(
+        std::clamp(QSettings().value(QString("export/") + name).toInt(), 0, box->count() - 1));
     return box;
 }
 
 QString pageText(const Page& page, FigureFormat format) {
     const QSizeF millimetres = page.points * 25.4 / 72;
     const std::string paper = fmt::format("{:.0f} × {:.0f} mm", millimetres.width(), millimetres.height());
-    return qs(format == FigureFormat::png ? fmt::format("{} × {} pixels: {} at {:.0f} DPI", page.pixels.width(), page.pixels.height(), paper,
-                                                        page.pixels.width() / page.points.width() * 72)
-                                          : paper + ", with selectable text");
+    return qs(format == FigureFormat::png
+                  ? fmt::format("{} × {} pixels: {} at {:.0f} DPI", page.pixels.width(), page.pixels.height(),
+                                paper, page.pixels.width() / page.points.width() * 72)
+                  : paper + ", with selectable text");
 }
 
 } // namespace
 
 ExportDialog::ExportDialog(ExportSubject subject, Exporter& exporter, QWidget* parent)
     : QDialog(parent), subject_(std::move(subject)), exporter_(exporter), kind_(comboBox("exportKind", 22)),
-      preset_(rememberedChoice("exportPreset", presetTitle.names)), size_(exportField("exportSize", "1600x900, 85x60mm or 7in")),
-      dpi_(exportField("exportDpi", "As the preset")), format_(rememberedChoice("exportFormat", figureFormatTitle.names)),
-      title_(exportField("exportTitle", "The reading's headline")), outcome_(paragraph({}, QPalette::PlaceholderText)),
-      problem_(paragraph({}, QPalette::BrightText)), preview_(new FigurePreview) {
+      preset_(rememberedChoice("exportPreset", presetTitle.names)),
+      size_(exportField("exportSize", "1600x900, 85x60mm or 7in")),
+      dpi_(exportField("exportDpi", "As the preset")),
+      format_(rememberedChoice("exportFormat", figureFormatTitle.names)),
+      title_(exportField("exportTitle", "The reading's headline")),
+      outcome_(paragraph({}, QPalette::PlaceholderText)), problem_(paragraph({}, QPalette::BrightText)),
+      preview_(new FigurePreview) {
     setWindowTitle("Export a figure");
     resize(82 * em(), 48 * em());
     outcome_->setObjectName("exportOutcome");
@@ -98,8 +103,9 @@ QLayout* ExportDialog::makeForm() {
     auto* form = new QVBoxLayout;
     form->setContentsMargins({});
     form->setSpacing(em() / 4);
-    const std::initializer_list<std::pair<const char*, QWidget*>> fields{{"&View", kind_}, {"&Preset", preset_}, {"Si&ze, in place of the preset's", size_},
-                                                                         {"&Format", format_}, {"&DPI", dpi_}, {"&Title", title_}};
+    const std::initializer_list<std::pair<const char*, QWidget*>> fields{
+        {"&View", kind_},     {"&Preset", preset_}, {"Si&ze, in place of the preset's", size_},
+        {"&Format", format_}, {"&DPI", dpi_},       {"&Title", title_}};
     for (const auto& [text, field] : fields) {
         QLabel* label = plainLabel(text, QPalette::PlaceholderText);
         label->setBuddy(field);
@@ -124,13 +130,14 @@ QLayout* ExportDialog::makeButtons() {
         row->addWidget(actions_.emplace_back(button));
     };
     add(pushButton("&Copy the figure", "copyFigure"), [this] { exporter_.copyFigure(subject_); });
-    add(pushButton("Copy the co&mmand", "copyCommand"), [this] { exporter_.copyCommand(subject_, format()); });
+    add(pushButton("Copy the co&mmand", "copyCommand"),
+        [this] { exporter_.copyCommand(subject_, format()); });
     row->addStretch();
     QPushButton* close = pushButton("Close", "closeExport");
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     row->addWidget(close);
     add(pushButton("&Save…", "saveFigure", true), [this] { save(); });
- actions_.back()->setDefault(true);
+    actions_.back()->setDefault(true);
     return row;
 }
 
@@ -148,7 +155,8 @@ void ExportDialog::resizeEvent(QResizeEvent* event) {
 }
 
 bool ExportDialog::readFields() {
-    PageOptions page{.preset = static_cast<Preset>(preset_->currentIndex()), .title = title_->text().trimmed().toStdString()};
+    PageOptions page{.preset = static_cast<Preset>(preset_->currentIndex()),
+                     .title = title_->text().trimmed().toStdString()};
     dpi_->setEnabled(format() == FigureFormat::png);
     const std::string dpiText = dpi_->isEnabled() ? dpi_->text().trimmed().toStdString() : "";
     const double dpi = parseNumber(dpiText).value_or(0);
@@ -178,12 +186,13 @@ void ExportDialog::refresh() {
     jobs_.cancel();
     if (!readFields())
         return;
-    jobs_.start([prepare = subject_.prepare, kind = subject_.options.kind] {
-                    if (prepare)
-                        prepare(kind);
-                    return true;
-                },
-                [this](bool) { drawPreview(); }, [this](const QString& message) { showProblem(message); });
+    jobs_.start(
+        [prepare = subject_.prepare, kind = subject_.options.kind] {
+            if (prepare)
+                prepare(kind);
+            return true;
+        },
+        [this](bool) { drawPreview(); }, [this](const QString& message) { showProblem(message); });
 }
 
 void ExportDialog::drawPreview() {
@@ -210,7 +219,8 @@ void ExportDialog::showProblem(const QString& message) {
 
 void ExportDialog::save() {
     const std::string_view extension = figureFormatName(format());
-    askForFile(this, "Save the figure", suggestedFileName(subject_, figureKindName(subject_.options.kind), extension),
+    askForFile(this, "Save the figure",
+               suggestedFileName(subject_, figureKindName(subject_.options.kind), extension),
                qs(fmt::format("{} (*.{})", toUpper(extension), extension)), [this](const auto& file) {
                    for (const QComboBox* box : {preset_, format_})
                        QSettings().setValue("export/" + box->objectName(), box->currentIndex());

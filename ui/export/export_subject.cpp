@@ -32,13 +32,15 @@ std::vector<std::string> originWords(const Origin& origin) {
     return sourceWords(text, origin.options);
 }
 
-ExportSubject sweepSubject(const std::shared_ptr<const Scene>& scene, const ExportOptions& options, const Origin& origin) {
+ExportSubject sweepSubject(const std::shared_ptr<const Scene>& scene, const ExportOptions& options,
+                           const Origin& origin) {
     auto source = originWords(origin);
     // One flag names both a file's column and the metric derived from it.
     const std::string& column = origin.options.metric;
     if (const View view = scene->view(); !column.empty() && view.metric.empty())
         source.push_back("--metric=" + column);
-    else if (!column.empty() && view.metric != column && std::ranges::count(metricNames(scene->grid()), column) == 0)
+    else if (!column.empty() && view.metric != column &&
+             std::ranges::count(metricNames(scene->grid()), column) == 0)
         source.push_back("--column=" + column + "=metric");
 
     return {.name = scene->grid().sweep().name,
@@ -46,19 +48,22 @@ ExportSubject sweepSubject(const std::shared_ptr<const Scene>& scene, const Expo
             .options = options,
             .prepare = [scene](FigureKind kind) { prepareFigure(*scene, kind); },
             .chart = [scene](const ExportOptions& wanted) { return exportChart(scene, wanted); },
-            .plotWords = [scene, source](const ExportOptions& wanted) {
-                auto words = source;
-                std::ranges::move(plotFlags(*scene, wanted), std::back_inserter(words));
-                return words;
-            },
-            .report = [scene, source] {
-                Analysis analysis = analyseAround(*scene, scene->view());
-                analysis.source = source;
-                return draftReport(analysis, scene);
-            }};
+            .plotWords =
+                [scene, source](const ExportOptions& wanted) {
+                    auto words = source;
+                    std::ranges::move(plotFlags(*scene, wanted), std::back_inserter(words));
+                    return words;
+                },
+            .report =
+                [scene, source] {
+                    Analysis analysis = analyseAround(*scene, scene->view());
+                    analysis.source = source;
+                    return draftReport(analysis, scene);
+                }};
 }
 
-std::string suggestedFileName(const ExportSubject& subject, std::string_view part, std::string_view extension) {
+std::string suggestedFileName(const ExportSubject& subject, std::string_view part,
+                              std::string_view extension) {
     static const QRegularExpression awkward(R"([^\w]+)", QRegularExpression::UseUnicodePropertiesOption);
     const QString stem = qs(subject.name).left(60).replace(awkward, " ").trimmed().replace(' ', '-');
     return fmt::format("{}-{}.{}", stem.isEmpty() ? "plateau" : stem.toStdString(), part, extension);
@@ -67,7 +72,8 @@ std::string suggestedFileName(const ExportSubject& subject, std::string_view par
 std::string plotCommandLine(const ExportSubject& subject, const ExportOptions& options, FigureFormat format) {
     std::vector<std::string> words{"plateau", "plot"};
     std::ranges::move(subject.plotWords(options), std::back_inserter(words));
-    words.insert(words.end(), {"-o", suggestedFileName(subject, figureKindName(options.kind), figureFormatName(format))});
+    words.insert(words.end(),
+                 {"-o", suggestedFileName(subject, figureKindName(options.kind), figureFormatName(format))});
     return shellLine(words);
 }
 

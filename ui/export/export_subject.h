@@ -23,12 +23,14 @@ struct ExportSubject {
     std::function<ReportDraft()> report;
 };
 
-ExportSubject sweepSubject(const std::shared_ptr<const Scene>& scene, const ExportOptions& options, const Origin& origin);
+ExportSubject sweepSubject(const std::shared_ptr<const Scene>& scene, const ExportOptions& options,
+                           const Origin& origin);
 
 /// SOURCE, with its full path, and the import flags that read it the same way.
 std::vector<std::string> originWords(const Origin& origin);
 /// A name for a file of the subject, which is never that of the file it was read from.
-std::string suggestedFileName(const ExportSubject& subject, std::string_view part, std::string_view extension);
+std::string suggestedFileName(const ExportSubject& subject, std::string_view part,
+                              std::string_view extension);
 /// The whole `plateau plot` line, quoted for a shell.
 std::string plotCommandLine(const ExportSubject& subject, const ExportOptions& options, FigureFormat format);
 

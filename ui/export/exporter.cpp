@@ -58,15 +58,19 @@ void Exporter::enqueue(std::function<void()> task) {
 }
 
 void Exporter::step(std::function<void()> work, std::function<void()> next) {
-    jobs_.start([work = std::move(work)] { work(); return true; },
-                [this, next = std::move(next)](bool) {
-                    try {
-                        next();
-                    } catch (const std::exception& problem) {
-                        endTask(qs(problem.what()), false);
-                    }
-                },
-                [this](const QString& message) { endTask(message, false); });
+    jobs_.start(
+        [work = std::move(work)] {
+            work();
+            return true;
+        },
+        [this, next = std::move(next)](bool) {
+            try {
+                next();
+            } catch (const std::exception& problem) {
+                endTask(qs(problem.what()), false);
+            }
+        },
+        [this](const QString& message) { endTask(message, false); });
 }
 
 void Exporter::endTask(const QString& message, bool succeeded) {
@@ -99,7 +103,8 @@ void Exporter::copyFigure(const ExportSubject& subject) {
             auto contents = std::make_unique<QMimeData>();
             contents->setData("image/png", png);
             contents->setImageData(QImage::fromData(png));
-            contents->setData("image/svg+xml", QByteArray::fromStdString(renderSubject(subject, FigureFormat::svg)));
+            contents->setData("image/svg+xml",
+                              QByteArray::fromStdString(renderSubject(subject, FigureFormat::svg)));
             QGuiApplication::clipboard()->setMimeData(contents.release());
             endTask("Copied the figure", true);
         });
@@ -115,12 +120,14 @@ void Exporter::saveFigure(const ExportSubject& subject, const std::filesystem::p
     enqueue([this, subject, file] {
         step(preparing(subject), [this, subject, file] {
             const doc::OutputFile output{file, renderSubject(subject, figureFormatOf(file))};
-            step([output] { doc::writeFiles({output}); }, [this, file] { endTask(qs("Wrote " + file.string()), true); });
+            step([output] { doc::writeFiles({output}); },
+                 [this, file] { endTask(qs("Wrote " + file.string()), true); });
         });
     });
 }
 
-void Exporter::saveReport(const ExportSubject& subject, doc::Format format, const std::filesystem::path& file) {
+void Exporter::saveReport(const ExportSubject& subject, doc::Format format,
+                          const std::filesystem::path& file) {
     enqueue([this, subject, report = std::make_shared<ReportInProgress>(ReportInProgress{format, file})] {
         Q_EMIT progressed("Writing the report…");
         const auto draft = [subject, report] {
@@ -142,7 +149,8 @@ void Exporter::drawNextFigure(const std::shared_ptr<ReportInProgress>& report) {
         return;
     }
     Q_EMIT progressed(qs(fmt::format("Writing the report: figure {}…", ++report->drawn)));
-    doc::drawFigure(blocks[report->next++], [&](const doc::Figure& figure) { return report->draft.draw(figure, report->format); });
+    doc::drawFigure(blocks[report->next++],
+                    [&](const doc::Figure& figure) { return report->draft.draw(figure, report->format); });
     // The empty step lets input through between figures.
     step([] {}, [this, report] { drawNextFigure(report); });
 }

@@ -5,7 +5,8 @@
 namespace plateau::ui {
 
 QSizeF FigurePreview::fitted(QSizeF sheet) const {
-    return sheet.scaled(QSizeF(std::max(width() - 2 * em(), 1), std::max(height() - 2 * em(), 1)), Qt::KeepAspectRatio);
+    return sheet.scaled(QSizeF(std::max(width() - 2 * em(), 1), std::max(height() - 2 * em(), 1)),
+                        Qt::KeepAspectRatio);
 }
 
 void FigurePreview::present(Chart& chart, const PageOptions& options) {

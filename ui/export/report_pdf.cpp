@@ -140,7 +140,7 @@ public:
         QSizeF canvas;
         QByteArray recording;
         QDataStream stream(QByteArray::fromStdString(figure.drawing));
- stream >> canvas >> recording;
+        stream >> canvas >> recording;
         QPicture picture;
         picture.setData(recording.constData(), static_cast<uint>(recording.size()));
         const QSizeF size = canvas.scaled(width_, bottom_ - pdfMargin, Qt::KeepAspectRatio);
@@ -272,7 +272,7 @@ std::string recordForPdf(Chart& chart) {
     painter.end();
     QByteArray bytes;
     QDataStream stream(&bytes, QIODevice::WriteOnly);
- stream << canvas << QByteArray(picture.data(), picture.size());
+    stream << canvas << QByteArray(picture.data(), picture.size());
     return bytes.toStdString();
 }
 

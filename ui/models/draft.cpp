@@ -26,7 +26,7 @@ std::string shapesText(const Spec& spec) {
 Spec specOf(const Draft& draft, CheckedDraft& checked) {
     using Field = CheckedDraft::Field;
     checked.field = Field::command;
-    const auto words = splitCommand(draft.command);
+    const auto words = splitWords(draft.command);
     if (!draft.spec && words.empty())
         throw Error("type the command to run for each configuration");
 
@@ -74,7 +74,7 @@ Rival rivalOf(const Draft& draft) {
     case Against::flags:
         if (text.empty())
             throw Error("give the flags that only the second build gets, such as -DVEC=0");
-        return {.flags = splitCommand(text)};
+        return {.flags = splitWords(text)};
     case Against::source:
         if (text.empty())
             throw Error("name the second build's source file");
@@ -87,7 +87,7 @@ Rival rivalOf(const Draft& draft) {
         loadSpec(text);
         return {.spec = text};
     case Against::revisions:
-        if (auto revisions = splitCommand(replaceAll(text, ",", " "));
+        if (auto revisions = splitWords(replaceAll(text, ",", " "));
             revisions.size() == 1 || revisions.size() == 2)
             return {.revisions = std::move(revisions)};
         throw Error("give two git revisions, or one to compare with the files as they are");
@@ -125,41 +125,12 @@ CheckedDraft checkDraft(const Draft& draft) {
                                      .label = std::string(trim(draft.label)),
                                      .resume = draft.extends != 0,
                                      .sweep = draft.extends,
-                                     .against = std::move(rival)};
+                                     .against = std::move(rival),
+                                     .place = draft.place};
     } catch (const Error& error) {
         checked.problem = error.what();
     }
     return checked;
-}
-
-std::vector<std::string> splitCommand(std::string_view line) {
-    std::vector<std::string> words;
-    bool inWord = false;
-    char quote = 0;
-    for (std::size_t i = 0; i < line.size(); ++i) {
-        const char c = line[i];
-        if (quote == 0 && (c == ' ' || c == '\t')) {
-            inWord = false;
-            continue;
-        }
-        if (quote == 0 && std::string_view("|&;<>").find(c) != std::string_view::npos)
-            throw Error("no shell runs the command, so '{}' has no meaning; wrap it as sh -c '…'", c);
-        if (!std::exchange(inWord, true))
-            words.emplace_back();
-        const bool escapes = c == '\\' && i + 1 < line.size() &&
-                             (quote == 0 || (quote == '"' && (line[i + 1] == '"' || line[i + 1] == '\\')));
-        if (escapes)
-            words.back() += line[++i];
-        else if (quote == 0 && (c == '\'' || c == '"'))
-            quote = c;
-        else if (c == quote)
-            quote = 0;
-        else
-            words.back() += c;
-    }
-    if (quote != 0)
-        throw Error("the command has a {} that is never closed", quote);
-    return words;
 }
 
 std::vector<DraftAxis> draftAxes(const std::vector<Axis>& axes) {

@@ -23,6 +23,8 @@ struct Draft {
     /// Several are separated by semicolons.
     std::string shapes;
     CacheMode cache = CacheMode::cold;
+    /// Only its host can be edited. The rest is that of the sweep that is extended.
+    Placement place;
     int device = 0;
     std::string label;
     Against against = Against::nothing;
@@ -56,9 +58,6 @@ struct CheckedDraft {
 
 /// Works out every configuration, so it may be slow. A mistake is returned, not thrown.
 CheckedDraft checkDraft(const Draft& draft);
-
-/// The words of a command line, with quotes and backslashes read as a shell would. Nothing is expanded.
-std::vector<std::string> splitCommand(std::string_view line);
 
 /// The axes as the form spells them.
 std::vector<DraftAxis> draftAxes(const std::vector<Axis>& axes);

@@ -4,14 +4,15 @@
 
 namespace plateau::ui {
 
-void Runner::findDevices() {
-    if (devices_ || search_.busy())
+void Runner::findDevices(const Placement& place) {
+    if (std::exchange(host_, place.host) == place.host && place.host.empty() && (devices_ || search_.busy()))
         return;
+    devices_.reset();
     const auto found = [this](Devices devices) {
         devices_ = std::move(devices);
         Q_EMIT devicesFound();
     };
-    search_.start([] { return listDevices(); }, found,
+    search_.start([place] { return listDevices(place.host, place.program); }, found,
                   [found](const QString& message) { found({.gpuProblem = message.toStdString()}); });
 }
 

@@ -17,8 +17,8 @@ class Runner : public QObject {
 public:
     using QObject::QObject;
 
-    /// Asks once, in the background; `devicesFound` follows.
-    void findDevices();
+    /// Asks in the background, unless they are this machine's and it knows them; `devicesFound` follows.
+    void findDevices(const Placement& place = {});
     const std::optional<Devices>& devices() const { return devices_; }
 
     /// Only while none is running.
@@ -43,6 +43,7 @@ Q_SIGNALS:
 private:
     void report(const Progress& progress);
 
+    std::string host_;
     std::optional<Devices> devices_;
     std::string name_;
     std::filesystem::path database_;

@@ -28,7 +28,8 @@ void Workspace::draftMore() {
             std::vector<Axis> axes;
             if (resumable) {
                 const RunRequest request = resumeRequest(source.file, source.sweep);
-                draft = {.device = request.device,
+                draft = {.place = request.place,
+                         .device = request.device,
                          .label = request.label,
                          .database = source.file,
                          .extends = source.sweep,
