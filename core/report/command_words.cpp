@@ -87,9 +87,13 @@ std::string reportCommand(const Analysis& analysis) {
 }
 
 std::string runCommand(const Sweep& sweep) {
-    Words script;
-    while (sweep.about.contains(fmt::format("word {}", script.size())))
-        script.push_back(sweep.aboutText(fmt::format("word {}", script.size())));
+    const auto listed = [&](std::string_view name) {
+        Words texts;
+        while (sweep.about.contains(fmt::format("{} {}", name, texts.size())))
+            texts.push_back(sweep.aboutText(fmt::format("{} {}", name, texts.size())));
+        return texts;
+    };
+    const Words script = listed("word");
     if (script.empty() && sweep.aboutText("spec").empty())
         return "";
     Words words{"plateau", "run"};
@@ -99,6 +103,16 @@ std::string runCommand(const Sweep& sweep) {
         addFlag(words, "--axis", axis.name + "=" + joinValues(axis.values, ","));
     for (const std::string& shape : split(sweep.aboutText("shapes"), ';'))
         addFlag(words, "--shape", shape);
+    for (const auto& [name, usual] : {std::pair("cache", "cold"), {"scope", "kernel"}, {"rounds", "1"}})
+        if (sweep.aboutText(name) != usual)
+            addFlag(words, std::string("--") + name, replaceAll(sweep.aboutText(name), " ", "-"));
+    if (sweep.aboutText("against origin") == "request") {
+        addFlag(words, "--against", sweep.aboutText("against spec 0"));
+        addFlag(words, "--against-source", sweep.aboutText("against source 0"));
+        addFlag(words, "--against-flags", shellLine(listed("against flag")));
+        for (const std::string& revision : listed("against revision"))
+            addFlag(words, "--rev", revision);
+    }
     if (!script.empty()) {
         addFlag(words, "--binary", sweep.aboutText("binary"));
         words.emplace_back("--");

@@ -1,6 +1,7 @@
 // Two builds measured in one sweep.
 
 #include "core/model/known_facts.h"
+#include "core/report/command_words.h"
 #include "core/store/database.h"
 #include "core/support/text.h"
 #include "tests/app/backend_fixture.h"
@@ -84,6 +85,17 @@ TEST_P(Together, ResumesWithBothBuilds) {
     EXPECT_EQ(rowsOfSide(sweep, side::second).at(2).status, Status::pruned);
     EXPECT_EQ(box.plateau({"next", box.database(), "--at", "COPY=1"}).exit.status, 0);
     EXPECT_EQ(loadSweep(box.database()).rows.size(), 12U);
+}
+
+TEST(TwoBuilds, TheCommandInAReportReproducesThem) {
+    const Sandbox box;
+    addAxpy(box);
+    const Sweep sweep = box.sweep({"axpy.toml", "--cache", "warm", "--against-flags", "-DUNUSED -DSPARE=1"});
+    const auto words = splitWords(runCommand(sweep));
+    const Sweep again = box.sweep({words.begin() + 2, words.end()});
+    EXPECT_EQ(again.id, 2);
+    EXPECT_EQ(again.builds, sweep.builds);
+    EXPECT_EQ(again.groups, sweep.groups);
 }
 
 TEST(TwoBuilds, ThatDoNotFitAreRefused) {
