@@ -9,6 +9,7 @@
 #include "ui/plots/figure_view.h"
 #include "ui/window/main_window.h"
 
+#include <QAbstractItemView>
 #include <QAction>
 #include <QApplication>
 #include <QKeyEvent>

@@ -12,6 +12,8 @@
 #include <QPainter>
 #include <QRegularExpression>
 
+#include <fmt/core.h>
+
 namespace plateau::test {
 namespace {
 
