@@ -46,7 +46,7 @@ ShapeSweep::ShapeSweep(Session& session, CompilePool& pool, std::vector<Track> t
 void ShapeSweep::run() {
     for (const Entry& entry : pruned_)
         entry.skip(*session_.writer);
-    if (unsubmitted_.empty())
+    if (unadmitted_ == 0)
         return;
     const auto storeWarnings = [this] {
         for (const auto& warning : watch_.warnings())
