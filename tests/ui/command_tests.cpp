@@ -124,7 +124,8 @@ void PlotTests::plotDrawsAComparison() {
              qUtf8Printable(pair));
 
     Sweep both = importFile(h100File("padded-run1.csv"));
-    both.groups.push_back(Group(both.groups.front()));
+    const Group twin = both.groups.front();
+    both.groups.push_back(twin);
     both.groups[0].other[side::key] = side::first;
     both.groups[1].other[side::key] = side::second;
     for (Row row : importFile(h100File("padded-run2.csv")).rows) {

@@ -230,6 +230,8 @@ void UiTests::sweepsOnAnotherHost() {
     user.click("newSweep");
     user.choose("source", "A command");
     user.type("command", "sh " + writeBenchmark(scratch("bench.sh"), "0"));
+    user.type("axisName0", "bm");
+    user.type("axisValues0", "1, 2");
     user.type("host", "gpu-box");
     QVERIFY(!user.find<QPushButton>("start").isEnabled());
     QTest::keyClick(&user.find<QLineEdit>("host"), Qt::Key_Return);
@@ -239,8 +241,6 @@ void UiTests::sweepsOnAnotherHost() {
     std::filesystem::create_directory_symlink(programFolder(), box / "ssh/plateau/bin");
     user.type("host", "gpu-box2");
     QTest::keyClick(&user.find<QLineEdit>("host"), Qt::Key_Return);
-    user.type("axisName0", "bm");
-    user.type("axisValues0", "1, 2");
     QTRY_VERIFY_WITH_TIMEOUT(user.find<QPushButton>("start").isEnabled(), 30'000);
     user.click("start");
     user.awaitEnd(SweepState::finished, 60);

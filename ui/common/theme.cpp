@@ -59,8 +59,8 @@ QColor withAlpha(QColor colour, double alpha) {
     return colour;
 }
 
-FontScope::FontScope(QFont font, int least)
-    : font_(std::move(font)), least_(least), outer_(std::exchange(innermostFontScope, this)) {}
+FontScope::FontScope(const QFont& font, int least)
+    : font_(font), least_(least), outer_(std::exchange(innermostFontScope, this)) {}
 
 FontScope::~FontScope() {
     innermostFontScope = outer_;

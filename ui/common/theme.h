@@ -40,7 +40,7 @@ QFont scaledFont(double factor, bool bold = false);
 /// While it lives, `em` and `scaledFont` on this thread follow `font`, and no font is under `least` pixels.
 class FontScope {
 public:
-    FontScope(QFont font, int least);
+    FontScope(const QFont& font, int least);
     FontScope(const FontScope&) = delete;
     FontScope& operator=(const FontScope&) = delete;
     ~FontScope();

@@ -93,9 +93,10 @@ public:
             std::string figures =
                 tile.cells[shape] ? cellStanding(*one.grid, one.reading, *tile.cells[shape]) : "not tried";
             if (tile.losses[shape])
-                figures = formatLoss(*tile.losses[shape]) + " · " +
-                          medianWithSpread(one.grid->summary(*tile.cells[shape]), scaleOf(*one.grid)) +
-                          " · " + figures;
+                figures = join({formatLoss(*tile.losses[shape]),
+                                medianWithSpread(one.grid->summary(*tile.cells[shape]), scaleOf(*one.grid)),
+                                figures},
+                               " · ");
             lines << table_.shapeName(shape) + ": " + qs(figures);
         }
         return Probe{lines.join('\n'), outline, content_.scene->grid().find(tile.at)};

@@ -87,6 +87,7 @@ void addFailureNotes(const SizeChart& chart, const SizePlot& plot, const Theme& 
     std::size_t count = 0;
     for (std::size_t index = 0; index < plot.series.size(); ++index) {
         const SizeCurve& curve = *plot.series[index].curve;
+        const QColor colour = sizeStyle(plot, index, theme).colour;
         std::map<Status, std::vector<const SizePoint*>> failures;
         for (const SizePoint& point : curve.points)
             if (point.status != Status::ok)
@@ -101,12 +102,11 @@ void addFailureNotes(const SizeChart& chart, const SizePlot& plot, const Theme& 
                                                         : fmt::format("{} sizes from {} to {}", sizes.size(),
                                                                       sizes.front(), sizes.back());
             const std::string reason = oneLine(points.front()->reason, 110);
-            notes.push_back(
-                {qs(fmt::format("{} at {}: {}{}", oneLine(curve.name, 60), where, statusName(status),
-                                reason.empty() ? "" : " (" + reason + ")")),
-                 [colour = sizeStyle(plot, index, theme).colour](QPainter& p, const QRectF& r, const Theme&) {
-                     drawFailureMark(p, r.center(), colour);
-                 }});
+            notes.push_back({qs(fmt::format("{} at {}: {}{}", oneLine(curve.name, 60), where,
+                                            statusName(status), reason.empty() ? "" : " (" + reason + ")")),
+                             [colour](QPainter& p, const QRectF& r, const Theme&) {
+                                 drawFailureMark(p, r.center(), colour);
+                             }});
         }
     }
     if (count > mostFailureNotes)

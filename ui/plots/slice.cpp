@@ -137,7 +137,7 @@ Slices slicesThrough(const Scene& scene, std::size_t cell) {
             const std::string share = formatPercent(grid.cost(baseline) / grid[cell].cost);
             line.label +=
                 qs(". " + oneLine(cellName(grid, cell), 60) + " reaches " + share + " of its speed");
-            line.brief = qs(share + " of " + name);
+            line.brief = qs(share) + " of " + qs(name);
         }
         result.baselines.push_back(std::move(line));
     }
