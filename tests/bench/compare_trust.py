@@ -1,7 +1,7 @@
 """Measures the verdicts of two builds that run together, on examples/plain-gemm. It needs a GPU.
 
-Every build gets a discarded pass over the first columns of A. How many is a variable on the card, so all builds have the
-same instructions, but not the same machine-code hash: no verdict comes from recognising the code.
+Every build gets a discarded pass over the first columns of A. How many is a variable on the card, so all builds have
+the same instructions, but not the same machine-code hash: no verdict comes from recognising the code.
 """
 
 import argparse
