@@ -87,7 +87,7 @@ void NewSweepDialog::buildForm() {
         {"Com&pare", againstRow_}};
     for (const auto& [text, field] : rows) {
         QLabel* name = plainLabel(text);
-        name->setBuddy(field);
+        name->setBuddy(field->focusProxy() != nullptr ? field->focusProxy() : field);
         name->setFixedSize(fontMetrics().horizontalAdvance("Command") + em() / 2,
                            *text == 0 ? 1 : em() * 9 / 4);
         form_->addRow(name, field);
