@@ -81,7 +81,14 @@ TEST_F(CommandLine, AMeasuredSweepSurvivesExport) {
     const Finished run = box.plateau({"run", "axpy.toml", "--axis", "FAULT=none,wrong", "--json"});
     EXPECT_THAT(run.errors, AllOf(HasSubstr("0 of 4"), Not(HasSubstr("\r")), Not(HasSubstr("\033"))));
     ASSERT_TRUE(box.plateau({"export", box.database(), "-o", "out.json"}).exit.succeeded());
-    EXPECT_EQ(report({"out.json"}).at("groups"), Json::parse(run.output).at("groups"));
+    // A next step's command names the source that it was read from.
+    const auto withoutCommands = [](Json groups) {
+        for (Json& step : groups.at(0).at("next"))
+            step.erase("command");
+        return groups;
+    };
+    EXPECT_EQ(withoutCommands(report({"out.json"}).at("groups")),
+              withoutCommands(Json::parse(run.output).at("groups")));
 }
 
 TEST_F(CommandLine, ATerminalGetsABarWithTheTimeLeft) {
