@@ -1,7 +1,7 @@
 #include "gpu/toolkit.h"
 
+#include "core/support/cuda_folders.h"
 #include "core/support/files.h"
-#include "core/worker/compiler.h"
 
 namespace plateau::gpu {
 namespace {

@@ -4,9 +4,9 @@
 #include "core/run/relay.h"
 #include "core/run/worker_client.h"
 #include "core/store/database.h"
+#include "core/support/cuda_folders.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
-#include "core/worker/compiler.h"
 
 namespace plateau::commands {
 namespace {
@@ -93,9 +93,7 @@ private:
 
     void program(const std::string& name, const std::string& remedy) {
         examine(name, remedy, [&] {
-            auto found = findProgram(name);
-            for (const auto& root : cudaRoots())
-                found = found ? found : findProgram(root / "bin" / name);
+            const auto found = findCudaProgram(name);
             return found ? found->string() : throw Error("it is not on PATH");
         });
     }

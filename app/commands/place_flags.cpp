@@ -10,9 +10,9 @@
 namespace plateau::commands {
 namespace {
 
-std::optional<int> wholeNumber(std::string_view text, int least) {
+std::optional<int> deviceIndex(std::string_view text) {
     const auto number = parseNumber(text);
-    return number && isWhole(*number) && *number >= least && *number <= 100'000
+    return number && isWhole(*number) && *number >= 0 && *number <= 100'000
                ? std::optional(static_cast<int>(*number))
                : std::nullopt;
 }
@@ -30,7 +30,7 @@ void addTaskFlags(Flags& flags, Placement& place, Shard& shard) {
         "--devices", "N,N,...",
         [&](const std::string& text) {
             for (const Value& value : parseAxisValues(text)) {
-                const auto index = wholeNumber(value.text(), 0);
+                const auto index = deviceIndex(value.text());
                 if (!index || std::ranges::count(place.devices, *index) > 0)
                     throw Error("'{}' is not a list of different GPUs, such as 0,1,2 or 0..7", text);
                 place.devices.push_back(*index);
@@ -55,12 +55,10 @@ void addTaskFlags(Flags& flags, Placement& place, Shard& shard) {
     flags.handle(
         "--shard", "I/N",
         [&](const std::string& text) {
-            const auto parts = split(text, '/');
-            const auto index = wholeNumber(parts.front(), 1);
-            const auto count = wholeNumber(parts.back(), 1);
-            if (parts.size() != 2 || !index || !count || *index > *count)
+            const auto parsed = Shard::parse(text);
+            if (!parsed)
                 throw Error("'{}' is not I/N with I from 1 to N, such as 2/4", text);
-            shard = {*index, *count};
+            shard = *parsed;
         },
         "Measure only the Ith of N shares, for `plateau merge`");
 }

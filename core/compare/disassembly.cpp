@@ -1,9 +1,9 @@
 #include "core/compare/disassembly.h"
 
+#include "core/support/cuda_folders.h"
 #include "core/support/numbers.h"
 #include "core/support/process.h"
 #include "core/support/text.h"
-#include "core/worker/compiler.h"
 
 #include <algorithm>
 
@@ -58,14 +58,6 @@ void plainHost(std::string& line) {
         text.starts_with("nop") || text.starts_with("cs nop") || text.starts_with("data16") ||
         text == "xchg   %ax,%ax")
         line.clear();
-}
-
-std::optional<std::filesystem::path> findCudaProgram(const std::string& name) {
-    auto found = findProgram(name);
-    for (const auto& root : cudaRoots())
-        if (!found)
-            found = findProgram(root / "bin" / name);
-    return found;
 }
 
 struct Disassembler {

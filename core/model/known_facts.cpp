@@ -2,6 +2,8 @@
 
 #include "core/support/numbers.h"
 
+#include <fmt/core.h>
+
 namespace plateau {
 namespace {
 
@@ -27,6 +29,18 @@ DeviceProperties deviceProperties(const Sweep& sweep) {
 void setDeviceProperties(Sweep& sweep, const DeviceProperties& properties) {
     for (const auto& [name, number] : properties)
         sweep.about[std::string(propertyPrefix) + name] = formatExact(number);
+}
+
+void storeList(Sweep& sweep, std::string_view name, const std::vector<std::string>& texts) {
+    for (std::size_t i = 0; i < texts.size(); ++i)
+        sweep.about[fmt::format("{} {}", name, i)] = texts[i];
+}
+
+std::vector<std::string> storedList(const Sweep& sweep, std::string_view name) {
+    std::vector<std::string> texts;
+    while (sweep.about.contains(fmt::format("{} {}", name, texts.size())))
+        texts.push_back(sweep.aboutText(fmt::format("{} {}", name, texts.size())));
+    return texts;
 }
 
 } // namespace plateau

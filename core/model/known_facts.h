@@ -31,6 +31,10 @@ using DeviceProperties = std::map<std::string, double>;
 DeviceProperties deviceProperties(const Sweep& sweep);
 void setDeviceProperties(Sweep& sweep, const DeviceProperties& properties);
 
+/// A list in `about`, as "NAME 0", "NAME 1" and so on.
+void storeList(Sweep& sweep, std::string_view name, const std::vector<std::string>& texts);
+std::vector<std::string> storedList(const Sweep& sweep, std::string_view name);
+
 /// The key of `Group::other` that tells apart the sides of a sweep that measured two builds together, and its
 /// values. The control is the first build measured once more.
 namespace side {

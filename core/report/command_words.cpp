@@ -1,6 +1,7 @@
 #include "core/report/command_words.h"
 
 #include "core/formats/import.h"
+#include "core/model/known_facts.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -87,13 +88,7 @@ std::string reportCommand(const Analysis& analysis) {
 }
 
 std::string runCommand(const Sweep& sweep) {
-    const auto listed = [&](std::string_view name) {
-        Words texts;
-        while (sweep.about.contains(fmt::format("{} {}", name, texts.size())))
-            texts.push_back(sweep.aboutText(fmt::format("{} {}", name, texts.size())));
-        return texts;
-    };
-    const Words script = listed("word");
+    const Words script = storedList(sweep, "word");
     if (script.empty() && sweep.aboutText("spec").empty())
         return "";
     Words words{"plateau", "run"};
@@ -109,8 +104,8 @@ std::string runCommand(const Sweep& sweep) {
     if (sweep.aboutText("against origin") == "request") {
         addFlag(words, "--against", sweep.aboutText("against spec 0"));
         addFlag(words, "--against-source", sweep.aboutText("against source 0"));
-        addFlag(words, "--against-flags", shellLine(listed("against flag")));
-        for (const std::string& revision : listed("against revision"))
+        addFlag(words, "--against-flags", shellLine(storedList(sweep, "against flag")));
+        for (const std::string& revision : storedList(sweep, "against revision"))
             addFlag(words, "--rev", revision);
     }
     if (!script.empty()) {

@@ -1,5 +1,6 @@
 #include "core/run/contest.h"
 
+#include "core/model/known_facts.h"
 #include "core/run/identity.h"
 #include "core/spec/load.h"
 #include "core/spec/overrides.h"

@@ -1,5 +1,6 @@
 #include "core/run/identity.h"
 
+#include "core/model/known_facts.h"
 #include "core/model/shape.h"
 #include "core/run/git.h"
 #include "core/spec/load.h"
@@ -77,7 +78,7 @@ Parts commandParts(const Spec& spec) {
 
 void storePlacement(Sweep& header, const RunRequest& request) {
     if (request.shard.count > 0)
-        header.about["shard"] = fmt::format("{}/{}", request.shard.index, request.shard.count);
+        header.about["shard"] = request.shard.text();
     const Placement& place = request.place;
     if (!place.any())
         return;
@@ -163,18 +164,6 @@ Build makeBuild(const Spec& spec, std::map<std::string, std::string> parts, cons
     return build;
 }
 
-void storeList(Sweep& sweep, std::string_view name, const std::vector<std::string>& texts) {
-    for (std::size_t i = 0; i < texts.size(); ++i)
-        sweep.about[fmt::format("{} {}", name, i)] = texts[i];
-}
-
-std::vector<std::string> storedList(const Sweep& sweep, std::string_view name) {
-    std::vector<std::string> texts;
-    while (sweep.about.contains(fmt::format("{} {}", name, texts.size())))
-        texts.push_back(sweep.aboutText(fmt::format("{} {}", name, texts.size())));
-    return texts;
-}
-
 void storeCells(Sweep& sweep, std::string_view name, const std::vector<std::vector<Value>>& cells) {
     std::vector<std::string> texts;
     texts.reserve(cells.size());
@@ -210,7 +199,7 @@ std::string sweepKey(const RunRequest& request) {
         spec.origin.empty() ? spec.folder.string() + ": " + shellLine(spec.command.run) : spec.origin;
     const Shard& shard = request.shard;
     return own + (request.against.any() ? " against another build" : "") +
-           (shard.count > 0 ? fmt::format(" shard {}/{}", shard.index, shard.count) : "");
+           (shard.count > 0 ? " shard " + shard.text() : "");
 }
 
 Sweep describeSweep(Plan& plan, const RunRequest& request) {

@@ -21,9 +21,6 @@ std::string sweepKey(const RunRequest& request);
 /// The spec that a stored sweep was begun with, as its file now reads, but without its axes and shapes.
 Spec specOf(const Sweep& sweep);
 
-/// A list in `about`, as "NAME 0", "NAME 1" and so on.
-void storeList(Sweep& sweep, std::string_view name, const std::vector<std::string>& texts);
-std::vector<std::string> storedList(const Sweep& sweep, std::string_view name);
 void storeCells(Sweep& sweep, std::string_view name, const std::vector<std::vector<Value>>& cells);
 std::vector<std::vector<Value>> storedCells(const Sweep& sweep, std::string_view name);
 Placement storedPlacement(const Sweep& sweep);

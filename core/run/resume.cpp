@@ -68,10 +68,8 @@ RunRequest storedRequest(const std::filesystem::path& database, const Sweep& ear
                        .resume = true,
                        .sweep = earlier.id,
                        .against = storedRival(earlier),
-                       .place = storedPlacement(earlier)};
-    if (const auto shard = split(earlier.aboutText("shard"), '/'); shard.size() == 2)
-        request.shard = {static_cast<int>(parseNumber(shard[0]).value_or(0)),
-                         static_cast<int>(parseNumber(shard[1]).value_or(0))};
+                       .place = storedPlacement(earlier),
+                       .shard = storedShard(earlier)};
     adoptGrid(request.spec, earlier, false);
     return request;
 }

@@ -2,7 +2,7 @@
 
 // Runs a sweep to its end. Kernels and commands only ever run in worker processes.
 
-#include "core/model/sweep.h"
+#include "core/model/shard.h"
 #include "core/spec/spec.h"
 
 #include <functional>
@@ -24,12 +24,6 @@ struct Placement {
     int tasks = 4;
 
     bool any() const { return !host.empty() || !devices.empty() || slurm; }
-};
-
-/// The `index`th of `count` shares of a grid, from 1. A count of zero is the whole grid.
-struct Shard {
-    int index = 0;
-    int count = 0;
 };
 
 struct RunRequest {

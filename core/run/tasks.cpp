@@ -1,10 +1,10 @@
 #include "core/run/tasks.h"
 
 #include "core/run/contest.h"
+#include "core/run/harvest.h"
 #include "core/run/identity.h"
 #include "core/run/worker_client.h"
 #include "core/store/database.h"
-#include "core/store/merger.h"
 #include "core/store/writer.h"
 #include "core/support/hash.h"
 #include "core/support/numbers.h"
@@ -36,58 +36,12 @@ void checkShareable(const RunRequest& request) {
                     binary);
 }
 
-/// Gathers the rows of the databases in the tasks' folder.
-class Harvest {
-public:
-    Harvest(const fs::path& database, std::int64_t sweep)
-        : merger_(database, {.id = sweep}),
-          folder_(fs::absolute(database).string() + ".tasks/" + std::to_string(sweep)) {}
-
-    const fs::path& folder() const { return folder_; }
-    Merger& merger() { return merger_; }
-    const std::set<int>& finished() const { return finished_; }
-
-    void gather() {
-        std::error_code ignored;
-        for (const auto& entry : fs::directory_iterator(folder_, ignored)) {
-            const fs::path& file = entry.path();
-            if (file.extension() != ".db" || !file.filename().string().starts_with("task-") ||
-                complete_.contains(file))
-                continue;
-            if (!begun_.contains(file) && listSweeps(file).empty())
-                continue;
-            begun_.insert(file);
-            if (const Sweep header = merger_.absorb(file, 1); header.state == SweepState::finished) {
-                complete_.insert(file);
-                finished_.insert(
-                    static_cast<int>(parseNumber(split(header.aboutText("shard"), '/').front()).value_or(1)));
-            }
-        }
-    }
-
-    /// Waits for cancelled tasks to store their last rows.
-    void wind(Tasks& tasks) {
-        tasks.cancel();
-        for (const Stopwatch waited; !tasks.activity().empty() && waited.seconds() < 60;)
-            std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    }
-
-    void clear() {
-        std::error_code ignored;
-        fs::remove_all(folder_, ignored);
-        fs::remove(folder_.parent_path(), ignored);
-        begun_.clear();
-        complete_.clear();
-        finished_.clear();
-    }
-
-private:
-    Merger merger_;
-    fs::path folder_;
-    std::set<fs::path> begun_;
-    std::set<fs::path> complete_;
-    std::set<int> finished_;
-};
+/// Waits for cancelled tasks to store their last rows.
+void windDown(Tasks& tasks) {
+    tasks.cancel();
+    for (const Stopwatch waited; !tasks.activity().empty() && waited.seconds() < 60;)
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+}
 
 void follow(Tasks& tasks, Harvest& harvest, std::size_t started, Monitor& monitor) {
     Progress& progress = monitor.progress;
@@ -172,14 +126,8 @@ RunResult runAsTasks(RunRequest request, const Sweep& earlier, Monitor& monitor)
                       : request.place.slurm  ? request.place.tasks
                                              : static_cast<int>(request.place.devices.size());
     Harvest harvest(request.database, writer.id());
-    const auto noteFinished = [&](int shards) {
-        std::map<std::string, std::string> notes;
-        for (const int shard : request.again.empty() ? harvest.finished() : std::set<int>{})
-            notes[finishedEntry(loadHeader(request.database, writer.id()), shards, shard)] = "finished";
-        harvest.merger().note(notes);
-    };
     if (const auto leftover = leftoverSlurmJob(harvest.folder()))
-        harvest.wind(*leftover);
+        windDown(*leftover);
     harvest.gather();
     harvest.clear();
 
@@ -199,18 +147,23 @@ RunResult runAsTasks(RunRequest request, const Sweep& earlier, Monitor& monitor)
             follow(*tasks, harvest, shards.size(), monitor);
         } catch (const Stopped&) {
             result.stopped = true;
-            harvest.wind(*tasks);
+            windDown(*tasks);
         } catch (const Error&) {
             if (tasks)
-                harvest.wind(*tasks);
+                windDown(*tasks);
             throw;
         }
         harvest.gather();
-        noteFinished(count);
+        std::map<std::string, std::string> notes;
+        if (const Sweep merged = loadHeader(request.database, writer.id()); request.again.empty())
+            for (const int shard : harvest.finished())
+                notes[finishedEntry(merged, count, shard)] = "finished";
+        harvest.merger().note(notes);
         for (const int shard : shards)
             if (!harvest.finished().contains(shard) && !result.stopped)
-                problems.push_back(fmt::format("task {} did not finish: {}", shard,
-                                               oneLine(tasks->whyUnfinished(shard), 600)));
+                problems.push_back(
+                    fmt::format("task {} did not finish: {}", shard,
+                                harvest.refusal(shard).value_or(oneLine(tasks->whyUnfinished(shard), 600))));
         tasks.reset();
         harvest.clear();
     }

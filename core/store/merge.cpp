@@ -3,7 +3,8 @@
 #include "core/store/changes.h"
 #include "core/store/database.h"
 #include "core/store/merger.h"
-#include "core/support/numbers.h"
+
+#include "core/model/shard.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -23,15 +24,14 @@ std::string entryOf(const Sweep& shard) {
 
 /// The shards of one sweep have the same. With another grid, they would have been dealt other cells.
 std::string gridOf(const Sweep& shard) {
-    const std::string place = shard.aboutText("shard");
-    if (place.empty())
+    const int count = storedShard(shard).count;
+    if (count == 0)
         return "a whole sweep";
     std::vector<std::string> axes;
     axes.reserve(shard.axes.size());
     for (const Axis& axis : shard.axes)
         axes.push_back(axis.name + " = " + joinValues(axis.values, ","));
-    return fmt::format("one of {} shards of {} at {}", place.substr(place.find('/') + 1), join(axes, "; "),
-                       shard.aboutText("shapes"));
+    return fmt::format("one of {} shards of {} at {}", count, join(axes, "; "), shard.aboutText("shapes"));
 }
 
 Sweep readShard(const Source& source, const std::filesystem::path& database) {
@@ -116,10 +116,9 @@ Merged mergeSweeps(const std::vector<Source>& sources, const std::filesystem::pa
     merger.note(notes);
 
     Merged merged{merger.id(), merger.copiedRows()};
-    const std::string place = shards.front().aboutText("shard");
-    const auto count = static_cast<int>(parseNumber(place.substr(place.find('/') + 1)).value_or(0));
+    const int count = storedShard(shards.front()).count;
     for (int index = 1; index <= count; ++index)
-        if (const std::string shard = fmt::format("{}/{}", index, count);
+        if (const std::string shard = Shard{index, count}.text();
             about["merged " + shard + " finished"] != "yes")
             merged.lacking.push_back(shard);
     merger.setState(whole && merged.lacking.empty() ? SweepState::finished : SweepState::stopped);

@@ -70,8 +70,8 @@ Sweep Merger::absorb(const std::filesystem::path& file, std::int64_t sweep) {
 void Merger::adoptHeader(const Sweep& header, const std::filesystem::path& file) {
     Sweep own = headerOf(db_, id_);
     if (axisNames(own.axes) != axisNames(header.axes))
-        throw Error("{} cannot be merged with the others: its axes are {}, and theirs {}", file.string(),
-                    joinAsList(axisNames(header.axes)), joinAsList(axisNames(own.axes)));
+        throw Unmergeable("{} cannot be merged with the others: its axes are {}, and theirs {}",
+                          file.string(), joinAsList(axisNames(header.axes)), joinAsList(axisNames(own.axes)));
     if (own.builds.empty()) { // Until now, nothing had run.
         own.builds = header.builds;
         for (const auto& [key, text] : header.about)
@@ -79,8 +79,8 @@ void Merger::adoptHeader(const Sweep& header, const std::filesystem::path& file)
                 own.about[key] = text;
     }
     if (const auto changes = changesBetween(own, header); !changes.empty())
-        throw Error("{} cannot be merged with the others, because its build or method differs: {}",
-                    file.string(), join(changes, "; "));
+        throw Unmergeable("{} cannot be merged with the others, because its build or method differs: {}",
+                          file.string(), join(changes, "; "));
     SweepIndex index(own);
     for (std::size_t axis = 0; axis < own.axes.size(); ++axis)
         for (const Value& value : header.axes[axis].values)
@@ -110,11 +110,11 @@ void Merger::copyRows(Source& source, Sweep& header) {
 }
 
 void Merger::copySamples(Source& source, std::int64_t sweep) {
-    auto query = source.db.query("SELECT s.id, row_id, sentinel, value, s.taken_at, sm_clock_mhz, "
-                                 "memory_clock_mhz, temperature_c, power_w, throttle "
-                                 "FROM samples AS s CROSS JOIN rows AS r ON r.id = row_id WHERE s.id > ? AND "
-                                 "sweep_id = ? ORDER BY s.id",
-                                 source.lastSample, sweep);
+    static const std::string text = std::string("SELECT s.id, row_id, sentinel, value, ") +
+                                    records::conditionColumns +
+                                    " FROM samples AS s CROSS JOIN rows AS r ON r.id = row_id "
+                                    "WHERE s.id > ? AND sweep_id = ? ORDER BY s.id";
+    auto query = source.db.query(text.c_str(), source.lastSample, sweep);
     while (query.step()) {
         source.lastSample = query.nextInteger();
         auto& [copy, seen] = source.rows.at(query.nextInteger());
@@ -122,9 +122,7 @@ void Merger::copySamples(Source& source, std::int64_t sweep) {
             continue;
         const bool sentinel = query.nextInteger() != 0;
         const double value = query.nextNumber().value_or(0);
-        const Conditions conditions{query.nextText(),   query.nextNumber(), query.nextNumber(),
-                                    query.nextNumber(), query.nextNumber(), query.nextText()};
-        records::addSample(db_, copy->row, value, conditions, sentinel);
+        records::addSample(db_, copy->row, value, records::readConditions(query), sentinel);
         ++copy->samples;
     }
 }

@@ -2,10 +2,17 @@
 
 #include "core/model/sweep.h"
 #include "core/store/sqlite.h"
+#include "core/support/error.h"
 
 #include <set>
 
 namespace plateau {
+
+/// A source's axes, build or method are not those of the sweep.
+class Unmergeable : public Error {
+public:
+    using Error::Error;
+};
 
 /// Copies the rows of other databases' sweeps into one sweep. What is already there is not copied again, so a
 /// source may be absorbed any number of times, also while it grows.
@@ -15,7 +22,7 @@ public:
     Merger(const std::filesystem::path& database, const Sweep& header);
 
     std::int64_t id() const { return id_; }
-    /// Returns the source's header. Throws Error, and copies nothing, where its build or method is another.
+    /// Returns the source's header. Copies nothing where it throws Unmergeable.
     Sweep absorb(const std::filesystem::path& file, std::int64_t sweep);
     /// Adds entries to the sweep's `about`.
     void note(const std::map<std::string, std::string>& about);

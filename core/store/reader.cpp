@@ -92,12 +92,12 @@ bool SweepReader::refresh() {
             rowIds_.push_back(stored.id);
             sweep_.rows.push_back(std::move(stored.row));
         }
-        auto query = db_.query("SELECT row_id, value, s.taken_at, sm_clock_mhz, memory_clock_mhz, "
-                               "temperature_c, power_w, throttle "
-                               "FROM rows AS r CROSS JOIN samples AS s ON r.id = row_id "
-                               "WHERE sweep_id = ? AND r.id > ? AND r.id <= ? AND +s.id <= ? AND NOT "
-                               "sentinel ORDER BY r.id, s.id",
-                               sweep_.id, after, rowIds_.back(), lastSample);
+        static const std::string text =
+            std::string("SELECT row_id, value, ") + records::conditionColumns +
+            " FROM rows AS r CROSS JOIN samples AS s ON r.id = row_id "
+            "WHERE sweep_id = ? AND r.id > ? AND r.id <= ? AND +s.id <= ? AND NOT "
+            "sentinel ORDER BY r.id, s.id";
+        auto query = db_.query(text.c_str(), sweep_.id, after, rowIds_.back(), lastSample);
         while (query.step())
             addSample(query);
         changed = true;
@@ -109,8 +109,7 @@ void SweepReader::addSample(sql::Query& query) {
     Row& row = sweep_.rows.at(
         static_cast<std::size_t>(std::ranges::lower_bound(rowIds_, query.nextInteger()) - rowIds_.begin()));
     row.samples.push_back(query.nextNumber().value_or(0));
-    Conditions conditions{query.nextText(),   query.nextNumber(), query.nextNumber(),
-                          query.nextNumber(), query.nextNumber(), query.nextText()};
+    Conditions conditions = records::readConditions(query);
     if (conditions == Conditions{} && row.facts().conditions.empty())
         return;
     Facts facts = row.facts(); // Snapshots may share the old ones.

@@ -178,6 +178,11 @@ std::int64_t addRow(sql::Connection& db, std::int64_t sweep, std::int64_t group,
     return id;
 }
 
+Conditions readConditions(sql::Query& query) {
+    return {query.nextText(),   query.nextNumber(), query.nextNumber(),
+            query.nextNumber(), query.nextNumber(), query.nextText()};
+}
+
 void addSample(sql::Connection& db, std::int64_t row, double value, const Conditions& conditions,
                bool sentinel) {
     db.run("INSERT INTO samples VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row, sentinel, value,

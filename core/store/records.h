@@ -25,6 +25,11 @@ std::int64_t addRow(sql::Connection& db, std::int64_t sweep, std::int64_t group,
 void addSample(sql::Connection& db, std::int64_t row, double value, const Conditions& conditions,
                bool sentinel);
 
+/// The columns of `samples AS s` that `readConditions` takes next from a query.
+inline constexpr const char* conditionColumns =
+    "s.taken_at, sm_clock_mhz, memory_clock_mhz, temperature_c, power_w, throttle";
+Conditions readConditions(sql::Query& query);
+
 /// The sweep without groups and rows; empty where there is no such sweep.
 std::optional<Sweep> readSweep(sql::Connection& db, std::int64_t sweep);
 /// By id.

@@ -39,7 +39,4 @@ std::unique_ptr<Compiler> makeHostCompiler(CompilerKind kind);
 /// Calls the user's function with `arguments`, each the address of a value. Returns why it failed, or null.
 using HostEntry = const char* (*)(void** arguments, void* stream);
 
-/// Where a CUDA Toolkit may be: $CUDA_HOME, $CUDA_PATH, above the nvcc on PATH, and the usual places.
-std::vector<std::filesystem::path> cudaRoots();
-
 } // namespace plateau

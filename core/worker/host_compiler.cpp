@@ -1,3 +1,4 @@
+#include "core/support/cuda_folders.h"
 #include "core/support/error.h"
 #include "core/support/hash.h"
 #include "core/support/process.h"
@@ -84,9 +85,8 @@ std::vector<std::string> findCxx() {
 }
 
 std::vector<std::string> findNvcc() {
-    for (const auto& root : cudaRoots())
-        if (const auto nvcc = findProgram(root / "bin/nvcc"))
-            return {nvcc->string()};
+    if (const auto nvcc = findCudaProgram("nvcc"))
+        return {nvcc->string()};
     throw Error("nvcc was not found; put it on PATH, or set CUDA_HOME");
 }
 
@@ -184,15 +184,6 @@ private:
 
 std::unique_ptr<Compiler> makeHostCompiler(CompilerKind kind) {
     return std::make_unique<HostCompiler>(kind);
-}
-
-std::vector<fs::path> cudaRoots() {
-    std::vector<fs::path> roots{environment("CUDA_HOME"), environment("CUDA_PATH")};
-    if (const auto nvcc = findProgram("nvcc"))
-        roots.push_back(fs::canonical(*nvcc).parent_path().parent_path());
-    roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda"});
-    std::erase(roots, fs::path());
-    return roots;
 }
 
 } // namespace plateau

@@ -17,15 +17,6 @@ protected:
     }
     static bool onGpu() { return GetParam() == Backend::cuda; }
 
-    void writeNpy(const std::string& name, const std::vector<double>& values) const {
-        std::string header =
-            fmt::format("{{'descr': '<f8', 'fortran_order': False, 'shape': ({},), }}", values.size());
-        header.resize(117, ' ');
-        box.write(name, std::string("\x93NUMPY\x01\x00\x76\x00", 10) + header + "\n" +
-                            std::string(reinterpret_cast<const char*>(values.data()),
-                                        values.size() * sizeof(double)));
-    }
-
     void replaceReference(const std::string& table) const {
         const std::string text = readFile(box / "axpy.toml");
         box.write("axpy.toml", text.substr(0, text.find("[reference]")) + table);
@@ -116,9 +107,9 @@ TEST_P(Backends, ChecksAgainstNpyFiles) {
         y[i] = 0.5 + 2 * x[i] + 5;
         z[i] = x[i] + 1;
     }
-    writeNpy("x16.npy", x);
-    writeNpy("y16.npy", y);
-    writeNpy("z16.npy", z);
+    writeNpy(box, "x16.npy", x);
+    writeNpy(box, "y16.npy", y);
+    writeNpy(box, "z16.npy", z);
     box.edit("axpy.toml", "role = \"in\"", "role = \"in\"\nfill = \"x{n}.npy\"");
     box.edit("axpy.toml", "role = \"inout\"", "role = \"inout\"\nfill = 0.5");
     replaceReference("[reference]\nkind = \"npy\"\nfiles = { y = \"y{n}.npy\", z = \"z{n}.npy\" }\n");

@@ -48,6 +48,20 @@ TEST_F(EditCommand, DeletesOneSweepWithItsSamplesOnceConfirmed) {
     EXPECT_EQ(db.integer("SELECT count(*) FROM samples"), 2);
 }
 
+TEST_F(EditCommand, AsksAtATerminalAndKeepsTheSweepUnlessToldYes) {
+    const auto answer = [&](const std::string& word) {
+        Invocation invocation = sandbox.invocation({});
+        invocation.arguments = {"sh", "-c",
+                                R"(echo "$0" | script -qec "'$1' edit sweeps.db#1 --delete" /dev/null)", word,
+                                invocation.arguments[0]};
+        return runProgram(invocation).output;
+    };
+    EXPECT_THAT(answer(""), HasSubstr("[y/N]"));
+    EXPECT_EQ(listSweeps(sandbox.database()).size(), 2);
+    EXPECT_THAT(answer("Y"), HasSubstr("Deleted sweep 1"));
+    EXPECT_EQ(listSweeps(sandbox.database()).size(), 1);
+}
+
 TEST_F(EditCommand, RefusesWithTheCauseAndChangesNothing) {
     const SweepWriter running(sandbox.database(), {.name = "live"});
     sandbox.write("a.csv", "x,ms\n1,2\n");

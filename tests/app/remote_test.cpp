@@ -116,6 +116,24 @@ TEST_F(Spread, SeveralDevicesShareAGridThatStopsAndResumes) {
     expectWhole();
 }
 
+TEST_F(Spread, ATaskOfAnotherBuildIsSetAsideAndItsShareMeasuredAgain) {
+    box.write("hold", "");
+    Process run(box.invocation({"run", "wait.toml", "--devices", "0,1"}));
+    awaitRows();
+    kill(run.pid(), SIGINT);
+    finish(run);
+    std::filesystem::remove(box / "hold");
+    box.edit("wait.cpp", "*out = x", "*out = -x");
+    std::filesystem::create_directories(box / "sweeps.db.tasks/1");
+    box.plateau({"run", "wait.toml", "--shard", "2/2", "--db", "sweeps.db.tasks/1/task-2-odd.db"});
+    box.edit("wait.cpp", "*out = -x", "*out = x");
+
+    EXPECT_EQ(box.sweep({"wait.toml", "--resume"}).builds.size(), 1U);
+    EXPECT_GE(loadSweep(box / "sweeps.db.tasks/1-refused/task-2-odd.db").rows.size(), 6U);
+    std::filesystem::remove_all(box / "sweeps.db.tasks");
+    expectWhole();
+}
+
 TEST_F(Spread, ACommandSeesOnlyItsCardAndASlowOneIsNamed) {
     box.writeScript(
         "bench",
@@ -153,6 +171,19 @@ TEST_F(Ssh, SourcesTravelAndFailuresStayCellsOverOneLogin) {
     EXPECT_EQ(box.lines("ssh/logins").size(), 1U);
     EXPECT_TRUE(std::filesystem::exists(box / "ssh/cache/sources"));
     EXPECT_FALSE(std::filesystem::exists(box / "cache/sources"));
+}
+
+TEST_F(Ssh, NpyFilesTravel) {
+    writeNpy(box, "seven.npy", {7});
+    box.edit("wait.cpp", "int* out", "float* out");
+    box.edit("wait.toml", "type = \"int32\", role", "type = \"float32\", role");
+    box.edit("wait.toml",
+             "timing =", "reference = { kind = \"npy\", files = { out = \"seven.npy\" } }\ntiming =");
+    const auto rows = rowsByTile(box.sweep(Words{"wait.toml", "--axis", "x=7,8"} + remote));
+    EXPECT_TRUE(rows.at("7").back().facts().outputVerified);
+    EXPECT_EQ(rows.at("8").back().status, Status::wrongResult);
+    EXPECT_TRUE(std::ranges::any_of(std::filesystem::recursive_directory_iterator(box / "ssh"),
+                                    [](const auto& file) { return file.path().extension() == ".npy"; }));
 }
 
 TEST_F(Ssh, ACutConnectionLosesNothingAndBlamesNoCell) {

@@ -1,0 +1,60 @@
+#include "core/run/harvest.h"
+
+#include "core/model/shard.h"
+#include "core/store/database.h"
+#include "core/support/text.h"
+
+namespace plateau {
+
+namespace fs = std::filesystem;
+
+Harvest::Harvest(const fs::path& database, std::int64_t sweep)
+    : merger_(database, {.id = sweep}),
+      folder_(fs::absolute(database).string() + ".tasks/" + std::to_string(sweep)) {}
+
+std::optional<std::string> Harvest::refusal(int shard) const {
+    const auto found = refusals_.find(shard);
+    return found == refusals_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Harvest::gather() {
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(folder_, ignored)) {
+        const fs::path& file = entry.path();
+        if (file.extension() != ".db" || !file.filename().string().starts_with("task-") ||
+            complete_.contains(file) || refused_.contains(file))
+            continue;
+        if (!begun_.contains(file) && listSweeps(file).empty())
+            continue;
+        begun_.insert(file);
+        try {
+            if (const Sweep header = merger_.absorb(file, 1); header.state == SweepState::finished) {
+                complete_.insert(file);
+                finished_.insert(storedShard(header).index);
+            }
+        } catch (const Unmergeable& problem) {
+            refused_.insert(file);
+            refusals_[storedShard(loadHeader(file, 1)).index] =
+                replaceAll(problem.what(), file.string(), (refusedFolder() / file.filename()).string());
+        }
+    }
+}
+
+void Harvest::clear() {
+    std::error_code ignored;
+    for (const fs::path& file : refused_) {
+        fs::create_directories(refusedFolder());
+        fs::rename(file, refusedFolder() / file.filename());
+        // The rows of a task that was killed are still in SQLite's log.
+        fs::rename(file.string() + "-wal", refusedFolder() / (file.filename().string() + "-wal"), ignored);
+    }
+    fs::remove_all(folder_, ignored);
+    fs::remove(folder_.parent_path(), ignored);
+    begun_.clear();
+    complete_.clear();
+    refused_.clear();
+    finished_.clear();
+    refusals_.clear();
+}
+
+} // namespace plateau
