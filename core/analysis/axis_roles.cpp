@@ -15,6 +15,13 @@ std::string plainName(std::string_view name) {
     return plain;
 }
 
+bool isSizeName(std::string_view name) {
+    constexpr std::array names{"n",           "size",      "elements",   "numelements",
+                               "problemsize", "inputsize", "matrixsize", "arraysize",
+                               "length",      "seqlen",    "bytes"};
+    return std::ranges::count(names, plainName(name)) > 0;
+}
+
 std::optional<int> tileDimension(std::string_view name) {
     constexpr std::array spellings{"b?",        "block?", "blocksize?", "blk?",    "blocktile?",   "tile?",
                                    "tilesize?", "cta?",   "ctatile?",   "tb?",     "threadblock?", "?wg",

@@ -9,6 +9,9 @@ namespace plateau {
 /// 0, 1 or 2 where `name` is a usual name for the tile size along M, N or K.
 std::optional<int> tileDimension(std::string_view name);
 
+/// Whether `name` is a usual name for the size of the problem.
+bool isSizeName(std::string_view name);
+
 /// In lower case, without separators: "blocksizex".
 std::string plainName(std::string_view name);
 

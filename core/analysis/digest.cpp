@@ -1,5 +1,6 @@
 #include "core/analysis/digest.h"
 
+#include "core/analysis/baselines.h"
 #include "core/analysis/shape_check.h"
 #include "core/support/numbers.h"
 
@@ -111,27 +112,6 @@ Summary attemptSummary(const Sweep& sweep, std::span<const std::uint32_t> rows) 
     return rows.size() == 1 ? summaryOf(sweep.rows[rows.front()]) : mergeSummaries(sweep, rows);
 }
 
-/// A baseline that was imported in place of a kernel serves every kernel that did the same work.
-void shareBaselines(std::vector<GroupDigest>& groups) {
-    for (auto source = groups.begin(); source != groups.end();) {
-        const Group& own = source->group;
-        bool shared = false;
-        if (own.kernel.empty() && source->configurations.empty() && !source->baselines.empty()) {
-            for (GroupDigest& target : groups) {
-                const Group& other = target.group;
-                if (target.configurations.empty() || other.shape != own.shape || other.device != own.device ||
-                    other.build != own.build || other.scope != own.scope || other.cache != own.cache ||
-                    other.other != own.other || other.metric != own.metric)
-                    continue;
-                target.baselines.insert(target.baselines.end(), source->baselines.begin(),
-                                        source->baselines.end());
-                shared = true;
-            }
-        }
-        source = shared ? groups.erase(source) : source + 1;
-    }
-}
-
 } // namespace
 
 Digest::Digest(std::shared_ptr<const Sweep> sweep) : sweep_(std::move(sweep)) {
@@ -154,13 +134,7 @@ Digest::Digest(std::shared_ptr<const Sweep> sweep) : sweep_(std::move(sweep)) {
     for (std::size_t target = 0; target < shapes.groups.size(); ++target) {
         GroupDigest digest{.group = shapes.groups[target]};
         addConfigurations(digest, cells[target], shapes.wrong);
-        for (auto& [name, rows] : baselines[target]) {
-            // A script runs its baseline beside every tile, also those that change the shape.
-            const auto isWrong = [&](auto index) { return shapes.wrong[sweep_->rows[index].group]; };
-            if (!std::ranges::all_of(rows, isWrong))
-                std::erase_if(rows, isWrong);
-            digest.baselines.push_back(merge(rows, shapes.wrong));
-        }
+        addBaselines(digest, baselines[target], shapes.wrong);
         // A baseline that the runner measures beside the grid is no part of it.
         for (const Configuration& baseline : digest.baselines) {
             const bool counts = !sweep_->planned || sweep_->aboutText("backend") == "command";
@@ -206,6 +180,28 @@ void Digest::addConfigurations(GroupDigest& digest, std::span<const std::uint32_
             digest.configurations.push_back(merge(same, wrongShape));
             tallyLast(digest, *sweep_);
             same.clear();
+        }
+    }
+}
+
+void Digest::addBaselines(GroupDigest& digest,
+                          const std::map<std::string, std::vector<std::uint32_t>>& rowsByName,
+                          const std::vector<bool>& wrongShape) {
+    for (const auto& named : rowsByName)
+        for (const auto axis : baselineSizeAxes(*sweep_, named.second))
+            digest.baselineAxes.insert(axis);
+    const std::vector sizeAxes(digest.baselineAxes.begin(), digest.baselineAxes.end());
+    for (const auto& named : rowsByName) {
+        const auto sizes = keys(named.second, sizeAxes);
+        std::map<std::uint64_t, std::vector<std::uint32_t>> rowsBySize;
+        for (std::size_t i = 0; i < sizes.size(); ++i)
+            rowsBySize[sizes[i]].push_back(named.second[i]);
+        for (auto& [size, rows] : rowsBySize) {
+            // A script runs its baseline beside every tile, also those that change the shape.
+            const auto isWrong = [&](auto index) { return wrongShape[sweep_->rows[index].group]; };
+            if (!std::ranges::all_of(rows, isWrong))
+                std::erase_if(rows, isWrong);
+            digest.baselines.push_back(merge(rows, wrongShape));
         }
     }
 }

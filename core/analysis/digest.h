@@ -4,6 +4,7 @@
 
 #include "core/model/sweep.h"
 
+#include <set>
 #include <span>
 
 namespace plateau {
@@ -29,6 +30,8 @@ struct GroupDigest {
     std::vector<Configuration> configurations;
     /// Reference lines such as cuBLAS.
     std::vector<Configuration> baselines;
+    /// The axes along which they are kept apart, since those give the size of the problem.
+    std::set<std::size_t> baselineAxes;
     /// For each axis of the sweep, its value in each configuration.
     std::vector<std::vector<std::uint32_t>> columns;
     /// How many configurations have each status.
@@ -70,6 +73,9 @@ public:
 private:
     void addConfigurations(GroupDigest& digest, std::span<const std::uint32_t> rows,
                            const std::vector<bool>& wrongShape);
+    void addBaselines(GroupDigest& digest,
+                      const std::map<std::string, std::vector<std::uint32_t>>& rowsByName,
+                      const std::vector<bool>& wrongShape);
     Configuration merge(std::span<const std::uint32_t> rows, const std::vector<bool>& wrongShape);
 
     std::shared_ptr<const Sweep> sweep_;

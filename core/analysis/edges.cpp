@@ -2,6 +2,7 @@
 
 #include "core/analysis/axis_roles.h"
 #include "core/analysis/resources.h"
+#include "core/support/numbers.h"
 
 #include <algorithm>
 
@@ -62,6 +63,17 @@ Edge walk(const Terrain& terrain, const Reading& reading, const std::vector<std:
     return edge;
 }
 
+/// The value after `last`, continuing the step from `before`. None where it would not be a usable size.
+std::optional<double> continuedValue(double before, double last) {
+    const bool doubling = last == 2 * before || before == 2 * last;
+    double next = doubling ? last * last / before : 2 * last - before;
+    if (next <= 0 && last > 0)
+        next = last / 2;
+    if (next < 0 || next == last || (isWhole(last) && isWhole(before) && !isWhole(next)))
+        return std::nullopt;
+    return next;
+}
+
 } // namespace
 
 std::vector<Edge> findEdges(const Terrain& terrain, const Reading& reading) {
@@ -73,6 +85,30 @@ std::vector<Edge> findEdges(const Terrain& terrain, const Reading& reading) {
             for (const Side side : bothSides)
                 edges.push_back(walk(terrain, reading, starts, {.axis = axis, .side = side}));
     return edges;
+}
+
+std::vector<double> readValues(const Grid& grid, const Reading& reading, std::size_t axis) {
+    const bool toothed = reading.sawtooth && reading.sawtooth->axis == axis;
+    std::vector<double> numbers;
+    for (const Value& value : grid.axes()[axis].values)
+        if (!toothed || isWhole(value.number() / reading.sawtooth->period))
+            numbers.push_back(value.number());
+    return numbers;
+}
+
+std::optional<double> valuePast(const Grid& grid, const Reading& reading, const Edge& edge) {
+    // Where nothing changes the time, more values would not either.
+    if (edge.kind != EdgeKind::open || edge.skippedBeyond || edge.spansProblem ||
+        reading.verdict == Verdict::flat)
+        return std::nullopt;
+    const auto values = readValues(grid, reading, edge.axis);
+    const bool isSwitch = values == std::vector{0.0, 1.0};
+    if (values.size() < 2 || isSwitch)
+        return std::nullopt;
+    if (edge.side == Side::high)
+        return continuedValue(values[values.size() - 2], values.back());
+    // Counts and sizes stop at 1.
+    return values.front() == 1 ? std::nullopt : continuedValue(values[1], values.front());
 }
 
 std::optional<std::size_t> edgeCoordinate(const Grid& grid, const Edge& edge) {

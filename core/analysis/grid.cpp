@@ -114,6 +114,21 @@ Grid::Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& 
     fill(kept, places);
     if (view.collapse == Collapse::median)
         takeMedians(kept, places);
+    indexCells();
+}
+
+void Grid::indexCells() {
+    const auto count = static_cast<std::uint32_t>(cells_.size());
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+        auto& along = coordinates_.emplace_back();
+        while (along.size() < count)
+            for (std::uint32_t at = 0; at < axes_[axis].values.size(); ++at)
+                along.insert(along.end(), strides_[axis], at);
+    }
+    for (std::uint32_t cell = 0; cell < count; ++cell)
+        if (cells_[cell].state == CellState::measured)
+            ranking_.push_back(cell);
+    std::ranges::stable_sort(ranking_, {}, [&](std::uint32_t cell) { return cells_[cell].cost; });
 }
 
 void Grid::fill(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places) {
@@ -167,14 +182,6 @@ void Grid::takeMedians(std::span<const std::uint32_t> configurations, std::span<
 
 std::size_t Grid::count(CellState state) const {
     return static_cast<std::size_t>(std::ranges::count(cells_, state, &Cell::state));
-}
-
-std::size_t Grid::coordinate(std::size_t cell, std::size_t axis) const {
-    return cell / strides_[axis] % axes_[axis].values.size();
-}
-
-std::size_t Grid::moved(std::size_t cell, std::size_t axis, std::size_t to) const {
-    return cell - coordinate(cell, axis) * strides_[axis] + to * strides_[axis];
 }
 
 std::vector<Value> Grid::at(std::size_t cell) const {

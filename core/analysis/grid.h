@@ -58,9 +58,15 @@ public:
     std::size_t size() const { return cells_.size(); }
     const Cell& operator[](std::size_t cell) const { return cells_[cell]; }
     std::size_t count(CellState state) const;
-    std::size_t coordinate(std::size_t cell, std::size_t axis) const;
+    /// The measured cells, fastest first.
+    const std::vector<std::uint32_t>& ranking() const { return ranking_; }
+    std::size_t coordinate(std::size_t cell, std::size_t axis) const { return coordinates_[axis][cell]; }
+    /// How many cells apart two neighbouring values of an axis lie.
+    std::size_t stride(std::size_t axis) const { return strides_[axis]; }
     /// The cell with another coordinate on one axis.
-    std::size_t moved(std::size_t cell, std::size_t axis, std::size_t to) const;
+    std::size_t moved(std::size_t cell, std::size_t axis, std::size_t to) const {
+        return cell + (to - coordinate(cell, axis)) * strides_[axis];
+    }
     std::vector<Value> at(std::size_t cell) const;
     /// The cell with these values, one for each axis.
     std::optional<std::size_t> find(const std::vector<Value>& values) const;
@@ -86,6 +92,7 @@ public:
 private:
     void fill(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places);
     void takeMedians(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places);
+    void indexCells();
 
     std::shared_ptr<const Digest> digest_;
     std::size_t group_;
@@ -97,6 +104,9 @@ private:
     std::vector<std::size_t> collapsedAxes_;
     std::vector<std::size_t> varyingAxes_;
     std::vector<Cell> cells_;
+    /// By axis and cell. Reading a grid asks for them too often to divide each time.
+    std::vector<std::vector<std::uint32_t>> coordinates_;
+    std::vector<std::uint32_t> ranking_;
 };
 
 /// The indices of the group's configurations that have the pins' values. Pins that name no axis are ignored.

@@ -1,5 +1,6 @@
 #include "core/analysis/metrics.h"
 
+#include "core/analysis/baselines.h"
 #include "core/model/known_facts.h"
 #include "core/model/shape.h"
 #include "core/support/error.h"
@@ -61,11 +62,11 @@ std::vector<DerivedMetric> derivedMetrics(const Digest& digest, const GroupDiges
     if (own.unit == "ms" && elementsOfGroup(digest, group, view))
         result.push_back({{std::string(perElementMetric), "ps/element", false}, 1e9});
     std::vector<DerivedMetric> shares;
-    for (const Configuration& baseline : group.baselines) {
-        if (baseline.status != Status::ok)
+    for (const Configuration* baseline : baselinesUnder(digest, group, view.pins)) {
+        if (baseline->status != Status::ok)
             continue;
-        const std::string& name = digest.row(baseline).facts().baseline;
-        const double cost = own.higherIsBetter ? 1 / baseline.summary.median : baseline.summary.median;
+        const std::string& name = digest.row(*baseline).facts().baseline;
+        const double cost = own.higherIsBetter ? 1 / baseline->summary.median : baseline->summary.median;
         shares.push_back({{fmt::format("{}:{}", shareMetric, name), "% of " + name, true}, 100 * cost});
     }
     std::ranges::stable_sort(shares, {}, &DerivedMetric::factor);

@@ -1,6 +1,7 @@
 #include "core/analysis/next_steps.h"
 
 #include "core/analysis/cell_names.h"
+#include "core/analysis/edges.h"
 #include "core/analysis/rule_check.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -12,27 +13,6 @@
 
 namespace plateau {
 namespace {
-
-/// The value after `last`, continuing the step from `before`. None where it would not be a usable size.
-std::optional<double> continuedValue(double before, double last) {
-    const bool doubling = last == 2 * before || before == 2 * last;
-    double next = doubling ? last * last / before : 2 * last - before;
-    if (next <= 0 && last > 0)
-        next = last / 2;
-    if (next < 0 || next == last || (isWhole(last) && isWhole(before) && !isWhole(next)))
-        return std::nullopt;
-    return next;
-}
-
-/// The numbers of an axis that the reading walks on.
-std::vector<double> readValues(const Grid& grid, const Reading& reading, std::size_t axis) {
-    const bool toothed = reading.sawtooth && reading.sawtooth->axis == axis;
-    std::vector<double> numbers;
-    for (const Value& value : grid.axes()[axis].values)
-        if (!toothed || isWhole(value.number() / reading.sawtooth->period))
-            numbers.push_back(value.number());
-    return numbers;
-}
 
 /// "bm = 48, 80 and bk = 64".
 std::string describeAdded(const std::vector<Axis>& added) {
@@ -89,13 +69,10 @@ public:
     Step extend() const {
         Step step = blank(StepKind::extend, "Extend the grid");
         for (const Edge& edge : reading_.edges) {
-            const auto values = readValues(grid_, reading_, edge.axis);
-            if (edge.kind != EdgeKind::open || edge.skippedBeyond || edge.spansProblem || values.size() < 2)
-                continue;
-            const bool low = edge.side == Side::low;
-            const double last = low ? values.front() : values.back();
-            if (const auto next = continuedValue(low ? values[1] : values[values.size() - 2], last))
-                add(step, edge.axis, *next, {last});
+            if (const auto next = valuePast(grid_, reading_, edge)) {
+                const auto values = readValues(grid_, reading_, edge.axis);
+                add(step, edge.axis, *next, {edge.side == Side::low ? values.front() : values.back()});
+            }
         }
         step.sentence = fmt::format("Extend the grid with {}, to find where the fast {}s end.",
                                     describeAdded(step.added), cellNoun(grid_));
@@ -191,11 +168,7 @@ std::vector<Step> nextSteps(const GroupAnalysis& analysis) {
     const StepFinder finder(analysis);
     std::vector<Step> steps{finder.spikes(), finder.extend(), finder.refine(), finder.borderline(),
                             rulesStep(analysis)};
-    // Where nothing changes the time, more values would not either.
-    std::erase_if(steps, [&](const Step& step) {
-        return step.cells.empty() ||
-               (analysis.reading.verdict == Verdict::flat && step.kind == StepKind::extend);
-    });
+    std::erase_if(steps, [](const Step& step) { return step.cells.empty(); });
     return steps;
 }
 

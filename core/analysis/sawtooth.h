@@ -14,6 +14,7 @@ struct Sawtooth {
 
     /// Whether the cell lies on a multiple of the period. Only those are read.
     bool keeps(const Grid& grid, std::size_t cell) const;
+    bool operator==(const Sawtooth&) const = default;
 };
 
 /// The first axis whose best time jumps by more than `tolerance` just past the multiples of 4, 8 … or 128.

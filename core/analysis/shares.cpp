@@ -1,6 +1,7 @@
 #include "core/analysis/shares.h"
 
 #include "core/analysis/axis_roles.h"
+#include "core/analysis/baselines.h"
 
 #include <algorithm>
 #include <numeric>
@@ -93,12 +94,12 @@ std::vector<AxisEffect> rankAxes(const Grid& grid) {
 
 std::vector<BaselineShare> baselineShares(const Grid& grid, const Reading& reading) {
     std::vector<BaselineShare> shares;
-    for (const Configuration& baseline : grid.source().baselines) {
-        BaselineShare share{.name = grid.digest().row(baseline).facts().baseline, .configuration = &baseline};
-        if (baseline.status == Status::ok && reading.best) {
+    for (const Configuration* baseline : baselinesUnder(grid.digest(), grid.source(), grid.pins())) {
+        BaselineShare share{.name = grid.digest().row(*baseline).facts().baseline, .configuration = baseline};
+        if (baseline->status == Status::ok && reading.best) {
             share.cell = reading.pick.value_or(*reading.best);
-            share.share = grid.cost(baseline) / grid[*share.cell].cost;
-            share.tie = ties(grid.summary(baseline), grid.summary(*share.cell));
+            share.share = grid.cost(*baseline) / grid[*share.cell].cost;
+            share.tie = ties(grid.summary(*baseline), grid.summary(*share.cell));
         }
         shares.push_back(share);
     }

@@ -2,6 +2,7 @@
 
 #include "core/analysis/across_shapes.h"
 #include "core/analysis/axis_roles.h"
+#include "core/analysis/baselines.h"
 #include "core/analysis/crossovers.h"
 #include "core/analysis/shape_check.h"
 #include "core/model/shape.h"
@@ -63,11 +64,8 @@ std::optional<std::size_t> sizeAxisOf(const Sweep& sweep, const View& view) {
     };
     if (const auto axis = findAxis(sweep.axes, view.sizeAxis); !view.sizeAxis.empty())
         return axis && isFree(*axis) ? axis : std::nullopt;
-    constexpr std::array names{"n",           "size",      "elements",   "numelements",
-                               "problemsize", "inputsize", "matrixsize", "arraysize",
-                               "length",      "seqlen",    "bytes"};
     for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis)
-        if (std::ranges::count(names, plainName(sweep.axes[axis].name)) > 0 && isFree(axis))
+        if (isSizeName(sweep.axes[axis].name) && isFree(axis))
             return axis;
     return std::nullopt;
 }
@@ -190,11 +188,16 @@ private:
                 curve = &curveOf(chart, wanted);
             curve->offer(size, pointOf(source.configurations[index]));
         }
-        // A baseline's rows are merged over every axis, so along a size axis it has no curve.
-        for (const Configuration& baseline : source.baselines)
-            if (!sizeAxis_)
-                curveOf(chart, {.words = digest_.row(baseline).facts().baseline})
-                    .offer(size, pointOf(baseline));
+        if (sizeAxis_ && !source.baselineAxes.contains(*sizeAxis_))
+            return;
+        for (const Configuration* baseline : baselinesUnder(digest_, source, view_.pins, sizeAxis_)) {
+            const Row& row = digest_.row(*baseline);
+            if (sizeAxis_ && row.at[*sizeAxis_] == noValue)
+                continue;
+            if (sizeAxis_)
+                size.front() = sweep_.axes[*sizeAxis_].values[row.at[*sizeAxis_]].number();
+            curveOf(chart, {.words = row.facts().baseline}).offer(size, pointOf(*baseline));
+        }
     }
 
     SizePoint finish(const DraftPoint& draft, const DraftCurve& curve) const {

@@ -17,12 +17,13 @@ Terrain::Terrain(const Grid& grid, const std::optional<Sawtooth>& sawtooth)
         } else if (state == CellState::untried && nearlyFull) {
             state = CellState::failed;
             holes_.push_back(cell);
-        } else if (state == CellState::measured) {
-            ranking_.push_back(cell);
         }
         states_.push_back(state);
     }
-    std::ranges::stable_sort(ranking_, {}, [&](std::size_t cell) { return grid[cell].cost; });
+    ranking_.reserve(grid.ranking().size());
+    for (const auto cell : grid.ranking())
+        if (states_[cell] == CellState::measured)
+            ranking_.push_back(cell);
 }
 
 std::optional<std::size_t> Terrain::step(std::size_t cell, std::size_t axis, Side side) const {

@@ -2,6 +2,7 @@
 
 #include "core/analysis/cards.h"
 #include "core/analysis/cell_names.h"
+#include "core/analysis/edges.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -36,14 +37,6 @@ void warnOfLabels(const Grid& grid, Warnings& warnings) {
         warnings.push_back({"output_unverified",
                             "Outputs are unverified: a wrong tile could be the fastest. Add a "
                             "[reference] to the spec."});
-}
-
-/// Counts and sizes stop at 0 or 1, and an axis of just those two is a switch.
-bool canGrow(const GridAxis& axis, Side side) {
-    const double least = axis.values.front().number();
-    if (axis.values.size() < 2 || (axis.values.size() == 2 && least == 0 && axis.values.back().number() == 1))
-        return false;
-    return side == Side::high || (least != 0 && least != 1);
 }
 
 void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
@@ -86,13 +79,12 @@ void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
     std::vector<std::string> open;
     for (const auto& edge : reading.edges) {
         const GridAxis& axis = grid.axes()[edge.axis];
-        if (edge.kind == EdgeKind::open && !edge.skippedBeyond && !edge.spansProblem &&
-            canGrow(axis, edge.side))
+        if (valuePast(grid, reading, edge))
             open.push_back(edge.side == Side::low
                                ? fmt::format("below {} = {}", axis.name, axis.values.front().text())
                                : fmt::format("above {} = {}", axis.name, axis.values.back().text()));
     }
-    if (!open.empty() && reading.verdict != Verdict::flat)
+    if (!open.empty())
         warnings.push_back(
             {"open_edge",
              fmt::format("The fastest cells reach the end of the grid. Extend it {}.", joinAsList(open))});
@@ -113,12 +105,12 @@ void warnOfEvidence(const Grid& grid, const Reading& reading, Warnings& warnings
         warnings.push_back(
             {"missing_rows", fmt::format("The command ran {}, but printed no line for this kernel and shape.",
                                          cellNames(grid, unprinted))});
-    std::vector<double> costs;
+    std::vector<double> costs; // Ascending.
     std::uint32_t fewest = noValue;
     std::uint32_t most = 0;
     bool anySpread = false;
-    for (std::size_t cell = 0; cell < grid.size(); ++cell) {
-        if (grid[cell].state != CellState::measured || reading.roles[cell] == Role::unread)
+    for (const auto cell : grid.ranking()) {
+        if (reading.roles[cell] == Role::unread)
             continue;
         costs.push_back(grid[cell].cost);
         fewest = std::min(fewest, grid[cell].collapsed);
@@ -131,9 +123,9 @@ void warnOfEvidence(const Grid& grid, const Reading& reading, Warnings& warnings
         warnings.push_back({"no_spread",
                             "The data has no spread, so ties and wins cannot be told from noise. Repeat "
                             "each measurement to get one."});
-    const Quartiles across = quartiles(costs);
+
     if (costs.size() > 1 && reading.noise > 0 &&
-        (across.upper - across.lower) / across.median <= reading.noise)
+        (quantile(costs, 0.75) - quantile(costs, 0.25)) / quantile(costs, 0.5) <= reading.noise)
         warnings.push_back({"indistinguishable",
                             fmt::format("The cells cannot be told apart: their medians vary no more "
                                         "than the noise of {}. Take more samples or use a larger shape.",

@@ -1,5 +1,6 @@
 #include "core/compare/side_grids.h"
 
+#include "core/analysis/baselines.h"
 #include "core/model/known_facts.h"
 
 #include <algorithm>
@@ -91,8 +92,8 @@ std::shared_ptr<const Digest> digestOfSide(const GroupPair& pair, const CommonFr
         cellOfRow.resize(sweep.rows.size(), cell);
     }
     if (const GroupSource& owner = source ? source : pair.sides.at(1 - side); owner)
-        for (const Configuration& baseline : owner.group->baselines)
-            copyRows(owner, baseline, std::vector(frame.axes.size(), noValue), sweep);
+        for (const Configuration* baseline : baselinesUnder(*owner.digest, *owner.group, {}))
+            copyRows(owner, *baseline, std::vector(frame.axes.size(), noValue), sweep);
     return std::make_shared<const Digest>(std::make_shared<const Sweep>(std::move(sweep)));
 }
 

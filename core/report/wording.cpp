@@ -68,11 +68,7 @@ std::string strayCells(const Grid& grid, const Reading& reading) {
 } // namespace
 
 Scale scaleOf(const Grid& grid) {
-    std::optional<std::size_t> fastest;
-    for (std::size_t cell = 0; cell < grid.size(); ++cell)
-        if (grid[cell].state == CellState::measured && (!fastest || grid[cell].cost < grid[*fastest].cost))
-            fastest = cell;
-    return {fastest ? grid.summary(*fastest).median : 1, grid.metric().unit};
+    return {grid.ranking().empty() ? 1 : grid.summary(grid.ranking().front()).median, grid.metric().unit};
 }
 
 std::string headline(const Grid& grid, const Reading& reading) {

@@ -1,4 +1,5 @@
 #include "core/analysis/cell_names.h"
+#include "core/analysis/next_steps.h"
 #include "core/formats/import.h"
 #include "core/model/known_facts.h"
 #include "core/report/copy_text.h"
@@ -133,6 +134,21 @@ GroupAnalysis remeasuredSpike(double again, std::size_t samples) {
     return firstGroup(sweep);
 }
 
+TEST(OpenEdges, AreWarnedOfExactlyWhereThereIsAStepToTake) {
+    for (const auto& [values, extensible] :
+         std::vector<std::pair<std::vector<double>, bool>>{{{0, 1}, false},
+                                                           {{1, 2, 3}, false},
+                                                           {{3, 6, 12}, false},
+                                                           {{0, 2, 4}, false},
+                                                           {{4, 8, 16}, true}}) {
+        Axis axis{"x", {values.begin(), values.end()}};
+        const Analysis analysis = analyse(madeUpSweep({axis}, [](const auto& at) { return 1 + at[0]; }));
+        EXPECT_EQ(std::ranges::count(nextSteps(analysis.groups.at(0)), StepKind::extend, &Step::kind),
+                  extensible);
+        EXPECT_EQ(std::ranges::count(warningCodes(analysis), "open_edge"), extensible);
+    }
+}
+
 TEST(Spikes, MeasuredAgainTheyAreConfirmedOrLuck) {
     EXPECT_THAT(warningCodes({.groups = {remeasuredSpike(1.01, 5)}}),
                 AllOf(Contains("peak"), Not(Contains("luck"))));
@@ -190,6 +206,29 @@ TEST(SizeCurves, TheSizeMayBeAnAxis) {
     const SizeChart chart = sizeCharts(analysis.digest, {.sizeAxis = "rows"}).at(0);
     EXPECT_EQ(chart.curves.at(0).points.at(2).summary.median, 1.5);
     EXPECT_EQ(chart.curves.at(0).points.at(2).setting, "bm = 2");
+}
+
+TEST(SizeCurves, ABaselineIsNeverPooledOverSizes) {
+    const auto table = [](const std::string& size) {
+        std::string text = "kernel,bm,bn," + size + ",time_ms\n";
+        for (const int n : {1, 4, 16})
+            text +=
+                fmt::format("mine,16,16,{0},{1}\nmine,32,16,{0},{2}\ncublas,0,0,{0},{0}\n", n, 4 * n, 2 * n);
+        return importBytes(text, "made-up.csv", {.roles = {{size, ColumnRole::axis}}});
+    };
+    for (const std::string size : {"elements", "images"}) {
+        const Analysis analysis = analyse(table(size));
+        const SizeChart chart = sizeCharts(analysis.digest, {.sizeAxis = size}).at(0);
+        ASSERT_EQ(chart.curves.size(), 2U);
+        ASSERT_TRUE(chart.curves[1].baseline);
+        EXPECT_EQ(chart.curves[1].points.at(2).summary.median, 16);
+        EXPECT_THAT(baselineShares(*analysis.groups.at(0).grid, analysis.groups[0].reading), IsEmpty());
+
+        const GroupAnalysis pinned = firstGroup(table(size), {.pins = {{size, Value(16)}}});
+        const auto shares = baselineShares(*pinned.grid, pinned.reading);
+        ASSERT_EQ(shares.size(), 1U);
+        EXPECT_EQ(shares[0].share, 0.5);
+    }
 }
 
 TEST(Times, BuffersCountOnceAndCompilationsEach) {
