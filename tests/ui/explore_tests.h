@@ -27,8 +27,10 @@ private Q_SLOTS:
     void explainsEdgesAndFindings();
     void ranksAndPinsAxes();
     void retreatsFromTooManyCells();
+    void opensARandomSearchOnTheAxesThatFit();
     void switchesFiguresMetricsAndColours();
     void checksTheUsersRules();
+    void measuresARulesPoint();
     void tellsASpikeFromLuck();
     void measuresImportedRowsWithACommand();
     void neverShowsTheMapBehindTheHeadline();
@@ -37,6 +39,7 @@ private Q_SLOTS:
     void comparesTwoPicksOfTheList();
     void comparesTwoFiles();
     void measuresTwoBuildsFromTheForm();
+    void measuresAgainstAnotherSpecFromTheForm();
 };
 inline const bool registeredExploreTests = registerTests<ExploreTests>();
 

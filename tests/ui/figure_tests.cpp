@@ -234,6 +234,29 @@ void PlotTests::reselectingDrawsWhatAFreshFigureDoes() {
     QVERIFY(after == shot(fresh, 100));
 }
 
+void PlotTests::aNewToleranceDrawsWhatAFreshSceneDoes() {
+    const auto shot = [](ui::Scene scene) {
+        ui::FigureView view;
+        view.resize(1000, 700);
+        view.show();
+        const auto focus = scene.focus();
+        view.present(std::make_shared<const ui::Scene>(std::move(scene)), focus);
+        view.figure();
+        return view.grab().toImage();
+    };
+    // At 0.9 the fastest of these is no spike any more, and the sawtooth of the other is gone.
+    writeFile(scratch("spike.csv"), "x,time_ms\n1,3\n2,2\n3,2\n4,2\n5,3\n6,1.5\n7,3\n");
+    for (const std::string& file :
+         {scratch("spike.csv").string(), h100File("block-sizes.csv"), h100File("padded-run2.csv")}) {
+        const auto grid = sceneOf(file)->analysis().grid;
+        for (const char* colour : {"slowdown", "bands"}) {
+            const ui::Scene earlier(analyse(grid, 0.05), {.colour = colour});
+            const ui::Scene fresh(analyse(grid, 0.9), {.colour = colour});
+            QVERIFY(shot({fresh.analysis(), {.colour = colour}, &earlier}) == shot(fresh));
+        }
+    }
+}
+
 void PlotTests::paintsIntoAReportsPage() {
     const auto chart = ui::exportChart(sceneOf(h100File("padded-run2.csv")), {});
     for (const int dpi : {72, 300}) {

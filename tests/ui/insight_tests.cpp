@@ -100,6 +100,21 @@ void ExploreTests::retreatsFromTooManyCells() {
     QCOMPARE(user.scene().arrangement().x, "b");
 }
 
+void ExploreTests::opensARandomSearchOnTheAxesThatFit() {
+    Sweep sweep{.name = "random",
+                .axes = {countingAxis("bm", 1, 200), countingAxis("bn", 1, 200), countingAxis("bk", 1, 200)},
+                .groups = {{}}};
+    for (std::uint32_t i = 0; i < 600; ++i)
+        sweep.rows.push_back(
+            {.at = {i % 200, (i * 7 + i / 200) % 200, (i * 13 + i / 200 * 5) % 200}, .samples = {1.0 + i}});
+    storeSweeps(scratch("sweeps.db"), {&sweep});
+    Driver user(scratch("sweeps.db"));
+    user.open(scratch("sweeps.db"));
+    QVERIFY((user.scene().arrangement() == ui::Arrangement{"bk", "bm", ""}));
+    user.choose("xAxis", "bn");
+    QVERIFY((user.scene().arrangement() == ui::Arrangement{"bn", "bm", ""}));
+}
+
 void ExploreTests::switchesFiguresMetricsAndColours() {
     Sweep sweep = importFile(h100File("padded-run2.csv"));
     sweep.groups.at(0).flops = 2.0 * 3072 * 3072 * 3072;
@@ -155,6 +170,23 @@ void ExploreTests::checksTheUsersRules() {
     user.press(QKeySequence("Ctrl+U"));
     QCOMPARE(user.find<QPlainTextEdit>("rules").toPlainText(),
              "square: bm = 2 * 64, bn = 128, bk = 32\nbm = 16");
+}
+
+void ExploreTests::measuresARulesPoint() {
+    Driver user(scratch("sweeps.db"));
+    user.startCommand(benchmarkWith(scratch("bench.sh"), "time=2; [ $BM -lt 3 -o $BM -gt 7 ] && time=4"),
+                      "2,3,5,7,8");
+    user.awaitEnd(SweepState::finished);
+    user.press(QKeySequence("Ctrl+U"));
+    QTest::keyClicks(&user.find<QPlainTextEdit>("rules"), "half: bm = 12 / 2");
+    user.click("confirm");
+    user.settle();
+    QVERIFY(user.scene().rules().at(0).landing == Landing::unmeasured);
+    user.clickRemedy("Measure the rule");
+    user.await("the rule's cell", [&] { return user.measuredCells() == 6; });
+    user.awaitEnd(SweepState::finished);
+    QVERIFY(user.scene().reading().onPlateau(user.scene().rules().at(0).cell.value()));
+    QCOMPARE(listSweeps(scratch("sweeps.db")).size(), 1U);
 }
 
 void ExploreTests::tellsASpikeFromLuck() {

@@ -107,4 +107,22 @@ void ExploreTests::measuresTwoBuildsFromTheForm() {
     awaitComparisonOf(user, "base", "-O1");
 }
 
+void ExploreTests::measuresAgainstAnotherSpecFromTheForm() {
+    writeFile(scratch("bench.sh"), R"(printf 'kernel\tshape\tmedian\tspread\treps\nk\t1\t%s\t0.01\t9\n' $1)");
+    const std::string spec = "backend = 'command'\naxes.bm = [1, 2, 3]\ncommand.run = ['sh', 'bench.sh', ";
+    writeFile(scratch("old.toml"), spec + "'2']\n");
+    writeFile(scratch("new.toml"), spec + "'1']\n");
+    Driver user(scratch("sweeps.db"));
+    user.click("newSweep");
+    user.choose("source", "A spec");
+    user.click("browse");
+    user.pickFile(scratch("old.toml"));
+    user.await("the spec's grid", [&] { return !user.text("count").isEmpty(); });
+    user.choose("against", "against another spec");
+    user.type("rival", ui::qs(scratch("new.toml").string()));
+    QTRY_COMPARE(user.text("count"), "3 configurations of each build");
+    user.click("start");
+    QCOMPARE(awaitComparisonOf(user, "old", "new")->tally[Change::faster], 3U);
+}
+
 } // namespace plateau::test

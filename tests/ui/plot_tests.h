@@ -26,6 +26,7 @@ private Q_SLOTS:
     void pagesHaveTheirRealSizes();
     void thePlateauReadsInGreyscale();
     void reselectingDrawsWhatAFreshFigureDoes();
+    void aNewToleranceDrawsWhatAFreshSceneDoes();
     void paintsIntoAReportsPage();
 
     // command_tests.cpp

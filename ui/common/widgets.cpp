@@ -1,6 +1,7 @@
 #include "ui/common/widgets.h"
 
 #include "ui/common/strings.h"
+#include "ui/common/text_cache.h"
 #include "ui/common/theme.h"
 
 #include <QAbstractItemView>
@@ -168,7 +169,7 @@ ElidedLabel::ElidedLabel(QPalette::ColorRole role, int lines) : lines_(lines) {
 }
 
 QSize ElidedLabel::sizeHint() const {
-    return {fontMetrics().horizontalAdvance(text()) + 2, fontMetrics().height() + 2};
+    return {qRound(textAdvance(text(), font())) + 2, fontMetrics().height() + 2};
 }
 
 QSize ElidedLabel::minimumSizeHint() const {
@@ -182,6 +183,8 @@ int ElidedLabel::heightForWidth(int width) const {
 
 QStringList ElidedLabel::linesFor(int width) const {
     const QString whole = text().simplified();
+    if (textAdvance(whole, font()) <= width)
+        return {whole};
     QTextLayout layout(whole, font());
     layout.beginLayout();
     QStringList lines;

@@ -155,12 +155,14 @@ void SweepModel::read(bool regrid) {
         return;
     }
     reading_.start(
-        [digest = digest_, choices = choices_, kept = regrid || !scene_ ? nullptr : scene_->analysis().grid] {
+        [digest = digest_, choices = choices_, earlier = regrid ? nullptr : scene_] {
             const std::size_t group =
                 std::min(choices.group.value_or(largestGroup(*digest)), digest->groups().size() - 1);
-            auto grid = kept ? kept : std::make_shared<const Grid>(digest, group, choices.view);
+            auto grid = earlier ? earlier->analysis().grid
+                                : std::make_shared<const Grid>(digest, group, choices.view);
             auto scene = std::make_shared<const Scene>(analyse(std::move(grid), choices.view.tolerance),
-                                                       SceneOptions{choices.arrangement, choices.colour});
+                                                       SceneOptions{choices.arrangement, choices.colour},
+                                                       earlier.get());
             prepareFigure(*scene, kindToDraw(*scene, choices));
             return scene;
         },

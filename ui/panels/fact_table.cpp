@@ -19,10 +19,10 @@ int causePitch() {
 
 /// At most two; the second is cut short when it is drawn.
 QStringList causeLines(const QString& cause, int width) {
-    const QFontMetrics metrics(scaledFont(0.9));
-    if (metrics.horizontalAdvance(cause) < width)
+    const QFont font = scaledFont(0.9);
+    if (textWidth(cause, font) < width)
         return cause.isEmpty() ? QStringList() : QStringList(cause);
-    const QString fitting = metrics.elidedText(cause, Qt::ElideRight, width);
+    const QString fitting = QFontMetrics(font).elidedText(cause, Qt::ElideRight, width);
     const qsizetype space = fitting.contains(", ") ? fitting.lastIndexOf(", ") + 1 : fitting.lastIndexOf(' ');
     return space <= 0 ? QStringList(cause) : QStringList{cause.left(space), cause.mid(space + 1)};
 }
@@ -40,6 +40,8 @@ FactTable::FactTable(const char* name) {
 }
 
 void FactTable::setLines(std::vector<Line> lines) {
+    if (lines == lines_)
+        return;
     lines_ = std::move(lines);
     QStringList spoken;
     for (const Line& line : lines_)
@@ -54,7 +56,7 @@ int FactTable::wrappedHeight(const Line& line) const {
     const QFontMetrics metrics = fontMetrics();
     if (line.edge)
         return static_cast<int>(causeLines(line.cause, width()).size()) * causePitch();
-    if (metrics.horizontalAdvance(line.label + line.text) + em() <= width())
+    if (textWidth(line.label, font()) + textWidth(line.text, font()) + em() <= width())
         return 0;
     return metrics.boundingRect(0, 0, width(), 0, wrapFlags(line.text, metrics, width()), line.text)
                .height() +
@@ -102,9 +104,12 @@ void FactTable::paintEvent(QPaintEvent* /*event*/) {
             const auto [kind, side] = *line.edge;
             const double sign = side == Side::low ? -1 : 1;
             // The side is at the end of the label, and must outlast a long name.
-            drawLabel(painter, row, Qt::AlignLeft,
-                      fontMetrics().elidedText(line.label, Qt::ElideMiddle, static_cast<int>(labels) + 1),
-                      font(), theme.muted);
+            drawLabel(
+                painter, row, Qt::AlignLeft,
+                textWidth(line.label, font()) <= labels
+                    ? line.label
+                    : fontMetrics().elidedText(line.label, Qt::ElideMiddle, static_cast<int>(labels) + 1),
+                font(), theme.muted);
             drawEdgeMark(painter, {labels + em(), row.center().y()}, {sign, 0}, kind, em());
             rest.setLeft(labels + 1.8 * em());
             const QString word = qs(edgeKindName(kind));

@@ -18,6 +18,8 @@ public:
         /// An edge's cause, under it.
         QString cause;
         QString tip;
+
+        bool operator==(const Line&) const = default;
     };
 
     explicit FactTable(const char* name);

@@ -76,44 +76,80 @@ namespace {
 /// QCustomPlot's topmost layer.
 constexpr const char* detailLayer = "overlay";
 
+/// However low a plot gets, its labels must not touch.
+PlotAxis spacedOut(PlotAxis axis, int height) {
+    double last = -1e300;
+    for (auto tick = axis.ticks.begin(); tick != axis.ticks.end();) {
+        if ((tick.key() - last) / axis.span.size() * height < 0.8 * em())
+            tick = axis.ticks.erase(tick);
+        else
+            last = (tick++).key();
+    }
+    return axis;
+}
+
+int tickLength(const PlotAxis& axis) {
+    return axis.drawn ? 3 : 0;
+}
+
+int tickLabelGap(const PlotAxis& axis) {
+    return axis.drawn ? 2 : 6;
+}
+
+/// QCustomPlot would shape each label twice in every frame.
+void drawTickLabels(QPainter& painter, const Frame& frame, const PlotAxis& axis, Qt::Orientation orientation,
+                    const Theme& theme) {
+    const QFont font = tickFont();
+    const double height = QFontMetrics(font).height();
+    const double gap = tickLength(axis) + tickLabelGap(axis);
+    for (auto tick = axis.ticks.begin(); axis.labelled && tick != axis.ticks.end(); ++tick) {
+        if (!axis.span.contains(tick.key()))
+            continue;
+        const double width = textWidth(tick.value(), font);
+        const QPointF corner =
+            orientation == Qt::Horizontal
+                ? QPointF(frame.x(tick.key()) - width / 2, frame.rect.bottom() - 1 + gap)
+                : QPointF(frame.rect.left() - gap - width, frame.y(tick.key()) - 1 - height / 2);
+        drawLabel(painter, QRectF(corner, QSizeF(width, height)),
+                  orientation == Qt::Horizontal ? Qt::AlignHCenter : Qt::AlignRight, tick.value(), font,
+                  theme.muted);
+    }
+}
+
 void styleAxis(QCPAxis& axis, const PlotAxis& wanted, int length, const Theme& theme) {
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-    // However low a plot gets, its labels must not touch.
-    double last = -1e300;
-    for (auto tick = wanted.ticks.begin(); tick != wanted.ticks.end(); ++tick)
-        if (axis.orientation() == Qt::Horizontal ||
-            (tick.key() - last) / wanted.span.size() * length >= 0.8 * em())
-            ticker->addTick(last = tick.key(), tick.value());
+    ticker->setTicks(wanted.ticks);
     axis.setTicker(ticker);
     axis.setRange(wanted.span.low, wanted.span.high);
+    axis.setTicks(wanted.drawn);
     axis.setSubTicks(false);
-    axis.setTickLabels(wanted.labelled);
-    axis.setTickLabelFont(tickFont());
-    axis.setTickLabelColor(theme.muted);
-    axis.setTickLabelPadding(wanted.drawn ? 2 : 6);
+    axis.setTickLabels(false);
     const QPen pen = wanted.drawn ? QPen(mix(theme.line, theme.muted, 0.4), 1) : QPen(Qt::NoPen);
     axis.setBasePen(pen);
     axis.setTickPen(pen);
-    axis.setTickLength(0, wanted.drawn ? 3 : 0);
+    axis.setTickLength(0, tickLength(wanted));
     axis.grid()->setVisible(wanted.ruled);
     axis.grid()->setPen(QPen(mix(theme.paper, theme.line, 0.6), 1));
     axis.grid()->setZeroLinePen(Qt::NoPen);
 
-    const double widest = wanted.labelRoom > 0 ? widestTick(wanted.ticks) : 0;
+    const bool vertical = axis.orientation() == Qt::Vertical;
     const QFont font = scaledFont(0.92);
-    axis.setLabel(
-        QFontMetricsF(font).elidedText(wanted.name.simplified(), Qt::ElideRight,
-                                       length + (axis.orientation() == Qt::Vertical ? 1.5 : 0.3) * em()));
+    axis.setLabel(elided(wanted.name, font, length + (vertical ? 1.5 : 0.3) * em()));
     axis.setLabelFont(font);
     axis.setLabelColor(mix(theme.ink, theme.muted, 0.4));
-    axis.setLabelPadding(axis.orientation() == Qt::Vertical
-                             ? 4 + static_cast<int>(std::max(0.0, wanted.labelRoom - widest))
-                             : 1);
+    const bool labelled = wanted.labelled && !wanted.ticks.isEmpty();
+    const double labels = !labelled  ? 0
+                          : vertical ? widestTick(wanted.ticks)
+                                     : QFontMetrics(tickFont()).height();
+    axis.setLabelPadding((labelled ? tickLabelGap(wanted) : 0) + (vertical ? 4 : 1) +
+                         static_cast<int>(std::max(labels, wanted.labelRoom)));
 }
 
 } // namespace
 
 struct Canvas::Parts {
+    enum class Stale : std::uint8_t { nothing, detail, all };
+
     explicit Parts(QWidget* parent) : surface(parent) {}
 
     /// Draws the layers under the detail, the detail, or both.
@@ -131,24 +167,28 @@ struct Canvas::Parts {
     const QImage& picture() {
         const double ratio = surface.devicePixelRatioF();
         const QSize pixels(qCeil(surface.width() * ratio), qCeil(surface.height() * ratio));
-        if (ground.size() != pixels) {
+        if (whole.size() != pixels) {
             for (QImage* image : {&ground, &whole}) {
                 *image = QImage(pixels, QImage::Format_RGB32);
                 image->fill(theme.paper);
                 image->setDevicePixelRatio(ratio);
             }
-            groundStale = true;
+            stale = Stale::all;
         }
-        if (ground.isNull())
-            return ground;
-        if (groundStale)
-            paint(ground, 1, true, false);
-        if (detailPlots && (groundStale || detailStale)) {
+        if (whole.isNull())
+            return whole;
+        // The ground is drawn apart only once the detail changes alone, since copying it takes time too.
+        if (stale == Stale::all) {
+            paint(whole, 1, true, true);
+            hasGround = false;
+        } else if (stale == Stale::detail) {
+            if (!std::exchange(hasGround, true))
+                paint(ground, 1, true, false);
             std::copy_n(ground.constBits(), ground.sizeInBytes(), whole.bits());
             paint(whole, 1, false, true);
         }
-        groundStale = detailStale = false;
-        return detailPlots ? whole : ground;
+        stale = Stale::nothing;
+        return whole;
     }
 
     Surface surface;
@@ -164,8 +204,8 @@ struct Canvas::Parts {
     /// Without the detail, and with it.
     QImage ground;
     QImage whole;
-    bool groundStale = true;
-    bool detailStale = true;
+    bool hasGround = false;
+    Stale stale = Stale::all;
 };
 
 Canvas::Canvas(QWidget* parent) : parts_(std::make_unique<Parts>(parent)) {
@@ -203,9 +243,16 @@ void Canvas::addPlot(const QRect& rect, const PlotAxis& x, const PlotAxis& y, Dr
     QCPAxis* bottom = axes->addAxis(QCPAxis::atBottom);
     QCPAxis* left = axes->addAxis(QCPAxis::atLeft);
     styleAxis(*bottom, x, rect.width(), parts_->theme);
-    styleAxis(*left, y, rect.height(), parts_->theme);
+    const PlotAxis up = spacedOut(y, rect.height());
+    styleAxis(*left, up, rect.height(), parts_->theme);
     // A plottable registers with its axes' plot, which then owns it.
-    auto* plottable = new DrawnPlottable(bottom, left, std::move(draw));
+    auto* plottable = new DrawnPlottable(
+        bottom, left,
+        [x, up, theme = parts_->theme, draw = std::move(draw)](QPainter& painter, const Frame& frame) {
+            draw(painter, frame);
+            drawTickLabels(painter, frame, x, Qt::Horizontal, theme);
+            drawTickLabels(painter, frame, up, Qt::Vertical, theme);
+        });
     const bool detail = parts_->detailPlots.has_value();
     for (QCPAxis* axis : {bottom, left})
         axis->grid()->setLayer(detail ? detailLayer : "grid");
@@ -231,7 +278,7 @@ void Canvas::beginDetail() {
 }
 
 void Canvas::refreshDetail() {
-    parts_->detailStale = true;
+    parts_->stale = std::max(parts_->stale, Parts::Stale::detail);
     parts_->surface.update();
 }
 
@@ -240,7 +287,7 @@ void Canvas::addOverlay(Draw draw) {
 }
 
 void Canvas::refresh() {
-    parts_->groundStale = true;
+    parts_->stale = Parts::Stale::all;
     parts_->surface.update();
 }
 

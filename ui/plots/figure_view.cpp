@@ -62,8 +62,8 @@ void FigureView::present(std::shared_ptr<const Scene> scene, std::optional<std::
 }
 
 void FigureView::setKind(FigureKind kind) {
-    content_.kind = kind;
-    redrawSoon_.start();
+    if (std::exchange(content_.kind, kind) != kind)
+        redrawSoon_.start();
 }
 
 void FigureView::setWholeRange(bool whole) {

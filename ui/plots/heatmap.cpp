@@ -3,6 +3,7 @@
 #include "ui/plots/glyphs.h"
 #include "ui/plots/map_marks.h"
 
+#include <QPaintEngine>
 #include <QPainter>
 
 #include <algorithm>
@@ -81,16 +82,20 @@ public:
             return;
         std::vector<QRectF> strips;
         strips.reserve(across.size());
-        for (const PixelRun columns : across)
-            strips.push_back(extent(columns, up.front()));
+        for (const PixelRun columns : across) {
+            const QRectF foot = extent(columns, up.front());
+            strips.push_back(QRectF(foot.left(), frame.rect.top(), foot.width(), frame.rect.height()) &
+                             frame.rect);
+        }
         visible_.reserve(across.size() * up.size());
         for (const PixelRun rows : up) {
             const QRectF row = extent(across.front(), rows);
-            for (std::size_t i = 0; i < across.size(); ++i)
-                if (const QRectF rect =
-                        QRectF(strips[i].left(), row.top(), strips[i].width(), row.height()) & frame.rect;
-                    !rect.isEmpty())
-                    visible_.emplace_back(standIn(scene, panel, across[i], rows), rect);
+            const double top = std::max(row.top(), frame.rect.top());
+            const double height = std::min(row.bottom(), frame.rect.bottom()) - top;
+            for (std::size_t i = 0; height > 0 && i < across.size(); ++i)
+                if (!strips[i].isEmpty())
+                    visible_.emplace_back(standIn(scene, panel, across[i], rows),
+                                          QRectF(strips[i].left(), top, strips[i].width(), height));
         }
     }
 
@@ -98,10 +103,13 @@ public:
         const double gapX = frame_.stepX() >= 9 ? 1 : 0;
         const double gapY = frame_.stepY() >= 9 ? 1 : 0;
         painter_.setRenderHint(QPainter::Antialiasing, false);
-        forEachVisible([&](std::size_t cell, const QRectF& rect) {
-            if (const QColor& colour = scene_.look(cell).colour; colour.isValid())
-                painter_.fillRect(rect.adjusted(0, 0, -gapX, -gapY), colour);
-        });
+        if (gapX == 0 && gapY == 0 && painter_.paintEngine()->type() == QPaintEngine::Raster)
+            fillPixels();
+        else
+            forEachVisible([&](std::size_t cell, const QRectF& rect) {
+                if (const QColor& colour = scene_.look(cell).colour; colour.isValid())
+                    painter_.fillRect(rect.adjusted(0, 0, -gapX, -gapY), colour);
+            });
         painter_.setRenderHint(QPainter::Antialiasing, true);
         forEachVisible([&](std::size_t cell, const QRectF& rect) {
             const CellLook& look = scene_.look(cell);
@@ -133,6 +141,24 @@ public:
     const VisibleCells& visible() const { return visible_; }
 
 private:
+    /// The painter takes longer to begin a small rectangle than to fill it.
+    void fillPixels() {
+        const QRect whole = frame_.rect.toRect();
+        QImage image(whole.size(), QImage::Format_RGB32);
+        image.fill(theme_.paper);
+        auto* pixels = reinterpret_cast<QRgb*>(image.bits());
+        forEachVisible([&](std::size_t cell, const QRectF& rect) {
+            const QColor& colour = scene_.look(cell).colour;
+            if (!colour.isValid())
+                return;
+            const QRgb rgb = colour.rgb();
+            const QRect own = (rect.toRect() & whole).translated(-whole.topLeft());
+            for (std::ptrdiff_t y = own.top(); y <= own.bottom(); ++y)
+                std::fill_n(pixels + y * whole.width() + own.left(), own.width(), rgb);
+        });
+        painter_.drawImage(whole.topLeft(), image);
+    }
+
     template <typename Visit>
     void forEachVisible(const Visit& visit) const {
         for (const auto& [cell, rect] : visible_)

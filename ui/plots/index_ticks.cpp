@@ -2,6 +2,7 @@
 
 #include "core/support/numbers.h"
 #include "ui/common/strings.h"
+#include "ui/common/text_cache.h"
 #include "ui/plots/glyphs.h"
 
 #include <QFontMetricsF>
@@ -85,7 +86,8 @@ QMap<double, QString> indexTicks(const GridAxis& axis, const Span& span, double 
         scores[index % stride] += roundness(axis.values[index]);
     const auto first = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
 
-    const QFontMetricsF metrics(tickFont());
+    const QFont font = tickFont();
+    const QFontMetricsF metrics(font);
     const double room = orientation == Qt::Vertical ? widest + 1 : step * static_cast<double>(stride) - 4;
     const Qt::TextElideMode cut = axis.numeric ? Qt::ElideNone : bestCut(axis, metrics, room);
     QMap<double, QString> ticks;
@@ -97,8 +99,8 @@ QMap<double, QString> indexTicks(const GridAxis& axis, const Span& span, double 
                                   ? room
                                   : 2 * std::min(at - span.low, span.high - at) * step + 0.95 * em();
         if (span.contains(at) &&
-            (!axis.numeric || orientation == Qt::Vertical || metrics.horizontalAdvance(text) <= within))
-            ticks.insert(at, metrics.elidedText(text, cut, std::min(room, within)));
+            (!axis.numeric || orientation == Qt::Vertical || textAdvance(text, font) <= within))
+            ticks.insert(at, axis.numeric ? text : metrics.elidedText(text, cut, std::min(room, within)));
     }
     return ticks;
 }

@@ -1,5 +1,7 @@
 #include "ui/plots/lettering.h"
 
+#include "ui/common/text_cache.h"
+
 #include <QFontMetricsF>
 #include <QPainter>
 
@@ -8,17 +10,29 @@
 
 namespace plateau::ui {
 
+QString elided(const QString& text, const QFont& font, double width) {
+    const QString line = text.simplified();
+    return textAdvance(line, font) <= width ? line
+                                            : QFontMetricsF(font).elidedText(line, Qt::ElideRight, width);
+}
+
 void drawLabel(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, const QString& text,
                const QFont& font, const QColor& colour) {
     painter.setFont(font);
     painter.setPen(colour);
-    painter.drawText(rect,
-                     static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip,
-                     QFontMetricsF(font).elidedText(text.simplified(), Qt::ElideRight, rect.width() + 1));
+    const QFontMetricsF metrics(font);
+    const QString line = elided(text, font, rect.width() + 1);
+    const double spare = rect.width() - textAdvance(line, font);
+    const double share = alignment.testFlag(Qt::AlignRight)     ? 1
+                         : alignment.testFlag(Qt::AlignHCenter) ? 0.5
+                                                                : 0;
+    drawPlainText(
+        painter,
+        {rect.left() + share * spare, rect.center().y() + (metrics.ascent() - metrics.descent()) / 2}, line);
 }
 
 double textWidth(const QString& text, const QFont& font) {
-    return std::ceil(QFontMetricsF(font).horizontalAdvance(text));
+    return std::ceil(textAdvance(text, font));
 }
 
 QStringList wrapText(const QString& text, const QFont& font, double width) {
@@ -34,17 +48,16 @@ QStringList wrapText(const QString& text, const QFont& font, double width) {
         else
             words << word;
     }
-    const QFontMetricsF metrics(font);
     QStringList lines;
     for (QString word : std::as_const(words)) {
-        if (!lines.isEmpty() && metrics.horizontalAdvance(lines.back() + ' ' + word) <= width) {
+        if (!lines.isEmpty() && textAdvance(lines.back() + ' ' + word, font) <= width) {
             lines.back() += ' ' + word;
             continue;
         }
         while (!word.isEmpty()) {
             qsizetype fitting = word.size();
-            while (fitting > 2 && (metrics.horizontalAdvance(word.left(fitting)) > width ||
-                                   word[fitting - 1].isHighSurrogate()))
+            while (fitting > 2 &&
+                   (textAdvance(word.left(fitting), font) > width || word[fitting - 1].isHighSurrogate()))
                 fitting = fitting * 15 / 16;
             lines << word.left(fitting);
             word.remove(0, fitting);
@@ -62,8 +75,9 @@ void drawLines(QPainter& painter, QPointF corner, const QStringList& lines, cons
     painter.setFont(font);
     painter.setPen(colour);
     for (qsizetype i = 0; i < lines.size(); ++i)
-        painter.drawText(corner + QPointF(0, static_cast<double>(font.pixelSize() + i * linePitch(font))),
-                         lines[i]);
+        drawPlainText(painter,
+                      corner + QPointF(0, static_cast<double>(font.pixelSize() + i * linePitch(font))),
+                      lines[i]);
 }
 
 int ems(double count) {

@@ -11,7 +11,9 @@ class QPainter;
 
 namespace plateau::ui {
 
-/// One line of text, shortened with an ellipsis where `rect` is too narrow.
+/// On one line, and shortened with an ellipsis where it is wider than `width`.
+QString elided(const QString& text, const QFont& font, double width);
+/// Elided to the width of `rect`, and centred in its height.
 void drawLabel(QPainter& painter, const QRectF& rect, Qt::Alignment alignment, const QString& text,
                const QFont& font, const QColor& colour);
 double textWidth(const QString& text, const QFont& font);

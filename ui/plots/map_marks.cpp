@@ -1,5 +1,6 @@
 #include "ui/plots/map_marks.h"
 
+#include "ui/common/text_cache.h"
 #include "ui/plots/glyphs.h"
 #include "ui/plots/heatmap.h"
 #include "ui/plots/rule_marks.h"
@@ -93,7 +94,7 @@ public:
                     continue;
                 const double left = -0.5 - width / 2 - (beside_ && isPicked(cell) ? 4.5 : 0);
                 painter_.setPen(reading_.onPlateau(cell) ? inkOn(fill) : mix(inkOn(fill), fill, 0.12));
-                painter_.drawText(rect.center() + QPointF(left, 0.365 * type_.size - 0.5), text);
+                drawPlainText(painter_, rect.center() + QPointF(left, 0.365 * type_.size - 0.5), text);
             }
         }
     }

@@ -55,9 +55,13 @@ Arrangement Arrangement::fromAxes(const std::vector<std::string>& names) {
     return {.x = names[1], .y = names[0], .panels = names.size() > 2 ? names[2] : ""};
 }
 
-Scene::Scene(GroupAnalysis analysis, const SceneOptions& options)
+Scene::Scene(GroupAnalysis analysis, const SceneOptions& options, const Scene* earlier)
     : analysis_(std::move(analysis)), scale_(colourScale(analysis_, options.colour)),
       rules_(checkRules(analysis_)) {
+    if (earlier != nullptr && looksLike(*earlier)) {
+        looks_ = earlier->looks_;
+        failures_ = earlier->failures_;
+    }
     build(options.arrangement);
 }
 
@@ -78,14 +82,25 @@ View Scene::view() const {
 void Scene::build(const Arrangement& wanted) {
     findings_ = std::make_shared<SceneFindings>();
     std::tie(x_, y_, panel_) = std::tuple_cat(placeAxes(grid(), wanted));
-    looks_.reserve(grid().size());
-    for (std::size_t cell = 0; cell < grid().size(); ++cell) {
-        looks_.push_back(lookOf(cell));
-        if (looks_.back().kind == CellKind::failed)
-            failures_.insert(grid()[cell].state == CellState::failed ? grid()[cell].configuration->status
-                                                                     : Status::failed);
+    if (!looks_) {
+        std::vector<CellLook> looks;
+        looks.reserve(grid().size());
+        for (std::size_t cell = 0; cell < grid().size(); ++cell) {
+            looks.push_back(lookOf(cell));
+            if (looks.back().kind == CellKind::failed)
+                failures_.insert(grid()[cell].state == CellState::failed ? grid()[cell].configuration->status
+                                                                         : Status::failed);
+        }
+        looks_ = std::make_shared<const std::vector<CellLook>>(std::move(looks));
     }
     markEdges();
+}
+
+bool Scene::looksLike(const Scene& other) const {
+    // Only the bands' colours follow the tolerance itself.
+    return &grid() == &other.grid() && scale_.name == other.scale_.name &&
+           scale_.name != colouringName(Colouring::bands) && reading().sawtooth == other.reading().sawtooth &&
+           reading().yardstick == other.reading().yardstick;
 }
 
 Arrangement Scene::arrangement() const {
@@ -150,12 +165,10 @@ std::size_t Scene::length(std::optional<std::size_t> axis) const {
 }
 
 std::size_t Scene::cellAt(const Place& place) const {
-    std::size_t cell = 0;
-    if (x_)
-        cell = grid().moved(cell, *x_, place.column);
-    if (y_)
-        cell = grid().moved(cell, *y_, place.row);
-    return panel_ ? grid().moved(cell, *panel_, place.panel) : cell;
+    const auto along = [&](std::optional<std::size_t> axis, std::size_t at) {
+        return axis ? at * grid().stride(*axis) : 0;
+    };
+    return along(x_, place.column) + along(y_, place.row) + along(panel_, place.panel);
 }
 
 Place Scene::placeOf(std::size_t cell) const {

@@ -69,7 +69,8 @@ class SceneFindings;
 
 class Scene {
 public:
-    Scene(GroupAnalysis analysis, const SceneOptions& options);
+    /// It shares what it can with an `earlier` scene of the same grid.
+    Scene(GroupAnalysis analysis, const SceneOptions& options, const Scene* earlier = nullptr);
     Scene(GroupAnalysis analysis, const Arrangement& wanted, Colouring colouring);
     /// With colours of the caller's own.
     Scene(GroupAnalysis analysis, const Arrangement& wanted, ColourScale scale, MapMarks marks);
@@ -100,7 +101,7 @@ public:
     /// The steadiest pick, else the fastest cell, else the first that was tried.
     std::optional<std::size_t> focus() const;
 
-    const CellLook& look(std::size_t cell) const { return looks_[cell]; }
+    const CellLook& look(std::size_t cell) const { return (*looks_)[cell]; }
     const std::vector<EdgeMark>& edgeMarks() const { return edgeMarks_; }
     /// The statuses behind the cells of kind `failed`.
     const std::set<Status>& failures() const { return failures_; }
@@ -108,7 +109,7 @@ public:
 private:
     std::size_t length(std::optional<std::size_t> axis) const;
     void build(const Arrangement& wanted);
-
+    bool looksLike(const Scene& other) const;
     CellKind kindOf(std::size_t cell) const;
     CellLook lookOf(std::size_t cell) const;
     void markEdges();
@@ -121,7 +122,7 @@ private:
     std::optional<std::size_t> x_;
     std::optional<std::size_t> y_;
     std::optional<std::size_t> panel_;
-    std::vector<CellLook> looks_;
+    std::shared_ptr<const std::vector<CellLook>> looks_;
     std::vector<EdgeMark> edgeMarks_;
     std::set<Status> failures_;
 };

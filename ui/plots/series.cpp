@@ -116,8 +116,11 @@ void drawSeriesLine(QPainter& painter, const Frame& frame, const Ruler& up,
                        // The line would all but hide it, and thin shapes are slow to fill.
                        if (thickest < (band == &Bands::inner ? 1.7 : 3) * width)
                            return;
+                       // The outer one is too faint to show its steps.
+                       painter.setRenderHint(QPainter::Antialiasing, band == &Bands::inner);
                        fillCut(painter, ribbon, frame.rect,
                                withAlpha(style.colour, band == &Bands::inner ? 0.24 : 0.1));
+                       painter.setRenderHint(QPainter::Antialiasing);
                    });
     painter.setPen(seriesPen(style, width));
     forEachRun([](const SeriesPoint& point) { return point.bands.has_value(); },

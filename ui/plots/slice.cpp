@@ -1,5 +1,6 @@
 #include "ui/plots/slice.h"
 
+#include "core/analysis/baselines.h"
 #include "core/analysis/cell_names.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
@@ -126,15 +127,15 @@ Slices slicesThrough(const Scene& scene, std::size_t cell) {
             result.hasSamples = result.hasSamples || point.bands->outer;
         }
     }
-    for (const Configuration& baseline : grid.source().baselines) {
-        if (baseline.status != Status::ok)
+    for (const Configuration* baseline : baselinesUnder(grid.digest(), grid.source(), grid.pins())) {
+        if (baseline->status != Status::ok)
             continue;
-        const Summary summary = grid.summary(baseline);
-        const std::string name = oneLine(grid.digest().row(baseline).facts().baseline, 40);
+        const Summary summary = grid.summary(*baseline);
+        const std::string name = oneLine(grid.digest().row(*baseline).facts().baseline, 40);
         Baseline line{qs(name + ": " + medianWithSpread(summary, result.scale)), qs(name),
-                      bandsOf(grid, baseline, result.scale)};
+                      bandsOf(grid, *baseline, result.scale)};
         if (grid[cell].state == CellState::measured) {
-            const std::string share = formatPercent(grid.cost(baseline) / grid[cell].cost);
+            const std::string share = formatPercent(grid.cost(*baseline) / grid[cell].cost);
             line.label +=
                 qs(". " + oneLine(cellName(grid, cell), 60) + " reaches " + share + " of its speed");
             line.brief = qs(share) + " of " + qs(name);
