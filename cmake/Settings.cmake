@@ -27,7 +27,8 @@ target_compile_options(plateau_settings INTERFACE
 
 if(PLATEAU_SANITIZE)
     target_compile_options(plateau_settings INTERFACE
-        -fsanitize=${PLATEAU_SANITIZE} -fno-sanitize-recover=all -O1 -g1
-        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+        -fsanitize=${PLATEAU_SANITIZE} -fno-sanitize-recover=all -g1
+        # g++ takes minutes to optimise one instrumented batch.
+        $<IF:$<CXX_COMPILER_ID:GNU>,-O0,-O1>)
     target_link_options(plateau_settings INTERFACE -fsanitize=${PLATEAU_SANITIZE})
 endif()

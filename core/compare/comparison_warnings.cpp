@@ -46,7 +46,8 @@ void warnOfGrounds(Comparison& comparison) {
             }
         }
     }
-    if (const auto count = grounds[Ground::noSpread]; count > 0)
+    // While a sweep runs, a cell with one sample is about to get more.
+    if (const auto count = grounds[Ground::noSpread]; count > 0 && !comparison.running)
         warnOnce(comparison, "no_spread",
                  fmt::format("With no spread in the data, {} cannot be judged. If you know how much repeats "
                              "vary, state it with --spread PERCENT.",

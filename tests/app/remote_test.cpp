@@ -2,6 +2,7 @@
 
 #include "core/store/code.h"
 #include "core/store/database.h"
+#include "core/support/packing.h"
 #include "core/support/text.h"
 #include "tests/app/backend_fixture.h"
 #include "tests/support/servers.h"
@@ -179,11 +180,14 @@ TEST_F(Ssh, NpyFilesTravel) {
     box.edit("wait.toml", "type = \"int32\", role", "type = \"float32\", role");
     box.edit("wait.toml",
              "timing =", "reference = { kind = \"npy\", files = { out = \"seven.npy\" } }\ntiming =");
-    const auto rows = rowsByTile(box.sweep(Words{"wait.toml", "--axis", "x=7,8"} + remote));
+    box.writeScript("tap", fmt::format(R"(tee ~/sent | '{}' "$@")", remote.back()));
+    const auto rows = rowsByTile(
+        box.sweep({"wait.toml", "--axis", "x=7,8", "--host", "gpu-box", "--remote-program", box / "tap"}));
     EXPECT_TRUE(rows.at("7").back().facts().outputVerified);
     EXPECT_EQ(rows.at("8").back().status, Status::wrongResult);
-    EXPECT_TRUE(std::ranges::any_of(std::filesystem::recursive_directory_iterator(box / "ssh"),
-                                    [](const auto& file) { return file.path().extension() == ".npy"; }));
+    const std::string sent = readFile(box / "ssh/sent");
+    EXPECT_THAT(sent, HasSubstr(toHex(readFile(box / "seven.npy"))));
+    EXPECT_THAT(sent, Not(HasSubstr("/seven.npy")));
 }
 
 TEST_F(Ssh, ACutConnectionLosesNothingAndBlamesNoCell) {

@@ -13,7 +13,6 @@
 #include <QListView>
 #include <QProcess>
 #include <QPushButton>
-#include <QSlider>
 
 namespace plateau::test {
 namespace {
@@ -94,8 +93,8 @@ void UiTests::sweepsOnTheCpu() {
     QCOMPARE(user.scene().grid().group().shape, "256x256x256");
 
     // On a busy machine the fastest cell can be a lucky one, far ahead of all its neighbours.
-    if (user.scene().reading().plateaus.empty()) {
-        QTest::keyClick(&user.find<QSlider>("tolerance"), Qt::Key_End);
+    while (user.scene().reading().plateaus.empty()) {
+        user.model().setTolerance(2 * user.scene().reading().tolerance);
         user.settle();
     }
     keepArtifacts(user, "cpu");
