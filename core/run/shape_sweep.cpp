@@ -52,9 +52,12 @@ void ShapeSweep::run() {
         for (const auto& warning : watch_.warnings())
             session_.writer->addWarning(warning);
     };
+    anchor_ = Anchor::of(tracks_.front(), session_.earlier);
     try {
         measureAll();
         settleDoubts();
+        if (const auto warning = anchor_ ? anchor_->verdict() : std::nullopt)
+            session_.writer->addWarning(*warning);
     } catch (const Stopped&) {
         storeWarnings();
         throw;
@@ -253,16 +256,20 @@ void ShapeSweep::sampleSentinel() {
     time({{*sentinel_, entry}}, true);
     // The cells' samples are spread over the whole sweep, so those of a baseline must be too.
     sample(baselines_);
+    if (anchor_)
+        anchor_->sample();
     sinceSentinel_.restart();
+}
+
+double ShapeSweep::allowance() const {
+    return std::max(3 * pace_.secondsPerCell() * static_cast<double>(admitted_), 5.0);
 }
 
 void ShapeSweep::settleDoubts() {
     if (!session_.paired())
         return;
     session_.monitor.progress.activity = "measuring the unclear cells again";
-    // On a noisy machine nothing may ever become clear.
-    const double allowance = std::max(3 * pace_.secondsPerCell() * static_cast<double>(admitted_), 5.0);
-    for (const Stopwatch stopwatch; stopwatch.seconds() < allowance;) {
+    for (settling_.emplace(); settling_->seconds() < allowance();) {
         auto teams = doubts_.unclear(static_cast<std::size_t>(timing_.maxSamples));
         if (teams.empty())
             return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/anchor.h"
 #include "core/run/doubts.h"
 #include "core/run/entry.h"
 #include "core/run/pace.h"
@@ -17,6 +18,8 @@ public:
     void prepare();
     void run();
     std::optional<double> secondsLeft() const {
+        if (settling_)
+            return std::max(allowance() - settling_->seconds(), 0.0);
         return pace_.secondsLeft(rounds_, pool_, unsubmitted_.size(), unadmitted_);
     }
     double secondsPerCell() const { return pace_.secondsPerCell(); }
@@ -42,6 +45,8 @@ private:
     void admit(std::size_t team);
     void sampleSentinel();
     void settleDoubts();
+    /// The seconds that it may take. On a noisy machine nothing may ever become clear.
+    double allowance() const;
     void sample(const std::vector<std::size_t>& teams);
     /// Times the entries in turn. A failure gets a row of its own, and ends its entry.
     void time(const std::vector<std::pair<std::size_t, Entry*>>& turns, bool sentinel);
@@ -58,6 +63,7 @@ private:
     Pace pace_;
     Watch watch_;
     Doubts doubts_;
+    std::optional<Anchor> anchor_;
 
     std::vector<Entry> pruned_;
     std::vector<Team> teams_;
@@ -69,6 +75,8 @@ private:
     std::size_t admitted_ = 0;
     Stopwatch sinceSentinel_;
     double sentinelMs_ = 0;
+    /// Since the unclear cells were first measured again.
+    std::optional<Stopwatch> settling_;
 };
 
 } // namespace plateau

@@ -1,5 +1,6 @@
 // Nothing is lost when a sweep is stopped, killed, starved of disk or shares its database.
 
+#include "core/run/anchor.h"
 #include "core/store/database.h"
 #include "core/store/reader.h"
 #include "tests/app/backend_fixture.h"
@@ -145,6 +146,29 @@ TEST(Resume, ExtendsTheGridAndKeepsTheEarlierOverrides) {
     EXPECT_EQ(after.rows.size(), 3U);
     expectNothingLost(before, after);
     expectComplete(after, 3);
+}
+
+TEST(Resume, WarnsWhereTheMachineHasSlowedDownSince) {
+    EXPECT_FALSE(speedShift({1, 1.01, 1.02}, {1.02, 1.02, 1.03}));
+    EXPECT_FALSE(speedShift({0.8, 1, 1.2}, {1.2, 1.3, 1.4}));
+    EXPECT_EQ(speedShift({1, 1, 1}, {0.5, 0.5, 0.5}), -0.5);
+
+    Sandbox box;
+    box.write("nap.cpp", R"(#include <stdlib.h>
+#include <unistd.h>
+void nap(int* out) { *out = usleep(getenv("BUSY") ? 150000 : 10000); })");
+    box.write("nap.toml", R"(backend = "cpu"
+axes.X = [1]
+kernel = { source = "nap.cpp", entry = "nap" }
+argument = [{ name = "out", type = "int32", role = "out", size = 1 }]
+timing = { max_samples = 7 })");
+    const Sweep before = box.sweep({"nap.toml"});
+    box.variables["BUSY"] = "yes";
+    const Sweep after = box.sweep({"nap.toml", "--resume", "--axis", "X=2"});
+    expectNothingLost(before, after);
+    EXPECT_EQ(after.rows.size(), 2U);
+    EXPECT_THAT(after.warnings,
+                Contains(testing::Field(&Warning::message, HasSubstr("when cells were added"))));
 }
 
 TEST(Resume, RefusesAChangedBuildAndSaysWhatChanged) {

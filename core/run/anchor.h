@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/run/entry.h"
+
+namespace plateau {
+
+/// How much slower `now` is than `before`, where that is more than 2 % and more than twice either's spread.
+std::optional<double> speedShift(std::vector<double> before, std::vector<double> now);
+
+/// The fastest cell that an earlier run of the sweep measured. It is timed again beside the new cells, and
+/// not stored, to tell whether the machine is still as fast as it was.
+class Anchor {
+public:
+    /// None where `earlier` has no well-sampled cell on the track.
+    static std::optional<Anchor> of(const Track& track, const Sweep& earlier);
+
+    /// Does nothing once it has failed.
+    void sample();
+    /// Takes the samples that it still lacks.
+    std::optional<Warning> verdict();
+
+private:
+    Anchor(const Entry& entry, std::vector<double> before) : entry_(entry), before_(std::move(before)) {}
+
+    Entry entry_;
+    std::vector<double> before_;
+    std::vector<double> now_;
+    bool failed_ = false;
+};
+
+} // namespace plateau
