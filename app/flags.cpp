@@ -109,6 +109,8 @@ bool Flags::parse(std::vector<std::string> arguments) {
     } catch (const CLI::ParseError& problem) {
         throw Error("{}; {}", problem.what(), hint);
     }
+    if (app_->remaining_size() > 0 && app_->remaining().front() == "--db")
+        throw Error("name the database without --db here; {}", hint);
     if (app_->remaining_size() > 0)
         throw Error("'{}' was not expected; {}", app_->remaining().front(), hint);
     return true;

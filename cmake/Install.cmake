@@ -10,6 +10,7 @@ install(FILES resources/completion/plateau.zsh DESTINATION ${data}/zsh/vendor-co
 install(FILES README.md LICENSE DESTINATION ${manual})
 install(DIRECTORY docs examples DESTINATION ${manual} USE_SOURCE_PERMISSIONS PATTERN plateau.1 EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY resources/builtins DESTINATION ${manual}/resources)
+install(DIRECTORY tests/data/h100 DESTINATION ${manual}/tests/data)
 
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++")
 if(PLATEAU_GUI)

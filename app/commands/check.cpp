@@ -59,7 +59,7 @@ int check(const Arguments& arguments) {
     SpecFlags specFlags;
     Flags flags("plateau check",
                 "Runs one cell, and shows the compiler's log and the worst mismatch. It stores nothing.");
-    flags.text("SPEC", "", name, "A .toml file, or a name from `plateau list --builtins`");
+    flags.text("SPEC", "", name, "A .toml file, a .py script, or a name from `plateau list --builtins`");
     flags.handle(
         "--at", "NAME=VALUE,...",
         [&](const std::string& text) {

@@ -51,6 +51,7 @@ int list(const Arguments& arguments) {
     bool devices = false;
     Flags flags("plateau list",
                 "Lists the sweeps of a database. DATABASE#ID names one to the other commands.");
+    flags.text("DATABASE", "", database, "The same as --db");
     flags.text("--db", "FILE", database, "The database; by default " + defaultDatabase().string());
     flags.toggle("--builtins", builtins, "List the built-in specs instead");
     flags.toggle("--devices", devices, "List the devices instead, or why there is no GPU");

@@ -1,6 +1,7 @@
 #include "core/analysis/causes.h"
 
 #include "core/analysis/axis_roles.h"
+#include "core/analysis/edges.h"
 #include "core/analysis/resources.h"
 #include "core/support/text.h"
 
@@ -25,6 +26,8 @@ public:
 
     std::vector<Cause> causes() const {
         std::vector<Cause> found;
+        if (changesKernel())
+            return found;
         for (const auto& cause :
              {spills(), residency(), fewerWarps(), cache(), partialWarp(), partialWave(), overhead()})
             if (cause)
@@ -42,6 +45,14 @@ private:
     static Cause named(CauseKind kind, Change change, double limit = 0, const std::string& detail = "") {
         return {
             .kind = kind, .before = change.first, .after = change.second, .limit = limit, .detail = detail};
+    }
+    /// Whether the two rows also differ in a word on a hidden axis, which could account for anything.
+    bool changesKernel() const {
+        return std::ranges::any_of(grid_.collapsedAxes(), [&](std::size_t axis) {
+            const auto before = grid_.digest().row(inside_).at[axis];
+            return before != grid_.digest().row(outside_).at[axis] && before != noValue &&
+                   !grid_.sweep().axes[axis].values[before].isNumber();
+        });
     }
     Change change(CellFact fact) const {
         return both(resources_.fact(fact, inside_), resources_.fact(fact, outside_));
@@ -164,15 +175,19 @@ std::vector<Cause> edgeCauses(const Grid& grid, const Edge& edge) {
         ++crossings[{edge.inside[walk], edge.outside[walk]}];
 
     const Resources resources(grid);
+    // The figures that are quoted should be those of the step that the edge is named after.
+    const auto isNamed = [&, named = edgeCoordinate(grid, edge)](const Cause& cause) {
+        return grid.coordinate(cause.outside, edge.axis) == named;
+    };
     // By kind, then by what they say.
-    std::map<CauseKind, std::map<std::tuple<double, double, std::string>, Cause>> votes;
+    std::map<CauseKind, std::map<std::tuple<bool, double, double, std::string>, Cause>> votes;
     for (const auto& [cells, walks] : crossings) {
         for (Cause& cause : edge.kind == EdgeKind::wall
                                 ? failureAt(grid, cells.second)
                                 : Crossing(grid, resources, edge, cells.first, cells.second).causes()) {
             std::tie(cause.inside, cause.outside) = cells;
             votes[cause.kind]
-                .try_emplace({cause.before, cause.after, cause.detail}, cause)
+                .try_emplace({isNamed(cause), cause.before, cause.after, cause.detail}, cause)
                 .first->second.walks += walks;
         }
     }
@@ -183,7 +198,8 @@ std::vector<Cause> edgeCauses(const Grid& grid, const Edge& edge) {
         std::size_t walks = 0;
         for (const auto& variant : variants) {
             walks += variant.second.walks;
-            if (variant.second.walks > commonest.walks)
+            if (commonest.walks == 0 || std::pair(isNamed(variant.second), variant.second.walks) >
+                                            std::pair(isNamed(commonest), commonest.walks))
                 commonest = variant.second;
         }
         commonest.walks = walks;

@@ -160,6 +160,15 @@ bool hasNoEffect(const Digest& digest, const std::vector<std::uint32_t>& rows, s
     return firsts.size() < rows.size();
 }
 
+/// Whether some value of the axis was tried, and never gave a measurement.
+bool failsAtSomeValue(const GroupDigest& group, std::size_t axis) {
+    std::map<std::uint32_t, bool> works;
+    for (std::size_t i = 0; i < group.configurations.size(); ++i)
+        if (const Status status = group.configurations[i].status; status != Status::pruned)
+            works[group.columns[axis][i]] |= status == Status::ok;
+    return std::ranges::any_of(works, [](const auto& value) { return !value.second; });
+}
+
 /// The number of rows whose code and launch are those of an earlier one.
 std::size_t countTwins(const Sweep& sweep, const std::vector<std::uint32_t>& rows) {
     std::set<std::pair<std::string, std::string>> seen;
@@ -183,7 +192,7 @@ void warnOfIdenticalCode(const Digest& digest, const GroupDigest& group, Warning
         isCommand ? " If that is a surprise, look for an object file that is not recompiled." : "";
     Warnings found;
     for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis)
-        if (hasNoEffect(digest, rows, axis))
+        if (hasNoEffect(digest, rows, axis) && !failsAtSomeValue(group, axis))
             found.push_back(
                 {"axis_no_effect", fmt::format("The axis {} has no effect: the binary was made anew for each "
                                                "of its values and came out identical.{}",

@@ -53,8 +53,12 @@ public:
             };
             (std::ranges::any_of(digests, hasIt) ? axisPins_ : groupPins).push_back(pin);
         }
-        for (const Digest* digest : digests)
-            result_.running = result_.running || digest->sweep().state == SweepState::running;
+        for (const Digest* digest : digests) {
+            const SweepState state = digest->sweep().state;
+            result_.running = result_.running || state == SweepState::running;
+            result_.incomplete =
+                result_.incomplete || (state != SweepState::finished && state != SweepState::imported);
+        }
         for (const GroupPair& pair : pairGroups(digests, groupPins, options))
             addGroup(pair);
     }

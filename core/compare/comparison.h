@@ -97,6 +97,8 @@ struct Comparison {
     bool together = false;
     /// Whether either sweep is still being measured.
     bool running = false;
+    /// Whether either is, or ended before it was complete.
+    bool incomplete = false;
     /// Those that both sweeps have come first.
     std::vector<GroupComparison> groups;
     Tally tally;
@@ -121,11 +123,13 @@ inline constexpr EnumNames<GateOutcome, 3> gateOutcomeName{{"passed", "failed", 
 struct Gate {
     GateOutcome outcome = GateOutcome::undecided;
     bool plateauOnly = false;
+    bool incomplete = false;
     /// Of the cells that it looked at.
     Tally tally;
 };
 
-/// Fails on a slower cell or a new failure, and passes only if some cell is faster or the same.
+/// Fails on a slower cell or a new failure, and passes only if both sweeps are complete and some cell is
+/// faster or the same.
 Gate applyGate(const Comparison& comparison, bool plateauOnly);
 
 } // namespace plateau

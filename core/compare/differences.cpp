@@ -1,5 +1,6 @@
 #include "core/compare/fairness.h"
 
+#include "core/model/known_facts.h"
 #include "core/model/shape.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -137,6 +138,11 @@ void describeSides(const GroupPair& pair, Comparison& comparison) {
         const Sweep& sweep = source.digest->sweep();
         const Build* build = buildOfSide(source);
         choices[0].at(side) = build != nullptr ? build->label : "";
+        // Two revisions that come to one build share its label.
+        if (const auto labels = storedList(sweep, "against label");
+            comparison.together && sweep.builds.size() == 1 && pair.sides[0].digest == pair.sides[1].digest &&
+            labels.size() == 2)
+            choices[0].at(side) = labels.at(side);
         choices[1].at(side) = comparison.together ? source.group->group.kernel : sweep.name;
         choices[2].at(side) =
             sweep.id > 0 ? fmt::format("{} #{}", sweep.name, sweep.id) : sweep.aboutText("file");

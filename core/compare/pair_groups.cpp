@@ -6,6 +6,7 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 namespace plateau {
@@ -169,6 +170,12 @@ void checkLeftovers(const GroupCandidates& candidates, Unlikeness limit, bool an
                 refuseUnlike(one.key, candidates[1][found.front()].key);
 }
 
+bool hasBothSides(const std::vector<GroupCandidate>& candidates) {
+    return std::ranges::any_of(candidates, [&](const GroupCandidate& one) {
+        return sideOfGroup(one.group->group) != sideOfGroup(candidates.front().group->group);
+    });
+}
+
 void findControl(GroupPair& pair) {
     for (const auto side : bothBuilds) {
         const GroupSource& source = pair.sides.at(side);
@@ -205,6 +212,13 @@ std::vector<GroupPair> pairGroups(const Both<const Digest*>& digests, const std:
         candidates.at(side) = candidatesOf(digests, side, pins, options);
         if (candidates.at(side).empty())
             throw Refusal(fmt::format("the {} sweep has no cell to compare", ordinalOf.at(side)));
+    }
+
+    // Which build of the one is to be set against which of the other is not for Plateau to guess.
+    if (std::ranges::all_of(candidates, hasBothSides)) {
+        std::vector<std::size_t> all(candidates[0].size());
+        std::iota(all.begin(), all.end(), 0U);
+        refuseSeveral(candidates[0], all, 0);
     }
 
     const auto limit = options.force ? Unlikeness::inShape : Unlikeness::inConditions;

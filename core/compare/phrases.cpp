@@ -190,12 +190,13 @@ std::string gateSentence(const Gate& gate) {
                            {Change::unclear, "unclear"},
                            {Change::onlyFirst, "only in the first"}},
                           "cell"));
-    return fmt::format("{}: {}{}.",
-                       gate.outcome == GateOutcome::undecided
-                           ? "The gate could decide nothing"
-                           : fmt::format("The gate {}", gateOutcomeName(gate.outcome)),
-                       counts.empty() ? "no cell was measured by both builds" : counts,
-                       gate.plateauOnly ? " on the first build's plateau" : "");
+    return fmt::format(
+        "{}: {}{}.",
+        gate.outcome == GateOutcome::undecided
+            ? (gate.incomplete ? "The gate cannot pass an unfinished sweep" : "The gate could decide nothing")
+            : fmt::format("The gate {}", gateOutcomeName(gate.outcome)),
+        counts.empty() ? "no cell was measured by both builds" : counts,
+        gate.plateauOnly ? " on the first build's plateau" : "");
 }
 
 std::string controlSentence(const Comparison& comparison) {

@@ -31,6 +31,9 @@ using DeviceProperties = std::map<std::string, double>;
 DeviceProperties deviceProperties(const Sweep& sweep);
 void setDeviceProperties(Sweep& sweep, const DeviceProperties& properties);
 
+/// The entry of `Sweep::about` that holds the user's note.
+inline constexpr const char* noteKey = "note";
+
 /// A list in `about`, as "NAME 0", "NAME 1" and so on.
 void storeList(Sweep& sweep, std::string_view name, const std::vector<std::string>& texts);
 std::vector<std::string> storedList(const Sweep& sweep, std::string_view name);

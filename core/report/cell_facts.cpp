@@ -2,6 +2,7 @@
 
 #include "core/analysis/axis_roles.h"
 #include "core/analysis/cell_names.h"
+#include "core/model/known_facts.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
 
@@ -136,7 +137,8 @@ std::vector<LabelledText> rowFacts(const Facts& facts) {
     add("allocating", facts.allocateMs, asTime);
     add("copying", facts.copyMs, asTime);
     for (const auto& [name, value] : facts.extras)
-        list.push_back({name, value.isNumber() && !isWhole(value.number()) && value.text().size() > 8
+        list.push_back({name, name == fact::workingSet && value.isNumber() ? formatBytes(value.number())
+                              : value.isNumber() && !isWhole(value.number()) && value.text().size() > 8
                                   ? formatSignificant(value.number(), 6)
                                   : value.text()});
     return list;

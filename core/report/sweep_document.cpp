@@ -1,5 +1,6 @@
 #include "core/report/sweep_document.h"
 
+#include "core/model/known_facts.h"
 #include "core/report/command_words.h"
 #include "core/report/tables.h"
 #include "core/report/wording.h"
@@ -156,6 +157,8 @@ doc::Document sweepDocument(const Analysis& analysis) {
     doc::Document document{.title = digest.sweep().name,
                            .subtitle =
                                joinKnown({kernel == digest.sweep().name ? "" : kernel, countsText(digest)})};
+    if (const std::string note = digest.sweep().aboutText(noteKey); !note.empty())
+        document.add(Paragraph{"Note: " + note});
     auto warnings = analysis.warnings;
     const auto notes = std::stable_partition(warnings.begin(), warnings.end(),
                                              [](const Warning& one) { return one.code != "assumed"; });

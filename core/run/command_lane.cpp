@@ -1,5 +1,6 @@
 #include "core/run/command_lane.h"
 
+#include "core/formats/table/status_words.h"
 #include "core/model/shape.h"
 #include "core/run/command_line.h"
 #include "core/run/resume.h"
@@ -244,9 +245,13 @@ std::pair<Group, Row> CommandLane::rowOf(const PlannedCell& cell, const Attempt&
         group.metric = known->metric;
     Row row{.at = cell.at, .status = attempt.status, .samples = result.samples, .given = result.summary};
     Facts facts = attempt.facts;
+    const std::string said = result.others.contains("status") ? result.others.at("status") : "";
     if (const std::string reason = contradiction(spec_, cell, result.others); !reason.empty()) {
         row.status = Status::staleBuild;
         facts.reason = reason;
+    } else if (const auto failure = formats::failureIn(said); row.status == Status::ok && failure) {
+        row.status = *failure;
+        facts.reason = fmt::format("it printed the status '{}'", oneLine(said, 200));
     } else if (row.status == Status::ok && !result.problem.empty()) {
         row.status = Status::launchFailed;
         facts.reason = result.problem;

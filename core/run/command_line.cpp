@@ -71,7 +71,8 @@ void checkCommand(const Spec& spec, bool here) {
         return;
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(spec.folder / first, ignored))
-        throw Error("cannot run {}: there is no such program", first);
+        throw Error("cannot run {}: there is no such program{}", first,
+                    spec.checkout.empty() ? "" : " in that revision; is it committed?");
     if (first.find('/') == std::string::npos)
         throw Error("cannot run {0}: it is not on PATH; write ./{0} for the file here", first);
     throw Error("cannot run {0}: it is not executable; chmod +x {0}", first);

@@ -7,16 +7,6 @@
 namespace plateau {
 namespace {
 
-/// The line of a compiler's log that says what is wrong.
-std::string firstError(const std::string& log) {
-    const auto lines = split(log, '\n');
-    for (const char* mark : {"undefined reference", "error", "fatal"})
-        for (const auto& line : lines)
-            if (line.find(mark) != std::string::npos)
-                return oneLine(line, 300);
-    return oneLine(log, 300);
-}
-
 /// A template error can run to megabytes, in every cell.
 std::string shortLog(const std::string& log) {
     constexpr std::size_t mostBytes = 16'000;

@@ -15,8 +15,8 @@
 namespace plateau {
 
 void refuseResume(const Sweep& earlier, const std::vector<std::string>& changes) {
-    throw Error("cannot resume sweep {}, because its build or method changed: {}. Leave out --resume to "
-                "start a new sweep",
+    throw Error("cannot add to sweep {}, because its build or method changed: {}. Start a new sweep instead "
+                "(without --resume)",
                 earlier.id, join(changes, "; "));
 }
 

@@ -5,6 +5,7 @@
 #include "core/run/identity.h"
 #include "core/run/worker_client.h"
 #include "core/store/database.h"
+#include "core/store/edit.h"
 #include "core/store/writer.h"
 #include "core/support/hash.h"
 #include "core/support/numbers.h"
@@ -169,6 +170,10 @@ RunResult runAsTasks(RunRequest request, const Sweep& earlier, Monitor& monitor)
     }
     const bool whole = request.again.empty() ? !result.stopped && problems.empty() : wasFinished;
     writer.finish(whole ? SweepState::finished : SweepState::stopped);
+    if (!problems.empty() && !result.resumed && harvest.merger().cells() == 0) {
+        deleteSweep(request.database, writer.id());
+        throw Error("{}", problems.front());
+    }
     if (!problems.empty())
         throw Error(
             "{}{}. The rows so far are in {}#{}, and --resume measures what is missing", problems.front(),

@@ -44,6 +44,11 @@ Spec loadSpec(const std::string& fileOrBuiltin) {
             throw Error("'{}' is neither a spec file nor a built-in; the built-ins are {}", fileOrBuiltin,
                         joinAsList(names));
     }
+    if (const std::string type = fs::path(fileOrBuiltin).extension();
+        type == ".cu" || type == ".cpp" || type == ".c")
+        throw Error("{} is a kernel's source; a .toml spec says how to run it, and `plateau init` writes one "
+                    "to start from",
+                    fileOrBuiltin);
     Spec spec = parseSpec(readFile(fileOrBuiltin), fileOrBuiltin);
     const fs::path file = fs::absolute(fileOrBuiltin);
     spec.folder = fs::weakly_canonical(file.parent_path());

@@ -4,6 +4,7 @@
 
 #include "core/spec/spec.h"
 #include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <toml++/toml.h>
 
@@ -30,6 +31,8 @@ public:
     template <typename Enum, std::size_t Count>
     Enum choice(const EnumNames<Enum, Count>& names) const {
         if (const auto value = names.parse(text()))
+            return *value;
+        if (const auto value = names.parse(replaceAll(text(), "-", " "))) // As the flags spell it.
             return *value;
         throw error(fmt::format("must be {}, not '{}'", names.choices(), text()));
     }

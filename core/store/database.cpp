@@ -78,10 +78,11 @@ std::vector<SweepListing> listSweeps(const fs::path& database) {
     }
     // One statement for each sweep, so that a writer waits for one count at most.
     for (auto& listing : listings) {
-        auto counts =
-            db->query("SELECT count(*), total(ok) FROM (SELECT min(status = 'ok') AS ok FROM rows "
-                      "WHERE sweep_id = ? AND (baseline IS NULL OR ?) GROUP BY group_id, at, baseline)",
-                      listing.id, listing.state == SweepState::imported);
+        auto counts = db->query("SELECT count(*), total(ok) FROM (SELECT min(status = 'ok') AS ok FROM rows "
+                                "WHERE sweep_id = ? AND (baseline IS NULL OR ?) AND group_id NOT IN "
+                                "(SELECT id FROM groups WHERE json_extract(other, '$.side') = 'control') "
+                                "GROUP BY group_id, at, baseline)",
+                                listing.id, listing.state == SweepState::imported);
         counts.step();
         listing.configurations = static_cast<std::size_t>(counts.nextInteger());
         listing.measured = static_cast<std::size_t>(counts.nextInteger());
@@ -90,7 +91,8 @@ std::vector<SweepListing> listSweeps(const fs::path& database) {
         // An unfinished sweep counts what it set out to do.
         auto planned =
             std::max<std::int64_t>(db->integer("SELECT count(*) FROM (SELECT DISTINCT kernel, asked_shape, "
-                                               "other FROM groups WHERE sweep_id = ?)",
+                                               "other FROM groups WHERE sweep_id = ? "
+                                               "AND json_extract(other, '$.side') IS NOT 'control')",
                                                listing.id),
                                    1);
         for (auto axis =

@@ -1,6 +1,7 @@
 #include "core/store/edit.h"
 
 #include "core/model/json.h"
+#include "core/model/known_facts.h"
 #include "core/store/database.h"
 #include "core/store/records.h"
 #include "core/store/schema.h"

@@ -9,9 +9,6 @@
 
 namespace plateau {
 
-/// The entry of `Sweep::about` that holds the user's note.
-inline constexpr const char* noteKey = "note";
-
 /// What is absent stays as it is.
 struct SweepEdit {
     std::optional<std::string> name;

@@ -126,7 +126,7 @@ SELECT r.sweep_id AS sweep, kernel, shape,
        CASE WHEN status = 'ok' THEN coalesce(given_spread, spread) END AS spread,
        CASE WHEN status = 'ok' THEN coalesce(given_reps, reps) END AS reps,
        unit, r.at, registers, shared_bytes, local_bytes, blocks_per_sm, output_verified, build_verified,
-       reason, device, scope, cache, build, code_hash
+       reason, device, scope, cache, build, json_extract(other, '$.side') AS side, code_hash
 FROM shown JOIN rows AS r USING (id) JOIN groups ON groups.id = r.group_id
 LEFT JOIN sampled AS s ON s.group_id = r.group_id AND s.at = r.at AND s.baseline IS r.baseline;
 )sql";

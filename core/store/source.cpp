@@ -56,6 +56,8 @@ Source parseSource(const std::string& text) {
 }
 
 Sweep loadSource(const Source& source, const ImportOptions& options) {
+    if (!source.isDatabase && source.file.extension() == ".toml")
+        throw Error("{} is a spec, not results; `plateau run` sweeps it", source.file.string());
     if (!source.isDatabase)
         return importFile(source.file, options);
     Sweep sweep = loadSweep(source.file, source.sweep);

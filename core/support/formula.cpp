@@ -71,6 +71,9 @@ Formula::Formula(const std::string& text, const Variables& variables, const std:
         parser_->Eval();
     } catch (const mu::ParserError& problem) {
         const std::string& token = problem.GetToken();
+        if (problem.GetCode() == mu::ecUNASSIGNABLE_TOKEN && (token == "and" || token == "or"))
+            throw Error("'{}' uses '{}', which is written {} here", quoted, token,
+                        token == "and" ? "&&" : "||");
         if (problem.GetCode() == mu::ecUNASSIGNABLE_TOKEN && isIdentifier(token))
             throw Error("'{}' uses the unknown name '{}'; {}", quoted, token,
                         names.empty() ? "no names are known here"

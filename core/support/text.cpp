@@ -140,4 +140,13 @@ std::string shellLine(const std::vector<std::string>& words) {
     return join(quoted, " ");
 }
 
+std::string firstError(const std::string& log) {
+    const auto lines = split(log, '\n');
+    for (const char* mark : {"undefined reference", "error", "fatal"})
+        for (const auto& line : lines)
+            if (line.find(mark) != std::string::npos)
+                return oneLine(line, 300);
+    return oneLine(log, 300);
+}
+
 } // namespace plateau

@@ -29,4 +29,7 @@ std::string shellLine(const std::vector<std::string>& words);
 std::vector<std::string> splitWords(std::string_view line);
 bool isShellSafe(std::string_view word);
 
+/// The line of a compiler's log that says what is wrong.
+std::string firstError(const std::string& log);
+
 } // namespace plateau

@@ -95,7 +95,7 @@ Bench::Loaded& Bench::load(const Launch& launch) {
     const bool isLibrary = unit.compiler == CompilerKind::library;
     const CachedBinary binary = isLibrary ? CachedBinary{} : obtain_(unit);
     if (!isLibrary && binary.binary.code.empty())
-        throw CellFailure(Status::compileFailed, oneLine(binary.binary.log, 1000));
+        throw CellFailure(Status::compileFailed, firstError(binary.binary.log));
     try {
         return loaded_[key] = {isLibrary ? device_.loadLibrary(unit) : device_.load(binary, unit.compiler)};
     } catch (const CellFailure&) {

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raise it whenever the wrappers, the default flags or the trailer change.
-constexpr const char* cacheFormat = "2";
+constexpr const char* cacheFormat = "3";
 
 // An entry is: code, PTX, log, then a last line of "code-size ptx-size compile-ms symbol checksum".
 std::string packEntry(const CachedBinary& entry) {

@@ -57,6 +57,10 @@ std::string wrapperCode(const Unit& unit, const fs::path& source) {
     for (std::size_t i = 0; i < unit.parameters.size(); ++i)
         arguments.push_back(argumentCode(unit.parameters[i], i));
     code += fmt::format("#include \"{}\"\n#line 1 \"the call that the spec describes\"\n", source.string());
+    // A scalar that the call would cut down is a mistake in the spec, and one that its reference would share.
+    code +=
+        "#pragma GCC diagnostic error \"-Wconversion\"\n#pragma GCC diagnostic error \"-Wfloat-conversion\"\n"
+        "#pragma GCC diagnostic ignored \"-Wsign-conversion\"\n";
     code += "extern \"C\" __attribute__((visibility(\"default\"))) const char* plateau_entry(void** "
             "plateau_arguments, void* plateau_stream) {\n";
     if (unit.compiler == CompilerKind::host)

@@ -150,6 +150,23 @@ TEST_P(Backends, ABrokenReferenceStopsTheRunAndSaysWhy) {
     EXPECT_THAT(finished.errors, AllOf(HasSubstr("reference kernel"), HasSubstr("asked not to compile")));
 }
 
+TEST(HostCall, RefusesAScalarThatItsParameterCannotHold) {
+    const Sandbox box;
+    box.write("f.cpp", "void f(float* out, float a, long n) { *out = a * n; }");
+    const auto check = [&](const char* second, const char* third) {
+        box.write("f.toml", fmt::format(R"(backend = "cpu"
+axes.X = [1]
+kernel = {{ source = "f.cpp", entry = "f" }}
+argument = [{{ name = "out", type = "float32", role = "out", size = 1 }}, {{ name = "a", type = "{}", value = 2 }},
+            {{ name = "b", type = "{}", value = 3 }}])",
+                                        second, third));
+        return box.sweep({"f.toml"}).rows.at(0);
+    };
+    EXPECT_EQ(check("float32", "uint32").status, Status::ok);
+    EXPECT_THAT(check("float32", "float32").facts().reason, HasSubstr("conversion"));
+    EXPECT_THAT(check("int32", "int32").facts().reason, HasSubstr("conversion"));
+}
+
 TEST_P(Backends, AnAxisThatLeavesTheCodeAloneHasNoEffect) {
     box.edit("axpy.toml", "COPY = [1, 2]", "COPY = [1, 2]\nIDLE = [1, 2]");
     const auto warnings = analyse(box.sweep({"axpy.toml"})).warnings;

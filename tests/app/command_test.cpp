@@ -89,6 +89,19 @@ esac)");
     EXPECT_THAT(box.processes(), IsEmpty());
 }
 
+TEST_F(Command, ItsOwnStatusCanFailALine) {
+    box.writeScript("bench", R"(printf 'kernel\tshape\tmedian\tstatus\nk\t64\t1\t%s\n' $X)");
+    EXPECT_THAT(statuses(box.sweep({"--axis", "x=FAILED,mismatch,passed", "--", "./bench"})),
+                ElementsAre("failed", "wrong result", "ok"));
+}
+
+TEST_F(Command, AnAxisThatCanBreakTheBuildHasAnEffect) {
+    writeProject(".PHONY: program\nprogram: main.cpp", "sizeof(char[BM < 8 ? 7 : -1])");
+    EXPECT_THAT(
+        warningCodes(analyse(box.sweep({"--axis", "bm=2,4,8", "--binary", "program", "--", "./bench"}))),
+        Not(Contains("axis_no_effect")));
+}
+
 TEST_F(Command, AxisValuesStayText) {
     const std::string nasty = "a; touch pwned $(touch pwned) 'x'";
     writeBench("printf '%s|%s\\n' \"$1\" \"$X\" >> ran; result k 64 1");

@@ -1,5 +1,7 @@
 #include "core/model/json.h"
+#include "core/store/database.h"
 #include "tests/support/checks.h"
+#include "tests/support/made_up.h"
 #include "tests/support/paths.h"
 #include "tests/support/sandbox.h"
 
@@ -71,6 +73,17 @@ TEST(CompareCommand, ExportedSummariesGiveTheSameAnswers) {
         EXPECT_GT(other["counts"]["slower"], 5) << kind;
         EXPECT_EQ(other["newly_fails"], 6) << kind;
     }
+}
+
+TEST(CompareCommand, TheGateDoesNotPassAnUnfinishedSweep) {
+    const Sandbox box;
+    const Sweep whole = madeUpLine({1, 2, 3}, 0.001);
+    Sweep part = whole;
+    part.rows.pop_back();
+    part.state = SweepState::stopped;
+    storeSweeps(box.database(), {&whole, &part});
+    EXPECT_EQ(gateStatus(box, {"sweeps.db#1", "sweeps.db#1"}), 0);
+    EXPECT_EQ(gateStatus(box, {"sweeps.db#1", "sweeps.db#2"}), 3);
 }
 
 TEST(CompareCommand, TheGateFailsOnlyOnWhatIsConfirmed) {

@@ -135,6 +135,13 @@ TEST_F(Spread, ATaskOfAnotherBuildIsSetAsideAndItsShareMeasuredAgain) {
     expectWhole();
 }
 
+TEST_F(Spread, TasksThatCannotStartLeaveNoSweep) {
+    box.variables["CXX"] = "/no/such/c++";
+    EXPECT_THAT(box.plateau({"run", "wait.toml", "--devices", "0,1"}).errors,
+                AllOf(HasSubstr("/no/such/c++"), Not(HasSubstr("--resume"))));
+    EXPECT_THAT(listSweeps(box.database()), IsEmpty());
+}
+
 TEST_F(Spread, ACommandSeesOnlyItsCardAndASlowOneIsNamed) {
     box.writeScript(
         "bench",

@@ -98,6 +98,16 @@ TEST(TwoBuilds, TheCommandInAReportReproducesThem) {
     EXPECT_EQ(again.groups, sweep.groups);
 }
 
+TEST(TwoBuilds, OfTwoSweepsAreNotPairedByGuess) {
+    const Sandbox box;
+    addAxpy(box);
+    for (const char* flag : {"-DONE", "-DOTHER"})
+        box.sweep({"axpy.toml", "--axis", "COPY=1", "--against-flags", flag});
+    EXPECT_THAT(box.plateau({"compare", "sweeps.db#1", "sweeps.db#2"}).errors,
+                HasSubstr("2 values of build"));
+    EXPECT_EQ(box.plateau({"compare", "sweeps.db#1:-DONE", "sweeps.db#2:-DOTHER"}).exit.status, 0);
+}
+
 TEST(TwoBuilds, ThatDoNotFitAreRefused) {
     const Sandbox box;
     addAxpy(box);
