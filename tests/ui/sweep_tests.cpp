@@ -158,6 +158,10 @@ void UiTests::extendsPastAnOpenEdge() {
     user.awaitEnd(SweepState::finished);
     QCOMPARE(listSweeps(scratch("sweeps.db")).size(), 1U);
     QCOMPARE(std::ranges::count(readFile(scratch("bench.sh.log")), '\n'), 5);
+
+    user.press(QKeySequence("Ctrl+N"));
+    QTRY_COMPARE(user.text("count"), "3 configurations");
+    QVERIFY(user.find<QLineEdit>("command").text().contains("bench.sh"));
 }
 
 void UiTests::followsAnotherProcess() {

@@ -29,12 +29,13 @@ inline QString inWindowWords(QString text) {
     return text.replace(" with --where", " under Others")
         .replace(" with --axes", "")
         .replace(" (--resume)", "")
+        .replace(" (without --resume)", "")
         .replace(" with --elements", " in the View menu");
 }
 
-/// Keeps a line from breaking between a number and its per cent sign.
+/// Keeps a line from breaking before a per cent sign, or beside an equals sign.
 inline QString unbroken(QString text) {
-    return text.replace(" %", QChar(QChar::Nbsp) + QString("%"));
+    return text.replace(" %", "\u00a0%").replace(" = ", "\u00a0=\u00a0");
 }
 
 /// Buttons and menus take an ampersand for a mnemonic.

@@ -151,6 +151,10 @@ void markInvalid(QWidget& field, bool invalid) {
     field.update();
 }
 
+int toolRowHeight() {
+    return em() * 7 / 2;
+}
+
 QWidget* rule(Qt::Orientation orientation) {
     auto* line = new QWidget;
     line->setAutoFillBackground(true);
@@ -182,7 +186,7 @@ int ElidedLabel::heightForWidth(int width) const {
 }
 
 QStringList ElidedLabel::linesFor(int width) const {
-    const QString whole = text().simplified();
+    const QString whole = unbroken(text().simplified());
     if (textAdvance(whole, font()) <= width)
         return {whole};
     QTextLayout layout(whole, font());
@@ -200,7 +204,7 @@ QStringList ElidedLabel::linesFor(int width) const {
 
 bool ElidedLabel::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip)
-        setToolTip(linesFor(width()).join(' ') == text().simplified() ? "" : plainTip(text()));
+        setToolTip(linesFor(width()).join(' ').simplified() == text().simplified() ? "" : plainTip(text()));
     return QLabel::event(event);
 }
 

@@ -37,6 +37,8 @@ QSplitter* splitter(const char* name, Qt::Orientation orientation, std::initiali
                     QWidget* stretching);
 /// Gives a line edit the border that says its text is at fault, or takes that away.
 void markInvalid(QWidget& field, bool invalid);
+/// Of the rows of buttons along the top, which must line up.
+int toolRowHeight();
 /// A line one pixel thick.
 QWidget* rule(Qt::Orientation orientation);
 

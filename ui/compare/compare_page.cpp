@@ -110,7 +110,8 @@ ComparePage::ComparePage(QWidget* parent)
     QSplitter* split = splitter("comparedSplit", Qt::Horizontal, {sheet, details_}, sheet);
     split->setSizes({60 * em(), 22 * em()});
 
-    barRow_->setContentsMargins(em() * 4 / 3, em() * 2 / 3, em(), em() * 2 / 3);
+    barRow_->setContentsMargins(em(), 0, em(), 0);
+    barRow_->addStrut(toolRowHeight());
     barRow_->addWidget(bar_, 1);
     auto* outer = new QVBoxLayout(this);
     outer->setContentsMargins(0, 0, 0, 0);
@@ -154,6 +155,12 @@ void ComparePage::follow() {
                                                        : text);
         subline_->setText(qs(comparisonSubline(scene->comparison(), group)));
         followGroups(*scene);
+        tabs_->setTabVisible(codeTab, std::ranges::any_of(group.cells, [&](const ComparedCell& cell) {
+                                 return !group.factsOf(cell, 0).codeHash.empty() ||
+                                        !group.factsOf(cell, 1).codeHash.empty();
+                             }));
+        if (!tabs_->isTabVisible(tabs_->currentIndex()))
+            tabs_->setCurrentIndex(0);
     } else if (obstacle && obstacle->waiting) {
         headline_->setText("Nothing to compare yet");
         subline_->setText("Cells appear as soon as both builds have been timed in them.");

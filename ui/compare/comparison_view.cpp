@@ -16,7 +16,7 @@ ComparisonView::ComparisonView(ComparisonModel& model, QWidget* parent)
         "Arrow keys, Page Up and Page Down move the selection. N and P step through the changes.");
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
-    setMinimumSize(ems(30), ems(22));
+    setMinimumSize(ems(30), ems(18));
     canvas_->reset(minimumSize(), Theme::current());
     redrawSoon_.setSingleShot(true);
     connect(&redrawSoon_, &QTimer::timeout, this, &ComparisonView::redraw);

@@ -53,6 +53,9 @@ NewSweepDialog::NewSweepDialog(Runner& runner, Draft draft, QWidget* parent)
         showVerdict();
     });
 
+    command_->setText(qs(draft_.command));
+    binary_->setText(qs(draft_.binary));
+    rival_->setText(qs(draft_.rival));
     label_->setText(qs(draft_.label));
     host_->setText(qs(draft_.place.host));
     runner.findDevices(draft_.place);
@@ -71,7 +74,15 @@ void NewSweepDialog::listSources(const std::vector<Spec>& builtins) {
     source_->insertSeparator(source_->count());
     source_->addItem("A spec file", fromFile);
     source_->addItem("A command or script", fromCommand);
-    source_->setCurrentIndex(source_->findData(fromCommand));
+    const auto& spec = draft_.spec;
+    source_->setCurrentIndex(source_->findData(!spec           ? fromCommand
+                                               : spec->builtin ? qs(spec->name)
+                                                               : fromFile));
+    // The file may have changed since the draft was made.
+    if (spec && !spec->builtin) {
+        file_->setText(qs(spec->origin));
+        chooseSource();
+    }
     chooseDefault();
 }
 

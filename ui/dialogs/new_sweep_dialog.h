@@ -26,6 +26,7 @@ public:
 
     /// Once the dialog was accepted.
     const RunRequest& request() const { return *checked_.request; }
+    const Draft& draft() const { return draft_; }
 
 private:
     void buildForm();

@@ -146,7 +146,7 @@ QVariant Library::data(const QModelIndex& index, int role) const {
         if (!source.isDatabase)
             return "file · " + qs(source.file.filename().string());
         return (source.file == databases_.front().file ? "" : qs(source.file.filename().string())) + number +
-               " · " + whenOf(listing) + (listing.shape.empty() ? "" : " · " + qs(oneLine(listing.shape)));
+               (listing.shape.empty() ? "" : " · " + qs(oneLine(listing.shape))) + " · " + whenOf(listing);
     case Qt::ToolTipRole:
         return plainTip(qs(listing.name) + "\n" + countsOf(listing) + "\n" + qs(source.file.string()) +
                         (source.isDatabase ? number : ""));

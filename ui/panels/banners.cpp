@@ -107,7 +107,7 @@ void Banners::addBanner(const Notice& notice, int lines, QWidget* trailing,
                         const std::function<void()>& act) {
     auto* plate = new BannerPlate(notice.level);
     auto* text = new ElidedLabel(QPalette::WindowText, lines);
-    text->setText(notice.text);
+    text->setText(unbroken(notice.text));
     auto* row = new QHBoxLayout(plate);
     row->setContentsMargins(em() * 5 / 2, 3, 3, 3);
     row->addStrut(2 * em());

@@ -134,7 +134,7 @@ void Details::showCell() {
         name = qs(cellName(grid, *cell));
         if (grid.axes().size() > 1)
             name.prepend(cellNoun(grid) == "tile" ? "Tile " : "Cell ");
-        copy_->setToolTip(plainTip(flags()));
+        copy_->setToolTip(plainTip(flags().replace(' ', '\n')));
         const Configuration* row = model_.selectedRow();
         const Reading& reading = model_.scene()->reading();
         const bool hidden = row != grid[*cell].configuration;

@@ -1,6 +1,7 @@
 #include "ui/panels/headline.h"
 
 #include "core/analysis/cell_names.h"
+#include "core/model/known_facts.h"
 #include "core/report/wording.h"
 #include "core/store/edit.h"
 #include "core/support/text.h"

@@ -118,6 +118,12 @@ void ViewBar::follow() {
     setOffered(colour_, scene != nullptr &&
                             (model_.kind() == FigureKind::overview || model_.kind() == FigureKind::heatmap));
     fitToText(*colour_);
+    // Until one is chosen, the block-size curve has a metric of its own.
+    if (scene != nullptr && scene->grid().view().metric.empty()) {
+        const bool blocks = model_.kind() == FigureKind::blockSize;
+        metric_->setCurrentIndex(blocks ? std::max(0, metric_->findData(qs(perElementMetric))) : 0);
+        fitToText(*metric_);
+    }
     setOffered(others_, !hiddenAxes().empty());
     others_->setText(choices.view.pins.empty() ? qs(collapseName(choices.view.collapse))
                                                : qs(formatCount(choices.view.pins.size()) + " pinned"));
@@ -172,7 +178,7 @@ void ViewBar::followAxes() {
         for (int entry = 0; entry < effects.size(); ++entry)
             box.setItemData(entry, effects[entry], asideRole);
         setOffered(&box, (entries.size() > 1 || scene == nullptr) && i <= shown &&
-                             model_.kind() != FigureKind::sizes && model_.kind() != FigureKind::blockSize);
+                             (drawsTheMap(model_.kind()) || model_.kind() == FigureKind::shapes));
         fitToText(box);
     }
 }

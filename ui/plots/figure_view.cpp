@@ -38,7 +38,8 @@ std::size_t stepped(std::size_t index, int by, std::size_t count) {
 FigureView::FigureView(QWidget* parent) : QWidget(parent), figure_(this), card_(new HoverCard(this)) {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
-    setMinimumSize(30 * em(), 24 * em());
+    // So low that a banner or the progress bar never pushes the window off a small screen.
+    setMinimumSize(30 * em(), 15 * em());
     setAccessibleName("Heatmaps and slices");
     redrawSoon_.setSingleShot(true);
     connect(&redrawSoon_, &QTimer::timeout, this, &FigureView::redraw);

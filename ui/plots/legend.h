@@ -20,6 +20,7 @@ struct LegendEntry {
 /// A plain block of colour.
 LegendEntry colourEntry(const QString& label, const QColor& colour);
 LegendEntry outlineEntry(const QString& label, bool firm, const QColor& fill);
+LegendEntry spikeEntry();
 /// A key to the swatches, marks and blank cells that the scene has.
 std::vector<LegendEntry> legendEntries(const Scene& scene);
 

@@ -33,8 +33,7 @@ void addMarksKey(const Scene& scene, std::vector<LegendEntry>& entries) {
         entries.push_back({"steadiest pick",
                            [](QPainter& p, const QRectF& r, const Theme&) { drawStar(p, r.center(), 6); }});
     if (scene.marks().picks && !reading.spikes.empty())
-        entries.push_back(
-            {"spike", [](QPainter& p, const QRectF& r, const Theme&) { drawSpike(p, r.center(), 7); }});
+        entries.push_back(spikeEntry());
     if (anyCell(scene, [&](auto cell) { return scene.look(cell).tied; }))
         entries.push_back({"fastest or tied", [best](QPainter& p, const QRectF& r, const Theme&) {
                                p.fillRect(r, best);
@@ -102,6 +101,10 @@ LegendEntry outlineEntry(const QString& label, bool firm, const QColor& fill) {
                 p.fillRect(r, fill);
                 drawOutline(p, sidesOf(r.adjusted(1, 0.5, -1, -0.5)), firm, 1.6, theme);
             }};
+}
+
+LegendEntry spikeEntry() {
+    return {"spike", [](QPainter& p, const QRectF& r, const Theme&) { drawSpike(p, r.center(), 7); }};
 }
 
 std::vector<LegendEntry> legendEntries(const Scene& scene) {

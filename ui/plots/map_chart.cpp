@@ -49,6 +49,8 @@ FigureText MapChart::text() const {
     if (reading.sawtooth)
         more.push_back(fmt::format("only multiples of {} along {} are read", reading.sawtooth->period,
                                    grid.axes()[reading.sawtooth->axis].name));
+    if (reading.noise > reading.tolerance)
+        more.push_back(fmt::format("noise of {} sets the level", formatPercent(reading.noise)));
     if (hasMaps() && content_.zoom && content_.zoom != MapZoom::whole(*content_.scene))
         more.emplace_back("heatmaps show part of the grid");
     // The plots may have had to shorten these.

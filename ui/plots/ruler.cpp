@@ -16,7 +16,8 @@ QMap<double, QString> roundTicks(const Span& span, double count) {
     QMap<double, QString> ticks;
     for (auto i = std::llround(std::ceil(span.low / step)); static_cast<double>(i) * step <= span.high; ++i)
         ticks.insert(static_cast<double>(i) * step, qs(formatFixed(static_cast<double>(i) * step, decimals)));
-    return ticks;
+    // One label gives no scale.
+    return ticks.size() < 2 && count < 5 ? roundTicks(span, std::max(count, 2.0) + 1) : ticks;
 }
 
 Ruler::Ruler(const Span& values, bool logarithmic, double padding)

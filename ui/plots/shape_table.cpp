@@ -158,6 +158,8 @@ void ShapeTable::draw(QPainter& painter, const Theme& theme) const {
                 drawLabel(painter, box.adjusted(-9, 0, 9, 0), Qt::AlignHCenter,
                           ratioText(*loss, box.width() < ems(2.3)),
                           scaledFont(0.86, inside && box.width() > ems(2.7)), inkOn(fill));
+            if (!last && across_.shapes[column].reading.roles[*tile.cells[column]] == Role::spike)
+                drawSpike(painter, box.topRight() + QPointF(-4, 4), 5);
             // Top, right, bottom and left. A step below zero wraps around, and so is outside too.
             const std::array joined{isInside(row - 1, column),
                                     column + 2 < columns() && isInside(row, column + 1),

@@ -29,10 +29,12 @@ public:
             widen(levels, shape.reading.level);
         const std::string least = formatPercent(levels.low);
         const std::string greatest = formatPercent(levels.high);
-        return textFrom(acrossShapesSentences(across_), 2,
-                        groupsCaption(across_.shapes, {"each slowdown is against the fastest on its shape",
-                                                       "outlined plateaus are within " + least +
-                                                           (least == greatest ? "" : " to " + greatest)}));
+        return textFrom(
+            acrossShapesSentences(across_), 2,
+            groupsCaption(across_.shapes, {std::string("each slowdown is against the fastest on its shape") +
+                                               (hasSpikes() ? ", spikes aside" : ""),
+                                           "outlined plateaus are within " + least +
+                                               (least == greatest ? "" : " to " + greatest)}));
     }
 
     int heightFor(int width, int tallest) override {
@@ -103,6 +105,11 @@ public:
     }
 
 private:
+    bool hasSpikes() const {
+        return std::ranges::any_of(across_.shapes,
+                                   [](const GroupAnalysis& shape) { return !shape.reading.spikes.empty(); });
+    }
+
     Legend legend() const {
         std::vector<LegendEntry> entries = legendEntries(worst_);
         std::erase_if(entries, [](const LegendEntry& entry) { return entry.label == "plateau"; });
@@ -114,6 +121,8 @@ private:
                        outlineEntry(worst_.reading().cellsWith(Role::firm).empty() ? "on that shape's plateau"
                                                                                    : "on every plateau",
                                     true, fastestColour()));
+        if (hasSpikes())
+            entries.push_back(spikeEntry());
         return {{*worst_.scale().bar}, entries};
     }
 

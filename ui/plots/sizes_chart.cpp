@@ -75,7 +75,10 @@ public:
         return textFrom(
             sizeChartSentences(chart_), 0,
             groupsCaption(content_.scene->grid(), groups, summaries,
-                          {chart_.collapsed.empty() ? "" : "best row over " + joinAsList(chart_.collapsed)}));
+                          {chart_.collapsed.empty() ? "" : "best row over " + joinAsList(chart_.collapsed),
+                           std::ranges::count(groups, content_.scene->grid().groupIndex()) > 0
+                               ? ""
+                               : "the chosen group is not among these curves"}));
     }
 
     int heightFor(int width, int tallest) override {

@@ -32,7 +32,7 @@ namespace {
 
 QWidget* toolRow() {
     auto* row = new QWidget;
-    row->setFixedHeight(em() * 7 / 2);
+    row->setFixedHeight(toolRowHeight());
     (new QHBoxLayout(row))->setContentsMargins(em(), 0, em(), 0);
     return row;
 }

@@ -94,6 +94,8 @@ private:
     QAction* showInspector_ = nullptr;
     QAction* showRows_ = nullptr;
     std::vector<std::pair<QAction*, Condition>> commands_;
+    /// The form opens as it was last started.
+    Draft lastDraft_;
 };
 
 } // namespace plateau::ui

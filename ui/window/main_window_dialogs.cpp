@@ -3,6 +3,7 @@
 
 #include "ui/window/main_window.h"
 
+#include "core/model/known_facts.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -29,11 +30,15 @@ Dialog* transient(Arguments&&... arguments) {
 } // namespace
 
 void MainWindow::newSweep(Draft draft) {
+    if (draft.axes.empty())
+        draft = lastDraft_;
     if (draft.database.empty())
         draft.database = workspace_.database();
     auto* dialog = transient<NewSweepDialog>(workspace_.runner(), std::move(draft), this);
     connect(dialog, &QDialog::accepted, this, [this, dialog] {
         banners().clearReport();
+        if (dialog->draft().extends == 0)
+            lastDraft_ = dialog->draft();
         workspace_.start(dialog->request());
     });
     dialog->open();
