@@ -171,7 +171,7 @@ void MapChart::addSlice(Canvas& canvas, const Slice& slice, const SliceBox& box)
     const PlotAxis up{
         .span = shown(),
         .ticks = roundTicks(shown(), std::min(box.plot.height() / (2.2 * em()), 8.0)),
-        .name = box.labelled ? axisLabel(grid.metric().name, slices_->scale.unit(), box.plot.height()) : "",
+        .name = box.labelled ? axisLabel(grid.metric().name, slices_->scale.unit(), box.plot.height() - (box.strip.isEmpty() ? 0 : ems(2))) : "",
         .labelled = box.labelled,
         .ruled = true,
         .labelRoom = labels};

@@ -172,7 +172,7 @@ void MainWindow::showSweep() {
 void MainWindow::restoreLayout() {
     QSettings settings;
     if (!restoreGeometry(settings.value("geometry").toByteArray()))
-        resize(QSize(1600, 900).boundedTo(screen()->availableSize()));
+        resize(QSize(1600, 900).boundedTo(screen()->availableSize() - QSize(0, 3 * em()))); // For the title bar.
     settings.beginGroup("layout");
     for (QSplitter* split : centralWidget()->findChildren<QSplitter*>())
         split->restoreState(settings.value(split->objectName()).toByteArray());
