@@ -68,8 +68,9 @@ SshServer::SshServer(Sandbox& box) {
         fmt::format(
             "ListenAddress 127.0.0.1:{1}\nHostKey {0}/host\nAuthorizedKeysFile {0}/user.pub\nPidFile none\n"
             "StrictModes no\nUsePAM yes\nAuthenticationMethods publickey\nPermitRootLogin prohibit-password\n"
-            "SetEnv PLATEAU_CACHE={0}/cache PLATEAU_LOCKS={0} HOME={0} ON_THE_SERVER=yes\n",
-            home, port));
+            "SetEnv PLATEAU_CACHE={0}/cache PLATEAU_LOCKS={0} HOME={0} ON_THE_SERVER=yes "
+            "ASAN_OPTIONS={2} TSAN_OPTIONS={3}\n",
+            home, port, environment("ASAN_OPTIONS"), environment("TSAN_OPTIONS")));
     box.write("ssh/known_hosts", fmt::format("[127.0.0.1]:{} {}", port, readFile(home + "/host.pub")));
     box.write("ssh/client", fmt::format("Host *\nHostName 127.0.0.1\nPort {1}\nIdentityFile "
                                         "{0}/user\nIdentitiesOnly yes\nIdentityAgent none\n"

@@ -4,6 +4,11 @@
 
 namespace plateau::ui {
 
+WorkQueue& disposalQueue() {
+    static WorkQueue queue;
+    return queue;
+}
+
 void Jobs::cancel() {
     ++latest_;
     busy_ = false;
@@ -11,7 +16,7 @@ void Jobs::cancel() {
 
 void Jobs::run(std::function<Answer()> work, Failed failed) {
     busy_ = true;
-    pool_.start([this, number = ++latest_, work = std::move(work), failed = std::move(failed)] {
+    queue_.post([this, number = ++latest_, work = std::move(work), failed = std::move(failed)] {
         if (number != latest_)
             return;
         Answer answer;
@@ -20,13 +25,12 @@ void Jobs::run(std::function<Answer()> work, Failed failed) {
         } catch (const std::exception& error) {
             answer = [failed, message = qs(error.what())] { failed(message); };
         }
-        const auto deliver = [this, number, answer] {
+        mailbox_.post([this, number, answer = std::move(answer)] {
             if (number != latest_)
                 return;
             busy_ = false;
             answer();
-        };
-        QMetaObject::invokeMethod(&mailbox_, deliver, Qt::QueuedConnection);
+        });
     });
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <QObject>
-#include <QThreadPool>
+#include "ui/models/hand_off.h"
 
 #include <atomic>
 #include <functional>
@@ -14,7 +13,7 @@ class Jobs {
 public:
     using Failed = std::function<void(const QString&)>;
 
-    Jobs() { pool_.setMaxThreadCount(1); }
+    Jobs() = default;
     Jobs(const Jobs&) = delete;
     Jobs& operator=(const Jobs&) = delete;
     ~Jobs() { cancel(); }
@@ -41,21 +40,19 @@ private:
 
     std::atomic<std::uint64_t> latest_ = 0;
     bool busy_ = false;
-    QObject mailbox_;
+    Mailbox mailbox_;
     /// Last, so that it waits for its thread before the rest is destroyed.
-    QThreadPool pool_;
+    WorkQueue queue_;
 };
+
+/// The one that `freedInBackground` uses.
+WorkQueue& disposalQueue();
 
 /// As make_shared, for what takes long to free: the last owner may be the GUI thread.
 template <typename Large, typename... Arguments>
 std::shared_ptr<Large> freedInBackground(Arguments&&... arguments) {
-    return {new Large(std::forward<Arguments>(arguments)...), [](Large* large) {
-                // The pool is gone once the application is.
-                if (QThreadPool* pool = QThreadPool::globalInstance())
-                    pool->start([large] { delete large; });
-                else
-                    delete large;
-            }};
+    return {new Large(std::forward<Arguments>(arguments)...),
+            [](Large* large) { disposalQueue().post([large] { delete large; }); }};
 }
 
 } // namespace plateau::ui

@@ -22,15 +22,15 @@ void Runner::start(RunRequest request) {
     progress_ = {.activity = "starting"};
     running_ = true;
     thread_ = std::jthread([this, request = std::move(request)](const std::stop_token& stop) {
-        const auto post = [this](auto call) { QMetaObject::invokeMethod(this, call, Qt::QueuedConnection); };
         QString problem;
         try {
-            runSweep(request, stop,
-                     [&](const Progress& progress) { post([this, progress] { report(progress); }); });
+            runSweep(request, stop, [&](const Progress& progress) {
+                mailbox_.post([this, progress] { report(progress); });
+            });
         } catch (const std::exception& error) {
             problem = qs(error.what());
         }
-        post([this, problem] {
+        mailbox_.post([this, problem] {
             running_ = false;
             Q_EMIT changed();
             Q_EMIT ended(problem);

@@ -50,6 +50,7 @@ private:
     Progress progress_;
     bool running_ = false;
     Jobs search_;
+    Mailbox mailbox_;
     std::jthread thread_;
 };
 
