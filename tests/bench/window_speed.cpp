@@ -16,6 +16,7 @@
 #include <QLineEdit>
 #include <QSettings>
 #include <QSlider>
+#include <QThread>
 
 #include <cmath>
 #include <random>
