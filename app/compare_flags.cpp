@@ -64,7 +64,8 @@ void CompareFlags::addTo(Flags& flags) {
                 "Two sweeps or files of results, or one sweep that measured two builds together");
     flags.require("SOURCE");
     flags.toggle("--fail-on-regression", gated,
-                 "Exit with 1 on a slower cell or a new failure, and with 3 if nothing is decided");
+                 "Exit with 1 on a slower cell or a new failure, and with 3 if nothing is decided or a sweep "
+                 "is unfinished");
     flags.toggle("--only-plateau", plateauOnly, "Gate only on the first build's plateau");
     flags.toggle("--json", json, "Print JSON for scripts");
     flags.handle(

@@ -227,7 +227,11 @@ std::string writeSweepTsv(const Sweep& sweep) {
             if (baselines.insert(baseline.row).second)
                 addLine(baseline);
     }
-    const bool byConvention = readsByConvention(sweep, lines);
+    // Zeros for a baseline's axes would lose its sizes.
+    const bool byConvention =
+        readsByConvention(sweep, lines) && std::ranges::all_of(digest.groups(), [](const GroupDigest& group) {
+            return group.baselineAxes.empty();
+        });
     TableWriter writer(std::move(lines));
     addSweepColumns(writer, sweep, byConvention, true);
     if (!byConvention)

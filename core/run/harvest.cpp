@@ -45,8 +45,9 @@ void Harvest::clear() {
     for (const fs::path& file : refused_) {
         fs::create_directories(refusedFolder());
         fs::rename(file, refusedFolder() / file.filename());
-        // The rows of a task that was killed are still in SQLite's log.
-        fs::rename(file.string() + "-wal", refusedFolder() / (file.filename().string() + "-wal"), ignored);
+        // A task that was killed can have left a journal, without which its database is damaged.
+        fs::rename(file.string() + "-journal", refusedFolder() / (file.filename().string() + "-journal"),
+                   ignored);
     }
     fs::remove_all(folder_, ignored);
     fs::remove(folder_.parent_path(), ignored);

@@ -23,6 +23,13 @@ protected:
     Sandbox box;
 };
 
+TEST_F(ReportCommand, AReportHasTheSweepsNoteAsText) {
+    box.plateau({"import", "padded-run2.csv"});
+    box.plateau({"edit", "sweeps.db#1", "--note", "<b>noisy</b> box"});
+    ASSERT_TRUE(alone({"report", "sweeps.db", "--html", "r.html"}).exit.succeeded());
+    EXPECT_THAT(readFile(box / "r.html"), HasSubstr("&lt;b&gt;noisy&lt;/b&gt; box"));
+}
+
 TEST_F(ReportCommand, JsonGivesCausesRulesAndTheBlockCurve) {
     const Json tiles =
         Json::parse(box.plateau({"report", "padded-run2.csv", "--json"}).output).at("groups").at(0);

@@ -153,11 +153,13 @@ TEST(TwoBuilds, CommandsTakeTurnsAndUnclearCellsGetMoreRounds) {
     git(box, {"-C", "library", "commit", "-qm", "Cost"});
     git(box, {"init", "-q"});
     git(box, {"submodule", "add", "-q", "./library"});
-    // At x = 2, the times jump about so much that nothing can be told.
+    // At x = 2, the times jump about so much that nothing can be told. They follow the round alone, since the
+    // order within one is random.
     box.writeScript("bench", fmt::format(R"(echo $X >> {0}
-n=$(wc -l < {0})
-t=$(cat library/cost).0$((n % 3))
-[ $X = 2 ] && t=$((8 + n * n % 7))
+round=$((($(grep -c $X {0}) - 1) / 3))
+cost=$(cat library/cost)
+t=$cost.0$((round % 3))
+[ $X = 2 ] && t=$((8 + (round + cost / 2) * 3 % 7))
 printf 'kernel\tshape\tmedian\tspread\treps\nk\t64\t%s\t0.01\t5\n' $t)",
                                          (box / "ran").string()));
     git(box, {"add", "bench"});

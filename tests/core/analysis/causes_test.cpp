@@ -42,6 +42,34 @@ TEST(Causes, NeedAFactThatChangesTheWayThatCostsTime) {
     EXPECT_EQ(cliffCause({.blocksPerSm = 2}, {.blocksPerSm = 4}), "cause unknown");
 }
 
+TEST(Causes, AreUnknownWhereAHiddenWordChangesToo) {
+    const auto cause = [](const std::string& slowKind) {
+        const GroupAnalysis group =
+            analyse(importBytes(
+                        "bm,kind,local_bytes,time_ms\n1,simt,0,1\n1,tensor,0,9\n2,simt,0,1\n3,simt,0,1\n4," +
+                            slowKind + ",96,2\n",
+                        "made-up.csv"),
+                    {.axes = {"bm"}})
+                .groups.at(0);
+        return edgeCauseText(*group.grid, group.reading.edges.at(1));
+    };
+    EXPECT_THAT(cause("simt"), HasSubstr("spills begin"));
+    EXPECT_EQ(cause("tensor"), "cause unknown");
+}
+
+TEST(Causes, QuoteTheStepThatTheEdgeIsNamedAfter) {
+    // Three rows of the grid end at x = 4, each with figures of its own, and two alike at x = 5.
+    Sweep sweep = madeUpSweep({countingAxis("x", 1, 5), countingAxis("y", 1, 5)},
+                              [](const auto& at) { return at[0] < (at[1] <= 3 ? 4 : 5) ? 1 : 2; });
+    for (Row& row : sweep.rows) {
+        const double spilt = row.at[1] < 3 ? (row.at[0] < 3 ? 0 : 8 + row.at[1]) : row.at[0] < 4 ? 0 : 96;
+        row.details = std::make_shared<const Facts>(Facts{.localBytes = spilt});
+    }
+    const GroupAnalysis group = analyse(sweep).groups.at(0);
+    EXPECT_THAT(edgeSentence(*group.grid, group.reading.edges.at(1)),
+                AllOf(HasSubstr("x = 4"), HasSubstr("to 8 B")));
+}
+
 TEST(Causes, FewerBlocksThatHoldAsManyWarpsExplainNothing) {
     EXPECT_EQ(cliffCause({.blocksPerSm = 4, .occupancy = 1}, {.blocksPerSm = 2, .occupancy = 1}),
               "cause unknown");

@@ -1,10 +1,12 @@
 #include "core/analysis/cell_names.h"
 #include "core/analysis/next_steps.h"
+#include "core/formats/export.h"
 #include "core/formats/import.h"
 #include "core/model/known_facts.h"
 #include "core/report/copy_text.h"
 #include "core/report/findings.h"
 #include "core/report/report.h"
+#include "core/support/files.h"
 #include "tests/support/checks.h"
 #include "tests/support/made_up.h"
 #include "tests/support/paths.h"
@@ -228,6 +230,13 @@ TEST(SizeCurves, ABaselineIsNeverPooledOverSizes) {
         const auto shares = baselineShares(*pinned.grid, pinned.reading);
         ASSERT_EQ(shares.size(), 1U);
         EXPECT_EQ(shares[0].share, 0.5);
+
+        const TemporaryFolder folder;
+        for (const char* name : {"out.tsv", "out.csv"}) {
+            exportSweep(table(size), folder.path() / name);
+            EXPECT_EQ(analyse(importFile(folder.path() / name)).digest->groups().at(0).baselines.size(), 3U)
+                << name;
+        }
     }
 }
 
