@@ -168,13 +168,14 @@ void MapChart::addSlice(Canvas& canvas, const Slice& slice, const SliceBox& box)
                           .name = qs(axis.name),
                           .drawn = true};
     const double labels = box.labelled ? sliceLabelWidth(*slices_, shown()) : 0;
-    const PlotAxis up{
-        .span = shown(),
-        .ticks = roundTicks(shown(), std::min(box.plot.height() / (2.2 * em()), 8.0)),
-        .name = box.labelled ? axisLabel(grid.metric().name, slices_->scale.unit(), box.plot.height() - (box.strip.isEmpty() ? 0 : ems(2))) : "",
-        .labelled = box.labelled,
-        .ruled = true,
-        .labelRoom = labels};
+    const PlotAxis up{.span = shown(),
+                      .ticks = roundTicks(shown(), std::min(box.plot.height() / (2.2 * em()), 8.0)),
+                      .name = box.labelled ? axisLabel(grid.metric().name, slices_->scale.unit(),
+                                                       box.plot.height() - (box.strip.isEmpty() ? 0 : ems(2)))
+                                           : "",
+                      .labelled = box.labelled,
+                      .ruled = true,
+                      .labelRoom = labels};
     canvas.addPlot(box.plot, box.strip.isEmpty() ? across : PlotAxis{.span = along, .drawn = true}, up,
                    [this, &slice](QPainter& painter, const Frame& frame) {
                        drawSlice(painter, frame, *content_.scene, *slices_, slice, content_.theme);

@@ -171,8 +171,9 @@ void MainWindow::showSweep() {
 
 void MainWindow::restoreLayout() {
     QSettings settings;
+    const QSize titleBar(0, 3 * em());
     if (!restoreGeometry(settings.value("geometry").toByteArray()))
-        resize(QSize(1600, 900).boundedTo(screen()->availableSize() - QSize(0, 3 * em()))); // For the title bar.
+        resize(QSize(1600, 900).boundedTo(screen()->availableSize() - titleBar));
     settings.beginGroup("layout");
     for (QSplitter* split : centralWidget()->findChildren<QSplitter*>())
         split->restoreState(settings.value(split->objectName()).toByteArray());
