@@ -232,6 +232,10 @@ void PlotTests::reselectingDrawsWhatAFreshFigureDoes() {
     const QImage after = shot(stepped, 100);
     QVERIFY(after != before);
     QVERIFY(after == shot(fresh, 100));
+
+    fresh.resize(1000, fresh.minimumHeight());
+    QVERIFY(fresh.figure().layout().slices.empty());
+    QVERIFY(fresh.figure().layout().panels.at(0).plot.height() > 4 * ui::em());
 }
 
 void PlotTests::aNewToleranceDrawsWhatAFreshSceneDoes() {

@@ -1,6 +1,7 @@
 #include "ui/plots/figure_view.h"
 
 #include "ui/plots/hover_card.h"
+#include "ui/plots/lettering.h"
 
 #include <QApplication>
 #include <QKeyEvent>
@@ -118,7 +119,11 @@ const Figure& FigureView::figure() {
 void FigureView::redraw() {
     redrawSoon_.stop();
     content_.theme = Theme::current();
-    figure_.show(content_, size());
+    FigureContent shown = content_;
+    // With room for only one of the two, the maps stay and the slices go.
+    if (shown.kind == FigureKind::overview && height() < ems(19) && shown.scene && shown.scene->yAxis())
+        shown.kind = FigureKind::heatmap;
+    figure_.show(std::move(shown), size());
     showCard();
 }
 

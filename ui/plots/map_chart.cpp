@@ -84,7 +84,7 @@ void MapChart::addTo(Canvas& canvas, const QRect& area, const Theme& theme) {
     sliceArea_ = area;
     if (hasMaps()) {
         // In a low window the maps come first: the key to their marks goes, and then the colour bar.
-        const bool low = !content_.exported && hasSlices() && area.height() < ems(32);
+        const bool low = !content_.exported && area.height() < ems(hasSlices() ? 32 : 19);
         legend_ = !low                                            ? Legend(scene)
                   : area.height() < ems(26) || !scene.scale().bar ? Legend()
                                                                   : Legend({*scene.scale().bar}, {});
