@@ -1,6 +1,7 @@
 #include "core/analysis/baselines.h"
 
 #include "core/analysis/axis_roles.h"
+#include "core/model/row_summary.h"
 
 #include <algorithm>
 
@@ -12,9 +13,9 @@ bool changesTime(const Sweep& sweep, const std::map<std::uint32_t, std::vector<s
     for (const auto& entry : rowsByValue) {
         std::vector<double> times;
         for (const auto index : entry.second)
-            if (const Row& row = sweep.rows[index];
-                row.status == Status::ok && (row.given || !row.samples.empty()))
-                times.push_back(row.samples.empty() ? row.given->median : median(row.samples));
+            if (const auto summary = summaryOf(sweep.rows[index]);
+                summary && sweep.rows[index].status == Status::ok)
+                times.push_back(summary->median);
         if (!times.empty())
             medians.push_back(median(times));
     }

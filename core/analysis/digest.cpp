@@ -2,6 +2,7 @@
 
 #include "core/analysis/baselines.h"
 #include "core/analysis/shape_check.h"
+#include "core/model/row_summary.h"
 #include "core/support/numbers.h"
 
 #include <fmt/core.h>
@@ -54,11 +55,6 @@ void sortByKey(std::vector<std::pair<std::uint64_t, std::uint32_t>>& items) {
     }
 }
 
-Summary summaryOf(const Row& row) {
-    auto samples = row.samples;
-    return samples.empty() ? *row.given : summarise(samples);
-}
-
 /// Repeats without raw samples: the spread is the larger of that within rows and that between them.
 Summary mergeSummaries(const Sweep& sweep, std::span<const std::uint32_t> rows) {
     std::vector<double> medians;
@@ -66,7 +62,7 @@ Summary mergeSummaries(const Sweep& sweep, std::span<const std::uint32_t> rows) 
     SpreadKind kind = SpreadKind::iqr;
     std::uint32_t reps = 0;
     for (const auto index : rows) {
-        const Summary one = summaryOf(sweep.rows[index]);
+        const Summary one = *summaryOf(sweep.rows[index]);
         medians.push_back(one.median);
         reps += std::max(one.reps, 1U);
         if (one.spread) {
@@ -109,7 +105,7 @@ std::size_t rowsPerAttempt(const Sweep& sweep) {
 }
 
 Summary attemptSummary(const Sweep& sweep, std::span<const std::uint32_t> rows) {
-    return rows.size() == 1 ? summaryOf(sweep.rows[rows.front()]) : mergeSummaries(sweep, rows);
+    return rows.size() == 1 ? *summaryOf(sweep.rows[rows.front()]) : mergeSummaries(sweep, rows);
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "core/formats/table/baselines.h"
 #include "core/formats/table/choose_axes.h"
 #include "core/formats/table/formula_guard.h"
+#include "core/model/row_summary.h"
 #include "core/model/shape.h"
 #include "core/support/text.h"
 
@@ -77,11 +78,6 @@ private:
 
 std::string spellNumber(const std::optional<double>& number) {
     return number ? formatExact(*number) : "";
-}
-
-std::optional<Summary> summaryOf(const Row& row) {
-    auto samples = row.samples;
-    return samples.empty() ? row.given : summarise(samples);
 }
 
 /// `byConvention` spells a baseline as scripts do, with its name for a kernel and zeros for a tile.
