@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/flags.h"
-#include "core/analysis/view.h"
+#include "core/analysis/data/view.h"
 
 namespace plateau {
 

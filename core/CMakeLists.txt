@@ -11,7 +11,8 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 plateau_library(plateau_support FOLDERS support
     PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::muparser PkgConfig::xxhash ZLIB::ZLIB ${CMAKE_DL_LIBS})
 plateau_library(plateau_model FOLDERS model PUBLIC plateau_support)
-plateau_library(plateau_analysis FOLDERS analysis PUBLIC plateau_model)
+plateau_library(plateau_analysis FOLDERS analysis analysis/data analysis/plateau analysis/explain analysis/shapes
+    PUBLIC plateau_model)
 add_subdirectory(formats)
 plateau_library(plateau_report FOLDERS report PUBLIC plateau_analysis PRIVATE plateau_formats nlohmann_json::nlohmann_json)
 add_subdirectory(compare)

@@ -1,7 +1,7 @@
 #include "core/store/merge.h"
 #include "app/commands/commands.h"
 #include "app/flags.h"
-#include "core/analysis/cards.h"
+#include "core/analysis/data/cards.h"
 #include "core/store/database.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"

@@ -4,7 +4,7 @@
 // Ctrl-C.
 
 #include "app/flags.h"
-#include "core/analysis/view.h"
+#include "core/analysis/data/view.h"
 #include "core/run/run.h"
 
 namespace plateau::commands {

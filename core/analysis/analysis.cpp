@@ -1,6 +1,6 @@
 #include "core/analysis/analysis.h"
 
-#include "core/analysis/warnings.h"
+#include "core/analysis/plateau/warnings.h"
 #include "core/model/known_facts.h"
 #include "core/model/shape.h"
 #include "core/support/error.h"

@@ -2,8 +2,8 @@
 
 // The whole way from rows to readings.
 
-#include "core/analysis/group_names.h"
-#include "core/analysis/reading.h"
+#include "core/analysis/data/group_names.h"
+#include "core/analysis/plateau/reading.h"
 
 namespace plateau {
 

@@ -1,6 +1,6 @@
 #include "core/compare/pairing.h"
 
-#include "core/analysis/axis_roles.h"
+#include "core/analysis/data/axis_roles.h"
 #include "core/support/text.h"
 
 #include <algorithm>

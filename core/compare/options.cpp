@@ -1,7 +1,7 @@
 #include "core/compare/options.h"
 
 #include "core/analysis/analysis.h"
-#include "core/analysis/axis_roles.h"
+#include "core/analysis/data/axis_roles.h"
 #include "core/compare/pairing.h"
 #include "core/report/command_words.h"
 #include "core/support/numbers.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/view.h"
+#include "core/analysis/data/view.h"
 #include "core/compare/verdict.h"
 #include "core/support/error.h"
 

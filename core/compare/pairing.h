@@ -2,7 +2,7 @@
 
 // Which group, and which configuration, of one sweep answers to which of the other.
 
-#include "core/analysis/digest.h"
+#include "core/analysis/data/digest.h"
 #include "core/compare/options.h"
 
 namespace plateau {

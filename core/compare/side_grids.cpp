@@ -1,6 +1,6 @@
 #include "core/compare/side_grids.h"
 
-#include "core/analysis/baselines.h"
+#include "core/analysis/data/baselines.h"
 #include "core/model/known_facts.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/formats/sweep_table.h"
 
-#include "core/analysis/digest.h"
+#include "core/analysis/data/digest.h"
 #include "core/formats/input/encoding.h"
 #include "core/formats/sweep_columns.h"
 #include "core/formats/sweep_json.h"

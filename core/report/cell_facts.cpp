@@ -1,7 +1,7 @@
 #include "core/report/cell_facts.h"
 
-#include "core/analysis/axis_roles.h"
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/axis_roles.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/model/known_facts.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/reading.h"
+#include "core/analysis/plateau/reading.h"
 
 namespace plateau {
 

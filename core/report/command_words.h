@@ -2,7 +2,7 @@
 
 // Options as the command line spells them, for commands that a user can run again. `shellLine` quotes them.
 
-#include "core/analysis/next_steps.h"
+#include "core/analysis/plateau/next_steps.h"
 
 namespace plateau {
 

@@ -1,6 +1,6 @@
 #include "core/report/copy_text.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/formats/table/formula_guard.h"
 #include "core/report/cell_facts.h"
 #include "core/report/wording.h"

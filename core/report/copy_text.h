@@ -2,7 +2,7 @@
 
 // The first plateau as text for the clipboard, fastest cell first. Both are empty where there is no plateau.
 
-#include "core/analysis/reading.h"
+#include "core/analysis/plateau/reading.h"
 
 namespace plateau {
 

@@ -1,6 +1,6 @@
 #include "core/report/findings.h"
 
-#include "core/analysis/resources.h"
+#include "core/analysis/explain/resources.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
 

@@ -2,12 +2,12 @@
 
 // What explains a curve, in plain sentences with their numbers. All of it is plain text.
 
-#include "core/analysis/across_shapes.h"
-#include "core/analysis/block_curve.h"
-#include "core/analysis/causes.h"
-#include "core/analysis/rule_check.h"
-#include "core/analysis/shares.h"
-#include "core/analysis/size_curves.h"
+#include "core/analysis/explain/block_curve.h"
+#include "core/analysis/explain/causes.h"
+#include "core/analysis/explain/rule_check.h"
+#include "core/analysis/explain/shares.h"
+#include "core/analysis/shapes/across_shapes.h"
+#include "core/analysis/shapes/size_curves.h"
 
 namespace plateau {
 

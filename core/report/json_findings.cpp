@@ -1,6 +1,6 @@
 #include "core/report/json_findings.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/report/command_words.h"
 #include "core/report/findings.h"
 

@@ -1,6 +1,6 @@
 #include "core/report/report.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/report/json_findings.h"
 #include "core/report/tables.h"
 #include "core/report/wording.h"

@@ -1,8 +1,8 @@
 #include "core/report/findings.h"
 
-#include "core/analysis/cell_names.h"
-#include "core/analysis/crossovers.h"
-#include "core/analysis/shape_check.h"
+#include "core/analysis/data/cell_names.h"
+#include "core/analysis/data/shape_check.h"
+#include "core/analysis/shapes/crossovers.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
 

@@ -1,8 +1,8 @@
 #include "core/report/tables.h"
 
-#include "core/analysis/cell_names.h"
-#include "core/analysis/crossovers.h"
-#include "core/analysis/edges.h"
+#include "core/analysis/data/cell_names.h"
+#include "core/analysis/plateau/edges.h"
+#include "core/analysis/shapes/crossovers.h"
 #include "core/report/cell_facts.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"

@@ -1,7 +1,7 @@
 #include "core/report/wording.h"
 
-#include "core/analysis/cell_names.h"
-#include "core/analysis/edges.h"
+#include "core/analysis/data/cell_names.h"
+#include "core/analysis/plateau/edges.h"
 
 #include "core/support/text.h"
 

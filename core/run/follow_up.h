@@ -2,7 +2,7 @@
 
 // Turns a suggested step into a run.
 
-#include "core/analysis/next_steps.h"
+#include "core/analysis/plateau/next_steps.h"
 #include "core/run/run.h"
 
 namespace plateau {

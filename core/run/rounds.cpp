@@ -1,6 +1,6 @@
 #include "core/run/rounds.h"
 
-#include "core/analysis/view.h"
+#include "core/analysis/data/view.h"
 #include "core/model/statistics.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // `plateau next`, rules of thumb and baselines: what a sweep measures beside its grid.
 
-#include "core/analysis/next_steps.h"
+#include "core/analysis/plateau/next_steps.h"
 #include "core/model/known_facts.h"
 #include "core/model/rule.h"
 #include "core/store/code.h"

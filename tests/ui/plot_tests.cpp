@@ -3,7 +3,7 @@
 #include "tests/ui/plot_tests.h"
 #include "tests/ui/driver.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "ui/plots/index_ticks.h"
 
 #include <fmt/core.h>

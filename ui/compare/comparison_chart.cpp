@@ -1,6 +1,6 @@
 #include "ui/compare/comparison_chart.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/compare/phrases.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"

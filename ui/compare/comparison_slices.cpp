@@ -1,6 +1,6 @@
 #include "ui/compare/comparison_slices.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/compare/phrases.h"
 #include "ui/common/strings.h"
 #include "ui/plots/canvas.h"

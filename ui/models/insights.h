@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/next_steps.h"
+#include "core/analysis/plateau/next_steps.h"
 #include "core/report/findings.h"
 #include "ui/models/sweep_model.h"
 

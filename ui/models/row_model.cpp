@@ -1,6 +1,6 @@
 #include "ui/models/row_model.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/common/theme.h"

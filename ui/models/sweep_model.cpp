@@ -1,7 +1,7 @@
 #include "ui/models/sweep_model.h"
 
-#include "core/analysis/cell_names.h"
-#include "core/analysis/warnings.h"
+#include "core/analysis/data/cell_names.h"
+#include "core/analysis/plateau/warnings.h"
 #include "core/store/reader.h"
 #include "ui/common/strings.h"
 #include "ui/models/memory.h"

@@ -2,7 +2,7 @@
 
 #include "ui/models/workspace.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/formats/export.h"
 #include "core/run/follow_up.h"
 #include "core/support/numbers.h"

@@ -1,6 +1,6 @@
 #include "ui/panels/details.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/report/cell_facts.h"
 
 #include "core/report/wording.h"

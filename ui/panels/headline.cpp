@@ -1,6 +1,6 @@
 #include "ui/panels/headline.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/model/known_facts.h"
 #include "core/report/wording.h"
 #include "core/store/edit.h"

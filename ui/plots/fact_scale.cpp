@@ -2,7 +2,7 @@
 
 #include "ui/plots/fact_scale.h"
 
-#include "core/analysis/resources.h"
+#include "core/analysis/explain/resources.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"

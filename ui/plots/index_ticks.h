@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/grid.h"
+#include "core/analysis/data/grid.h"
 #include "ui/plots/frame.h"
 
 #include <QFont>

@@ -1,6 +1,6 @@
 #include "ui/plots/map_chart.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/report/wording.h"
 #include "core/support/error.h"
 #include "core/support/text.h"

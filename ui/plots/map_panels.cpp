@@ -1,6 +1,6 @@
 #include "ui/plots/map_panels.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/report/cell_facts.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"

@@ -1,6 +1,6 @@
 #include "ui/plots/panel_title.h"
 
-#include "core/analysis/edges.h"
+#include "core/analysis/plateau/edges.h"
 #include "core/support/numbers.h"
 #include "ui/common/strings.h"
 #include "ui/plots/glyphs.h"

@@ -2,7 +2,7 @@
 
 // Rules of thumb on a plot: a lettered badge where each lands, and a line in the legend for each.
 
-#include "core/analysis/rule_check.h"
+#include "core/analysis/explain/rule_check.h"
 #include "ui/plots/legend.h"
 
 namespace plateau::ui {

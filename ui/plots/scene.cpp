@@ -1,6 +1,6 @@
 #include "ui/plots/scene.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/support/text.h"
 #include "ui/plots/scene_findings.h"
 

@@ -2,7 +2,7 @@
 
 // A reading prepared for drawing. Making one touches no widget, so it happens off the GUI thread.
 
-#include "core/analysis/rule_check.h"
+#include "core/analysis/explain/rule_check.h"
 #include "ui/plots/colour_scale.h"
 #include "ui/plots/figure_kind.h"
 

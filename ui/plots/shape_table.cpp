@@ -1,6 +1,6 @@
 #include "ui/plots/shape_table.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/report/findings.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"

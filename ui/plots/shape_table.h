@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/across_shapes.h"
+#include "core/analysis/shapes/across_shapes.h"
 #include "ui/plots/lettering.h"
 #include "ui/plots/scene.h"
 

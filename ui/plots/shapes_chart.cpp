@@ -1,4 +1,4 @@
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/report/cell_facts.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"

@@ -2,7 +2,7 @@
 
 // A size chart's curves as series to draw, and the words of its legend.
 
-#include "core/analysis/size_curves.h"
+#include "core/analysis/shapes/size_curves.h"
 #include "ui/plots/series.h"
 
 namespace plateau::ui {

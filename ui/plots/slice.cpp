@@ -1,7 +1,7 @@
 #include "ui/plots/slice.h"
 
-#include "core/analysis/baselines.h"
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/baselines.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"

@@ -1,6 +1,6 @@
 #include "ui/plots/slice_painter.h"
 
-#include "core/analysis/cell_names.h"
+#include "core/analysis/data/cell_names.h"
 #include "ui/common/strings.h"
 #include "ui/plots/glyphs.h"
 #include "ui/plots/series.h"

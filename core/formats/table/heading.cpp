@@ -1,6 +1,6 @@
 #include "core/formats/table/heading.h"
 
-#include "core/analysis/axis_roles.h"
+#include "core/analysis/data/axis_roles.h"
 #include "core/formats/input/encoding.h"
 #include "core/support/text.h"
 

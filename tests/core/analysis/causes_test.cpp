@@ -1,4 +1,4 @@
-#include "core/analysis/resources.h"
+#include "core/analysis/explain/resources.h"
 #include "core/formats/import.h"
 #include "core/report/findings.h"
 #include "tests/support/checks.h"

@@ -1,5 +1,5 @@
-#include "core/analysis/cell_names.h"
-#include "core/analysis/next_steps.h"
+#include "core/analysis/data/cell_names.h"
+#include "core/analysis/plateau/next_steps.h"
 #include "core/formats/export.h"
 #include "core/formats/import.h"
 #include "core/model/known_facts.h"

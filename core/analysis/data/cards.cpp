@@ -1,0 +1,77 @@
+#include "core/analysis/data/cards.h"
+
+#include "core/support/numbers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace plateau {
+namespace {
+
+/// Healthy cards of one model differ by about this much.
+constexpr double leastCardLag = 0.02;
+
+struct CardRecord {
+    /// For each cell that other cards measured too: its loss against the fastest of them, and what noise
+    /// explains.
+    std::vector<double> lags;
+    std::vector<double> noise;
+    std::size_t cellsAlone = 0;
+};
+
+void compareCards(const Digest& digest, const Configuration& configuration, const Metric& metric,
+                  std::map<std::string, CardRecord>& cards) {
+    std::map<std::string, std::vector<double>> samples;
+    for (const auto index : digest.repeats(configuration)) {
+        const Row& row = digest.sweep().rows[index];
+        auto& own = samples[row.facts().deviceId];
+        own.insert(own.end(), row.samples.begin(), row.samples.end());
+        if (row.given)
+            own.push_back(row.given->median);
+    }
+    samples.erase("");
+    if (samples.size() == 1)
+        ++cards[samples.begin()->first].cellsAlone;
+    if (samples.size() < 2)
+        return;
+    const auto cost = [&](const Summary& summary) {
+        return metric.higherIsBetter ? 1 / summary.median : summary.median;
+    };
+    std::map<std::string, Summary> summaries;
+    for (auto& [card, values] : samples)
+        summaries[card] = summarise(values);
+    const Summary fastest = std::ranges::min_element(summaries, {}, [&](const auto& entry) {
+                                return cost(entry.second);
+                            })->second;
+    for (const auto& [card, summary] : summaries) {
+        cards[card].lags.push_back(cost(summary) / cost(fastest) - 1);
+        cards[card].noise.push_back(summary.relativeSpread().value_or(0) +
+                                    fastest.relativeSpread().value_or(0));
+    }
+}
+
+} // namespace
+
+std::vector<Warning> slowCardWarnings(const Digest& digest) {
+    std::map<std::string, CardRecord> cards;
+    for (const GroupDigest& group : digest.groups())
+        for (const Configuration& configuration :
+             digest.sweep().planned ? std::span(group.configurations) : std::span<const Configuration>())
+            if (configuration.status == Status::ok)
+                compareCards(digest, configuration, group.group.metric, cards);
+    std::vector<Warning> warnings;
+    for (const auto& [card, record] : cards)
+        if (!record.lags.empty() && median(record.lags) > std::max(leastCardLag, median(record.noise)))
+            warnings.push_back(
+                {"slow_card",
+                 fmt::format("The device {} was {} slower than the fastest at the {} that they both "
+                             "measured. The {} that it alone measured "
+                             "may look like edges or holes in the plateau: sweep again without it.",
+                             card, formatPercent(median(record.lags)),
+                             formatCount(record.lags.size(), "cell"),
+                             formatCount(record.cellsAlone, "cell"))});
+    return warnings;
+}
+
+} // namespace plateau

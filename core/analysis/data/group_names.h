@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/analysis/data/digest.h"
+
+namespace plateau {
+
+/// What tells groups apart, by name, in the order shown: kernel, shape, device, build, scope, cache and
+/// others.
+std::vector<std::pair<std::string, std::string>> groupKey(const Group& group);
+
+/// "4096×4096×4096", or "n = 3072" for a single named dimension.
+std::string shapeText(const Group& group);
+/// "build fast", "build 3fa91c02", or "".
+std::string buildText(const Sweep& sweep, const Group& group);
+/// "kernel time, cold cache", or "".
+std::string timingText(const Group& group);
+/// The group's kernel and whatever else tells it from the others; it may be empty.
+std::string titleAmong(const Sweep& sweep, const Group& own, const std::vector<const Group*>& others);
+/// The least that tells one of a sweep's groups from the others; its kernel or the sweep's name if it is
+/// alone.
+std::string groupTitle(const Digest& digest, std::size_t group);
+/// The pieces that are not empty, joined by " · ".
+std::string joinKnown(std::vector<std::string> pieces);
+
+} // namespace plateau

@@ -1,0 +1,212 @@
+#include "core/analysis/explain/causes.h"
+
+#include "core/analysis/data/axis_roles.h"
+#include "core/analysis/explain/resources.h"
+#include "core/analysis/plateau/edges.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace plateau {
+namespace {
+
+/// Idle lanes or SMs are a cause only if they could account for this much of the step's loss.
+constexpr double leastShareOfLoss = 0.25;
+/// What the driver keeps of each block's shared memory, since Ampere.
+constexpr double reservedSharedBytes = 1024;
+
+/// One step from the last cell inside an edge to the first outside.
+class Crossing {
+public:
+    Crossing(const Grid& grid, const Resources& resources, const Edge& edge, std::size_t inside,
+             std::size_t outside)
+        : grid_(grid), resources_(resources), edge_(edge), inside_(*grid[inside].configuration),
+          outside_(*grid[outside].configuration), loss_(grid[outside].cost / grid[inside].cost - 1) {}
+
+    std::vector<Cause> causes() const {
+        std::vector<Cause> found;
+        if (changesKernel())
+            return found;
+        for (const auto& cause :
+             {spills(), residency(), fewerWarps(), cache(), partialWarp(), partialWave(), overhead()})
+            if (cause)
+                found.push_back(*cause);
+        return found;
+    }
+
+private:
+    /// Both are NaN unless both are known, so that every comparison fails.
+    using Change = std::pair<double, double>;
+
+    static Change both(std::optional<double> before, std::optional<double> after) {
+        return before && after ? Change(*before, *after) : Change(NAN, NAN);
+    }
+    static Cause named(CauseKind kind, Change change, double limit = 0, const std::string& detail = "") {
+        return {
+            .kind = kind, .before = change.first, .after = change.second, .limit = limit, .detail = detail};
+    }
+    /// Whether the two rows also differ in a word on a hidden axis, which could account for anything.
+    bool changesKernel() const {
+        return std::ranges::any_of(grid_.collapsedAxes(), [&](std::size_t axis) {
+            const auto before = grid_.digest().row(inside_).at[axis];
+            return before != grid_.digest().row(outside_).at[axis] && before != noValue &&
+                   !grid_.sweep().axes[axis].values[before].isNumber();
+        });
+    }
+    Change change(CellFact fact) const {
+        return both(resources_.fact(fact, inside_), resources_.fact(fact, outside_));
+    }
+    Change launched() const { return both(resources_.blocks(inside_), resources_.blocks(outside_)); }
+    Change waves() const { return both(resources_.waves(inside_), resources_.waves(outside_)); }
+    bool idlesEnough(double usedBefore, double usedAfter) const {
+        return usedBefore / usedAfter - 1 > std::max(leastMargin, leastShareOfLoss * loss_);
+    }
+
+    std::optional<Cause> spills() const {
+        const Change bytes = change(CellFact::spills);
+        if (bytes.second > 0 && bytes.second >= 2 * bytes.first)
+            return named(CauseKind::spills, bytes);
+        return std::nullopt;
+    }
+
+    std::optional<Cause> residency() const {
+        const Change blocks = change(CellFact::blocksPerSm);
+        const Change occupancy = change(CellFact::occupancy);
+        // Fewer, larger blocks that hold as many warps lose nothing, nor does room that was never used.
+        if (!(blocks.second < blocks.first) || occupancy.second >= occupancy.first || waves().second <= 1)
+            return std::nullopt;
+        const Change shared = change(CellFact::sharedMemory);
+        const auto room = resources_.property("shared_per_sm");
+        if (room && shared.second > shared.first &&
+            std::floor(*room / (shared.second + reservedSharedBytes)) <= blocks.second)
+            return named(CauseKind::sharedMemory, shared, *room);
+        return named(CauseKind::blocksPerSm, blocks);
+    }
+
+    /// Smaller blocks, of which an SM cannot hold enough more.
+    std::optional<Cause> fewerWarps() const {
+        const Change blocks = change(CellFact::blocksPerSm);
+        const Change occupancy = change(CellFact::occupancy);
+        if (blocks.second >= blocks.first && occupancy.first / occupancy.second - 1 >= cliffLoss &&
+            !(waves().second <= 1))
+            return named(CauseKind::occupancy, occupancy);
+        return std::nullopt;
+    }
+
+    std::optional<Cause> cache() const {
+        constexpr std::array<std::pair<const char*, const char*>, 4> levels{
+            {{"l3_bytes", "L3"},
+             {"l2_bytes", "L2"},
+             {"l1_bytes", "L1"},
+             {"shared_per_block", "shared memory"}}};
+        const Change bytes = change(CellFact::workingSet);
+        for (const auto& [property, name] : levels)
+            if (const auto size = resources_.property(property);
+                size && bytes.first <= *size && bytes.second > *size)
+                return named(CauseKind::cache, bytes, *size, name);
+        return std::nullopt;
+    }
+
+    std::optional<Cause> partialWarp() const {
+        const Change fill = change(CellFact::warpFill);
+        if (idlesEnough(fill.first, fill.second))
+            return named(CauseKind::partialWarp,
+                         both(resources_.threads(inside_), resources_.threads(outside_)));
+        return std::nullopt;
+    }
+
+    std::optional<Cause> partialWave() const {
+        const Change blocks = launched();
+        if (const auto sms = resources_.property("sm_count");
+            sms && blocks.second < *sms && idlesEnough(std::min(blocks.first, *sms), blocks.second))
+            return named(CauseKind::idleSms, blocks, *sms);
+        const Change count = waves();
+        if (idlesEnough(count.first / std::ceil(count.first), count.second / std::ceil(count.second)))
+            return named(CauseKind::partialWave, count);
+        return std::nullopt;
+    }
+
+    std::optional<Cause> overhead() const {
+        const int dimension =
+            edge_.side == Side::low ? tileDimension(grid_.axes()[edge_.axis].name).value_or(-1) : -1;
+        // More blocks of the same size cost nothing while they still fill idle SMs.
+        if (const Change blocks = launched();
+            blocks.second > blocks.first && (dimension >= 0 || !(waves().second <= 1)))
+            return named(CauseKind::overhead, blocks);
+        if (dimension < 0)
+            return std::nullopt;
+        const Change steps =
+            both(resources_.tilesAlong(dimension, inside_), resources_.tilesAlong(dimension, outside_));
+        if (steps.second > steps.first)
+            return named(CauseKind::overhead, steps, 0,
+                         toUpper(std::string_view("mnk").substr(static_cast<std::size_t>(dimension), 1)));
+        // With no shape to count tiles in, a tile's memory shows that it really shrank.
+        for (const CellFact fact : {CellFact::sharedMemory, CellFact::workingSet})
+            if (const Change bytes = change(fact); std::isnan(steps.first) && bytes.second < bytes.first)
+                return named(CauseKind::overhead, bytes, 0, std::string(cellFactLabel(fact)));
+        return std::nullopt;
+    }
+
+    const Grid& grid_;
+    const Resources& resources_;
+    const Edge& edge_;
+    const Configuration& inside_;
+    const Configuration& outside_;
+    double loss_;
+};
+
+/// None for a hole, nor where the row gives no more than its status.
+std::vector<Cause> failureAt(const Grid& grid, std::size_t cell) {
+    if (grid[cell].configuration == nullptr)
+        return {};
+    const std::string status(statusName(grid[cell].configuration->status));
+    const std::string reason = oneLine(grid.digest().reason(*grid[cell].configuration));
+    if (reason.empty() || plainName(reason) == plainName("the file says '" + status + "'"))
+        return {};
+    return {{.detail = status + ": " + reason}};
+}
+
+} // namespace
+
+std::vector<Cause> edgeCauses(const Grid& grid, const Edge& edge) {
+    std::map<std::pair<std::size_t, std::size_t>, std::size_t> crossings;
+    for (std::size_t walk = 0; walk < edge.outside.size(); ++walk)
+        ++crossings[{edge.inside[walk], edge.outside[walk]}];
+
+    const Resources resources(grid);
+    // The figures that are quoted should be those of the step that the edge is named after.
+    const auto isNamed = [&, named = edgeCoordinate(grid, edge)](const Cause& cause) {
+        return grid.coordinate(cause.outside, edge.axis) == named;
+    };
+    // By kind, then by what they say.
+    std::map<CauseKind, std::map<std::tuple<bool, double, double, std::string>, Cause>> votes;
+    for (const auto& [cells, walks] : crossings) {
+        for (Cause& cause : edge.kind == EdgeKind::wall
+                                ? failureAt(grid, cells.second)
+                                : Crossing(grid, resources, edge, cells.first, cells.second).causes()) {
+            std::tie(cause.inside, cause.outside) = cells;
+            votes[cause.kind]
+                .try_emplace({isNamed(cause), cause.before, cause.after, cause.detail}, cause)
+                .first->second.walks += walks;
+        }
+    }
+
+    std::vector<Cause> causes;
+    for (const auto& [kind, variants] : votes) {
+        Cause commonest;
+        std::size_t walks = 0;
+        for (const auto& variant : variants) {
+            walks += variant.second.walks;
+            if (commonest.walks == 0 || std::pair(isNamed(variant.second), variant.second.walks) >
+                                            std::pair(isNamed(commonest), commonest.walks))
+                commonest = variant.second;
+        }
+        commonest.walks = walks;
+        if (2 * walks > edge.outside.size())
+            causes.push_back(commonest);
+    }
+    return causes;
+}
+
+} // namespace plateau

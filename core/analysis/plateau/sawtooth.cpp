@@ -1,0 +1,76 @@
+#include "core/analysis/plateau/sawtooth.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace plateau {
+namespace {
+
+std::map<double, double> bestCostByValue(const Grid& grid, std::size_t axis) {
+    const auto& values = grid.axes()[axis].values;
+    std::vector<double> costs(values.size(), HUGE_VAL);
+    for (std::size_t cell = 0; cell < grid.size(); ++cell) {
+        if (grid[cell].state == CellState::measured) {
+            double& cost = costs[grid.coordinate(cell, axis)];
+            cost = std::min(cost, grid[cell].cost);
+        }
+    }
+    std::map<double, double> best;
+    for (std::size_t i = 0; i < values.size(); ++i)
+        if (costs[i] < HUGE_VAL)
+            best.emplace(values[i].number(), costs[i]);
+    return best;
+}
+
+/// The rise that nine in ten of the steps between the multiples stay under.
+double ordinaryRise(const std::map<double, double>& best, int period) {
+    std::vector<double> rises;
+    for (const auto& [value, cost] : best)
+        if (const auto next = best.find(value + 1); next != best.end() && std::fmod(value, period) != 0)
+            rises.push_back(next->second / cost - 1);
+    std::ranges::sort(rises);
+    return rises.empty() ? 0 : quantile(rises, 0.9);
+}
+
+/// The jumps just past the multiples of the period; none unless there are enough for a sawtooth.
+std::vector<double> jumpsAt(const std::map<double, double>& best, int period, double tolerance) {
+    // In a noisy curve, three chance rises can fall on multiples.
+    const double leastJump = std::max(tolerance, 2 * ordinaryRise(best, period));
+    std::size_t multiples = 0;
+    std::vector<double> jumps;
+    for (const auto& [value, cost] : best) {
+        const auto next = best.find(value + 1);
+        if (value <= 0 || std::fmod(value, period) != 0 || next == best.end())
+            continue;
+        ++multiples;
+        const double rise = next->second / cost - 1;
+        const auto previous = best.find(value - 1);
+        // A curve that was already climbing as fast is steep, not toothed.
+        const bool climbing = previous != best.end() && cost / previous->second - 1 > rise / 2;
+        if (rise > leastJump && !climbing)
+            jumps.push_back(rise);
+    }
+    if (jumps.size() < 3 || 4 * jumps.size() < 3 * multiples)
+        jumps.clear();
+    return jumps;
+}
+
+} // namespace
+
+bool Sawtooth::keeps(const Grid& grid, std::size_t cell) const {
+    return std::fmod(grid.axes()[axis].values[grid.coordinate(cell, axis)].number(), period) == 0;
+}
+
+std::optional<Sawtooth> findSawtooth(const Grid& grid, double tolerance) {
+    for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) {
+        if (!grid.axes()[axis].numeric)
+            continue;
+        const auto best = bestCostByValue(grid, axis);
+        for (int period = 4; period <= 128; period *= 2)
+            if (const auto jumps = jumpsAt(best, period, tolerance); !jumps.empty())
+                return Sawtooth{axis, period, jumps.size(), std::ranges::min(jumps), std::ranges::max(jumps)};
+    }
+    return std::nullopt;
+}
+
+} // namespace plateau

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/analysis/data/grid.h"
+
+namespace plateau {
+
+struct Sawtooth {
+    std::size_t axis = 0;
+    int period = 0;
+    /// How many multiples it jumps past, and by how much.
+    std::size_t jumps = 0;
+    double leastJump = 0;
+    double greatestJump = 0;
+
+    /// Whether the cell lies on a multiple of the period. Only those are read.
+    bool keeps(const Grid& grid, std::size_t cell) const;
+    bool operator==(const Sawtooth&) const = default;
+};
+
+/// The first axis whose best time jumps by more than `tolerance` just past the multiples of 4, 8 … or 128.
+std::optional<Sawtooth> findSawtooth(const Grid& grid, double tolerance);
+
+} // namespace plateau
