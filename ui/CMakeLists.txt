@@ -2,7 +2,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS DBus Widgets PrintSupport Svg)
 # The package named QCustomPlot is the Qt 5 build.
 find_library(QCUSTOMPLOT_LIBRARY NAMES QCustomPlotQt6 qcustomplot-qt6 REQUIRED)
 
-plateau_library(plateau_plots FOLDERS common plots
+plateau_library(plateau_plots FOLDERS common plots plots/canvas plots/heatmap plots/slices plots/charts plots/export
     PUBLIC plateau_compare Qt6::Widgets
     PRIVATE ${QCUSTOMPLOT_LIBRARY} Qt6::DBus Qt6::PrintSupport Qt6::Svg)
 # Core has variables named `slots`.

@@ -8,7 +8,7 @@
 #include "core/support/files.h"
 #include "core/support/text.h"
 #include "ui/compare/comparison_chart.h"
-#include "ui/plots/plot_flags.h"
+#include "ui/plots/export/plot_flags.h"
 
 #include <QApplication>
 

@@ -9,7 +9,7 @@
 #include "core/model/known_facts.h"
 #include "ui/common/appearance.h"
 #include "ui/common/strings.h"
-#include "ui/plots/plot_flags.h"
+#include "ui/plots/export/plot_flags.h"
 
 #include <QProcess>
 

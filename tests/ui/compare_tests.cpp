@@ -9,7 +9,7 @@
 #include "ui/compare/comparison_view.h"
 #include "ui/compare/pair_table.h"
 #include "ui/panels/banners.h"
-#include "ui/plots/canvas.h"
+#include "ui/plots/canvas/canvas.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>

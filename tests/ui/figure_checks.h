@@ -2,7 +2,7 @@
 
 // Reads exported figures back, and makes the sweeps that they are drawn from.
 
-#include "ui/plots/figure_export.h"
+#include "ui/plots/export/figure_export.h"
 
 namespace plateau::test {
 

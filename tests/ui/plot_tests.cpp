@@ -4,7 +4,7 @@
 #include "tests/ui/driver.h"
 
 #include "core/analysis/data/cell_names.h"
-#include "ui/plots/index_ticks.h"
+#include "ui/plots/canvas/index_ticks.h"
 
 #include <fmt/core.h>
 

@@ -6,7 +6,7 @@
 #include "core/report/wording.h"
 #include "tests/support/servers.h"
 #include "ui/common/strings.h"
-#include "ui/plots/glyphs.h"
+#include "ui/plots/canvas/glyphs.h"
 
 #include <QComboBox>
 #include <QLineEdit>

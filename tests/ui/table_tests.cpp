@@ -4,7 +4,7 @@
 #include "tests/ui/explore_tests.h"
 
 #include "ui/panels/row_table.h"
-#include "ui/plots/samples_view.h"
+#include "ui/plots/slices/samples_view.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -8,7 +8,7 @@
 #include "ui/dialogs/import_dialog.h"
 #include "ui/export/export_dialog.h"
 #include "ui/panels/fact_table.h"
-#include "ui/plots/samples_view.h"
+#include "ui/plots/slices/samples_view.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -6,8 +6,8 @@
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/compare/comparison_marks.h"
-#include "ui/plots/canvas.h"
-#include "ui/plots/glyphs.h"
+#include "ui/plots/canvas/canvas.h"
+#include "ui/plots/canvas/glyphs.h"
 
 #include <QPainter>
 

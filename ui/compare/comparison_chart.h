@@ -2,7 +2,7 @@
 
 #include "ui/compare/comparison_maps.h"
 #include "ui/compare/comparison_slices.h"
-#include "ui/plots/chart.h"
+#include "ui/plots/canvas/chart.h"
 
 namespace plateau::ui {
 

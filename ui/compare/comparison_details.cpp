@@ -6,7 +6,7 @@
 #include "ui/common/strings.h"
 #include "ui/common/widgets.h"
 #include "ui/compare/pair_table.h"
-#include "ui/plots/glyphs.h"
+#include "ui/plots/canvas/glyphs.h"
 
 #include <QBoxLayout>
 #include <QPainter>

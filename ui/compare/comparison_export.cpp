@@ -2,7 +2,7 @@
 
 #include "core/compare/output.h"
 #include "core/support/text.h"
-#include "ui/plots/plot_flags.h"
+#include "ui/plots/export/plot_flags.h"
 
 namespace plateau::ui {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "ui/common/strings.h"
 #include "ui/compare/comparison_marks.h"
-#include "ui/plots/canvas.h"
-#include "ui/plots/glyphs.h"
+#include "ui/plots/canvas/canvas.h"
+#include "ui/plots/canvas/glyphs.h"
 
-#include "ui/plots/index_ticks.h"
+#include "ui/plots/canvas/index_ticks.h"
 
 #include <QPainter>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/compare/comparison_scene.h"
-#include "ui/plots/map_panels.h"
+#include "ui/plots/heatmap/map_panels.h"
 
 namespace plateau::ui {
 

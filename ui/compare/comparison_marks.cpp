@@ -1,7 +1,7 @@
 #include "ui/compare/comparison_marks.h"
 
 #include "ui/common/strings.h"
-#include "ui/plots/glyphs.h"
+#include "ui/plots/canvas/glyphs.h"
 
 #include <QPainter>
 

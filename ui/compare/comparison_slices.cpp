@@ -3,9 +3,9 @@
 #include "core/analysis/data/cell_names.h"
 #include "core/compare/phrases.h"
 #include "ui/common/strings.h"
-#include "ui/plots/canvas.h"
-#include "ui/plots/glyphs.h"
-#include "ui/plots/index_ticks.h"
+#include "ui/plots/canvas/canvas.h"
+#include "ui/plots/canvas/glyphs.h"
+#include "ui/plots/canvas/index_ticks.h"
 
 #include <QPainter>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/compare/comparison_scene.h"
-#include "ui/plots/legend.h"
-#include "ui/plots/series.h"
+#include "ui/plots/canvas/legend.h"
+#include "ui/plots/slices/series.h"
 
 namespace plateau::ui {
 

@@ -1,6 +1,6 @@
 #include "ui/compare/comparison_slices.h"
 
-#include "ui/plots/glyphs.h"
+#include "ui/plots/canvas/glyphs.h"
 
 #include <QPainter>
 

@@ -1,8 +1,8 @@
 #include "ui/compare/comparison_view.h"
 
-#include "ui/plots/canvas.h"
-#include "ui/plots/glyphs.h"
-#include "ui/plots/hover_card.h"
+#include "ui/plots/canvas/canvas.h"
+#include "ui/plots/canvas/glyphs.h"
+#include "ui/plots/canvas/hover_card.h"
 
 #include <QKeyEvent>
 

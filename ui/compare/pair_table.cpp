@@ -2,7 +2,7 @@
 
 #include "core/support/text.h"
 #include "ui/common/strings.h"
-#include "ui/plots/glyphs.h"
+#include "ui/plots/canvas/glyphs.h"
 
 #include <QPainter>
 

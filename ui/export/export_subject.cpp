@@ -4,7 +4,7 @@
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
-#include "ui/plots/plot_flags.h"
+#include "ui/plots/export/plot_flags.h"
 
 #include <QRegularExpression>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/plots/figure_export.h"
+#include "ui/plots/export/figure_export.h"
 
 #include <QImage>
 #include <QWidget>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/report/document.h"
-#include "ui/plots/figure_export.h"
+#include "ui/plots/export/figure_export.h"
 
 namespace plateau::ui {
 

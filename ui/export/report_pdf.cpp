@@ -2,7 +2,7 @@
 
 #include "core/support/text.h"
 #include "ui/common/strings.h"
-#include "ui/plots/figure_export.h"
+#include "ui/plots/export/figure_export.h"
 
 #include <QBuffer>
 #include <QDataStream>

@@ -9,7 +9,7 @@
 #include "ui/common/widgets.h"
 #include "ui/models/row_columns.h"
 #include "ui/panels/fact_table.h"
-#include "ui/plots/samples_view.h"
+#include "ui/plots/slices/samples_view.h"
 
 #include <QApplication>
 #include <QBoxLayout>

@@ -1,7 +1,7 @@
 #include "ui/panels/fact_table.h"
 
 #include "ui/common/strings.h"
-#include "ui/plots/glyphs.h"
+#include "ui/plots/canvas/glyphs.h"
 
 #include <QHelpEvent>
 #include <QPainter>

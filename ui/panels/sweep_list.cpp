@@ -2,7 +2,7 @@
 
 #include "ui/common/strings.h"
 #include "ui/common/widgets.h"
-#include "ui/plots/glyphs.h"
+#include "ui/plots/canvas/glyphs.h"
 
 #include <QBoxLayout>
 #include <QListView>

@@ -1,7 +1,7 @@
 #include "ui/plots/figure.h"
 
-#include "ui/plots/canvas.h"
-#include "ui/plots/charts.h"
+#include "ui/plots/canvas/canvas.h"
+#include "ui/plots/charts/charts.h"
 
 #include <QPainter>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/plots/map_chart.h"
+#include "ui/plots/heatmap/map_chart.h"
 
 class QPaintDevice;
 class QWidget;

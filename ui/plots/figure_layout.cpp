@@ -1,7 +1,7 @@
 #include "ui/plots/figure_layout.h"
 
-#include "ui/plots/glyphs.h"
-#include "ui/plots/index_ticks.h"
+#include "ui/plots/canvas/glyphs.h"
+#include "ui/plots/canvas/index_ticks.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,9 +2,9 @@
 
 // Where the parts of a figure go. Rectangles are of the plots themselves; ticks and titles lie around them.
 
+#include "ui/plots/canvas/legend.h"
 #include "ui/plots/figure_kind.h"
-#include "ui/plots/legend.h"
-#include "ui/plots/slice.h"
+#include "ui/plots/slices/slice.h"
 
 #include <QRect>
 

@@ -1,7 +1,7 @@
 #include "ui/plots/figure_view.h"
 
-#include "ui/plots/hover_card.h"
-#include "ui/plots/lettering.h"
+#include "ui/plots/canvas/hover_card.h"
+#include "ui/plots/canvas/lettering.h"
 
 #include <QApplication>
 #include <QKeyEvent>

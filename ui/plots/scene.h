@@ -3,8 +3,8 @@
 // A reading prepared for drawing. Making one touches no widget, so it happens off the GUI thread.
 
 #include "core/analysis/explain/rule_check.h"
-#include "ui/plots/colour_scale.h"
 #include "ui/plots/figure_kind.h"
+#include "ui/plots/heatmap/colour_scale.h"
 
 #include <set>
 

@@ -1,0 +1,35 @@
+#pragma once
+
+// The charts that explain a curve. Each is null where the content's scene has nothing of the kind.
+
+#include "ui/plots/heatmap/map_chart.h"
+
+namespace plateau::ui {
+
+/// Cost against threads per block, with the band from the best to the worst number of blocks.
+std::unique_ptr<Chart> blockSizeChart(const FigureContent& content);
+/// Each tile's worst loss as heatmaps, and the leading tiles shape by shape.
+std::unique_ptr<Chart> shapesChart(const FigureContent& content);
+/// Kernels against the size of the problem.
+std::unique_ptr<Chart> sizesChart(const FigureContent& content);
+/// Compiling, allocating, copying and the kernel, as shares.
+std::unique_ptr<Chart> breakdownChart(const FigureContent& content);
+
+/// A first sentence as the headline, and up to `more` others as the detail.
+FigureText textFrom(const std::vector<std::string>& sentences, std::size_t more, const QString& caption);
+
+/// Two plots that share their lower axis, over a legend.
+struct StackedPlots {
+    QRect upper;
+    /// Empty where `lowerShare` is zero.
+    QRect lower;
+    /// Between the plots and their ticks.
+    QRect lane;
+    QRect legend;
+};
+
+/// `labels` is the width of their tick labels. Each plot has room for a title above it.
+StackedPlots stackPlots(const QRect& area, const Legend& legend, double labels, double lowerShare, int lane);
+void drawPlotTitle(QPainter& painter, const QRect& plot, const QString& title, const Theme& theme);
+
+} // namespace plateau::ui

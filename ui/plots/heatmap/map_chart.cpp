@@ -1,0 +1,215 @@
+#include "ui/plots/heatmap/map_chart.h"
+
+#include "core/analysis/data/cell_names.h"
+#include "core/report/wording.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
+#include "ui/common/strings.h"
+#include "ui/plots/canvas/canvas.h"
+#include "ui/plots/canvas/glyphs.h"
+#include "ui/plots/canvas/index_ticks.h"
+#include "ui/plots/slices/slice_painter.h"
+
+#include <QPainter>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace plateau::ui {
+namespace {
+
+QMap<double, QString> stripTicks(double reach) {
+    return {{-reach, qs(formatLoss(-reach / 100))}, {reach, qs(formatLoss(reach / 100))}};
+}
+
+double sliceLabelWidth(const Slices& slices, const Span& shown) {
+    return std::max(widestTick(roundTicks(shown, 10)),
+                    slices.magnified > 0 ? widestTick(stripTicks(slices.magnified)) : 0);
+}
+
+QString sliceTitle(const Scene& scene, const Slices& slices) {
+    return slices.slices.size() > 1 ? "Slices through " + qs(oneLine(cellName(scene.grid(), slices.through)))
+                                    : "Along " + qs(oneLine(scene.grid().axes().front().name));
+}
+
+} // namespace
+
+MapChart::MapChart(FigureContent content) : content_(std::move(content)) {}
+
+bool MapChart::hasSlices() const {
+    return content_.kind != FigureKind::heatmap && content_.selected &&
+           supports(*content_.scene, FigureKind::slices);
+}
+
+FigureText MapChart::text() const {
+    const Grid& grid = content_.scene->grid();
+    const Reading& reading = content_.scene->reading();
+    std::vector<std::string> more;
+    if (reading.sawtooth)
+        more.push_back(fmt::format("only multiples of {} along {} are read", reading.sawtooth->period,
+                                   grid.axes()[reading.sawtooth->axis].name));
+    if (reading.noise > reading.tolerance)
+        more.push_back(fmt::format("noise of {} sets the level", formatPercent(reading.noise)));
+    if (hasMaps() && content_.zoom && content_.zoom != MapZoom::whole(*content_.scene))
+        more.emplace_back("heatmaps show part of the grid");
+    // The plots may have had to shorten these.
+    if (std::ranges::any_of(grid.axes(), [](const GridAxis& axis) { return axis.name.size() > 16; })) {
+        std::vector<std::string> names;
+        for (const GridAxis& axis : grid.axes())
+            names.push_back(oneLine(axis.name));
+        more.push_back("over " + joinAsList(names));
+    }
+    return {qs(headline(grid, reading)), qs(subline(grid, reading)), groupCaption(grid, more)};
+}
+
+int MapChart::heightFor(int width, int tallest) {
+    int below = 0;
+    if (hasSlices()) {
+        slices_ = slicesThrough(*content_.scene, *content_.selected);
+        const Legend key = sliceKey(*content_.scene, *slices_, shown());
+        below = slicesHeight(width, *slices_, key, sliceTitle(*content_.scene, *slices_), !hasMaps());
+    }
+    if (!hasMaps())
+        return std::min(below, tallest);
+    below += hasSlices() ? ems(0.6) : 0;
+    const int room = std::max(tallest - below, tallest / 2);
+    return std::min(tallest, below + mapsHeight(width, room, *content_.scene, Legend(*content_.scene)));
+}
+
+void MapChart::addTo(Canvas& canvas, const QRect& area, const Theme& theme) {
+    const Scene& scene = *content_.scene;
+    content_.theme = theme;
+    layout_ = {};
+    sliceArea_ = area;
+    if (hasMaps()) {
+        // In a low window the maps come first: the key to their marks goes, and then the colour bar.
+        const bool low = !content_.exported && area.height() < ems(hasSlices() ? 32 : 19);
+        legend_ = !low                                            ? Legend(scene)
+                  : area.height() < ems(26) || !scene.scale().bar ? Legend()
+                                                                  : Legend({*scene.scale().bar}, {});
+        const std::size_t panel = scene.placeOf(content_.selected.value_or(0)).panel;
+        int reserved = low ? ems(10.5) : 0;
+        if (hasSlices() && content_.exported) {
+            slices_ = slicesThrough(scene, *content_.selected);
+            const int wanted =
+                ems(0.6) + slicesHeight(area.width(), *slices_, sliceKey(scene, *slices_, shown()),
+                                        sliceTitle(scene, *slices_), false);
+            // Where the page has no room for all that both want, the slices keep a share.
+            const int spare = area.height() - mapsHeight(area.width(), area.height(), scene, legend_);
+            reserved = std::min(
+                wanted, std::max(spare, area.height() * (area.width() > 2 * area.height() ? 44 : 55) / 100));
+        }
+        sliceArea_ = hasSlices() ? layOutOverview(area, scene, legend_, panel, reserved, layout_) : QRect();
+        if (!hasSlices())
+            layOutMaps(area, scene, legend_, panel, layout_);
+        panels_ = MapPanels(content_.scene, layout_.panels, content_.zoom);
+        panels_.addTo(canvas, theme);
+        canvas.addDrawing([this](QPainter& painter) {
+            legend_.draw(painter, layout_.legend, content_.theme);
+            drawPanelsNote(painter, layout_, *content_.scene, content_.exported, content_.theme);
+        });
+    }
+    addDetail(canvas);
+    const auto isSquashed = [](const auto& boxes) {
+        return !boxes.empty() && boxes.front().plot.height() < em();
+    };
+    if (content_.exported && (isSquashed(layout_.panels) || isSquashed(layout_.slices)))
+        throw Error(
+            "the plots have no room; make the figure taller, or draw only its heatmaps or its slices");
+}
+
+bool MapChart::reselect(Canvas& canvas, std::size_t cell, bool wholeRange) {
+    if (!content_.selected || (hasMaps() && panels_.rectOf(cell).isNull()))
+        return false;
+    content_.selected = cell;
+    content_.wholeRange = wholeRange;
+    addDetail(canvas);
+    return true;
+}
+
+void MapChart::addDetail(Canvas& canvas) {
+    const Scene& scene = *content_.scene;
+    canvas.beginDetail();
+    // In an export the star already marks the pick, and without slices a ring would mean nothing.
+    if (content_.selected &&
+        (!content_.exported ||
+         (hasSlices() && content_.selected != scene.reading().pick && scene.grid().axes().size() > 1)))
+        canvas.addDrawing([this](QPainter& painter) {
+            panels_.drawRing(painter, *content_.selected, true, content_.theme);
+        });
+    if (!hasSlices())
+        return;
+    slices_ = slicesThrough(scene, *content_.selected);
+
+    sliceKey_ = sliceKey(scene, *slices_, shown());
+    const QString title = sliceTitle(scene, *slices_);
+    layOutSlices(sliceArea_, *slices_, sliceKey_, title, sliceLabelWidth(*slices_, shown()), layout_);
+    // In a low window the curves need the room more than the magnified spreads do.
+    if (!content_.exported && layout_.slices.front().plot.height() < ems(3.2)) {
+        slices_->magnified = 0;
+        layOutSlices(sliceArea_, *slices_, sliceKey_, title, sliceLabelWidth(*slices_, shown()), layout_);
+    }
+    for (std::size_t i = 0; i < layout_.slices.size(); ++i)
+        addSlice(canvas, slices_->slices[i], layout_.slices[i]);
+    canvas.addDrawing([this, title](QPainter& painter) {
+        drawLabel(painter, layout_.sliceHeading, Qt::AlignLeft, title, scaledFont(1, true),
+                  content_.theme.ink);
+        sliceKey_.draw(painter, layout_.sliceKey, content_.theme);
+    });
+}
+
+void MapChart::addSlice(Canvas& canvas, const Slice& slice, const SliceBox& box) {
+    const Grid& grid = content_.scene->grid();
+    const GridAxis& axis = grid.axes()[slice.axis];
+    const Span along = Span::ofIndices(slice.points.size());
+    const PlotAxis across{.span = along,
+                          .ticks = indexTicks(axis, along, box.plot.width(), Qt::Horizontal),
+                          .name = qs(axis.name),
+                          .drawn = true};
+    const double labels = box.labelled ? sliceLabelWidth(*slices_, shown()) : 0;
+    const PlotAxis up{.span = shown(),
+                      .ticks = roundTicks(shown(), std::min(box.plot.height() / (2.2 * em()), 8.0)),
+                      .name = box.labelled ? axisLabel(grid.metric().name, slices_->scale.unit(),
+                                                       box.plot.height() - (box.strip.isEmpty() ? 0 : ems(2)))
+                                           : "",
+                      .labelled = box.labelled,
+                      .ruled = true,
+                      .labelRoom = labels};
+    canvas.addPlot(box.plot, box.strip.isEmpty() ? across : PlotAxis{.span = along, .drawn = true}, up,
+                   [this, &slice](QPainter& painter, const Frame& frame) {
+                       drawSlice(painter, frame, *content_.scene, *slices_, slice, content_.theme);
+                   });
+    if (box.strip.isEmpty())
+        return;
+    const PlotAxis percent{.span = {-1.3 * slices_->magnified, 1.3 * slices_->magnified},
+                           .ticks = stripTicks(slices_->magnified),
+                           .name = box.labelled ? "spread" : "",
+                           .labelled = box.labelled,
+                           .labelRoom = labels};
+    canvas.addPlot(box.strip, across, percent, [this, &slice](QPainter& painter, const Frame& frame) {
+        drawSpreadStrip(painter, frame, *slices_, slice, content_.theme);
+    });
+}
+
+std::optional<MapHit> MapChart::hit(QPoint point) const {
+    for (std::size_t i = 0; i < layout_.slices.size(); ++i) {
+        const QRect rect = layout_.slices[i].plot | layout_.slices[i].strip;
+        const auto& points = slices_->slices[i].points;
+        const Frame frame{rect, Span::ofIndices(points.size())};
+        if (rect.contains(point))
+            return MapHit{
+                points[nearestIndex(frame.valueAt(QPointF(point) + QPointF(0.5, 0.5)).x(), points.size())]
+                    .cell};
+    }
+    return panels_.hit(point);
+}
+
+std::optional<Probe> MapChart::probe(QPoint point) const {
+    const auto found = hit(point);
+    if (!found)
+        return std::nullopt;
+    return Probe{.text = cellHoverText(*content_.scene, found->cell), .cell = found->cell};
+}
+
+} // namespace plateau::ui

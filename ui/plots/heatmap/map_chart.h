@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ui/plots/canvas/chart.h"
+#include "ui/plots/export/captions.h"
+#include "ui/plots/heatmap/map_panels.h"
+
+namespace plateau::ui {
+
+/// What to draw of a scene.
+struct FigureContent {
+    std::shared_ptr<const Scene> scene;
+    FigureKind kind = FigureKind::overview;
+    /// The cell that the slices go through.
+    std::optional<std::size_t> selected;
+    std::optional<MapZoom> zoom;
+    /// Whether curves show every point rather than the plateau's surroundings.
+    bool wholeRange = false;
+    /// Whether it stands alone, with nothing to click and no key to press.
+    bool exported = false;
+    Theme theme = Theme::light();
+};
+
+/// Heatmaps with their legend, slices, or both.
+class MapChart : public Chart {
+public:
+    explicit MapChart(FigureContent content);
+
+    FigureText text() const override;
+    int heightFor(int width, int tallest) override;
+    void addTo(Canvas& canvas, const QRect& area, const Theme& theme) override;
+    std::optional<Probe> probe(QPoint point) const override;
+
+    /// Replaces only the slices and the ring, in the canvas's detail. False where the heatmaps must change
+    /// too.
+    bool reselect(Canvas& canvas, std::size_t cell, bool wholeRange);
+
+    const FigureLayout& layout() const { return layout_; }
+    const MapPanels& panels() const { return panels_; }
+    std::optional<MapHit> hit(QPoint point) const;
+
+private:
+    bool hasSlices() const;
+    bool hasMaps() const { return content_.kind != FigureKind::slices || !hasSlices(); }
+    void addDetail(Canvas& canvas);
+    void addSlice(Canvas& canvas, const Slice& slice, const SliceBox& box);
+    const Span& shown() const { return content_.wholeRange ? slices_->whole : slices_->zoomed; }
+
+    FigureContent content_;
+    Legend legend_;
+    MapPanels panels_;
+    std::optional<Slices> slices_;
+    Legend sliceKey_;
+    QRect sliceArea_;
+    FigureLayout layout_;
+};
+
+} // namespace plateau::ui
