@@ -31,4 +31,4 @@ add_custom_command(OUTPUT embedded_files.cpp
 plateau_library(plateau_spec FOLDERS spec PUBLIC plateau_model PRIVATE PkgConfig::tomlplusplus)
 target_sources(plateau_spec PRIVATE embedded_files.cpp)
 plateau_library(plateau_worker FOLDERS worker PUBLIC plateau_spec PRIVATE nlohmann_json::nlohmann_json)
-plateau_library(plateau_run FOLDERS run PUBLIC plateau_worker plateau_store plateau_compare)
+plateau_library(plateau_run FOLDERS run run/execute run/remote PUBLIC plateau_worker plateau_store plateau_compare)

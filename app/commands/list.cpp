@@ -1,7 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/flags.h"
 #include "core/report/text_table.h"
-#include "core/run/devices.h"
+#include "core/run/execute/devices.h"
 #include "core/spec/load.h"
 #include "core/store/database.h"
 #include "core/support/error.h"

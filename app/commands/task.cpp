@@ -1,6 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/commands/terminal_run.h"
-#include "core/run/tasks.h"
+#include "core/run/remote/tasks.h"
 
 namespace plateau::commands {
 

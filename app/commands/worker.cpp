@@ -1,6 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/flags.h"
-#include "core/run/relay.h"
+#include "core/run/remote/relay.h"
 #include "gpu/backend.h"
 
 #include <csignal>

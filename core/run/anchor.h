@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/entry.h"
+#include "core/run/execute/entry.h"
 
 namespace plateau {
 

@@ -1,4 +1,4 @@
-#include "core/run/command_lane.h"
+#include "core/run/execute/command_lane.h"
 #include "core/run/identity.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/model/shape.h"
+#include "core/run/execute/rule_points.h"
 #include "core/run/identity.h"
-#include "core/run/rule_points.h"
 #include "core/run/shape_sweep.h"
 #include "core/support/text.h"
 

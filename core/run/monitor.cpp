@@ -1,6 +1,6 @@
 #include "core/run/monitor.h"
 
-#include "core/run/worker_client.h"
+#include "core/run/execute/worker_client.h"
 
 namespace plateau {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/compile_pool.h"
+#include "core/run/execute/compile_pool.h"
 #include "core/run/rounds.h"
 
 namespace plateau {

@@ -1,11 +1,11 @@
 #include "core/run/run.h"
 
+#include "core/run/execute/worker_client.h"
 #include "core/run/identity.h"
-#include "core/run/relay.h"
+#include "core/run/remote/relay.h"
+#include "core/run/remote/tasks.h"
 #include "core/run/resume.h"
 #include "core/run/session.h"
-#include "core/run/tasks.h"
-#include "core/run/worker_client.h"
 #include "core/store/database.h"
 
 #include <algorithm>

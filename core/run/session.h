@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/run/contest.h"
+#include "core/run/execute/site.h"
 #include "core/run/monitor.h"
 #include "core/run/shards.h"
-#include "core/run/site.h"
 #include "core/store/writer.h"
 
 namespace plateau {

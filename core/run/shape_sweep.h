@@ -2,7 +2,7 @@
 
 #include "core/run/anchor.h"
 #include "core/run/doubts.h"
-#include "core/run/entry.h"
+#include "core/run/execute/entry.h"
 #include "core/run/pace.h"
 #include "core/run/watch.h"
 

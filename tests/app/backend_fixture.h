@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/devices.h"
+#include "core/run/execute/devices.h"
 #include "core/spec/job.h"
 #include "tests/support/checks.h"
 #include "tests/support/sandbox.h"

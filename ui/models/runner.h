@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/devices.h"
+#include "core/run/execute/devices.h"
 #include "core/run/run.h"
 #include "ui/models/jobs.h"
 #include "ui/models/origin.h"

@@ -1,7 +1,7 @@
-#include "core/run/devices.h"
+#include "core/run/execute/devices.h"
 
-#include "core/run/relay.h"
-#include "core/run/worker_client.h"
+#include "core/run/execute/worker_client.h"
+#include "core/run/remote/relay.h"
 #include "core/support/system.h"
 
 namespace plateau {

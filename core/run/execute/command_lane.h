@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/run/binary_ledger.h"
-#include "core/run/command_output.h"
 #include "core/run/doubts.h"
+#include "core/run/execute/binary_ledger.h"
+#include "core/run/execute/command_output.h"
+#include "core/run/execute/worker_client.h"
 #include "core/run/session.h"
-#include "core/run/worker_client.h"
 
 namespace plateau {
 

@@ -1,4 +1,4 @@
-#include "core/run/tasks.h"
+#include "core/run/remote/tasks.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
 #include "core/support/system.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/rig.h"
+#include "core/run/execute/rig.h"
 
 namespace plateau {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/run/execute/worker_client.h"
 #include "core/run/monitor.h"
-#include "core/run/worker_client.h"
 #include "core/spec/plan.h"
 
 namespace plateau {

@@ -1,4 +1,4 @@
-#include "core/run/site.h"
+#include "core/run/execute/site.h"
 
 #include "core/support/embedded.h"
 #include "core/support/error.h"

@@ -1,6 +1,6 @@
 #include "core/run/identity.h"
+#include "core/run/remote/tasks.h"
 #include "core/run/resume.h"
-#include "core/run/tasks.h"
 #include "core/store/database.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"

@@ -1,9 +1,9 @@
-#include "core/run/tasks.h"
+#include "core/run/remote/tasks.h"
 
 #include "core/run/contest.h"
-#include "core/run/harvest.h"
+#include "core/run/execute/worker_client.h"
 #include "core/run/identity.h"
-#include "core/run/worker_client.h"
+#include "core/run/remote/harvest.h"
 #include "core/store/database.h"
 #include "core/store/edit.h"
 #include "core/store/writer.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/site.h"
+#include "core/run/execute/site.h"
 #include "core/worker/protocol.h"
 
 #include <condition_variable>

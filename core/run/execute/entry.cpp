@@ -1,4 +1,4 @@
-#include "core/run/entry.h"
+#include "core/run/execute/entry.h"
 
 #include "core/support/packing.h"
 #include "core/support/text.h"

@@ -1,8 +1,8 @@
-#include "core/run/command_lane.h"
+#include "core/run/execute/command_lane.h"
 
 #include "core/formats/table/status_words.h"
 #include "core/model/shape.h"
-#include "core/run/command_line.h"
+#include "core/run/execute/command_line.h"
 #include "core/run/resume.h"
 #include "core/support/text.h"
 

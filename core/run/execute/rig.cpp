@@ -1,4 +1,4 @@
-#include "core/run/rig.h"
+#include "core/run/execute/rig.h"
 
 #include "core/spec/architecture.h"
 

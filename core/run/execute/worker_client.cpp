@@ -1,4 +1,4 @@
-#include "core/run/worker_client.h"
+#include "core/run/execute/worker_client.h"
 
 #include "core/support/clock.h"
 #include "core/support/numbers.h"

@@ -1,4 +1,4 @@
-#include "core/run/relay.h"
+#include "core/run/remote/relay.h"
 #include "core/support/clock.h"
 #include "core/support/error.h"
 #include "core/support/hash.h"

@@ -8,7 +8,7 @@
 //   N From the relay:  plateau-relay PROTOCOL CORES HEX-HOST HEX-FOLDER   out N LINE   err N HEX   exit N
 //   STATUS SIGNAL   pong N
 
-#include "core/run/site.h"
+#include "core/run/execute/site.h"
 
 namespace plateau {
 

@@ -1,4 +1,4 @@
-#include "core/run/rule_points.h"
+#include "core/run/execute/rule_points.h"
 
 #include "core/model/shape.h"
 #include "core/support/numbers.h"

@@ -1,4 +1,4 @@
-#include "core/run/command_output.h"
+#include "core/run/execute/command_output.h"
 
 #include "core/formats/table/quantity.h"
 #include "core/support/error.h"

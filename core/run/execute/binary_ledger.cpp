@@ -1,4 +1,4 @@
-#include "core/run/binary_ledger.h"
+#include "core/run/execute/binary_ledger.h"
 
 namespace plateau {
 

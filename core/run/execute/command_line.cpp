@@ -1,4 +1,4 @@
-#include "core/run/command_line.h"
+#include "core/run/execute/command_line.h"
 
 #include "core/support/error.h"
 #include "core/support/text.h"

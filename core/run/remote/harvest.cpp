@@ -1,4 +1,4 @@
-#include "core/run/harvest.h"
+#include "core/run/remote/harvest.h"
 
 #include "core/model/shard.h"
 #include "core/store/database.h"

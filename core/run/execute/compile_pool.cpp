@@ -1,6 +1,6 @@
-#include "core/run/compile_pool.h"
+#include "core/run/execute/compile_pool.h"
 
-#include "core/run/worker_client.h"
+#include "core/run/execute/worker_client.h"
 #include "core/support/clock.h"
 
 namespace plateau {
