@@ -44,7 +44,7 @@ int run(const Arguments& arguments) {
     std::string database = defaultDatabase();
     std::string label;
     std::optional<int> rounds;
-    Rival against;
+    SecondBuild against;
     Shard shard;
     int jobs = 0;
     bool resume = false;

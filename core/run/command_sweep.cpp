@@ -14,7 +14,7 @@ class CommandSweep {
 public:
     explicit CommandSweep(Session& session) : session_(session) {
         std::vector<Build> builds;
-        for (const Lane& lane : session.lanes) {
+        for (const BuildVariant& lane : session.lanes) {
             builds.push_back(makeBuild(lane.plan->spec(), buildParts(*lane.plan), lane.label));
             lanes_.emplace_back(session, lanes_.size(), builds.back(), ledgers_[lane.plan.get()], doubts_);
         }
@@ -35,7 +35,7 @@ public:
                 count(cell);
         }
         const Stopwatch stopwatch;
-        session_.monitor.estimate = [&] {
+        session_.reporter.estimate = [&] {
             return runs_ > 0 ? std::optional(stopwatch.seconds() / runs_ * static_cast<double>(queue_.size()))
                              : std::nullopt;
         };
@@ -47,7 +47,7 @@ public:
                 queueRound(cells, true);
             runQueue();
         }
-        session_.monitor.estimate = nullptr;
+        session_.reporter.estimate = nullptr;
         for (CommandLane& lane : lanes_)
             lane.finish();
     }
@@ -119,7 +119,7 @@ private:
 
     Session& session_;
     std::map<const Plan*, BinaryLedger> ledgers_;
-    Doubts doubts_;
+    UndecidedCells doubts_;
     std::deque<CommandLane> lanes_;
     std::mt19937_64 random_{std::random_device()()};
     std::size_t rounds_ = 1;

@@ -10,31 +10,33 @@ namespace plateau {
 namespace {
 
 /// Builds of a kernel share one worker and its data. Each script is a worker of its own.
-class Rigs {
+class MeasuringWorkers {
 public:
-    explicit Rigs(Session& session)
-        : first_(session.plan(), session.site, session.request.device, session.monitor) {
+    explicit MeasuringWorkers(Session& session)
+        : first_(session.plan(), session.site, session.request.device, session.reporter) {
         if (session.paired() && session.plan().spec().backend == Backend::python)
-            second_.emplace(*session.lanes[1].plan, session.site, session.request.device, session.monitor,
+            second_.emplace(*session.lanes[1].plan, session.site, session.request.device, session.reporter,
                             false);
         admit(session);
     }
 
-    Rig& of(const Lane& lane) { return second_ && lane.side == side::second ? *second_ : first_; }
+    MeasuringWorker& of(const BuildVariant& lane) {
+        return second_ && lane.side == side::second ? *second_ : first_;
+    }
 
     void admit(const Session& session) {
-        for (const Lane& lane : session.lanes)
+        for (const BuildVariant& lane : session.lanes)
             of(lane).admit(*lane.plan);
     }
 
 private:
-    Rig first_;
-    std::optional<Rig> second_;
+    MeasuringWorker first_;
+    std::optional<MeasuringWorker> second_;
 };
 
 /// The plans so far knew neither the device's properties nor where the rules of thumb land on it.
-void fitToDevice(Session& session, Rigs& rigs) {
-    Rig& rig = rigs.of(session.lanes.front());
+void fitToDevice(Session& session, MeasuringWorkers& rigs) {
+    MeasuringWorker& rig = rigs.of(session.lanes.front());
     const auto replan = [&](const std::vector<Axis>& axes) {
         session.makePlans([&](Spec& spec) {
             spec.properties = rig.device().properties;
@@ -42,7 +44,8 @@ void fitToDevice(Session& session, Rigs& rigs) {
         });
         rigs.admit(session);
     };
-    if (std::ranges::any_of(session.lanes, [](const Lane& lane) { return lane.plan->usesProperties(); }))
+    if (std::ranges::any_of(session.lanes,
+                            [](const BuildVariant& lane) { return lane.plan->usesProperties(); }))
         replan(std::vector(session.plan().spec().axes));
     if (const auto axes = session.request.again.empty() ? withRulePoints(session.plan(), rig) : std::nullopt)
         replan(*axes);
@@ -65,12 +68,12 @@ void checkSameBuffers(const Session& session) {
     }
 }
 
-std::vector<Track> tracksOf(const Session& session, Rigs& rigs, const std::vector<Build>& builds,
-                            std::size_t shape) {
+std::vector<VariantOnShape> tracksOf(const Session& session, MeasuringWorkers& rigs,
+                                     const std::vector<Build>& builds, std::size_t shape) {
     Plan& plan = session.plan();
     const Spec& spec = plan.spec();
-    std::vector<Track> tracks;
-    for (const Lane& lane : session.lanes) {
+    std::vector<VariantOnShape> tracks;
+    for (const BuildVariant& lane : session.lanes) {
         const Group group{.build = builds[tracks.size()].hash,
                           .kernel = spec.name,
                           .shape = formatShape(spec.shapes[shape]),
@@ -86,10 +89,10 @@ std::vector<Track> tracksOf(const Session& session, Rigs& rigs, const std::vecto
     return tracks;
 }
 
-void measureShapes(Session& session, Rigs& rigs, CompilePool& pool) {
+void measureShapes(Session& session, MeasuringWorkers& rigs, CompilePool& pool) {
     checkSameBuffers(session);
     std::vector<Build> builds;
-    for (const Lane& lane : session.lanes) {
+    for (const BuildVariant& lane : session.lanes) {
         const Spec& spec = lane.plan->spec();
         auto parts = buildParts(*lane.plan);
         parts["compiler"] = rigs.of(lane).compilerVersion(spec);
@@ -103,7 +106,7 @@ void measureShapes(Session& session, Rigs& rigs, CompilePool& pool) {
     const std::size_t shapes = session.plan().spec().shapes.size();
     std::vector<Group> groups;
     for (std::size_t shape = 0; shape < shapes; ++shape)
-        for (const Track& track : tracksOf(session, rigs, builds, shape))
+        for (const VariantOnShape& track : tracksOf(session, rigs, builds, shape))
             groups.push_back(track.group);
 
     const protocol::DeviceFacts& device = rigs.of(session.lanes.front()).device();
@@ -114,12 +117,12 @@ void measureShapes(Session& session, Rigs& rigs, CompilePool& pool) {
     const Sweep header = session.makeHeader(builds, groups, notes.about);
 
     const auto cellsPerShape =
-        static_cast<double>(std::min(session.plan().runnable(), session.monitor.progress.total)) /
+        static_cast<double>(std::min(session.plan().runnable(), session.reporter.progress.total)) /
         static_cast<double>(shapes);
     for (std::size_t shape = 0; shape < shapes; ++shape) {
         ShapeSweep sweep(session, pool, tracksOf(session, rigs, builds, shape));
         const double cellsLater = static_cast<double>(shapes - shape - 1) * cellsPerShape;
-        session.monitor.estimate = [&]() -> std::optional<double> {
+        session.reporter.estimate = [&]() -> std::optional<double> {
             const auto left = sweep.secondsLeft();
             return left ? std::optional(*left + cellsLater * sweep.secondsPerCell()) : std::nullopt;
         };
@@ -128,15 +131,15 @@ void measureShapes(Session& session, Rigs& rigs, CompilePool& pool) {
         if (shape == 0)
             session.begin(header);
         sweep.run();
-        session.monitor.estimate = nullptr;
+        session.reporter.estimate = nullptr;
     }
 }
 
-void compileEveryCell(Session& session, Rigs& rigs, CompilePool& pool) {
-    Progress& progress = session.monitor.progress;
+void compileEveryCell(Session& session, MeasuringWorkers& rigs, CompilePool& pool) {
+    Progress& progress = session.reporter.progress;
     progress.activity = "compiling";
     progress.total = session.plan().cells().size() * session.lanes.size();
-    for (const Lane& lane : session.lanes) {
+    for (const BuildVariant& lane : session.lanes) {
         for (const auto& cell : lane.plan->cells()) {
             if (!cell.skipped.empty()) {
                 session.count(true);
@@ -149,7 +152,7 @@ void compileEveryCell(Session& session, Rigs& rigs, CompilePool& pool) {
     }
     while (progress.done < progress.total) {
         progress.fraction = static_cast<double>(progress.done) / static_cast<double>(progress.total);
-        session.monitor.beat();
+        session.reporter.beat();
         if (const auto result = pool.take(std::chrono::milliseconds(20)))
             session.count(!result->compiled.ok);
     }
@@ -164,7 +167,7 @@ void trimCache(Site& site) {
 void runKernelSweep(Session& session) {
     if (session.request.compileOnly && session.request.spec.backend == Backend::python)
         throw Error("--compile-only fills Plateau's own cache, which a script does not use");
-    Rigs rigs(session);
+    MeasuringWorkers rigs(session);
     // Before as well as after, or sweeps that are always stopped early would never trim it.
     trimCache(session.site);
     fitToDevice(session, rigs);

@@ -1,7 +1,7 @@
 #include "core/run/resume.h"
 
 #include "core/model/shape.h"
-#include "core/run/contest.h"
+#include "core/run/build_pair.h"
 #include "core/run/identity.h"
 #include "core/spec/overrides.h"
 #include "core/store/changes.h"
@@ -67,7 +67,7 @@ RunRequest storedRequest(const std::filesystem::path& database, const Sweep& ear
                        .device = static_cast<int>(parseNumber(earlier.aboutText("device index")).value_or(0)),
                        .resume = true,
                        .sweep = earlier.id,
-                       .against = storedRival(earlier),
+                       .against = storedSecondBuild(earlier),
                        .place = storedPlacement(earlier),
                        .shard = storedShard(earlier)};
     adoptGrid(request.spec, earlier, false);

@@ -15,11 +15,11 @@ namespace plateau {
 namespace {
 
 /// Null if the sweep was stopped meanwhile.
-std::unique_ptr<Site> connect(const RunRequest& request, Monitor& monitor) {
+std::unique_ptr<Site> connect(const RunRequest& request, ProgressReporter& reporter) {
     const Plan check(request.spec); // A mistake in the spec should not wait for a login.
-    monitor.progress.activity = "connecting to " + request.place.host;
+    reporter.progress.activity = "connecting to " + request.place.host;
     try {
-        return openSite(request.place.host, request.place.program, [&] { monitor.beat(); });
+        return openSite(request.place.host, request.place.program, [&] { reporter.beat(); });
     } catch (const Stopped&) {
         return nullptr;
     }
@@ -27,7 +27,7 @@ std::unique_ptr<Site> connect(const RunRequest& request, Monitor& monitor) {
 
 } // namespace
 
-Group Lane::mark(Group group) const {
+Group BuildVariant::mark(Group group) const {
     if (!side.empty())
         group.other[side::key] = side;
     return group;
@@ -35,7 +35,7 @@ Group Lane::mark(Group group) const {
 
 void Session::makePlans(const std::function<void(Spec&)>& adjust) {
     lanes.clear();
-    for (const Contender& contender : contest.contenders()) {
+    for (const Contender& contender : buildPair.contenders()) {
         Spec spec = contender.spec;
         if (adjust)
             adjust(spec);
@@ -44,7 +44,8 @@ void Session::makePlans(const std::function<void(Spec&)>& adjust) {
     if (paired())
         lanes.push_back({lanes.front().plan, side::control, lanes.front().label});
     duties = dutiesOf(plan(), request);
-    monitor.progress.total = duties.size() - static_cast<std::size_t>(std::ranges::count(duties, Duty::none));
+    reporter.progress.total =
+        duties.size() - static_cast<std::size_t>(std::ranges::count(duties, Duty::none));
 }
 
 Sweep Session::makeHeader(const std::vector<Build>& builds, std::vector<Group> groups,
@@ -53,7 +54,7 @@ Sweep Session::makeHeader(const std::vector<Build>& builds, std::vector<Group> g
     header.groups = std::move(groups);
     for (const auto& [key, text] : about)
         header.about[key] = text;
-    contest.record(header);
+    buildPair.record(header);
     for (const Build& build : builds)
         if (std::ranges::count(header.builds, build.hash, &Build::hash) == 0)
             header.builds.push_back(build);
@@ -73,17 +74,17 @@ void Session::begin(const Sweep& header) {
     writer.emplace(request.database, header);
     result.resumed = header.id != 0;
     result.paired = paired();
-    result.sweep = monitor.progress.sweep = writer->id();
-    monitor.report();
+    result.sweep = reporter.progress.sweep = writer->id();
+    reporter.report();
 }
 
 void Session::count(bool failed) {
-    ++monitor.progress.done;
-    monitor.progress.failed += failed ? 1 : 0;
+    ++reporter.progress.done;
+    reporter.progress.failed += failed ? 1 : 0;
 }
 
 RunResult runSweep(RunRequest request, const std::stop_token& stop, const ProgressHandler& onProgress) {
-    Monitor monitor(stop, onProgress);
+    ProgressReporter reporter(stop, onProgress);
     // Asked in any case, so that a file which is no database is refused before anything runs.
     if (const auto latest = findSweep(request.database, "key", sweepKey(request));
         request.resume && request.sweep == 0)
@@ -93,22 +94,22 @@ RunResult runSweep(RunRequest request, const std::stop_token& stop, const Progre
         earlier = loadSweep(request.database, request.sweep);
         adoptGrid(request.spec, earlier);
         if (!request.against.any())
-            request.against = storedRival(earlier);
+            request.against = storedSecondBuild(earlier);
         if (!request.place.any())
             request.place = storedPlacement(earlier);
     }
     if (request.place.slurm || !request.place.devices.empty())
-        return runAsTasks(std::move(request), earlier, monitor);
+        return runAsTasks(std::move(request), earlier, reporter);
     if (request.basis) {
         earlier = *request.basis;
         adoptGrid(request.spec, earlier);
     }
 
-    const Contest contest(request);
-    const auto site = request.place.host.empty() ? localSite() : connect(request, monitor);
+    const BuildPair buildPair(request);
+    const auto site = request.place.host.empty() ? localSite() : connect(request, reporter);
     if (!site)
-        return {.stopped = true, .seconds = monitor.seconds()};
-    Session session{request, contest, *site, monitor, earlier};
+        return {.stopped = true, .seconds = reporter.seconds()};
+    Session session{request, buildPair, *site, reporter, earlier};
     session.makePlans();
     try {
         (request.spec.backend == Backend::command ? runCommandSweep : runKernelSweep)(session);
@@ -120,7 +121,7 @@ RunResult runSweep(RunRequest request, const std::stop_token& stop, const Progre
                                                               : earlier.state == SweepState::finished;
     if (session.writer)
         session.writer->finish(whole ? SweepState::finished : SweepState::stopped);
-    session.result.seconds = monitor.seconds();
+    session.result.seconds = reporter.seconds();
     return session.result;
 }
 

@@ -46,7 +46,7 @@ struct RunRequest {
     bool compileOnly = false;
     /// If any, the samples of both builds are interleaved, with the first against itself as a control. It
     /// replaces the spec's own.
-    Rival against;
+    SecondBuild against;
     /// If any, these cells of the resumed sweep get a fresh row each, and nothing else is measured.
     std::vector<std::vector<Value>> again;
     /// The one shape at which they are; empty for every shape.

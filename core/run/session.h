@@ -1,15 +1,15 @@
 #pragma once
 
-#include "core/run/contest.h"
+#include "core/run/build_pair.h"
 #include "core/run/execute/site.h"
-#include "core/run/monitor.h"
+#include "core/run/progress_reporter.h"
 #include "core/run/shards.h"
 #include "core/store/writer.h"
 
 namespace plateau {
 
 /// One of the builds that a sweep measures. A control is a lane of its own, with the first one's plan.
-struct Lane {
+struct BuildVariant {
     std::shared_ptr<Plan> plan;
     /// Empty unless two builds are measured together.
     std::string side;
@@ -23,19 +23,19 @@ struct Lane {
 /// What kernel sweeps and command sweeps have in common while they run.
 struct Session {
     const RunRequest& request;
-    const Contest& contest;
+    const BuildPair& buildPair;
     Site& site;
-    Monitor& monitor;
+    ProgressReporter& reporter;
     /// The sweep that is resumed; without rows if this is a new one.
     const Sweep& earlier;
     /// One, or the first, the second and the control. Their plans list the same cells.
-    std::vector<Lane> lanes;
+    std::vector<BuildVariant> lanes;
     /// One for each of those cells.
     std::vector<Duty> duties;
     std::optional<SweepWriter> writer;
     RunResult result;
 
-    /// Makes the lanes anew, from the contest's specs as `adjust` leaves them.
+    /// Makes the lanes anew, from the buildPair's specs as `adjust` leaves them.
     void makePlans(const std::function<void(Spec&)>& adjust = {});
     Plan& plan() const { return *lanes.front().plan; }
     bool paired() const { return lanes.size() > 1; }

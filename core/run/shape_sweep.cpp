@@ -33,18 +33,18 @@ TimingSpec timingFor(const Session& session) {
 
 } // namespace
 
-Entry* ShapeSweep::Team::lead() {
-    const auto found = std::ranges::find_if(entries, &Entry::alive);
+Trial* ShapeSweep::TrialGroup::lead() {
+    const auto found = std::ranges::find_if(entries, &Trial::alive);
     return found == entries.end() ? nullptr : &*found;
 }
 
-ShapeSweep::ShapeSweep(Session& session, CompilePool& pool, std::vector<Track> tracks)
+ShapeSweep::ShapeSweep(Session& session, CompilePool& pool, std::vector<VariantOnShape> tracks)
     : session_(session), pool_(pool), tracks_(std::move(tracks)), timing_(timingFor(session)),
       overlap_(session.plan().spec().backend == Backend::cuda && timing_.scope == TimingScope::kernel),
       rounds_(timing_, random_()), pace_(timing_, tracks_.size(), overlap_) {}
 
 void ShapeSweep::run() {
-    for (const Entry& entry : pruned_)
+    for (const Trial& entry : pruned_)
         entry.skip(*session_.writer);
     if (unadmitted_ == 0)
         return;
@@ -52,7 +52,7 @@ void ShapeSweep::run() {
         for (const auto& warning : watch_.warnings())
             session_.writer->addWarning(warning);
     };
-    anchor_ = Anchor::of(tracks_.front(), session_.earlier);
+    anchor_ = ResumeCheck::of(tracks_.front(), session_.earlier);
     try {
         measureAll();
         settleDoubts();
@@ -89,8 +89,8 @@ void ShapeSweep::takeStock() {
 }
 
 void ShapeSweep::enlist(std::size_t cell, const std::vector<const Row*>& earlier) {
-    Team team;
-    for (const Track& track : tracks_) {
+    TrialGroup team;
+    for (const VariantOnShape& track : tracks_) {
         auto rows = earlier;
         std::erase_if(rows,
                       [&](const Row* row) { return !track.lane->owns(session_.earlier.groups[row->group]); });
@@ -126,9 +126,9 @@ void ShapeSweep::prepare() {
         return;
     if (overlap_)
         submitMore();
-    session_.monitor.progress.activity = "preparing the data";
-    for (Track& track : tracks_) {
-        const auto sharer = std::ranges::find(tracks_, track.rig, &Track::rig);
+    session_.reporter.progress.activity = "preparing the data";
+    for (VariantOnShape& track : tracks_) {
+        const auto sharer = std::ranges::find(tracks_, track.rig, &VariantOnShape::rig);
         Problem problem = track.lane->plan->problem(track.shape);
         problem.referenceLaunch.unit.target = track.rig->target(track.lane->plan->spec());
         track.prepared = &*sharer == &track ? track.rig->prepare(std::move(problem)) : sharer->prepared;
@@ -136,13 +136,13 @@ void ShapeSweep::prepare() {
 }
 
 void ShapeSweep::admitBaselines() {
-    const Track& track = tracks_.front();
+    const VariantOnShape& track = tracks_.front();
     std::vector<std::string> names = track.rig->device().baselines;
     for (const auto& baseline : track.lane->plan->spec().baselines)
         names.push_back(baseline.name);
     for (std::size_t i = 0; i < names.size() && session_.request.again.empty() && !session_.request.explain;
          ++i) {
-        Entry entry(track, i, names[i]);
+        Trial entry(track, i, names[i]);
         if (const Launch launch = entry.launch(); launch.unit.compiler == CompilerKind::library) {
             const auto loaded = track.rig->describe(launch);
             if (loaded.status != Status::ok) {
@@ -172,25 +172,25 @@ void ShapeSweep::submitMore() {
     // Where compilers would disturb the timing, they work in bursts, so that cells still fill in all along.
     for (std::size_t room = overlap_ ? unsubmitted_.size() : 4 * pool_.jobs();
          room > 0 && !unsubmitted_.empty(); --room, unsubmitted_.pop_back()) {
-        Team& team = teams_[unsubmitted_.back()];
-        for (const Entry& entry : team.entries)
+        TrialGroup& team = teams_[unsubmitted_.back()];
+        for (const Trial& entry : team.entries)
             pool_.submit(unsubmitted_.back() * tracks_.size() + team.uncompiled++, entry.launch().unit);
     }
     if (overlap_)
         return;
-    session_.monitor.progress.activity = "compiling";
+    session_.reporter.progress.activity = "compiling";
     while (!pool_.waitUntilIdle(aMoment))
-        session_.monitor.beat();
-    session_.monitor.progress.activity = "measuring";
+        session_.reporter.beat();
+    session_.reporter.progress.activity = "measuring";
 }
 
 void ShapeSweep::measureAll() {
-    Monitor& monitor = session_.monitor;
+    ProgressReporter& reporter = session_.reporter;
     admitBaselines();
     while (true) {
-        monitor.progress.activity =
+        reporter.progress.activity =
             overlap_ && !pool_.waitUntilIdle({}) ? "compiling and measuring" : "measuring";
-        monitor.beat();
+        reporter.beat();
         sampleSentinel();
         if (admitNext({}))
             continue;
@@ -213,7 +213,7 @@ bool ShapeSweep::admitNext(std::chrono::milliseconds wait) {
     if (!ready)
         return false;
     if (!ready->compiled.ok && ready->compiled.log.find("Terminated") != std::string::npos)
-        waitIfTerminated({.signal = SIGTERM}, [this] { session_.monitor.beat(); });
+        waitIfTerminated({.signal = SIGTERM}, [this] { session_.reporter.beat(); });
     const std::size_t team = ready->cell / tracks_.size();
     teams_[team].entries[ready->cell % tracks_.size()].adopt(ready->compiled, *session_.writer);
     if (--teams_[team].uncompiled == 0)
@@ -226,9 +226,9 @@ void ShapeSweep::admit(std::size_t team) {
     const Stopwatch stopwatch;
     auto& entries = teams_[team].entries;
     session_.count(teams_[team].failed);
-    for (Entry& entry : entries)
+    for (Trial& entry : entries)
         entry.verify(*session_.writer, session_.request.explain);
-    if (!std::ranges::all_of(entries, &Entry::alive))
+    if (!std::ranges::all_of(entries, &Trial::alive))
         noteFailure(team);
     doubts_.settle(team, teams_[team].failed || (entries.size() > 1 && entries[0].sameCodeAs(entries[1])));
     sample({team});
@@ -240,7 +240,7 @@ void ShapeSweep::admit(std::size_t team) {
 void ShapeSweep::noteFailure(std::size_t team) {
     const bool isCell = teams_[team].entries.front().baselineName().empty();
     if (!std::exchange(teams_[team].failed, true) && isCell)
-        ++session_.monitor.progress.failed;
+        ++session_.reporter.progress.failed;
     doubts_.settle(team, true);
     if (teams_[team].lead() == nullptr)
         rounds_.drop(team);
@@ -250,7 +250,7 @@ void ShapeSweep::sampleSentinel() {
     // The fastest of the first few, so that it costs little and resembles the cells that matter.
     if (!sentinel_ && (admitted_ >= 8 || unadmitted_ == 0))
         sentinel_ = rounds_.fastest(false);
-    Entry* entry = sentinel_ ? teams_[*sentinel_].lead() : nullptr;
+    Trial* entry = sentinel_ ? teams_[*sentinel_].lead() : nullptr;
     if (entry == nullptr || sinceSentinel_.milliseconds() < std::max(200.0, 50 * sentinelMs_))
         return;
     time({{*sentinel_, entry}}, true);
@@ -268,7 +268,7 @@ double ShapeSweep::allowance() const {
 void ShapeSweep::settleDoubts() {
     if (!session_.paired())
         return;
-    session_.monitor.progress.activity = "measuring the unclear cells again";
+    session_.reporter.progress.activity = "measuring the unclear cells again";
     for (settling_.emplace(); settling_->seconds() < allowance();) {
         auto teams = doubts_.unclear(static_cast<std::size_t>(timing_.maxSamples));
         if (teams.empty())
@@ -277,7 +277,7 @@ void ShapeSweep::settleDoubts() {
         for (int round = 0; round < 4; ++round) {
             std::shuffle(teams.begin(), teams.end(), random_);
             for (const auto team : teams) {
-                session_.monitor.beat();
+                session_.reporter.beat();
                 sampleSentinel();
                 sample({team});
             }
@@ -286,10 +286,10 @@ void ShapeSweep::settleDoubts() {
 }
 
 void ShapeSweep::sample(const std::vector<std::size_t>& teams) {
-    std::vector<std::pair<std::size_t, Entry*>> turns;
+    std::vector<std::pair<std::size_t, Trial*>> turns;
     for (const auto team : teams) {
         const auto start = std::ssize(turns);
-        for (Entry& entry : teams_[team].entries)
+        for (Trial& entry : teams_[team].entries)
             if (entry.alive())
                 turns.emplace_back(team, &entry);
         std::shuffle(turns.begin() + start, turns.end(), random_);
@@ -300,7 +300,7 @@ void ShapeSweep::sample(const std::vector<std::size_t>& teams) {
         time({turn}, false);
 }
 
-void ShapeSweep::time(const std::vector<std::pair<std::size_t, Entry*>>& turns, bool sentinel) {
+void ShapeSweep::time(const std::vector<std::pair<std::size_t, Trial*>>& turns, bool sentinel) {
     const Stopwatch stopwatch;
     std::vector<protocol::Message> requests;
     requests.reserve(turns.size());

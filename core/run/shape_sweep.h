@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/run/anchor.h"
-#include "core/run/doubts.h"
-#include "core/run/execute/entry.h"
-#include "core/run/pace.h"
-#include "core/run/watch.h"
+#include "core/run/drift_monitor.h"
+#include "core/run/execute/trial.h"
+#include "core/run/resume_check.h"
+#include "core/run/time_estimate.h"
+#include "core/run/undecided_cells.h"
 
 namespace plateau {
 
@@ -12,7 +12,7 @@ namespace plateau {
 class ShapeSweep {
 public:
     /// One track for each of the session's lanes.
-    ShapeSweep(Session& session, CompilePool& pool, std::vector<Track> tracks);
+    ShapeSweep(Session& session, CompilePool& pool, std::vector<VariantOnShape> tracks);
 
     /// Starts the compilers, and works out the data and the right results. It stores nothing.
     void prepare();
@@ -26,13 +26,13 @@ public:
 
 private:
     /// A cell's entries, or one baseline. They are sampled together, one right after the other.
-    struct Team {
-        std::vector<Entry> entries;
+    struct TrialGroup {
+        std::vector<Trial> entries;
         std::size_t uncompiled = 0;
         bool failed = false;
 
         /// The one whose times decide how often the team is sampled; null when none is alive.
-        Entry* lead();
+        Trial* lead();
     };
 
     void takeStock();
@@ -49,24 +49,24 @@ private:
     double allowance() const;
     void sample(const std::vector<std::size_t>& teams);
     /// Times the entries in turn. A failure gets a row of its own, and ends its entry.
-    void time(const std::vector<std::pair<std::size_t, Entry*>>& turns, bool sentinel);
+    void time(const std::vector<std::pair<std::size_t, Trial*>>& turns, bool sentinel);
     void noteFailure(std::size_t team);
 
     Session& session_;
     CompilePool& pool_;
-    std::vector<Track> tracks_;
+    std::vector<VariantOnShape> tracks_;
     TimingSpec timing_;
     /// Whether compiling may go on while the device times.
     bool overlap_;
     std::mt19937_64 random_{std::random_device()()};
     Rounds rounds_;
-    Pace pace_;
-    Watch watch_;
-    Doubts doubts_;
-    std::optional<Anchor> anchor_;
+    TimeEstimate pace_;
+    DriftMonitor watch_;
+    UndecidedCells doubts_;
+    std::optional<ResumeCheck> anchor_;
 
-    std::vector<Entry> pruned_;
-    std::vector<Team> teams_;
+    std::vector<Trial> pruned_;
+    std::vector<TrialGroup> teams_;
     /// These hold indices into `teams_`.
     std::vector<std::size_t> unsubmitted_;
     std::vector<std::size_t> baselines_;

@@ -91,7 +91,7 @@ struct BaselineSpec {
 };
 
 /// What makes the second build of a sweep that measures two together. The parts combine.
-struct Rival {
+struct SecondBuild {
     /// Another spec file or built-in, with the same axes and buffers.
     std::string spec;
     /// Another source file for the same spec.
@@ -174,7 +174,7 @@ struct Spec {
     ReferenceSpec reference;
     std::vector<BaselineSpec> baselines;
     std::vector<Rule> rules;
-    Rival against;
+    SecondBuild against;
     TimingSpec timing;
     CommandSpec command;
 

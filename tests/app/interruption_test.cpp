@@ -1,6 +1,6 @@
 // Nothing is lost when a sweep is stopped, killed, starved of disk or shares its database.
 
-#include "core/run/anchor.h"
+#include "core/run/resume_check.h"
 #include "core/store/database.h"
 #include "core/store/reader.h"
 #include "tests/app/backend_fixture.h"

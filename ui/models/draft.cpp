@@ -68,7 +68,7 @@ Spec specOf(const Draft& draft, CheckedDraft& checked) {
     return spec;
 }
 
-Rival rivalOf(const Draft& draft) {
+SecondBuild secondBuildOf(const Draft& draft) {
     const std::string text(trim(draft.rival));
     switch (draft.against) {
     case Against::flags:
@@ -91,7 +91,7 @@ Rival rivalOf(const Draft& draft) {
             revisions.size() == 1 || revisions.size() == 2)
             return {.revisions = std::move(revisions)};
         throw Error("give two git revisions, or one to compare with the files as they are");
-    default: return draft.storedRival;
+    default: return draft.storedSecondBuild;
     }
 }
 
@@ -109,7 +109,7 @@ CheckedDraft checkDraft(const Draft& draft) {
     try {
         Spec spec = specOf(draft, checked);
         checked.field = CheckedDraft::Field::rival;
-        Rival rival = rivalOf(draft);
+        SecondBuild rival = secondBuildOf(draft);
         checked.field = CheckedDraft::Field::none;
         const Plan plan(spec);
         checked.configurations = plan.cells().size();

@@ -34,7 +34,7 @@ struct Draft {
     /// The stored sweep that gains the new cells; zero for a sweep of its own.
     std::int64_t extends = 0;
     /// The second build of that sweep, if it has one.
-    Rival storedRival;
+    SecondBuild storedSecondBuild;
 
     /// Takes the spec's own axes, shapes and cache.
     void adopt(Spec from);

@@ -33,7 +33,7 @@ void Workspace::draftMore() {
                          .label = request.label,
                          .database = source.file,
                          .extends = source.sweep,
-                         .storedRival = request.against};
+                         .storedSecondBuild = request.against};
                 draft.adopt(request.spec);
                 axes = request.spec.axes;
             } else {

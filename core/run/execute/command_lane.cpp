@@ -38,7 +38,7 @@ std::string whyItFailed(std::string_view what, const Finished& finished) {
 } // namespace
 
 CommandLane::CommandLane(Session& session, std::size_t position, const Build& build, BinaryLedger& ledger,
-                         Doubts& doubts)
+                         UndecidedCells& doubts)
     : session_(session), position_(position), lane_(session.lanes[position]), spec_(lane_.plan->spec()),
       ledger_(ledger), doubts_(doubts), reader_(spec_),
       blank_(lane_.mark({.build = build.hash,
@@ -76,7 +76,7 @@ void CommandLane::checkSameProgram() {
     if (verified == earlier.rows.end())
         return;
     const PlannedCell cell{.at = verified->at};
-    session_.monitor.progress.activity = "checking that " + tileText(spec_, cell) + " still builds the same";
+    session_.reporter.progress.activity = "checking that " + tileText(spec_, cell) + " still builds the same";
     const Attempt attempt = tryCell(cell);
     if (attempt.facts.buildVerified && attempt.facts.codeHash != verified->facts().codeHash)
         refuseResume(earlier, {fmt::format("{} now has other machine code for the tile {}",
@@ -124,7 +124,7 @@ void CommandLane::prune(std::size_t cell) {
 
 bool CommandLane::run(std::size_t cell, bool mayWait) {
     const PlannedCell& planned = lane_.plan->cells()[cell];
-    session_.monitor.progress.activity =
+    session_.reporter.progress.activity =
         "running " + tileText(spec_, planned) + (lane_.side.empty() ? "" : " (" + lane_.label + ")");
     Attempt attempt = tryCell(planned);
     if (attempt.undecided && mayWait)
@@ -141,7 +141,7 @@ void CommandLane::noteTimes(std::size_t cell, const Group& group, const Row& row
 }
 
 WorkerClient& CommandLane::worker() {
-    return worker_ ? *worker_ : worker_.emplace([this] { session_.monitor.beat(); }, session_.site);
+    return worker_ ? *worker_ : worker_.emplace([this] { session_.reporter.beat(); }, session_.site);
 }
 
 Finished CommandLane::execute(const PlannedCell& cell, const std::vector<std::string>& words) {
@@ -149,7 +149,7 @@ Finished CommandLane::execute(const PlannedCell& cell, const std::vector<std::st
     if (session_.request.ownsDevice)
         invocation.variables["CUDA_VISIBLE_DEVICES"] = visibleDevice(session_.request);
     auto finished = worker().call<Finished>(protocol::RunCommand{invocation}, spec_.timing.timeout);
-    waitIfTerminated(finished.exit, [this] { session_.monitor.beat(); });
+    waitIfTerminated(finished.exit, [this] { session_.reporter.beat(); });
     return finished;
 }
 

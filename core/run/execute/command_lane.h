@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/run/doubts.h"
 #include "core/run/execute/binary_ledger.h"
 #include "core/run/execute/command_output.h"
 #include "core/run/execute/worker_client.h"
 #include "core/run/session.h"
+#include "core/run/undecided_cells.h"
 
 namespace plateau {
 
@@ -14,7 +14,7 @@ class CommandLane {
 public:
     /// Lanes that build in one folder share a ledger.
     CommandLane(Session& session, std::size_t position, const Build& build, BinaryLedger& ledger,
-                Doubts& doubts);
+                UndecidedCells& doubts);
 
     /// Plateau cannot see all of a command's sources, but it can see whether a finished tile still builds the
     /// same. Throws if it does not.
@@ -54,10 +54,10 @@ private:
 
     Session& session_;
     std::size_t position_;
-    const Lane& lane_;
+    const BuildVariant& lane_;
     const Spec& spec_;
     BinaryLedger& ledger_;
-    Doubts& doubts_;
+    UndecidedCells& doubts_;
     OutputReader reader_;
     /// What all groups have in common.
     Group blank_;

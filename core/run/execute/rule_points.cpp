@@ -10,7 +10,7 @@ namespace plateau {
 namespace {
 
 /// What the occupancy calculator says of the first cell that loads. Empty if none of the first few does.
-std::optional<Facts> suggestionFor(Plan& plan, Rig& rig, std::size_t shape) {
+std::optional<Facts> suggestionFor(Plan& plan, MeasuringWorker& rig, std::size_t shape) {
     if (plan.spec().kernel.compiler != CompilerKind::nvrtc)
         return Facts{};
     int tries = 0;
@@ -30,7 +30,7 @@ std::optional<Facts> suggestionFor(Plan& plan, Rig& rig, std::size_t shape) {
 
 } // namespace
 
-std::optional<std::vector<Axis>> withRulePoints(Plan& plan, Rig& rig) {
+std::optional<std::vector<Axis>> withRulePoints(Plan& plan, MeasuringWorker& rig) {
     const Spec& spec = plan.spec();
     Sweep sweep{.axes = spec.axes};
     setDeviceProperties(sweep, rig.device().properties);

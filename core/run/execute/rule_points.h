@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/run/execute/rig.h"
+#include "core/run/execute/measuring_worker.h"
 
 namespace plateau {
 
 /// The plan's axes with the values at which its rules land on the rig's device; empty where it has them all.
 /// An axis whose values the user chose gets no more.
-std::optional<std::vector<Axis>> withRulePoints(Plan& plan, Rig& rig);
+std::optional<std::vector<Axis>> withRulePoints(Plan& plan, MeasuringWorker& rig);
 
 } // namespace plateau

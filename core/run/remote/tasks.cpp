@@ -1,9 +1,9 @@
 #include "core/run/remote/tasks.h"
 
-#include "core/run/contest.h"
+#include "core/run/build_pair.h"
 #include "core/run/execute/worker_client.h"
 #include "core/run/identity.h"
-#include "core/run/remote/harvest.h"
+#include "core/run/remote/shard_collector.h"
 #include "core/store/database.h"
 #include "core/store/edit.h"
 #include "core/store/writer.h"
@@ -44,29 +44,29 @@ void windDown(Tasks& tasks) {
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 
-void follow(Tasks& tasks, Harvest& harvest, std::size_t started, Monitor& monitor) {
-    Progress& progress = monitor.progress;
-    const std::size_t before = harvest.merger().cells();
+void follow(Tasks& tasks, ShardCollector& collector, std::size_t started, ProgressReporter& reporter) {
+    Progress& progress = reporter.progress;
+    const std::size_t before = collector.merger().cells();
     std::optional<Stopwatch> sinceFirst;
-    monitor.estimate = [&]() -> std::optional<double> {
+    reporter.estimate = [&]() -> std::optional<double> {
         if (!sinceFirst || progress.done < before + 8)
             return std::nullopt;
         return sinceFirst->seconds() * static_cast<double>(progress.total - progress.done) /
                static_cast<double>(progress.done - before);
     };
-    const std::unique_ptr<Monitor, void (*)(Monitor*)> forget(&monitor,
-                                                              [](Monitor* own) { own->estimate = nullptr; });
+    const std::unique_ptr<ProgressReporter, void (*)(ProgressReporter*)> forget(
+        &reporter, [](ProgressReporter* own) { own->estimate = nullptr; });
     for (bool ended = false; !ended;) {
         progress.activity = tasks.activity();
-        harvest.gather();
-        progress.done = harvest.merger().cells();
-        progress.failed = harvest.merger().failedCells();
+        collector.gather();
+        progress.done = collector.merger().cells();
+        progress.failed = collector.merger().failedCells();
         progress.total = std::max(progress.total, progress.done);
         if (!sinceFirst && progress.done > before)
             sinceFirst.emplace();
-        ended = progress.activity.empty() || harvest.finished().size() == started;
+        ended = progress.activity.empty() || collector.finished().size() == started;
         for (int nap = 0; nap < 10 && !ended; ++nap) {
-            monitor.beat();
+            reporter.beat();
             std::this_thread::sleep_for(std::chrono::milliseconds(30));
         }
     }
@@ -83,7 +83,7 @@ std::string finishedEntry(const Sweep& header, int count, int shard) {
 /// The sweep's header for this run, with what an earlier one found out about the device.
 Sweep headerForTasks(Plan& plan, const RunRequest& request, const Sweep& earlier) {
     Sweep header = describeSweep(plan, request);
-    Contest(request).record(header);
+    BuildPair(request).record(header);
     if (earlier.id == 0)
         return header;
     // What the tasks measure is checked against the stored build and method, so those must stay.
@@ -109,7 +109,7 @@ RunRequest taskRequest(RunRequest request, const fs::path& folder, Shard shard) 
     return request;
 }
 
-RunResult runAsTasks(RunRequest request, const Sweep& earlier, Monitor& monitor) {
+RunResult runAsTasks(RunRequest request, const Sweep& earlier, ProgressReporter& reporter) {
     checkShareable(request);
     Plan plan(request.spec);
     Sweep header = headerForTasks(plan, request, earlier);
@@ -119,18 +119,18 @@ RunResult runAsTasks(RunRequest request, const Sweep& earlier, Monitor& monitor)
     RunResult result{.sweep = writer.id(),
                      .resumed = earlier.id != 0,
                      .paired = request.against.any() || request.spec.against.any()};
-    monitor.progress.sweep = writer.id();
-    monitor.progress.total = plan.cells().size();
-    monitor.report();
+    reporter.progress.sweep = writer.id();
+    reporter.progress.total = plan.cells().size();
+    reporter.report();
 
     const int count = !request.again.empty() ? 1
                       : request.place.slurm  ? request.place.tasks
                                              : static_cast<int>(request.place.devices.size());
-    Harvest harvest(request.database, writer.id());
-    if (const auto leftover = leftoverSlurmJob(harvest.folder()))
+    ShardCollector collector(request.database, writer.id());
+    if (const auto leftover = leftoverSlurmJob(collector.folder()))
         windDown(*leftover);
-    harvest.gather();
-    harvest.clear();
+    collector.gather();
+    collector.clear();
 
     Sweep ticket = loadSweep(request.database, writer.id());
     std::vector<int> shards;
@@ -140,12 +140,12 @@ RunResult runAsTasks(RunRequest request, const Sweep& earlier, Monitor& monitor)
     std::vector<std::string> problems;
     if (!shards.empty()) {
         request.basis = std::make_shared<const Sweep>(ticket);
-        fs::create_directories(harvest.folder());
+        fs::create_directories(collector.folder());
         std::unique_ptr<Tasks> tasks;
         try {
-            tasks = request.place.slurm ? submitToSlurm(request, ticket, harvest.folder(), shards, count)
-                                        : startOnDevices(request, harvest.folder(), shards, count);
-            follow(*tasks, harvest, shards.size(), monitor);
+            tasks = request.place.slurm ? submitToSlurm(request, ticket, collector.folder(), shards, count)
+                                        : startOnDevices(request, collector.folder(), shards, count);
+            follow(*tasks, collector, shards.size(), reporter);
         } catch (const Stopped&) {
             result.stopped = true;
             windDown(*tasks);
@@ -154,23 +154,23 @@ RunResult runAsTasks(RunRequest request, const Sweep& earlier, Monitor& monitor)
                 windDown(*tasks);
             throw;
         }
-        harvest.gather();
+        collector.gather();
         std::map<std::string, std::string> notes;
         if (const Sweep merged = loadHeader(request.database, writer.id()); request.again.empty())
-            for (const int shard : harvest.finished())
+            for (const int shard : collector.finished())
                 notes[finishedEntry(merged, count, shard)] = "finished";
-        harvest.merger().note(notes);
+        collector.merger().note(notes);
         for (const int shard : shards)
-            if (!harvest.finished().contains(shard) && !result.stopped)
-                problems.push_back(
-                    fmt::format("task {} did not finish: {}", shard,
-                                harvest.refusal(shard).value_or(oneLine(tasks->whyUnfinished(shard), 600))));
+            if (!collector.finished().contains(shard) && !result.stopped)
+                problems.push_back(fmt::format(
+                    "task {} did not finish: {}", shard,
+                    collector.refusal(shard).value_or(oneLine(tasks->whyUnfinished(shard), 600))));
         tasks.reset();
-        harvest.clear();
+        collector.clear();
     }
     const bool whole = request.again.empty() ? !result.stopped && problems.empty() : wasFinished;
     writer.finish(whole ? SweepState::finished : SweepState::stopped);
-    if (!problems.empty() && !result.resumed && harvest.merger().cells() == 0) {
+    if (!problems.empty() && !result.resumed && collector.merger().cells() == 0) {
         deleteSweep(request.database, writer.id());
         throw Error("{}", problems.front());
     }
@@ -180,7 +180,7 @@ RunResult runAsTasks(RunRequest request, const Sweep& earlier, Monitor& monitor)
             problems.size() > 1 ? fmt::format(" (nor did {})", formatCount(problems.size() - 1, "other"))
                                 : "",
             request.database.string(), writer.id());
-    result.seconds = monitor.seconds();
+    result.seconds = reporter.seconds();
     return result;
 }
 

@@ -3,7 +3,7 @@
 // A sweep that several tasks measure at once, on local cards or under Slurm. Each writes a database of its
 // own, and their rows are merged into the sweep as they arrive.
 
-#include "core/run/monitor.h"
+#include "core/run/progress_reporter.h"
 
 namespace plateau {
 
@@ -35,6 +35,6 @@ std::unique_ptr<Tasks> leftoverSlurmJob(const std::filesystem::path& folder);
 RunRequest slurmTaskRequest(const std::filesystem::path& folder, int shard);
 
 /// As runSweep, for a request with several devices or with Slurm. `earlier` is empty for a new sweep.
-RunResult runAsTasks(RunRequest request, const Sweep& earlier, Monitor& monitor);
+RunResult runAsTasks(RunRequest request, const Sweep& earlier, ProgressReporter& reporter);
 
 } // namespace plateau

@@ -1,5 +1,5 @@
+#include "core/run/drift_monitor.h"
 #include "core/run/rounds.h"
-#include "core/run/watch.h"
 #include "tests/support/checks.h"
 
 #include <algorithm>
@@ -73,9 +73,9 @@ TEST(Rounds, WhenTheBestFailsTheOthersAreOwedMore) {
     EXPECT_THAT(drainRounds(rounds, times, true), ElementsAre(1, 1, 1, 1));
 }
 
-TEST(Watch, WarnsOfDriftButNotOfNoise) {
-    Watch drifting;
-    Watch noisy;
+TEST(DriftMonitor, WarnsOfDriftButNotOfNoise) {
+    DriftMonitor drifting;
+    DriftMonitor noisy;
     for (int i = 0; i < 40; ++i) {
         drifting.observeSentinel(1 + 0.002 * i * (i > 20 ? 1 : 0));
         noisy.observeSentinel(1 + 0.03 * (i * 7 % 5));
@@ -84,8 +84,8 @@ TEST(Watch, WarnsOfDriftButNotOfNoise) {
     EXPECT_THAT(noisy.warnings(), IsEmpty());
 }
 
-TEST(Watch, NamesThrottlingAndNeighbours) {
-    Watch watch;
+TEST(DriftMonitor, NamesThrottlingAndNeighbours) {
+    DriftMonitor watch;
     watch.observe({.conditions = {.smClockMhz = 1980}});
     EXPECT_THAT(watch.warnings(), IsEmpty());
     watch.observe({.conditions = {.smClockMhz = 1500, .throttle = "power cap, software thermal"},

@@ -1,27 +1,27 @@
-#include "core/run/pace.h"
+#include "core/run/time_estimate.h"
 
 namespace plateau {
 
-void Pace::admitted(double seconds) {
+void TimeEstimate::admitted(double seconds) {
     ++admitted_;
     admitSeconds_ += seconds;
 }
 
-void Pace::sampled(std::size_t launches, double ms, double seconds) {
+void TimeEstimate::sampled(std::size_t launches, double ms, double seconds) {
     launches_ += static_cast<double>(launches);
     launchMs_ += ms;
     overheadSeconds_ += seconds - ms / 1e3;
 }
 
-double Pace::secondsPerCell() const {
+double TimeEstimate::secondsPerCell() const {
     if (launches_ == 0 || admitted_ == 0)
         return 0;
     const double perSample = lanes_ * (overheadSeconds_ + launchMs_ / 1e3) / launches_;
     return admitSeconds_ / admitted_ + perSample * (timing_.samples + timing_.slowSamples) / 2;
 }
 
-std::optional<double> Pace::secondsLeft(const Rounds& rounds, const CompilePool& pool,
-                                        std::size_t unsubmitted, std::size_t unadmitted) const {
+std::optional<double> TimeEstimate::secondsLeft(const Rounds& rounds, const CompilePool& pool,
+                                                std::size_t unsubmitted, std::size_t unadmitted) const {
     if (admitted_ < 3 && unadmitted > 0)
         return std::nullopt;
     const auto [samples, ms] = rounds.owed();

@@ -1,4 +1,4 @@
-#include "core/run/execute/entry.h"
+#include "core/run/execute/trial.h"
 
 #include "core/support/packing.h"
 #include "core/support/text.h"
@@ -23,7 +23,7 @@ CodeKind codeKindOf(CompilerKind compiler) {
 
 } // namespace
 
-Launch Entry::launch() const {
+Launch Trial::launch() const {
     Plan& plan = *track_->lane->plan;
     Launch launch;
     if (cell_ != nullptr)
@@ -37,19 +37,19 @@ Launch Entry::launch() const {
     return launch;
 }
 
-bool Entry::sameCodeAs(const Entry& other) const {
+bool Trial::sameCodeAs(const Trial& other) const {
     return !facts_.codeHash.empty() && facts_.codeHash == other.facts_.codeHash &&
            facts_.launch == other.facts_.launch && launch().values == other.launch().values;
 }
 
-Row Entry::row(Status status) const {
+Row Trial::row(Status status) const {
     const std::size_t axes = track_->lane->plan->spec().axes.size();
     return {.at = cell_ != nullptr ? cell_->at : std::vector(axes, noValue),
             .status = status,
             .details = std::make_shared<const Facts>(facts_)};
 }
 
-void Entry::skip(SweepWriter& writer) const {
+void Trial::skip(SweepWriter& writer) const {
     Group group = track_->group;
     if (!cell_->coveredShape.empty())
         group.shape = cell_->coveredShape;
@@ -58,7 +58,7 @@ void Entry::skip(SweepWriter& writer) const {
     writer.addRow(group, std::move(pruned));
 }
 
-void Entry::adopt(const protocol::Compiled& compiled, SweepWriter& writer) {
+void Trial::adopt(const protocol::Compiled& compiled, SweepWriter& writer) {
     compiled_ = compiled.ok;
     facts_.log = shortLog(compiled.log);
     facts_.codeHash = compiled.codeHash;
@@ -72,7 +72,7 @@ void Entry::adopt(const protocol::Compiled& compiled, SweepWriter& writer) {
     writer.addCode(facts_.codeHash, std::move(code));
 }
 
-void Entry::verify(SweepWriter& writer, bool explain) {
+void Trial::verify(SweepWriter& writer, bool explain) {
     Plan& plan = *track_->lane->plan;
     const protocol::Outcome& prepared = track_->prepared;
     const Launch own = launch();
@@ -84,7 +84,7 @@ void Entry::verify(SweepWriter& writer, bool explain) {
     if (prepared.status != Status::ok)
         return fail({prepared}, writer);
 
-    const Rig::Measured measured = track_->rig->measure({protocol::Check{own, explain}}).front();
+    const MeasuringWorker::Measured measured = track_->rig->measure({protocol::Check{own, explain}}).front();
     const protocol::Outcome& checked = measured.outcome;
     if (checked.compiled)
         adopt(*checked.compiled, writer);
@@ -114,7 +114,7 @@ void Entry::verify(SweepWriter& writer, bool explain) {
         fail(measured, writer);
 }
 
-void Entry::addSample(const protocol::Outcome& sample, SweepWriter& writer, bool sentinel) {
+void Trial::addSample(const protocol::Outcome& sample, SweepWriter& writer, bool sentinel) {
     if (row_)
         return writer.addSample(*row_, sample.ms, sample.conditions, sentinel);
     facts_.takenAt = sample.conditions.takenAt;
@@ -125,7 +125,7 @@ void Entry::addSample(const protocol::Outcome& sample, SweepWriter& writer, bool
     facts_.conditions.clear();
 }
 
-void Entry::fail(const Rig::Measured& failure, SweepWriter& writer) {
+void Trial::fail(const MeasuringWorker::Measured& failure, SweepWriter& writer) {
     facts_.reason = failure.outcome.reason;
     facts_.log += failure.printed;
     facts_.takenAt = timestamp();

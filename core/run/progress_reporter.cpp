@@ -1,17 +1,17 @@
-#include "core/run/monitor.h"
+#include "core/run/progress_reporter.h"
 
 #include "core/run/execute/worker_client.h"
 
 namespace plateau {
 
-void Monitor::beat() {
+void ProgressReporter::beat() {
     if (stop_.stop_requested())
         throw Stopped();
     if (sinceReport_.seconds() >= 0.1)
         report();
 }
 
-void Monitor::report() {
+void ProgressReporter::report() {
     const double step = sinceReport_.seconds();
     sinceReport_.restart();
     if (!handler_)

@@ -1,17 +1,17 @@
 #pragma once
 
 #include "core/run/execute/worker_client.h"
-#include "core/run/monitor.h"
+#include "core/run/progress_reporter.h"
 #include "core/spec/plan.h"
 
 namespace plateau {
 
 /// The worker that measures. When a kernel takes it down, that becomes the cell's outcome, and the next
 /// request gets a fresh worker with the same device, lock and data.
-class Rig {
+class MeasuringWorker {
 public:
     /// Opens the device. Unless another rig of this sweep holds its lock, it waits for that.
-    Rig(const Plan& plan, Site& site, int device, Monitor& monitor, bool locks = true);
+    MeasuringWorker(const Plan& plan, Site& site, int device, ProgressReporter& reporter, bool locks = true);
 
     const protocol::DeviceFacts& device() const { return facts_; }
     /// Makes the plan's sources known, and throws Error where the device lacks what it requires.
@@ -44,7 +44,7 @@ private:
     protocol::OpenDevice opening_;
     double timeout_;
     bool locks_;
-    Monitor& monitor_;
+    ProgressReporter& reporter_;
     Site& site_;
     WorkerKind kind_;
     /// By hash.

@@ -1,4 +1,4 @@
-#include "core/run/remote/harvest.h"
+#include "core/run/remote/shard_collector.h"
 
 #include "core/model/shard.h"
 #include "core/store/database.h"
@@ -8,16 +8,16 @@ namespace plateau {
 
 namespace fs = std::filesystem;
 
-Harvest::Harvest(const fs::path& database, std::int64_t sweep)
+ShardCollector::ShardCollector(const fs::path& database, std::int64_t sweep)
     : merger_(database, {.id = sweep}),
       folder_(fs::absolute(database).string() + ".tasks/" + std::to_string(sweep)) {}
 
-std::optional<std::string> Harvest::refusal(int shard) const {
+std::optional<std::string> ShardCollector::refusal(int shard) const {
     const auto found = refusals_.find(shard);
     return found == refusals_.end() ? std::nullopt : std::optional(found->second);
 }
 
-void Harvest::gather() {
+void ShardCollector::gather() {
     std::error_code ignored;
     for (const auto& entry : fs::directory_iterator(folder_, ignored)) {
         const fs::path& file = entry.path();
@@ -40,7 +40,7 @@ void Harvest::gather() {
     }
 }
 
-void Harvest::clear() {
+void ShardCollector::clear() {
     std::error_code ignored;
     for (const fs::path& file : refused_) {
         fs::create_directories(refusedFolder());

@@ -1,4 +1,4 @@
-#include "core/run/watch.h"
+#include "core/run/drift_monitor.h"
 
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -9,7 +9,7 @@
 
 namespace plateau {
 
-void Watch::observe(const protocol::Outcome& sample) {
+void DriftMonitor::observe(const protocol::Outcome& sample) {
     ++samples_;
     shared_ += sample.deviceShared ? 1 : 0;
     if (const auto clock = sample.conditions.smClockMhz) {
@@ -25,7 +25,7 @@ void Watch::observe(const protocol::Outcome& sample) {
 }
 
 /// How far the sentinel's median moved between stretches of the sweep, if by more than its noise explains.
-std::optional<double> Watch::drift() const {
+std::optional<double> DriftMonitor::drift() const {
     const std::size_t stretches = std::min<std::size_t>(sentinel_.size() / 4, 4);
     if (stretches < 2)
         return std::nullopt;
@@ -44,7 +44,7 @@ std::optional<double> Watch::drift() const {
     return moved > std::max(0.02, 3 * median(spreads)) ? std::optional(moved) : std::nullopt;
 }
 
-std::vector<Warning> Watch::warnings() const {
+std::vector<Warning> DriftMonitor::warnings() const {
     std::vector<Warning> result;
     if (const auto moved = drift())
         result.push_back(

@@ -6,7 +6,7 @@
 namespace plateau {
 
 /// Looks out for what makes samples of one sweep less comparable than they seem.
-class Watch {
+class DriftMonitor {
 public:
     /// For every sample, the sentinel's included.
     void observe(const protocol::Outcome& sample);

@@ -6,10 +6,10 @@
 namespace plateau {
 
 /// What admitting and sampling a shape's cells has cost so far, and so what the rest will.
-class Pace {
+class TimeEstimate {
 public:
     /// `lanes` launches make one sample of a cell. With `overlap`, compiling goes on while the device times.
-    Pace(const TimingSpec& timing, std::size_t lanes, bool overlap)
+    TimeEstimate(const TimingSpec& timing, std::size_t lanes, bool overlap)
         : timing_(timing), lanes_(static_cast<double>(lanes)), overlap_(overlap) {}
 
     void admitted(double seconds);

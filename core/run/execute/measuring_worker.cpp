@@ -1,4 +1,4 @@
-#include "core/run/execute/rig.h"
+#include "core/run/execute/measuring_worker.h"
 
 #include "core/spec/architecture.h"
 
@@ -6,32 +6,33 @@
 
 namespace plateau {
 
-Rig::Rig(const Plan& plan, Site& site, int device, Monitor& monitor, bool locks)
+MeasuringWorker::MeasuringWorker(const Plan& plan, Site& site, int device, ProgressReporter& reporter,
+                                 bool locks)
     : opening_{plan.spec().backend, device}, timeout_(plan.spec().timing.timeout), locks_(locks),
-      monitor_(monitor), site_(site) {
+      reporter_(reporter), site_(site) {
     if (plan.spec().backend == Backend::python)
         kind_ = {site.placeScript(plan), plan.kernelSources().file};
     worker();
 }
 
-WorkerClient& Rig::worker() {
+WorkerClient& MeasuringWorker::worker() {
     if (worker_)
         return *worker_;
     prepared_ = false;
-    worker_.emplace([this] { monitor_.beat(); }, site_, kind_);
+    worker_.emplace([this] { reporter_.beat(); }, site_, kind_);
     for (const auto& entry : sources_)
         worker_->call<protocol::Done>(protocol::PutSources{entry.second});
     facts_ = worker_->call<protocol::DeviceFacts>(opening_);
-    const std::string activity = monitor_.progress.activity;
+    const std::string activity = reporter_.progress.activity;
     while (locks_ && !worker_->call<protocol::Locked>(protocol::LockDevice{}).locked) {
-        monitor_.progress.activity = "waiting for another sweep on this device";
+        reporter_.progress.activity = "waiting for another sweep on this device";
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
-    monitor_.progress.activity = activity;
+    reporter_.progress.activity = activity;
     return *worker_;
 }
 
-void Rig::admit(const Plan& plan) {
+void MeasuringWorker::admit(const Plan& plan) {
     checkArchitecture(plan.spec(), facts_.model, facts_.target);
     auto all = plan.baselineSources();
     all.insert(all.end(), {plan.kernelSources(), plan.referenceSources()});
@@ -40,11 +41,11 @@ void Rig::admit(const Plan& plan) {
             worker().call<protocol::Done>(protocol::PutSources{sources.files});
 }
 
-std::string Rig::compilerVersion(const Spec& spec) {
+std::string MeasuringWorker::compilerVersion(const Spec& spec) {
     return worker().call<protocol::CompilerFacts>(protocol::FindCompiler{spec.kernel.compiler}).version;
 }
 
-protocol::Outcome Rig::prepare(Problem problem) {
+protocol::Outcome MeasuringWorker::prepare(Problem problem) {
     problem_ = std::move(problem);
     for (Argument& argument : problem_.arguments)
         for (std::string* file : {&argument.fill.file, &argument.expected})
@@ -53,7 +54,7 @@ protocol::Outcome Rig::prepare(Problem problem) {
     return prepareWorker();
 }
 
-protocol::Outcome Rig::prepareWorker() {
+protocol::Outcome MeasuringWorker::prepareWorker() {
     try {
         // A reference is often far slower than the kernel, so it does not get the kernel's time-out.
         auto outcome = worker().call<protocol::Outcome>(protocol::Prepare{problem_});
@@ -67,12 +68,12 @@ protocol::Outcome Rig::prepareWorker() {
     }
 }
 
-protocol::Outcome Rig::describe(const Launch& launch) {
+protocol::Outcome MeasuringWorker::describe(const Launch& launch) {
     worker().post(protocol::Describe{launch});
     return receive().outcome;
 }
 
-Rig::Measured Rig::receive() {
+MeasuringWorker::Measured MeasuringWorker::receive() {
     Measured result;
     try {
         result.outcome = worker_->receive<protocol::Outcome>(timeout_);
@@ -84,7 +85,8 @@ Rig::Measured Rig::receive() {
     return result;
 }
 
-std::vector<Rig::Measured> Rig::measure(const std::vector<protocol::Message>& requests) {
+std::vector<MeasuringWorker::Measured>
+MeasuringWorker::measure(const std::vector<protocol::Message>& requests) {
     if (!worker_ || !prepared_)
         if (auto outcome = prepareWorker(); outcome.status != Status::ok)
             return {{outcome}};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/execute/entry.h"
+#include "core/run/execute/trial.h"
 
 namespace plateau {
 
@@ -9,10 +9,10 @@ std::optional<double> speedShift(std::vector<double> before, std::vector<double>
 
 /// The fastest cell that an earlier run of the sweep measured. It is timed again beside the new cells, and
 /// not stored, to tell whether the machine is still as fast as it was.
-class Anchor {
+class ResumeCheck {
 public:
     /// None where `earlier` has no well-sampled cell on the track.
-    static std::optional<Anchor> of(const Track& track, const Sweep& earlier);
+    static std::optional<ResumeCheck> of(const VariantOnShape& track, const Sweep& earlier);
 
     /// Does nothing once it has failed.
     void sample();
@@ -20,9 +20,9 @@ public:
     std::optional<Warning> verdict();
 
 private:
-    Anchor(const Entry& entry, std::vector<double> before) : entry_(entry), before_(std::move(before)) {}
+    ResumeCheck(const Trial& entry, std::vector<double> before) : entry_(entry), before_(std::move(before)) {}
 
-    Entry entry_;
+    Trial entry_;
     std::vector<double> before_;
     std::vector<double> now_;
     bool failed_ = false;

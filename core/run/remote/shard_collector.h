@@ -5,9 +5,9 @@
 namespace plateau {
 
 /// Gathers into a sweep the rows of the databases in its tasks' folder.
-class Harvest {
+class ShardCollector {
 public:
-    Harvest(const std::filesystem::path& database, std::int64_t sweep);
+    ShardCollector(const std::filesystem::path& database, std::int64_t sweep);
 
     const std::filesystem::path& folder() const { return folder_; }
     Merger& merger() { return merger_; }

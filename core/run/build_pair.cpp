@@ -1,4 +1,4 @@
-#include "core/run/contest.h"
+#include "core/run/build_pair.h"
 
 #include "core/model/known_facts.h"
 #include "core/run/identity.h"
@@ -44,7 +44,7 @@ void followModel(Spec& spec, const Spec& model, std::string_view what) {
 }
 
 /// Names each build by the first thing that sets them apart.
-std::array<std::string, 2> labelsFor(const Rival& rival, const Spec& first) {
+std::array<std::string, 2> labelsFor(const SecondBuild& rival, const Spec& first) {
     const auto distinct = [](const fs::path& a, const fs::path& b) {
         return a.filename() == b.filename()
                    ? std::array<std::string, 2>{a.parent_path().filename() / a.filename(),
@@ -65,7 +65,7 @@ std::array<std::string, 2> labelsFor(const Rival& rival, const Spec& first) {
 
 } // namespace
 
-Contest::Contest(const RunRequest& request)
+BuildPair::BuildPair(const RunRequest& request)
     : own_(!request.against.any()), rival_(own_ ? request.spec.against : request.against) {
     const Spec& model = request.spec;
     if (!rival_.any()) {
@@ -104,7 +104,7 @@ Contest::Contest(const RunRequest& request)
         checkFlag(flag);
 }
 
-Spec Contest::atRevision(Spec spec, std::size_t which) {
+Spec BuildPair::atRevision(Spec spec, std::size_t which) {
     if (which >= rival_.revisions.size())
         return spec;
     if (spec.builtin)
@@ -136,7 +136,7 @@ Spec Contest::atRevision(Spec spec, std::size_t which) {
     return spec;
 }
 
-void Contest::record(Sweep& header) const {
+void BuildPair::record(Sweep& header) const {
     if (!rival_.any())
         return;
     storeList(header, "against spec", {rival_.spec});
@@ -147,7 +147,7 @@ void Contest::record(Sweep& header) const {
     header.about["against origin"] = own_ ? "spec" : "request";
 }
 
-Rival storedRival(const Sweep& sweep) {
+SecondBuild storedSecondBuild(const Sweep& sweep) {
     if (sweep.aboutText("against origin") != "request")
         return {};
     return {.spec = storedList(sweep, "against spec").at(0),

@@ -14,10 +14,10 @@ struct Contender {
 
 /// The one or two builds that a request asks for, on the same grid and shapes. It keeps the worktrees of git
 /// revisions for as long as it lives.
-class Contest {
+class BuildPair {
 public:
     /// Throws Error where the second build cannot be made, or does not fit beside the first.
-    explicit Contest(const RunRequest& request);
+    explicit BuildPair(const RunRequest& request);
 
     const std::vector<Contender>& contenders() const { return contenders_; }
     /// Notes the second build in `about`, so that the sweep can be resumed.
@@ -28,12 +28,12 @@ private:
 
     /// Whether the spec itself names the second build.
     bool own_;
-    Rival rival_;
+    SecondBuild rival_;
     std::vector<std::unique_ptr<Worktree>> worktrees_;
     std::vector<Contender> contenders_;
 };
 
-/// The reverse of Contest::record.
-Rival storedRival(const Sweep& sweep);
+/// The reverse of BuildPair::record.
+SecondBuild storedSecondBuild(const Sweep& sweep);
 
 } // namespace plateau

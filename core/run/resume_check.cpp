@@ -1,4 +1,4 @@
-#include "core/run/anchor.h"
+#include "core/run/resume_check.h"
 
 #include "core/support/numbers.h"
 
@@ -22,7 +22,7 @@ std::optional<double> speedShift(std::vector<double> before, std::vector<double>
     return std::abs(shift) > std::max(0.02, 2 * spread) ? std::optional(shift) : std::nullopt;
 }
 
-std::optional<Anchor> Anchor::of(const Track& track, const Sweep& earlier) {
+std::optional<ResumeCheck> ResumeCheck::of(const VariantOnShape& track, const Sweep& earlier) {
     const Row* fastest = nullptr;
     for (const Row& row : earlier.rows) {
         const Group& group = earlier.groups[row.group];
@@ -33,11 +33,11 @@ std::optional<Anchor> Anchor::of(const Track& track, const Sweep& earlier) {
     }
     for (const PlannedCell& cell : track.lane->plan->cells())
         if (fastest != nullptr && cell.shape == track.shape && cell.at == fastest->at && cell.skipped.empty())
-            return Anchor(Entry(track, cell), fastest->samples);
+            return ResumeCheck(Trial(track, cell), fastest->samples);
     return std::nullopt;
 }
 
-void Anchor::sample() {
+void ResumeCheck::sample() {
     const auto ask = [this](const protocol::Message& request) {
         const protocol::Outcome outcome = entry_.track().rig->measure({request}).front().outcome;
         failed_ = outcome.status != Status::ok;
@@ -51,7 +51,7 @@ void Anchor::sample() {
         now_.push_back(ms);
 }
 
-std::optional<Warning> Anchor::verdict() {
+std::optional<Warning> ResumeCheck::verdict() {
     while (!failed_ && now_.size() < leastAnchorSamples)
         sample();
     const auto shift = failed_ ? std::nullopt : speedShift(before_, now_);

@@ -6,9 +6,9 @@
 namespace plateau {
 
 /// A sweep's link to whoever started it: progress goes out, and the request to stop comes in.
-class Monitor {
+class ProgressReporter {
 public:
-    Monitor(std::stop_token stop, ProgressHandler handler)
+    ProgressReporter(std::stop_token stop, ProgressHandler handler)
         : stop_(std::move(stop)), handler_(std::move(handler)) {}
 
     /// The sweep keeps its counts and activity here; `fraction` and `secondsLeft` follow from `estimate`.

@@ -8,7 +8,7 @@
 namespace plateau {
 
 /// Of two builds measured together, the cells whose samples so far decide nothing.
-class Doubts {
+class UndecidedCells {
 public:
     /// Lanes 0, 1 and 2 are the first build, the second and the control. A cell may time several kernels.
     void record(std::size_t cell, std::size_t lane, double value, const std::string& kernel = "");

@@ -1,4 +1,4 @@
-#include "core/run/doubts.h"
+#include "core/run/undecided_cells.h"
 
 #include "core/compare/verdict.h"
 
@@ -7,11 +7,11 @@
 
 namespace plateau {
 
-void Doubts::record(std::size_t cell, std::size_t lane, double value, const std::string& kernel) {
+void UndecidedCells::record(std::size_t cell, std::size_t lane, double value, const std::string& kernel) {
     samples_[{kernel, cell}].at(lane).push_back(value);
 }
 
-std::vector<std::size_t> Doubts::unclear(std::size_t mostSamples) const {
+std::vector<std::size_t> UndecidedCells::unclear(std::size_t mostSamples) const {
     std::vector<TimingPair> pairs;
     std::vector<std::size_t> cells;
     std::map<std::string, std::size_t> families;
