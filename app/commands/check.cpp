@@ -39,14 +39,14 @@ std::string describeCheck(const GroupAnalysis& group) {
         settings.push_back(axis.name + " = " + axis.values.front().text());
     const Configuration& configuration = *grid[0].configuration;
     std::string text =
-        fmt::format("{} at {}: {}\n{}\n\n", oneLine(groupTitle(grid.digest(), grid.groupIndex())),
+        fmt::format("{} at {}: {}\n{}\n\n", oneLine(groupTitle(grid.table(), grid.groupIndex())),
                     join(settings, ", "), statusName(configuration.status), oneLine(caption(grid), 1000));
     std::vector<std::vector<std::string>> rows;
     for (const auto& fact : cellFacts(grid, group.reading, 0))
         if (fact.label != "standing")
             rows.push_back({fact.label, fact.text});
     text += textTable(rows, "ll");
-    if (const std::string_view log = trim(grid.digest().row(configuration).facts().log); !log.empty())
+    if (const std::string_view log = trim(grid.table().row(configuration).facts().log); !log.empty())
         text += fmt::format("\nLog\n{}\n", log);
     return text;
 }

@@ -22,8 +22,8 @@ std::string listSteps(const Analysis& analysis) {
         for (const Step& step : nextSteps(group))
             rows.push_back({fmt::format("--do {}", stepKindName(step.kind)), oneLine(step.sentence, 1000)});
         if (!rows.empty())
-            text += oneLine(groupTitle(*analysis.digest, group.grid->groupIndex())) + "\n" +
-                    textTable(rows, "ll");
+            text +=
+                oneLine(groupTitle(*analysis.table, group.grid->groupIndex())) + "\n" + textTable(rows, "ll");
     }
     return text.empty() ? "The sweep leaves nothing in doubt.\n" : text;
 }
@@ -52,7 +52,7 @@ Step stepOfKind(const Analysis& analysis, StepKind kind) {
 }
 
 Step stepOfCells(const Analysis& analysis, std::vector<std::vector<Pin>> cells) {
-    const auto& axes = analysis.digest->sweep().axes;
+    const auto& axes = analysis.table->sweep().axes;
     for (auto& settings : cells) {
         for (Pin& setting : settings) {
             const auto axis = findAxis(axes, setting.name);
@@ -124,7 +124,7 @@ int next(const Arguments& arguments) {
         return runAndReport(followUpByCommand(step, {divide + 1, arguments.end()}, target),
                             {.tolerance = source.view.tolerance}, json);
     }
-    const Sweep& sweep = analysis.digest->sweep();
+    const Sweep& sweep = analysis.table->sweep();
     if (!origin.isDatabase || sweep.state == SweepState::imported || !sweep.aboutText("content").empty())
         throw Error("{} was imported, so Plateau cannot run it. After two dashes, give the command that "
                     "measures one cell: -- ./bench.sh",

@@ -84,7 +84,7 @@ const GroupAnalysis& groupToDraw(const Analysis& analysis, const FigureFlags& fi
     const auto indexOf = [](const GroupAnalysis& one) { return one.grid->groupIndex(); };
     const auto numbered = [&](const GroupAnalysis& one) {
         return fmt::format("{} ({})", indexOf(one) + 1,
-                           oneLine(groupTitle(*analysis.digest, indexOf(one)), 80));
+                           oneLine(groupTitle(*analysis.table, indexOf(one)), 80));
     };
     if (figure.group) {
         if (const auto found = std::ranges::find(analysis.groups, *figure.group, indexOf);

@@ -56,15 +56,15 @@ bool satisfies(const Sweep& sweep, const Group& group, const Pin& pin) {
            (equalsIgnoringCase(pin.name, "shape") && sameShape(*value, pin.value.text()));
 }
 
-void checkPin(const Digest& digest, const Pin& pin) {
-    const Sweep& sweep = digest.sweep();
+void checkPin(const ConfigurationTable& table, const Pin& pin) {
+    const Sweep& sweep = table.sweep();
     std::vector<Value> known;
     if (const auto axis = findAxis(sweep.axes, pin.name)) {
         known = sweep.axes[*axis].values;
         if (std::ranges::count(known, pin.value) > 0)
             return;
     } else {
-        for (const auto& group : digest.groups()) {
+        for (const auto& group : table.groups()) {
             if (satisfies(sweep, group.group, pin))
                 return;
             if (const auto value = groupValue(group.group, pin.name))
@@ -87,14 +87,14 @@ bool isControl(const Group& group) {
     return found != group.other.end() && found->second == side::control;
 }
 
-std::vector<std::size_t> viewedGroups(const Digest& digest, const View& view) {
+std::vector<std::size_t> viewedGroups(const ConfigurationTable& table, const View& view) {
     const bool sideAskedFor = std::ranges::any_of(
         view.pins, [](const Pin& pin) { return equalsIgnoringCase(pin.name, side::key); });
     std::vector<std::size_t> viewed;
-    for (std::size_t index = 0; index < digest.groups().size(); ++index) {
-        const Group& group = digest.groups()[index].group;
+    for (std::size_t index = 0; index < table.groups().size(); ++index) {
+        const Group& group = table.groups()[index].group;
         if ((sideAskedFor || !isControl(group)) && std::ranges::all_of(view.pins, [&](const Pin& pin) {
-                return satisfies(digest.sweep(), group, pin);
+                return satisfies(table.sweep(), group, pin);
             }))
             viewed.push_back(index);
     }
@@ -108,16 +108,16 @@ GroupAnalysis analyse(std::shared_ptr<const Grid> grid, double tolerance) {
     return result;
 }
 
-Analysis analyse(std::shared_ptr<const Digest> digest, const View& view) {
-    const Sweep& sweep = digest->sweep();
+Analysis analyse(std::shared_ptr<const ConfigurationTable> table, const View& view) {
+    const Sweep& sweep = table->sweep();
     checkAxes(sweep, view);
     for (const auto& pin : view.pins)
-        checkPin(*digest, pin);
+        checkPin(*table, pin);
 
-    Analysis analysis{.digest = std::move(digest), .view = view};
-    analysis.warnings = sweepWarnings(*analysis.digest);
-    for (const auto index : viewedGroups(*analysis.digest, view)) {
-        auto grid = std::make_shared<const Grid>(analysis.digest, index, view);
+    Analysis analysis{.table = std::move(table), .view = view};
+    analysis.warnings = sweepWarnings(*analysis.table);
+    for (const auto index : viewedGroups(*analysis.table, view)) {
+        auto grid = std::make_shared<const Grid>(analysis.table, index, view);
         if (grid->pins().empty() || grid->count(CellState::untried) < grid->size())
             analysis.groups.push_back(analyse(std::move(grid), view.tolerance));
     }
@@ -127,7 +127,8 @@ Analysis analyse(std::shared_ptr<const Digest> digest, const View& view) {
 }
 
 Analysis analyse(Sweep sweep, const View& view) {
-    return analyse(std::make_shared<const Digest>(std::make_shared<const Sweep>(std::move(sweep))), view);
+    return analyse(
+        std::make_shared<const ConfigurationTable>(std::make_shared<const Sweep>(std::move(sweep))), view);
 }
 
 } // namespace plateau

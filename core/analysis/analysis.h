@@ -14,7 +14,7 @@ struct GroupAnalysis {
 };
 
 struct Analysis {
-    std::shared_ptr<const Digest> digest;
+    std::shared_ptr<const ConfigurationTable> table;
     std::vector<GroupAnalysis> groups;
     /// About the sweep as a whole.
     std::vector<Warning> warnings;
@@ -24,12 +24,12 @@ struct Analysis {
 };
 
 /// The indices of the groups that the view's pins leave, without a control unless one is asked for.
-std::vector<std::size_t> viewedGroups(const Digest& digest, const View& view);
+std::vector<std::size_t> viewedGroups(const ConfigurationTable& table, const View& view);
 /// Whether it is a build measured once more, only to gauge the noise of a comparison.
 bool isControl(const Group& group);
 
 /// Reads each of `viewedGroups`. Throws Error where the view does not fit the sweep.
-Analysis analyse(std::shared_ptr<const Digest> digest, const View& view = {});
+Analysis analyse(std::shared_ptr<const ConfigurationTable> table, const View& view = {});
 Analysis analyse(Sweep sweep, const View& view = {});
 GroupAnalysis analyse(std::shared_ptr<const Grid> grid, double tolerance);
 

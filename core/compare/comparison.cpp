@@ -42,19 +42,20 @@ Judgement reversedJudgement(Judgement judgement) {
 
 class Comparer {
 public:
-    Comparer(const Both<const Digest*>& digests, const CompareOptions& options) : options_(options) {
+    Comparer(const Both<const ConfigurationTable*>& digests, const CompareOptions& options)
+        : options_(options) {
         checkComparedNames(digests, options);
         result_.options = options;
         result_.together = measuredTogether(digests[0]->sweep(), digests[1]->sweep());
         std::vector<Pin> groupPins;
         for (const Pin& pin : options.view.pins) {
-            const auto hasIt = [&](const Digest* digest) {
-                return findAxisAlike(digest->sweep().axes, pin.name, options).has_value();
+            const auto hasIt = [&](const ConfigurationTable* table) {
+                return findAxisAlike(table->sweep().axes, pin.name, options).has_value();
             };
             (std::ranges::any_of(digests, hasIt) ? axisPins_ : groupPins).push_back(pin);
         }
-        for (const Digest* digest : digests) {
-            const SweepState state = digest->sweep().state;
+        for (const ConfigurationTable* table : digests) {
+            const SweepState state = table->sweep().state;
             result_.running = result_.running || state == SweepState::running;
             result_.incomplete =
                 result_.incomplete || (state != SweepState::finished && state != SweepState::imported);
@@ -195,7 +196,7 @@ private:
             return;
         }
         const auto timing = [&](std::size_t side) {
-            return GroupSource{&group.grid(side).digest()}.timing(*picks.at(side)->configurations.at(side));
+            return GroupSource{&group.grid(side).table()}.timing(*picks.at(side)->configurations.at(side));
         };
         std::vector<TimingPair> pairs{{timing(0), timing(1), {}, index, pairs_[index].metric.higherIsBetter}};
         for (const TimingPair& pair : timings_)
@@ -261,8 +262,8 @@ private:
 Comparison compareSweeps(std::shared_ptr<const Sweep> first, std::shared_ptr<const Sweep> second,
                          const CompareOptions& options) {
     const bool one = first == second;
-    const Digest firstDigest(std::move(first));
-    const auto secondDigest = one ? std::nullopt : std::optional<Digest>(std::move(second));
+    const ConfigurationTable firstDigest(std::move(first));
+    const auto secondDigest = one ? std::nullopt : std::optional<ConfigurationTable>(std::move(second));
     return Comparer({&firstDigest, one ? &firstDigest : &*secondDigest}, options).run();
 }
 

@@ -76,8 +76,8 @@ void warnOfGrounds(Comparison& comparison) {
 
 void warnOfSweeps(const GroupPair& pair, Comparison& comparison) {
     for (const auto side : bothBuilds) {
-        const Sweep& sweep = pair.sides.at(side).digest->sweep();
-        const Sweep& other = pair.sides.at(1 - side).digest->sweep();
+        const Sweep& sweep = pair.sides.at(side).table->sweep();
+        const Sweep& other = pair.sides.at(1 - side).table->sweep();
         const std::string owner =
             comparison.together ? "The sweep" : fmt::format("The {} sweep", ordinalOf.at(side));
         if (sweep.state == SweepState::running)

@@ -14,7 +14,7 @@ namespace {
 using Particulars = std::map<std::string, std::string>;
 
 const Build* buildOfSide(const GroupSource& side) {
-    return side.digest->sweep().buildOf(side.group->group);
+    return side.table->sweep().buildOf(side.group->group);
 }
 
 std::string partOf(const GroupSource& side, const std::string& name) {
@@ -26,7 +26,7 @@ template <typename Visit>
 void forEachFacts(const GroupSource& side, const Visit& visit) {
     for (const Configuration& configuration : side.group->configurations)
         if (configuration.status == Status::ok)
-            visit(side.digest->row(configuration).facts());
+            visit(side.table->row(configuration).facts());
 }
 
 std::optional<double> medianClock(const GroupSource& side, std::optional<double> Conditions::*clock) {
@@ -55,7 +55,7 @@ std::string throttling(const GroupSource& side) {
 
 /// What is known of how one side was measured. Only what both know can be said to differ.
 Particulars circumstances(const GroupSource& side) {
-    const Sweep& sweep = side.digest->sweep();
+    const Sweep& sweep = side.table->sweep();
     const Group& group = side.group->group;
     Particulars known{{"kernel", group.kernel}, {"shape", group.shape},
                       {"device", group.device}, {"timing scope", group.scope},
@@ -135,12 +135,12 @@ void describeSides(const GroupPair& pair, Comparison& comparison) {
     std::vector<Both<std::string>> choices(5);
     for (const auto side : bothBuilds) {
         const GroupSource& source = pair.sides.at(side);
-        const Sweep& sweep = source.digest->sweep();
+        const Sweep& sweep = source.table->sweep();
         const Build* build = buildOfSide(source);
         choices[0].at(side) = build != nullptr ? build->label : "";
         // Two revisions that come to one build share its label.
         if (const auto labels = storedList(sweep, "against label");
-            comparison.together && sweep.builds.size() == 1 && pair.sides[0].digest == pair.sides[1].digest &&
+            comparison.together && sweep.builds.size() == 1 && pair.sides[0].table == pair.sides[1].table &&
             labels.size() == 2)
             choices[0].at(side) = labels.at(side);
         choices[1].at(side) = comparison.together ? source.group->group.kernel : sweep.name;
@@ -171,7 +171,7 @@ void describeSides(const GroupPair& pair, Comparison& comparison) {
         if (lacks([&](const GroupSource& side) { return circumstances(side).contains(name); }))
             unrecorded.emplace_back(name);
     // A CPU has neither, as far as Plateau knows.
-    if (pair.sides[0].digest->sweep().aboutText("backend") == "cpu")
+    if (pair.sides[0].table->sweep().aboutText("backend") == "cpu")
         return;
     if (lacks([](const GroupSource& side) { return circumstances(side).contains("driver"); }))
         unrecorded.emplace_back("driver");

@@ -29,12 +29,12 @@ struct UsedAxis {
 const Value& valueOn(const GroupSource& side, std::size_t axis, std::size_t nth) {
     static const Value absent = Value::word("–");
     const auto index = side.group->columns[axis][nth];
-    return index == noValue ? absent : side.digest->sweep().axes[axis].values[index];
+    return index == noValue ? absent : side.table->sweep().axes[axis].values[index];
 }
 
 std::vector<UsedAxis> usedAxes(const GroupSource& side) {
     std::vector<UsedAxis> used;
-    const Sweep& sweep = side.digest->sweep();
+    const Sweep& sweep = side.table->sweep();
     for (std::size_t axis = 0; side && axis < sweep.axes.size(); ++axis) {
         std::map<std::uint32_t, std::size_t> examples;
         for (std::size_t nth = 0; nth < side.group->configurations.size(); ++nth)
@@ -155,7 +155,7 @@ private:
     void place(std::size_t side, const GroupSource& source, bool isControl) {
         std::vector<std::pair<std::size_t, Value>> wanted;
         for (const Pin& pin : pins_)
-            if (const auto axis = findAxisAlike(source.digest->sweep().axes, pin.name, options_))
+            if (const auto axis = findAxisAlike(source.table->sweep().axes, pin.name, options_))
                 wanted.emplace_back(*axis, plainValue(pin.value));
         std::vector<std::uint32_t> at(result_.axes.size());
         // Those that are asked about go first, so that one that is not never takes their place.
@@ -192,9 +192,9 @@ private:
 
     [[noreturn]] void refuseTwins(std::size_t side, const Configuration& one,
                                   const Configuration& other) const {
-        const Digest& digest = *pair_.sides.at(side).digest;
+        const ConfigurationTable& table = *pair_.sides.at(side).table;
         for (const UsedAxis& axis : used_.at(side)) {
-            if (axis.matched || digest.row(one).at[axis.source] == digest.row(other).at[axis.source])
+            if (axis.matched || table.row(one).at[axis.source] == table.row(other).at[axis.source])
                 continue;
             Refusal::Remedies remedies;
             for (const Value& value : axis.values)

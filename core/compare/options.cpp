@@ -72,7 +72,7 @@ std::optional<std::size_t> findAxisAlike(const std::vector<Axis>& axes, const st
     return std::nullopt;
 }
 
-void checkComparedNames(const Both<const Digest*>& digests, const CompareOptions& options) {
+void checkComparedNames(const Both<const ConfigurationTable*>& digests, const CompareOptions& options) {
     const auto isAxis = [&](const std::string& name) {
         return findAxisAlike(digests[0]->sweep().axes, name, options) ||
                findAxisAlike(digests[1]->sweep().axes, name, options);
@@ -94,8 +94,8 @@ void checkComparedNames(const Both<const Digest*>& digests, const CompareOptions
                 throw Error("--pair: neither sweep has an axis '{}'", name);
     for (const auto& name : options.ignored) {
         bool known = isAxis(name);
-        for (const Digest* digest : digests)
-            for (const GroupDigest& group : digest->groups())
+        for (const ConfigurationTable* table : digests)
+            for (const GroupConfigurations& group : table->groups())
                 for (const auto& entry : groupKey(group.group))
                     known = known || equalsIgnoringCase(entry.first, name);
         if (!known)

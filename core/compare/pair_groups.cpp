@@ -18,7 +18,7 @@ using GroupKey = std::map<std::string, std::string>;
 enum class Unlikeness : std::uint8_t { none, inBuild, inWhatIsKnown, inConditions, inScope, inShape, inKind };
 
 struct GroupCandidate {
-    const GroupDigest* group = nullptr;
+    const GroupConfigurations* group = nullptr;
     GroupKey key;
     bool taken = false;
 };
@@ -66,7 +66,7 @@ Unlikeness unlikeness(const GroupKey& one, const GroupKey& other) {
 
 /// A pin holds for each sweep that has its value. Otherwise that sweep's groups are left for pairing to
 /// judge.
-std::vector<std::size_t> pinnedGroups(const Both<const Digest*>& digests, std::size_t side,
+std::vector<std::size_t> pinnedGroups(const Both<const ConfigurationTable*>& digests, std::size_t side,
                                       const std::vector<Pin>& pins) {
     View view;
     for (const Pin& pin : pins) {
@@ -80,12 +80,12 @@ std::vector<std::size_t> pinnedGroups(const Both<const Digest*>& digests, std::s
     return viewedGroups(*digests.at(side), view);
 }
 
-std::vector<GroupCandidate> candidatesOf(const Both<const Digest*>& digests, std::size_t side,
+std::vector<GroupCandidate> candidatesOf(const Both<const ConfigurationTable*>& digests, std::size_t side,
                                          const std::vector<Pin>& pins, const CompareOptions& options) {
-    const Digest& digest = *digests.at(side);
+    const ConfigurationTable& table = *digests.at(side);
     const bool together = measuredTogether(digests[0]->sweep(), digests[1]->sweep());
     const bool bothSides =
-        together && hasSide(digest.sweep(), side::first) && hasSide(digest.sweep(), side::second);
+        together && hasSide(table.sweep(), side::first) && hasSide(table.sweep(), side::second);
     // Where one source names a build, a source with both stands for the other.
     const Sweep& other = digests.at(1 - side)->sweep();
     const std::string wanted = hasSide(other, side::first) == hasSide(other, side::second)
@@ -94,10 +94,10 @@ std::vector<GroupCandidate> candidatesOf(const Both<const Digest*>& digests, std
                                                              : side::first;
     std::vector<GroupCandidate> candidates;
     for (const auto index : pinnedGroups(digests, side, pins)) {
-        const GroupDigest& group = digest.groups()[index];
+        const GroupConfigurations& group = table.groups()[index];
         if (group.configurations.empty() || (bothSides && sideOfGroup(group.group) != wanted))
             continue;
-        candidates.push_back({&group, pairingKey(digest.sweep(), group.group, options)});
+        candidates.push_back({&group, pairingKey(table.sweep(), group.group, options)});
         // Two specs that were run against each other need not have one name.
         if (together)
             candidates.back().key.erase("kernel");
@@ -183,7 +183,7 @@ void findControl(GroupPair& pair) {
             continue;
         Group wanted = source.group->group;
         wanted.other[side::key] = side::control;
-        for (const GroupDigest& group : source.digest->groups()) {
+        for (const GroupConfigurations& group : source.table->groups()) {
             if (group.group == wanted) {
                 pair.control = source;
                 pair.control.group = &group;
@@ -205,8 +205,8 @@ bool measuredTogether(const Sweep& first, const Sweep& second) {
             (hasSide(first, side::second) && hasSide(second, side::first)));
 }
 
-std::vector<GroupPair> pairGroups(const Both<const Digest*>& digests, const std::vector<Pin>& pins,
-                                  const CompareOptions& options) {
+std::vector<GroupPair> pairGroups(const Both<const ConfigurationTable*>& digests,
+                                  const std::vector<Pin>& pins, const CompareOptions& options) {
     GroupCandidates candidates;
     for (const auto side : bothBuilds) {
         candidates.at(side) = candidatesOf(digests, side, pins, options);

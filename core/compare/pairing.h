@@ -2,16 +2,16 @@
 
 // Which group, and which configuration, of one sweep answers to which of the other.
 
-#include "core/analysis/data/digest.h"
+#include "core/analysis/data/configuration_table.h"
 #include "core/compare/options.h"
 
 namespace plateau {
 
 /// One group of one sweep.
 struct GroupSource {
-    const Digest* digest = nullptr;
+    const ConfigurationTable* table = nullptr;
     /// Null where the sweep has no counterpart.
-    const GroupDigest* group = nullptr;
+    const GroupConfigurations* group = nullptr;
     /// What turns its figures into the unit that is compared: a factor, or what they are divided into.
     double factor = 1;
     bool inverted = false;
@@ -39,8 +39,8 @@ bool hasSide(const Sweep& sweep, std::string_view name);
 /// Whether both come from one sweep that measured two builds together.
 bool measuredTogether(const Sweep& first, const Sweep& second);
 /// Complete pairs come first, and there is at least one. `pins` name no axis. Throws Refusal.
-std::vector<GroupPair> pairGroups(const Both<const Digest*>& digests, const std::vector<Pin>& pins,
-                                  const CompareOptions& options);
+std::vector<GroupPair> pairGroups(const Both<const ConfigurationTable*>& digests,
+                                  const std::vector<Pin>& pins, const CompareOptions& options);
 /// Sets the pair's metric and its sides' factors. Throws Refusal where they measure different things.
 void reconcileMetrics(GroupPair& pair);
 
@@ -72,7 +72,7 @@ bool spelledAlike(const std::string& one, const std::string& other, int step, co
 std::optional<std::size_t> findAxisAlike(const std::vector<Axis>& axes, const std::string& name,
                                          const CompareOptions& options);
 /// Throws Error where the options name an axis or a column that neither sweep has.
-void checkComparedNames(const Both<const Digest*>& digests, const CompareOptions& options);
+void checkComparedNames(const Both<const ConfigurationTable*>& digests, const CompareOptions& options);
 /// `pins` name axes of either sweep. Throws Refusal where a configuration would have several counterparts.
 MatchedCells matchCells(const GroupPair& pair, const std::vector<Pin>& pins, const CompareOptions& options);
 

@@ -52,16 +52,16 @@ Group groupOfSide(const GroupPair& pair, std::size_t side) {
 
 void copyRows(const GroupSource& source, const Configuration& configuration,
               const std::vector<std::uint32_t>& place, Sweep& sweep) {
-    const Digest& digest = *source.digest;
+    const ConfigurationTable& table = *source.table;
     if (configuration.status != Status::ok) {
         // A wrong shape shows only beside the sweep's other rows, so the finding is carried over.
-        auto facts = std::make_shared<Facts>(digest.row(configuration).facts());
-        facts->reason = digest.reason(configuration);
+        auto facts = std::make_shared<Facts>(table.row(configuration).facts());
+        facts->reason = table.reason(configuration);
         sweep.rows.push_back({.at = place, .status = configuration.status, .details = facts});
         return;
     }
-    for (const auto index : digest.repeats(configuration)) {
-        Row& row = sweep.rows.emplace_back(digest.sweep().rows[index]);
+    for (const auto index : table.repeats(configuration)) {
+        Row& row = sweep.rows.emplace_back(table.sweep().rows[index]);
         row.at = place;
         row.group = 0;
         for (double& sample : row.samples)
@@ -73,10 +73,11 @@ void copyRows(const GroupSource& source, const Configuration& configuration,
 
 /// One build's rows as a sweep of their own. It is planned on the values of both, so both grids come out
 /// alike.
-std::shared_ptr<const Digest> digestOfSide(const GroupPair& pair, const CommonFrame& frame, std::size_t side,
-                                           std::vector<std::uint32_t>& cellOfRow) {
+std::shared_ptr<const ConfigurationTable> digestOfSide(const GroupPair& pair, const CommonFrame& frame,
+                                                       std::size_t side,
+                                                       std::vector<std::uint32_t>& cellOfRow) {
     const GroupSource& source = pair.sides.at(side);
-    const Sweep& whole = source.digest->sweep();
+    const Sweep& whole = source.table->sweep();
     Sweep sweep{.id = whole.id,
                 .name = whole.name,
                 .createdAt = whole.createdAt,
@@ -92,9 +93,9 @@ std::shared_ptr<const Digest> digestOfSide(const GroupPair& pair, const CommonFr
         cellOfRow.resize(sweep.rows.size(), cell);
     }
     if (const GroupSource& owner = source ? source : pair.sides.at(1 - side); owner)
-        for (const Configuration* baseline : baselinesUnder(*owner.digest, *owner.group, {}))
+        for (const Configuration* baseline : baselinesUnder(*owner.table, *owner.group, {}))
             copyRows(owner, *baseline, std::vector(frame.axes.size(), noValue), sweep);
-    return std::make_shared<const Digest>(std::make_shared<const Sweep>(std::move(sweep)));
+    return std::make_shared<const ConfigurationTable>(std::make_shared<const Sweep>(std::move(sweep)));
 }
 
 /// The configurations of both as one grid, only to choose the axes as a single sweep's would be chosen.
@@ -107,7 +108,7 @@ Grid gridOfBoth(const GroupPair& pair, const CommonFrame& frame, const View& vie
         if (row.status == Status::ok)
             row.given = pair.sides.at(side).convert(sides.at(side)->summary);
     }
-    return {std::make_shared<const Digest>(std::make_shared<const Sweep>(std::move(sweep))),
+    return {std::make_shared<const ConfigurationTable>(std::make_shared<const Sweep>(std::move(sweep))),
             0,
             {.axes = view.axes}};
 }
@@ -151,7 +152,7 @@ GroupComparison layOutSides(const GroupPair& pair, const MatchedCells& matched,
 
 const Facts& GroupComparison::factsOf(const ComparedCell& cell, std::size_t side) const {
     const Configuration* configuration = cell.configurations.at(side);
-    return configuration == nullptr ? Row().facts() : grid(side).digest().row(*configuration).facts();
+    return configuration == nullptr ? Row().facts() : grid(side).table().row(*configuration).facts();
 }
 
 const ComparedCell* GroupComparison::cellAt(std::size_t place, std::size_t side) const {

@@ -29,7 +29,7 @@ Summary GroupSource::convert(const Summary& summary) const {
 }
 
 Timing GroupSource::timing(const Configuration& configuration) const {
-    auto samples = digest->samples(configuration);
+    auto samples = table->samples(configuration);
     // Repeats may mix rows of samples with rows that give only a summary.
     if (samples.empty() || samples.size() != configuration.summary.reps)
         return {convert(configuration.summary), {}};

@@ -1,6 +1,6 @@
 #include "core/formats/sweep_table.h"
 
-#include "core/analysis/data/digest.h"
+#include "core/analysis/data/configuration_table.h"
 #include "core/formats/input/encoding.h"
 #include "core/formats/sweep_columns.h"
 #include "core/formats/sweep_json.h"
@@ -201,12 +201,13 @@ bool readsByConvention(const Sweep& sweep, const std::vector<OutputLine>& lines)
 } // namespace
 
 std::string writeSweepTsv(const Sweep& sweep) {
-    // The digest only borrows the sweep.
-    const Digest digest(std::shared_ptr<const Sweep>(std::shared_ptr<void>(), &sweep));
+    // The configurationTable only borrows the sweep.
+    const ConfigurationTable configurationTable(
+        std::shared_ptr<const Sweep>(std::shared_ptr<void>(), &sweep));
     std::vector<OutputLine> lines;
     std::set<std::uint32_t> baselines;
     const auto addLine = [&](const Configuration& configuration) {
-        const Row& row = digest.row(configuration);
+        const Row& row = configurationTable.row(configuration);
         OutputLine line{&row, &sweep.groups[row.group], configuration.status};
         // A wrong shape is derived, so its row goes out as it came in.
         if (configuration.status == Status::wrongShape) {
@@ -217,7 +218,7 @@ std::string writeSweepTsv(const Sweep& sweep) {
         }
         lines.push_back(line);
     };
-    for (const GroupDigest& group : digest.groups()) {
+    for (const GroupConfigurations& group : configurationTable.groups()) {
         std::ranges::for_each(group.configurations, addLine);
         for (const Configuration& baseline : group.baselines)
             if (baselines.insert(baseline.row).second)
@@ -225,9 +226,9 @@ std::string writeSweepTsv(const Sweep& sweep) {
     }
     // Zeros for a baseline's axes would lose its sizes.
     const bool byConvention =
-        readsByConvention(sweep, lines) && std::ranges::all_of(digest.groups(), [](const GroupDigest& group) {
-            return group.baselineAxes.empty();
-        });
+        readsByConvention(sweep, lines) &&
+        std::ranges::all_of(configurationTable.groups(),
+                            [](const GroupConfigurations& group) { return group.baselineAxes.empty(); });
     TableWriter writer(std::move(lines));
     addSweepColumns(writer, sweep, byConvention, true);
     if (!byConvention)

@@ -71,14 +71,14 @@ FactList outcomeFacts(const Grid& grid, const Reading& reading, const Configurat
     FactList list;
     if (const std::string hidden = hiddenSettings(grid, configuration); !hidden.empty())
         list.push_back({"with", hidden});
-    const Facts& facts = grid.digest().row(configuration).facts();
+    const Facts& facts = grid.table().row(configuration).facts();
     if (configuration.status == Status::ok) {
         addMeasurement(grid, reading, configuration, list);
         if (grid.sweep().planned || facts.outputVerified)
             list.push_back({"output", facts.outputVerified ? "verified" : "unverified"});
         if (grid.sweep().planned && !facts.buildVerified)
             list.push_back({"build", "unverified"});
-    } else if (const std::string reason = grid.digest().reason(configuration); !reason.empty()) {
+    } else if (const std::string reason = grid.table().reason(configuration); !reason.empty()) {
         list.push_back({"reason", reason});
     }
     return list;
@@ -153,14 +153,14 @@ std::vector<LabelledText> cellFacts(const Grid& grid, const Reading& reading, st
     if (grid[cell].collapsed > 1)
         list.push_back({fmt::format("{} of", collapseName(grid.collapse())),
                         formatCount(grid[cell].collapsed, "configuration")});
-    appendFacts(list, rowFacts(grid.digest().row(*configuration).facts()));
+    appendFacts(list, rowFacts(grid.table().row(*configuration).facts()));
     return list;
 }
 
 std::vector<LabelledText> configurationFacts(const Grid& grid, const Reading& reading,
                                              const Configuration& configuration) {
     FactList list = outcomeFacts(grid, reading, configuration);
-    appendFacts(list, rowFacts(grid.digest().row(configuration).facts()));
+    appendFacts(list, rowFacts(grid.table().row(configuration).facts()));
     return list;
 }
 

@@ -68,18 +68,18 @@ Words viewWords(const View& view) {
     return words;
 }
 
-View narrowedTo(const Digest& digest, std::size_t group, View view) {
-    for (const auto& [name, value] : groupKey(digest.groups()[group].group)) {
+View narrowedTo(const ConfigurationTable& table, std::size_t group, View view) {
+    for (const auto& [name, value] : groupKey(table.groups()[group].group)) {
         View narrower = view;
         narrower.pins.push_back({name, Value::parse(value)});
-        if (viewedGroups(digest, narrower) != viewedGroups(digest, view))
+        if (viewedGroups(table, narrower) != viewedGroups(table, view))
             view = std::move(narrower);
     }
     return view;
 }
 
 std::string nextCommand(const Analysis& analysis, const GroupAnalysis& group, const Step& step) {
-    return commandOn("next", analysis, narrowedTo(*analysis.digest, group.grid->groupIndex(), analysis.view),
+    return commandOn("next", analysis, narrowedTo(*analysis.table, group.grid->groupIndex(), analysis.view),
                      {"--do", std::string(stepKindName(step.kind))});
 }
 

@@ -15,7 +15,7 @@ Words sourceWords(const std::string& source, const ImportOptions& options);
 /// The flags that differ from the default view.
 Words viewWords(const View& view);
 /// The view with the pins that leave only this group, as far as pins can.
-View narrowedTo(const Digest& digest, std::size_t group, View view);
+View narrowedTo(const ConfigurationTable& table, std::size_t group, View view);
 
 /// `plateau next SOURCE [VIEW] --do KIND`, for a step of one of the analysis's groups.
 std::string nextCommand(const Analysis& analysis, const GroupAnalysis& group, const Step& step);

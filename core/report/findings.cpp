@@ -46,7 +46,7 @@ std::string landingSentence(const Grid& grid, const RuleCheck& check, const std:
     if (check.landing == Landing::unmeasured)
         return gives + ", which was not measured.";
     if (check.landing == Landing::failed) {
-        const std::string reason = oneLine(grid.digest().reason(*check.configuration));
+        const std::string reason = oneLine(grid.table().reason(*check.configuration));
         return fmt::format("{}, which did not run: {}{}.", gives, ruleOutcome(check),
                            reason.empty() ? "" : " (" + reason + ")");
     }
@@ -190,11 +190,11 @@ std::vector<Finding> groupFindings(const GroupAnalysis& analysis, const std::vec
     return findings;
 }
 
-std::vector<Finding> sweepFindings(const std::shared_ptr<const Digest>& digest, const View& view) {
+std::vector<Finding> sweepFindings(const std::shared_ptr<const ConfigurationTable>& table, const View& view) {
     std::vector<Finding> findings;
-    for (const AcrossShapes& across : acrossShapes(digest, view))
+    for (const AcrossShapes& across : acrossShapes(table, view))
         findings.push_back({std::string(topic::shapes), acrossShapesSentences(across)});
-    for (const SizeChart& chart : sizeCharts(digest, view))
+    for (const SizeChart& chart : sizeCharts(table, view))
         findings.push_back({std::string(topic::sizes), sizeChartSentences(chart)});
     return findings;
 }

@@ -60,6 +60,6 @@ struct Finding {
 
 /// All of the above that apply to one group, and to the sweep as a whole. Both may read every row.
 std::vector<Finding> groupFindings(const GroupAnalysis& analysis, const std::vector<Rule>& userRules);
-std::vector<Finding> sweepFindings(const std::shared_ptr<const Digest>& digest, const View& view);
+std::vector<Finding> sweepFindings(const std::shared_ptr<const ConfigurationTable>& table, const View& view);
 
 } // namespace plateau

@@ -178,8 +178,8 @@ void addGroupFindings(const Analysis& analysis, const GroupAnalysis& group, Json
 }
 
 void addSweepFindings(const Analysis& analysis, Json& json) {
-    json["across_shapes"] = listOf(acrossShapes(analysis.digest, analysis.view), acrossShapesJson);
-    json["size_curves"] = listOf(sizeCharts(analysis.digest, analysis.view), sizeChartJson);
+    json["across_shapes"] = listOf(acrossShapes(analysis.table, analysis.view), acrossShapesJson);
+    json["size_curves"] = listOf(sizeCharts(analysis.table, analysis.view), sizeChartJson);
 }
 
 } // namespace plateau

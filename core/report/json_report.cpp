@@ -89,11 +89,11 @@ Json groupJson(const GroupAnalysis& analysis) {
 } // namespace
 
 std::string jsonReport(const Analysis& analysis) {
-    const Digest& digest = *analysis.digest;
-    Json json{{"name", digest.sweep().name},
-              {"state", sweepStateName(digest.sweep().state)},
-              {"configurations", digest.configurations()},
-              {"failed", digest.failed()},
+    const ConfigurationTable& table = *analysis.table;
+    Json json{{"name", table.sweep().name},
+              {"state", sweepStateName(table.sweep().state)},
+              {"configurations", table.configurations()},
+              {"failed", table.failed()},
               {"warnings", Json::array()},
               {"groups", Json::array()}};
     for (const auto& warning : analysis.warnings)

@@ -103,8 +103,8 @@ std::string tileName(const AcrossShapes& across, const TileRecord& tile) {
 std::string acrossShapesTitle(const AcrossShapes& across) {
     const Grid& grid = *across.shapes.front().grid;
     std::vector<Group> kinds;
-    for (const auto& family : shapeFamilies(grid.digest(), grid.view()))
-        kinds.push_back(withoutShape(grid.digest().groups()[family.front()].group));
+    for (const auto& family : shapeFamilies(grid.table(), grid.view()))
+        kinds.push_back(withoutShape(grid.table().groups()[family.front()].group));
     std::vector<const Group*> others;
     others.reserve(kinds.size());
     for (const Group& kind : kinds)

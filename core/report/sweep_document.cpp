@@ -27,7 +27,7 @@ doc::Table overviewTable(const Analysis& analysis) {
     doc::Table table{.header = {"group", "reading"}, .alignment = "ll"};
     for (const GroupAnalysis& group : analysis.groups)
         table.rows.push_back(
-            {groupTitle(*analysis.digest, group.grid->groupIndex()), headline(*group.grid, group.reading)});
+            {groupTitle(*analysis.table, group.grid->groupIndex()), headline(*group.grid, group.reading)});
     return table;
 }
 
@@ -38,7 +38,7 @@ std::size_t subjectOf(const Analysis& analysis, std::size_t group) {
 }
 
 void addSweepFindings(doc::Document& document, const Analysis& analysis) {
-    for (const AcrossShapes& across : acrossShapes(analysis.digest, analysis.view)) {
+    for (const AcrossShapes& across : acrossShapes(analysis.table, analysis.view)) {
         const Sentences sentences = acrossShapesSentences(across);
         document.add(Heading{joinKnown({std::string(topic::shapes), acrossShapesTitle(across)})},
                      doc::List{sentences});
@@ -46,7 +46,7 @@ void addSweepFindings(doc::Document& document, const Analysis& analysis) {
                                  sentences.front()});
         document.add(tileTable(across, mostTilesPrinted));
     }
-    for (const SizeChart& chart : sizeCharts(analysis.digest, analysis.view)) {
+    for (const SizeChart& chart : sizeCharts(analysis.table, analysis.view)) {
         document.add(Heading{joinKnown({std::string(topic::sizes), chart.conditions})});
         document.add(doc::List{sizeChartSentences(chart)});
         document.add(doc::Figure{"sizes", subjectOf(analysis, chart.curves.front().points.front().group),
@@ -74,8 +74,8 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
         if (subject < mostGroupsDrawn)
             document.add(doc::Figure{kind, subject, description});
     };
-    if (analysis.digest->groups().size() > 1)
-        document.add(Heading{groupTitle(*analysis.digest, grid.groupIndex())});
+    if (analysis.table->groups().size() > 1)
+        document.add(Heading{groupTitle(*analysis.table, grid.groupIndex())});
     document.add(Paragraph{headline(grid, group.reading) + ".", Tone::lead});
     document.add(Paragraph{subline(grid, group.reading)});
     document.add(Paragraph{caption(grid), Tone::aside});
@@ -104,7 +104,7 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
 }
 
 void addCommands(doc::Document& document, const Analysis& analysis) {
-    const Sweep& sweep = analysis.digest->sweep();
+    const Sweep& sweep = analysis.table->sweep();
     document.add(Heading{"To reproduce"});
     if (const std::string run = runCommand(sweep); !run.empty()) {
         const std::string folder = sweep.aboutText("folder");
@@ -152,12 +152,13 @@ void addWarnings(doc::Document& document, const std::vector<Warning>& warnings) 
 }
 
 doc::Document sweepDocument(const Analysis& analysis) {
-    const Digest& digest = *analysis.digest;
-    const std::string kernel = digest.groups().size() == 1 ? digest.groups().front().group.kernel : "";
-    doc::Document document{.title = digest.sweep().name,
-                           .subtitle =
-                               joinKnown({kernel == digest.sweep().name ? "" : kernel, countsText(digest)})};
-    if (const std::string note = digest.sweep().aboutText(noteKey); !note.empty())
+    const ConfigurationTable& configurationTable = *analysis.table;
+    const std::string kernel =
+        configurationTable.groups().size() == 1 ? configurationTable.groups().front().group.kernel : "";
+    doc::Document document{.title = configurationTable.sweep().name,
+                           .subtitle = joinKnown({kernel == configurationTable.sweep().name ? "" : kernel,
+                                                  countsText(configurationTable)})};
+    if (const std::string note = configurationTable.sweep().aboutText(noteKey); !note.empty())
         document.add(Paragraph{"Note: " + note});
     auto warnings = analysis.warnings;
     const auto notes = std::stable_partition(warnings.begin(), warnings.end(),
@@ -176,7 +177,7 @@ doc::Document sweepDocument(const Analysis& analysis) {
         addGroup(document, analysis, subject);
     if (!findingsFirst)
         addSweepFindings(document, analysis);
-    document.add(Heading{"Machine and build"}, provenanceTable(digest.sweep()));
+    document.add(Heading{"Machine and build"}, provenanceTable(configurationTable.sweep()));
     addWarnings(document, {notes, warnings.end()});
     addCommands(document, analysis);
     return document;

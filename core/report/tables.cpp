@@ -50,7 +50,7 @@ std::string cellNotes(const Grid& grid, const Reading& reading, std::size_t cell
 }
 
 std::string valuesOn(const Grid& grid, std::size_t cell, const std::vector<std::size_t>& axes) {
-    const auto& at = grid.digest().row(*grid[cell].configuration).at;
+    const auto& at = grid.table().row(*grid[cell].configuration).at;
     std::vector<std::string> values;
     values.reserve(axes.size());
     for (const auto axis : axes)
@@ -174,7 +174,7 @@ std::vector<FailureTally> tallyFailures(const Grid& grid) {
     for (const auto& configuration : grid.source().configurations) {
         if (configuration.status == Status::ok)
             continue;
-        const std::string reason = oneLine(grid.digest().reason(configuration), 300);
+        const std::string reason = oneLine(grid.table().reason(configuration), 300);
         FailureTally& tally =
             byReason
                 .try_emplace(

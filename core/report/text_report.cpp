@@ -94,18 +94,18 @@ std::string groupText(const Analysis& analysis, const GroupAnalysis& group) {
 } // namespace
 
 std::string textReport(const Analysis& analysis) {
-    const Digest& digest = *analysis.digest;
-    std::string text = printable(digest.sweep().name + ": " + countsText(digest));
+    const ConfigurationTable& configurationTable = *analysis.table;
+    std::string text = printable(configurationTable.sweep().name + ": " + countsText(configurationTable));
     for (const auto& group : analysis.groups) {
-        if (digest.groups().size() > 1)
-            text += "\n== " + printable(groupTitle(digest, group.grid->groupIndex()));
+        if (configurationTable.groups().size() > 1)
+            text += "\n== " + printable(groupTitle(configurationTable, group.grid->groupIndex()));
         text += groupText(analysis, group);
     }
-    for (const AcrossShapes& across : acrossShapes(analysis.digest, analysis.view))
+    for (const AcrossShapes& across : acrossShapes(analysis.table, analysis.view))
         text +=
             section(fmt::format("== {}", topic::shapes), indented(acrossShapesSentences(across)) + "\n" +
                                                              tableText(tileTable(across, mostTilesListed)));
-    for (const SizeChart& chart : sizeCharts(analysis.digest, analysis.view))
+    for (const SizeChart& chart : sizeCharts(analysis.table, analysis.view))
         text += section("== " + joinKnown({std::string(topic::sizes), chart.conditions}),
                         indented(sizeChartSentences(chart)) + "\n" +
                             tableText(sizeTable(chart, mostCellsListed)));

@@ -115,7 +115,7 @@ std::string subline(const Grid& grid, const Reading& reading) {
         for (std::size_t cell = 0; cell < grid.size(); ++cell) {
             if (grid[cell].state != state)
                 continue;
-            const std::string reason = oneLine(grid.digest().reason(*grid[cell].configuration));
+            const std::string reason = oneLine(grid.table().reason(*grid[cell].configuration));
             return fmt::format("For example {}: {}{}", cellName(grid, cell),
                                statusName(grid[cell].configuration->status),
                                reason.empty() ? "." : ": " + reason);
@@ -129,9 +129,9 @@ std::string medianWithSpread(const Summary& summary, const Scale& scale) {
                        summary.spread ? scale.spreadWithUnit(*summary.spread) : "unknown");
 }
 
-std::string countsText(const Digest& digest) {
-    return fmt::format("{}, {} measured", formatCount(digest.configurations(), "configuration"),
-                       formatCount(digest.configurations() - digest.failed()));
+std::string countsText(const ConfigurationTable& table) {
+    return fmt::format("{}, {} measured", formatCount(table.configurations(), "configuration"),
+                       formatCount(table.configurations() - table.failed()));
 }
 
 std::string edgeName(const Grid& grid, const Edge& edge) {
@@ -200,7 +200,7 @@ std::string caption(const Grid& grid) {
     bool outputUnverified = false;
     for (std::size_t cell = 0; cell < grid.size() && grid.sweep().planned; ++cell) {
         if (grid[cell].state == CellState::measured) {
-            const Facts& facts = grid.digest().row(*grid[cell].configuration).facts();
+            const Facts& facts = grid.table().row(*grid[cell].configuration).facts();
             buildUnverified = buildUnverified || !facts.buildVerified;
             outputUnverified = outputUnverified || !facts.outputVerified;
         }

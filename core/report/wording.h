@@ -18,7 +18,7 @@ std::string subline(const Grid& grid, const Reading& reading);
 std::string medianWithSpread(const Summary& summary, const Scale& scale);
 
 /// "320 configurations, 280 measured".
-std::string countsText(const Digest& digest);
+std::string countsText(const ConfigurationTable& table);
 
 /// "bk high".
 std::string edgeName(const Grid& grid, const Edge& edge);

@@ -126,8 +126,8 @@ TEST_P(Backends, ShapesScopesAndCachesAreLabelledApart) {
         {"axpy.toml", "--shape", "100", "--shape", "n=1001", "--scope", "end-to-end", "--cache", "warm"});
     const Analysis analysis = analyse(sweep);
     ASSERT_EQ(analysis.groups.size(), 2U);
-    EXPECT_EQ(analysis.digest->failed(), 0U);
-    EXPECT_EQ(analysis.digest->configurations(), 4U);
+    EXPECT_EQ(analysis.table->failed(), 0U);
+    EXPECT_EQ(analysis.table->configurations(), 4U);
     EXPECT_EQ(sweep.groups[1].shape, "1001");
     EXPECT_EQ(sweep.groups[1].scope, "end to end");
     EXPECT_EQ(sweep.groups[1].cache, "warm");

@@ -84,8 +84,8 @@ esac)");
     EXPECT_THAT(rowsByTile(sweep)["1"].at(0).facts().reason, HasSubstr("status 3: error: no such tile"));
     const Analysis analysis = analyse(sweep);
     EXPECT_EQ(analysis.groups.size(), 2U);
-    EXPECT_EQ(analysis.digest->configurations(), 14U);
-    EXPECT_EQ(analysis.digest->failed(), 10U);
+    EXPECT_EQ(analysis.table->configurations(), 14U);
+    EXPECT_EQ(analysis.table->failed(), 10U);
     EXPECT_THAT(box.processes(), IsEmpty());
 }
 
@@ -128,7 +128,7 @@ TEST_F(Command, ATileThatDoesOtherWorkIsWrongShapeAndCannotWin) {
         const Grid& grid = *analysis.groups[0].grid;
         EXPECT_EQ(grid[2].configuration->status, Status::wrongShape);
         EXPECT_EQ(grid.summary(*analysis.groups[0].reading.best).median, 5);
-        EXPECT_EQ(analysis.digest->failed(), 1U);
+        EXPECT_EQ(analysis.table->failed(), 1U);
     }
 }
 
@@ -197,7 +197,7 @@ TEST_F(Command, AnyShapeThatOnlySomeTilesReportIsWrongAndAMissingLineIsNamed) {
     const Analysis analysis = analyse(box.sweep({"--axis", "bm=2,4,5,8,16,32", "--", "./bench"}));
     ASSERT_EQ(analysis.groups.size(), 3U);
     EXPECT_EQ(analysis.groups[0].grid->group().shape, "1000x8");
-    EXPECT_EQ(analysis.digest->failed(), 4U);
+    EXPECT_EQ(analysis.table->failed(), 4U);
     EXPECT_THAT(warningCodes(analysis), Contains("missing_rows").Times(1));
 }
 

@@ -175,12 +175,12 @@ TEST_P(Beside, BaselinesAreVerifiedAndTimedWithTheCells) {
             "defines = {{ FAULT = {0}, COPY = 1 }}\n{1}",
             fault, launch));
     const Analysis analysis = analyse(box.sweep({"axpy.toml"}));
-    const GroupDigest& group = analysis.digest->groups().at(0);
+    const GroupConfigurations& group = analysis.table->groups().at(0);
     EXPECT_EQ(group.configurations.size(), 2U);
     EXPECT_EQ(listSweeps(box.database()).at(0).configurations, 2U);
     ASSERT_EQ(group.baselines.size(), 2U);
     EXPECT_GE(group.baselines[0].summary.reps, 7U);
-    EXPECT_TRUE(analysis.digest->row(group.baselines[0]).facts().outputVerified);
+    EXPECT_TRUE(analysis.table->row(group.baselines[0]).facts().outputVerified);
     EXPECT_EQ(group.baselines[1].status, Status::wrongResult);
 }
 

@@ -37,9 +37,9 @@ void expectNothingLost(const Sweep& before, const Sweep& after) {
 void expectComplete(const Sweep& sweep, std::size_t cells) {
     EXPECT_EQ(sweep.state, SweepState::finished);
     const Analysis analysis = analyse(sweep);
-    EXPECT_EQ(analysis.digest->configurations(), cells);
-    EXPECT_EQ(analysis.digest->failed(), 0U);
-    for (const auto& configuration : analysis.digest->groups().at(0).configurations)
+    EXPECT_EQ(analysis.table->configurations(), cells);
+    EXPECT_EQ(analysis.table->failed(), 0U);
+    for (const auto& configuration : analysis.table->groups().at(0).configurations)
         EXPECT_GE(configuration.summary.reps, 3U);
 }
 

@@ -53,7 +53,7 @@ timing = { max_samples = 7, timeout = 200 }
         const Analysis analysis = analyse(sweep);
         ASSERT_EQ(analysis.groups.size(), 1U);
         EXPECT_EQ(analysis.groups[0].grid->count(CellState::measured), cells);
-        for (const Configuration& configuration : analysis.digest->groups()[0].configurations)
+        for (const Configuration& configuration : analysis.table->groups()[0].configurations)
             EXPECT_GE(configuration.summary.reps, 3U);
         for (const Row& row : sweep.rows)
             EXPECT_FALSE(row.facts().deviceId.empty());

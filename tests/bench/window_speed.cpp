@@ -117,7 +117,7 @@ public:
 
     void interact() {
         auto& figure = *window_.findChild<ui::FigureView*>("figure");
-        fmt::print("  {} rows on {} × {} × {} cells\n", formatCount(model().digest()->sweep().rows.size()),
+        fmt::print("  {} rows on {} × {} × {} cells\n", formatCount(model().table()->sweep().rows.size()),
                    model().scene()->columns(), model().scene()->rows(), model().scene()->panels());
         judge("a frame", frameMs, time("hover", 100, [&](int i) {
                   const QPointF at =
@@ -157,8 +157,8 @@ public:
 
     /// Another connection appends 200 rows a second, as a running sweep does.
     void followLive() {
-        const auto digest = model().digest();
-        const Sweep& sweep = digest->sweep();
+        const auto configurationTable = model().table();
+        const Sweep& sweep = configurationTable->sweep();
         SweepWriter writer(model().origin()->source.file,
                            {.id = sweep.id, .axes = sweep.axes, .about = sweep.about});
         std::size_t written = 0;

@@ -183,9 +183,9 @@ void Driver::drop(const std::vector<std::string>& files) {
 }
 
 void Driver::open(const std::string& source) {
-    const auto before = model().digest();
+    const auto before = model().table();
     workspace.open({source});
-    await("the sweep to open", [&] { return model().digest() != before; });
+    await("the sweep to open", [&] { return model().table() != before; });
     settle();
 }
 

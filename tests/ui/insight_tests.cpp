@@ -196,9 +196,9 @@ void ExploreTests::tellsASpikeFromLuck() {
                       "1..7");
     user.awaitEnd(SweepState::finished);
     QCOMPARE(user.scene().reading().spikes.size(), 1U);
-    const std::size_t before = user.model().digest()->sweep().rows.size();
+    const std::size_t before = user.model().table()->sweep().rows.size();
     user.clickRemedy("Measure the spike");
-    user.await("more rows", [&] { return user.model().digest()->sweep().rows.size() > before; });
+    user.await("more rows", [&] { return user.model().table()->sweep().rows.size() > before; });
     user.awaitEnd(SweepState::finished);
     QCOMPARE(listSweeps(scratch("sweeps.db")).size(), 1U);
     const std::string log = readFile(scratch("bench.sh.log"));

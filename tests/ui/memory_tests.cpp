@@ -63,7 +63,7 @@ void ExploreTests::keepsARunningSweepAndItsNote() {
               "printf 'kernel\\tshape\\tmedian\\tspread\\treps\\nk\\t1\\t%s\\t0.01\\t5\\n' $BM\n");
     Driver user(scratch("sweeps.db"));
     user.startCommand(ui::qs(scratch("bench.sh").string()), "1..3");
-    user.await("the sweep", [&] { return user.model().digest() != nullptr; });
+    user.await("the sweep", [&] { return user.model().table() != nullptr; });
     user.settle();
     user.press(QKeySequence("Del"));
     QVERIFY(!user.shows("confirm"));
@@ -116,10 +116,10 @@ void ExploreTests::remembersFilesLayoutAndView() {
     user.pickMenu({"View", "Reset the view"});
     QCOMPARE(user.scene().panels(), 5U);
     user.pickMenu({"File", "Open recent", "2"});
-    QTRY_COMPARE(user.model().digest()->sweep().name, "unpadded");
+    QTRY_COMPARE(user.model().table()->sweep().name, "unpadded");
     user.settle();
     user.press(QKeySequence("Ctrl+W"));
-    QTRY_VERIFY(user.model().digest() && user.model().digest()->sweep().name == "padded-run2");
+    QTRY_VERIFY(user.model().table() && user.model().table()->sweep().name == "padded-run2");
     QCOMPARE(user.workspace.library().rowCount(), 1);
 }
 

@@ -60,7 +60,7 @@ void ExploreTests::comparesTwoPicksOfTheList() {
     awaitComparisonOf(user, "padded-run1", "padded-run2");
     pick(2, {});
     QVERIFY(user.shows("figure"));
-    QCOMPARE(user.model().digest()->sweep().name, "unpadded");
+    QCOMPARE(user.model().table()->sweep().name, "unpadded");
 }
 
 void ExploreTests::comparesTwoFiles() {

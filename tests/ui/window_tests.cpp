@@ -90,7 +90,7 @@ void UiTests::opensDroppedFilesAndDatabases() {
         return notice.text.contains("multiple of 32");
     }));
     QTest::keyClick(&list, Qt::Key_End);
-    QTRY_COMPARE(user.model().digest()->sweep().name, first.name);
+    QTRY_COMPARE(user.model().table()->sweep().name, first.name);
 }
 
 void UiTests::reportsBadFilesInline() {
@@ -114,7 +114,7 @@ void UiTests::correctsAnImport() {
     writeFile(scratch("table.csv"), "bm,stages,time_ms\n16,2,4\n16,3,5\n32,2,2\n32,3,3\n64,2,6\n64,3,7\n");
     Driver user(scratch("sweeps.db"));
     user.open(scratch("table.csv"));
-    QCOMPARE(user.model().digest()->groups().size(), 1U);
+    QCOMPARE(user.model().table()->groups().size(), 1U);
     user.click("review");
     auto& table = user.find<QTableWidget>();
     QTRY_COMPARE(table.rowCount(), 3);
@@ -123,7 +123,7 @@ void UiTests::correctsAnImport() {
     QCOMPARE(user.find<QComboBox>("stagesRole").currentText(), "axis");
     user.choose("stagesRole", "group");
     user.click("openImport");
-    QTRY_COMPARE(user.model().digest()->groups().size(), 2U);
+    QTRY_COMPARE(user.model().table()->groups().size(), 2U);
     user.settle();
     QCOMPARE(user.fact("median"), "2.000 ms");
 

@@ -17,8 +17,8 @@ QString ruleHelp(const Scene& scene) {
     const Grid& grid = scene.grid();
     const Configuration* row = scene.focus() ? grid[*scene.focus()].configuration : nullptr;
     std::vector<std::string> names;
-    for (const auto& [name, value] : ruleVariables(
-             grid.sweep(), grid.group(), row != nullptr ? grid.digest().row(*row).facts() : Facts{}))
+    for (const auto& [name, value] :
+         ruleVariables(grid.sweep(), grid.group(), row != nullptr ? grid.table().row(*row).facts() : Facts{}))
         names.push_back(name + " = " + formatExact(value));
     auto axes = grid.sweep().axes;
     std::erase_if(axes,

@@ -16,10 +16,10 @@ Analysis analyseAround(const Scene& scene, const View& view) {
     const Grid& grid = scene.grid();
     try {
         if (!isControl(grid.group()))
-            return analyse(grid.sharedDigest(), view);
+            return analyse(grid.sharedTable(), view);
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): the narrower view follows.
     }
-    return analyse(grid.sharedDigest(), narrowedTo(grid.digest(), grid.groupIndex(), view));
+    return analyse(grid.sharedTable(), narrowedTo(grid.table(), grid.groupIndex(), view));
 }
 
 } // namespace

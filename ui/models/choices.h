@@ -13,7 +13,7 @@ struct Choices {
     std::string colour;
     /// By default the one that fits the sweep.
     std::optional<FigureKind> kind;
-    /// Among the digest's groups; by default the one with most configurations.
+    /// Among the table's groups; by default the one with most configurations.
     std::optional<std::size_t> group;
 
     bool operator==(const Choices&) const = default;

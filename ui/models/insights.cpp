@@ -24,7 +24,7 @@ QString shortCauses(const Grid& grid, const Edge& edge) {
         if (cause.kind != CauseKind::failure)
             labels.push_back(causeLabel(cause));
         else if (const Configuration* failed = grid[cause.outside].configuration)
-            labels.push_back(withoutPlace(oneLine(grid.digest().reason(*failed))));
+            labels.push_back(withoutPlace(oneLine(grid.table().reason(*failed))));
     }
     std::erase(labels, "");
     return causes.empty() ? "cause unknown" : qs(join(labels, ", "));
@@ -85,7 +85,7 @@ void Insights::work() {
                 // A grid outlives changes of tolerance.
                 View view = scene->grid().view();
                 view.tolerance = scene->reading().tolerance;
-                for (Finding& finding : sweepFindings(scene->grid().sharedDigest(), view))
+                for (Finding& finding : sweepFindings(scene->grid().sharedTable(), view))
                     known.findings.push_back(std::move(finding));
             }
             return known;

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t mostExtraColumns = 24;
 
 const Facts& factsOfRow(const Scene& scene, const Configuration& row) {
-    return scene.grid().digest().row(row).facts();
+    return scene.grid().table().row(row).facts();
 }
 
 RowColumn numberColumn(std::string name, std::string unit, const RowColumn::Reader<double>& number,
@@ -28,7 +28,7 @@ RowColumn numberColumn(std::string name, std::string unit, const RowColumn::Read
 
 RowColumn axisColumn(const Axis& axis, std::size_t source) {
     const auto valueOf = [source](const Scene& scene, const Configuration& row) {
-        const auto index = scene.grid().digest().row(row).at[source];
+        const auto index = scene.grid().table().row(row).at[source];
         return index == noValue ? nullptr : &scene.grid().sweep().axes[source].values[index];
     };
     RowColumn column{.name = axis.name};
@@ -37,7 +37,7 @@ RowColumn axisColumn(const Axis& axis, std::size_t source) {
         return value == nullptr ? "" : value->text();
     };
     column.rank = [source](const Scene& scene, const Configuration& row) {
-        return scene.grid().digest().rank(source, scene.grid().digest().row(row).at[source]);
+        return scene.grid().table().rank(source, scene.grid().table().row(row).at[source]);
     };
     if (std::ranges::all_of(axis.values, &Value::isNumber))
         column.number = [valueOf](const Scene& scene, const Configuration& row) {
@@ -141,7 +141,7 @@ void addFactColumns(const Grid& grid, std::span<const std::uint32_t> rows, std::
     bool reasons = false;
     for (const auto index : rows) {
         const Configuration& row = grid.source().configurations[index];
-        const Facts& facts = grid.digest().row(row).facts();
+        const Facts& facts = grid.table().row(row).facts();
         reasons = reasons || !facts.reason.empty() || row.status == Status::wrongShape;
         for (std::size_t i = 0; i < factFields.size(); ++i)
             known.at(i) = known.at(i) || (facts.*factFields.at(i).field).has_value();
@@ -168,7 +168,7 @@ void addFactColumns(const Grid& grid, std::span<const std::uint32_t> rows, std::
         columns.push_back(extraColumn(name, numeric));
     if (reasons)
         columns.push_back({.name = "reason", .text = [](const Scene& scene, const Configuration& row) {
-                               return scene.grid().digest().reason(row);
+                               return scene.grid().table().reason(row);
                            }});
 }
 
@@ -191,7 +191,7 @@ CellFinder::CellFinder(const Grid& grid) {
 }
 
 std::size_t CellFinder::cellOf(const Grid& grid, const Configuration& configuration) const {
-    const auto& at = grid.digest().row(configuration).at;
+    const auto& at = grid.table().row(configuration).at;
     std::size_t cell = 0;
     for (std::size_t axis = 0; axis < offsets_.size(); ++axis)
         cell +=

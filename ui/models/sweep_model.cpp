@@ -15,9 +15,9 @@ constexpr int liveTickMs = 250;
 /// A finished sweep can still be resumed by another process.
 constexpr int idleTickMs = 1500;
 
-std::size_t largestGroup(const Digest& digest) {
-    const auto groups = viewedGroups(digest, {});
-    const auto size = [&](std::size_t group) { return digest.groups()[group].configurations.size(); };
+std::size_t largestGroup(const ConfigurationTable& table) {
+    const auto groups = viewedGroups(table, {});
+    const auto size = [&](std::size_t group) { return table.groups()[group].configurations.size(); };
     return groups.empty() ? 0 : std::ranges::max(groups, {}, size);
 }
 
@@ -26,13 +26,13 @@ FigureKind kindToDraw(const Scene& scene, const Choices& choices) {
 }
 
 /// A file can have changed since it was last looked at.
-bool stillFits(const Choices& choices, const Digest& digest) {
-    const auto& axes = digest.sweep().axes;
+bool stillFits(const Choices& choices, const ConfigurationTable& table) {
+    const auto& axes = table.sweep().axes;
     const auto hasValue = [&](const Pin& pin) {
         const auto axis = findAxis(axes, pin.name);
         return axis && std::ranges::count(axes[*axis].values, pin.value) > 0;
     };
-    return choices.group.value_or(0) < digest.groups().size() &&
+    return choices.group.value_or(0) < table.groups().size() &&
            std::ranges::all_of(choices.view.pins, hasValue) &&
            std::ranges::all_of(choices.view.axes,
                                [&](const auto& name) { return findAxis(axes, name).has_value(); });
@@ -58,8 +58,9 @@ void SweepModel::remember() {
 
 SweepModel::Loaded SweepModel::digested(std::shared_ptr<SweepReader> reader,
                                         std::shared_ptr<const Sweep> sweep) {
-    Loaded loaded{.reader = std::move(reader), .digest = freedInBackground<const Digest>(std::move(sweep))};
-    loaded.warnings = sweepWarnings(*loaded.digest);
+    Loaded loaded{.reader = std::move(reader),
+                  .table = freedInBackground<const ConfigurationTable>(std::move(sweep))};
+    loaded.warnings = sweepWarnings(*loaded.table);
     return loaded;
 }
 
@@ -86,11 +87,11 @@ void SweepModel::open(const Origin& origin) {
 void SweepModel::adopt(Origin origin, Loaded loaded) {
     remember();
     if (origin.source.isDatabase)
-        origin.source.sweep = loaded.digest->sweep().id;
+        origin.source.sweep = loaded.table->sweep().id;
     // Tolerance and colouring are habits of the user; the rest belongs to one sweep.
     shownChoices_ = {.view = {.tolerance = choices_.view.tolerance}, .colour = choices_.colour};
     const auto recalled = recallChoices(origin);
-    recalled_ = recalled && stillFits(*recalled, *loaded.digest);
+    recalled_ = recalled && stillFits(*recalled, *loaded.table);
     choices_ = recalled_ ? *recalled : shownChoices_;
     origin_ = std::move(origin);
     picked_.clear();
@@ -107,7 +108,7 @@ void SweepModel::close() {
     reading_.cancel();
     origin_.reset();
     reader_.reset();
-    digest_.reset();
+    table_.reset();
     sweepWarnings_.clear();
     opening_ = false;
     show(nullptr, choices_);
@@ -130,12 +131,12 @@ void SweepModel::poll() {
 
 void SweepModel::take(Loaded loaded) {
     behind_ = false;
-    if (!loaded.digest)
+    if (!loaded.table)
         return;
     reader_ = std::move(loaded.reader);
-    digest_ = std::move(loaded.digest);
+    table_ = std::move(loaded.table);
     sweepWarnings_ = std::move(loaded.warnings);
-    tick_.start(digest_->sweep().state == SweepState::running ? liveTickMs : idleTickMs);
+    tick_.start(table_->sweep().state == SweepState::running ? liveTickMs : idleTickMs);
     read(true);
 }
 
@@ -147,19 +148,19 @@ void SweepModel::chosen(bool regrid) {
 }
 
 void SweepModel::read(bool regrid) {
-    if (!digest_)
+    if (!table_)
         return;
-    if (digest_->groups().empty()) {
+    if (table_->groups().empty()) {
         reading_.cancel();
         show(nullptr, choices_);
         return;
     }
     reading_.start(
-        [digest = digest_, choices = choices_, earlier = regrid ? nullptr : scene_] {
+        [table = table_, choices = choices_, earlier = regrid ? nullptr : scene_] {
             const std::size_t group =
-                std::min(choices.group.value_or(largestGroup(*digest)), digest->groups().size() - 1);
-            auto grid = earlier ? earlier->analysis().grid
-                                : std::make_shared<const Grid>(digest, group, choices.view);
+                std::min(choices.group.value_or(largestGroup(*table)), table->groups().size() - 1);
+            auto grid =
+                earlier ? earlier->analysis().grid : std::make_shared<const Grid>(table, group, choices.view);
             auto scene = std::make_shared<const Scene>(analyse(std::move(grid), choices.view.tolerance),
                                                        SceneOptions{choices.arrangement, choices.colour},
                                                        earlier.get());
@@ -176,7 +177,7 @@ void SweepModel::read(bool regrid) {
 }
 
 void SweepModel::retreat(const QString& message) {
-    const bool current = scene_ && &scene_->grid().digest() == digest_.get();
+    const bool current = scene_ && &scene_->grid().table() == table_.get();
     const bool changed = std::exchange(choices_, shownChoices_) != shownChoices_;
     if (changed && !current)
         read(true);

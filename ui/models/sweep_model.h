@@ -34,7 +34,7 @@ public:
 
     /// These three are empty until a sweep has been opened. A sweep without rows has no scene.
     const std::optional<Origin>& origin() const { return origin_; }
-    const std::shared_ptr<const Digest>& digest() const { return digest_; }
+    const std::shared_ptr<const ConfigurationTable>& table() const { return table_; }
     const std::shared_ptr<const Scene>& scene() const { return scene_; }
     /// Those of the sweep, then those of the reading where the figure is of one group.
     std::vector<Warning> warnings() const;
@@ -82,7 +82,7 @@ private:
     struct Loaded {
         std::shared_ptr<SweepReader> reader;
         /// Null where a poll found nothing new.
-        std::shared_ptr<const Digest> digest;
+        std::shared_ptr<const ConfigurationTable> table;
         std::vector<Warning> warnings;
     };
 
@@ -101,7 +101,7 @@ private:
 
     std::optional<Origin> origin_;
     std::shared_ptr<SweepReader> reader_;
-    std::shared_ptr<const Digest> digest_;
+    std::shared_ptr<const ConfigurationTable> table_;
     std::vector<Warning> sweepWarnings_;
     std::shared_ptr<const Scene> scene_;
     Choices choices_;
@@ -115,7 +115,7 @@ private:
     const Configuration* row_ = nullptr;
     std::vector<Pin> picked_;
     bool opening_ = false;
-    /// Whether a poll's answer was dropped, so that the reader may be ahead of `digest_`.
+    /// Whether a poll's answer was dropped, so that the reader may be ahead of `table_`.
     bool behind_ = false;
     QTimer tick_;
     Jobs loading_;

@@ -54,10 +54,10 @@ void SweepModel::setMetric(const std::string& metric) {
 
 void SweepModel::setGroup(std::size_t group) {
     // Another shape of the same kernel is best seen the same way; another kernel may have other axes.
-    const auto& groups = digest_->groups();
+    const auto& groups = table_->groups();
     const bool alike = scene_ && group < groups.size() &&
                        groups[group].group.kernel == scene_->grid().group().kernel &&
-                       metricNames(*digest_, groups[group], choices_.view) == metricNames(scene_->grid());
+                       metricNames(*table_, groups[group], choices_.view) == metricNames(scene_->grid());
     if (!alike) {
         choices_.view.axes.clear();
         choices_.view.pins.clear();
@@ -79,7 +79,7 @@ Arrangement SweepModel::arrangement() const {
 }
 
 void SweepModel::placeAxis(AxisPlace place, const std::string& axis) {
-    if (!digest_)
+    if (!table_)
         return;
     const Arrangement now = arrangement();
     std::vector<std::string> names{now.x, now.y, now.panels};
@@ -94,7 +94,7 @@ void SweepModel::placeAxis(AxisPlace place, const std::string& axis) {
 void SweepModel::showAxes(std::vector<std::string> names) {
     std::erase(names, "");
     // The grid keeps the sweep's order of axes, so that a tile has one name however the map is turned.
-    choices_.view.axes = axisNames(digest_->sweep().axes);
+    choices_.view.axes = axisNames(table_->sweep().axes);
     std::erase_if(choices_.view.axes, [&](const auto& name) { return std::ranges::count(names, name) == 0; });
     const bool unpinned = std::erase_if(choices_.view.pins, [&](const Pin& pin) {
                               return std::ranges::count(names, pin.name) > 0;

@@ -104,7 +104,7 @@ void Workspace::stopComparing() {
 }
 
 bool Workspace::hasTwoBuilds() const {
-    return model_.digest() && hasTwoSides(model_.digest()->sweep());
+    return model_.table() && hasTwoSides(model_.table()->sweep());
 }
 
 void Workspace::pairTwoBuilds() {
@@ -128,12 +128,12 @@ void Workspace::listOpenedFile() {
         noteRecentFile(model_.origin()->source.file);
     if (model_.origin()->source.isDatabase)
         return;
-    const Digest& digest = *model_.digest();
+    const ConfigurationTable& table = *model_.table();
     library_.addFile(*model_.origin(),
-                     {.name = digest.sweep().name,
-                      .device = digest.groups().empty() ? "" : digest.groups().front().group.device,
-                      .configurations = digest.configurations(),
-                      .measured = digest.configurations() - digest.failed()});
+                     {.name = table.sweep().name,
+                      .device = table.groups().empty() ? "" : table.groups().front().group.device,
+                      .configurations = table.configurations(),
+                      .measured = table.configurations() - table.failed()});
 }
 
 void Workspace::start(RunRequest request) {

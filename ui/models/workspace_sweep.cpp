@@ -12,7 +12,7 @@
 namespace plateau::ui {
 
 bool Workspace::canResume() const {
-    return model_.origin() && model_.origin()->source.isDatabase && model_.digest()->sweep().planned;
+    return model_.origin() && model_.origin()->source.isDatabase && model_.table()->sweep().planned;
 }
 
 void Workspace::resume() {
@@ -49,8 +49,8 @@ void Workspace::draftMore() {
 
 void Workspace::store() {
     preparing_.start(
-        [digest = model_.digest(), database = database_] {
-            return storeSweeps(database, {&digest->sweep()}).front();
+        [table = model_.table(), database = database_] {
+            return storeSweeps(database, {&table->sweep()}).front();
         },
         [this](const Stored& stored) {
             library_.refresh();
@@ -165,7 +165,7 @@ void Workspace::remove(const Origin& which) {
 }
 
 void Workspace::exportRows(const std::filesystem::path& file) {
-    write([file, digest = model_.digest()] { exportSweep(digest->sweep(), file); },
+    write([file, table = model_.table()] { exportSweep(table->sweep(), file); },
           [this, file] { Q_EMIT done("Wrote " + qs(file.string())); }, reportFailure());
 }
 

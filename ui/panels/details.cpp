@@ -145,7 +145,7 @@ void Details::showCell() {
                                                                           : statusName(row->status))});
         std::size_t ofRow = 0;
         if (row != nullptr) {
-            const Facts& known = grid.digest().row(*row).facts();
+            const Facts& known = grid.table().row(*row).facts();
             ofRow = rowFacts(known).size();
             log = qs(known.log).trimmed();
             // Many of them would push the measurement out of sight.

@@ -56,24 +56,24 @@ Headline::Headline(SweepModel& model, QWidget* parent)
 
 void Headline::follow() {
     const Scene* scene = model_.scene().get();
-    const auto& digest = model_.digest();
-    if (!digest)
+    const auto& table = model_.table();
+    if (!table)
         return;
     followKinds(scene);
     followGroups(scene);
-    const QString note = qs(digest->sweep().aboutText(noteKey));
+    const QString note = qs(table->sweep().aboutText(noteKey));
     // The other figures begin with a sentence of their own.
     subline_->setVisible(drawsTheMap(model_.kind()));
     note_->setText("Note: " + note);
     note_->setVisible(!note.isEmpty());
     if (scene == nullptr) {
-        const bool running = digest->sweep().state == SweepState::running;
-        headline_->setText(running                    ? "Nothing is measured yet"
-                           : digest->groups().empty() ? "This sweep has no rows"
-                                                      : "This sweep cannot be drawn");
+        const bool running = table->sweep().state == SweepState::running;
+        headline_->setText(running                   ? "Nothing is measured yet"
+                           : table->groups().empty() ? "This sweep has no rows"
+                                                     : "This sweep cannot be drawn");
         subline_->setText(running ? "Cells appear as soon as the first of them has been built and timed."
-                          : digest->groups().empty() ? ""
-                                                     : "Choose another axis above, or pin one under Others.");
+                          : table->groups().empty() ? ""
+                                                    : "Choose another axis above, or pin one under Others.");
         return;
     }
     QString text = qs(headline(scene->grid(), scene->reading()));
@@ -112,13 +112,13 @@ void Headline::followKinds(const Scene* scene) {
 }
 
 void Headline::followGroups(const Scene* scene) {
-    const auto& digest = model_.digest();
-    if (listed_.lock() != digest) {
-        listed_ = digest;
+    const auto& table = model_.table();
+    if (listed_.lock() != table) {
+        listed_ = table;
         QList<std::pair<QString, QString>> entries;
         int widest = 0;
-        for (const auto group : viewedGroups(*digest, {})) {
-            entries.emplace_back(qs(oneLine(groupTitle(*digest, group))), QString::number(group));
+        for (const auto group : viewedGroups(*table, {})) {
+            entries.emplace_back(qs(oneLine(groupTitle(*table, group))), QString::number(group));
             if (entries.size() <= 50)
                 widest = std::max(widest, fontMetrics().horizontalAdvance(entries.back().first));
         }

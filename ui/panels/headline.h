@@ -29,8 +29,8 @@ private:
     QWidget* groupRow_;
     QComboBox* group_;
     QLabel* groupCount_;
-    /// The digest that `group_` lists.
-    std::weak_ptr<const Digest> listed_;
+    /// The table that `group_` lists.
+    std::weak_ptr<const ConfigurationTable> listed_;
 };
 
 } // namespace plateau::ui

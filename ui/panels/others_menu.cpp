@@ -25,7 +25,7 @@ void fillOthersMenu(QMenu& menu, SweepModel& model, const std::vector<std::size_
     menu.addSeparator();
     for (const auto index : hidden) {
         const Axis& axis =
-            (model.scene() ? model.scene()->grid().sweep() : model.digest()->sweep()).axes[index];
+            (model.scene() ? model.scene()->grid().sweep() : model.table()->sweep()).axes[index];
         const bool few = axis.values.size() <= mostPinnable;
         std::vector<Value> sorted = few ? axis.values : std::vector<Value>();
         std::sort(sorted.begin(), sorted.end());

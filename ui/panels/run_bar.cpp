@@ -40,9 +40,9 @@ RunBar::RunBar(Runner& runner, SweepModel& model, QWidget* parent)
 }
 
 void RunBar::follow() {
-    const Digest* digest = model_.digest().get();
+    const ConfigurationTable* table = model_.table().get();
     const bool own = runner_.running();
-    const bool foreign = digest != nullptr && digest->sweep().state == SweepState::running;
+    const bool foreign = table != nullptr && table->sweep().state == SweepState::running;
     setVisible(own || foreign);
     stop_->setVisible(own);
     if (own) {

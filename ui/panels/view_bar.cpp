@@ -58,7 +58,7 @@ ViewBar::ViewBar(Workspace& workspace, QWidget* parent)
     auto* menu = new QMenu(others_);
     others_->setMenu(menu);
     connect(menu, &QMenu::aboutToShow, this, [this, menu] {
-        if (model_.digest())
+        if (model_.table())
             fillOthersMenu(*menu, model_, hiddenAxes());
     });
     connect(colour_, &QComboBox::activated, this,
@@ -104,9 +104,9 @@ void ViewBar::follow() {
     toleranceText_->setText(qs(formatPercent(choices.view.tolerance)));
 
     // With rows but no scene, other axes are the way out.
-    const bool hasRows = model_.digest() && !model_.digest()->groups().empty();
+    const bool hasRows = model_.table() && !model_.table()->groups().empty();
     setVisible(hasRows);
-    if (!hasRows || (model_.scene() && &model_.scene()->grid().digest() != model_.digest().get()))
+    if (!hasRows || (model_.scene() && &model_.scene()->grid().table() != model_.table().get()))
         return;
     followAxes();
     // Finding the colourings reads every cell, and the tolerance changes none of this.
@@ -148,7 +148,7 @@ void ViewBar::listLooks(const Scene* scene) {
 
 void ViewBar::followAxes() {
     const Scene* scene = model_.scene().get();
-    const auto& axes = model_.digest()->sweep().axes;
+    const auto& axes = model_.table()->sweep().axes;
     std::vector<std::size_t> offered = hiddenAxes();
     const std::size_t shown = scene != nullptr ? scene->grid().axes().size() : 0;
     for (std::size_t i = 0; i < shown; ++i)
@@ -190,7 +190,7 @@ std::optional<double> ViewBar::effectOf(std::size_t axis) const {
 
 std::vector<std::size_t> ViewBar::hiddenAxes() const {
     const Scene* scene = model_.scene().get();
-    const auto& axes = (scene != nullptr ? scene->grid().sweep() : model_.digest()->sweep()).axes;
+    const auto& axes = (scene != nullptr ? scene->grid().sweep() : model_.table()->sweep()).axes;
     std::vector<std::size_t> hidden;
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
         const bool varies =

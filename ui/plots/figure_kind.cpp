@@ -13,8 +13,8 @@ bool supports(const Scene& scene, FigureKind kind) {
     case FigureKind::slices: return best && grid.size() > 1;
     case FigureKind::blockSize: return best && hasBlockCurve(grid);
     case FigureKind::shapes:
-        return grid.size() > 1 && shapeFamily(grid.digest(), grid.view(), grid.groupIndex()).size() > 1;
-    case FigureKind::sizes: return hasSizeCharts(grid.digest(), grid.view());
+        return grid.size() > 1 && shapeFamily(grid.table(), grid.view(), grid.groupIndex()).size() > 1;
+    case FigureKind::sizes: return hasSizeCharts(grid.table(), grid.view());
     case FigureKind::breakdown: break;
     }
     return best && !cellTimes(grid, *best).empty();

@@ -70,7 +70,7 @@ const BlockFindings* SceneFindings::blocks(const Scene& scene) {
 
 const ShapeFindings* SceneFindings::shapes(const Scene& scene) {
     return foundOnce(shapes_, [&]() -> std::optional<ShapeFindings> {
-        for (AcrossShapes& across : acrossShapes(scene.grid().sharedDigest(), scene.view())) {
+        for (AcrossShapes& across : acrossShapes(scene.grid().sharedTable(), scene.view())) {
             for (const GroupAnalysis& shape : across.shapes) {
                 if (shape.grid->groupIndex() != scene.grid().groupIndex() || across.tiles.empty())
                     continue;
@@ -86,7 +86,7 @@ const ShapeFindings* SceneFindings::shapes(const Scene& scene) {
 
 const SizeChart* SceneFindings::sizes(const Scene& scene) {
     return foundOnce(sizes_, [&]() -> std::optional<SizeChart> {
-        auto charts = sizeCharts(scene.grid().sharedDigest(), scene.view());
+        auto charts = sizeCharts(scene.grid().sharedTable(), scene.view());
         for (SizeChart& chart : charts)
             for (const SizeCurve& curve : chart.curves)
                 if (std::ranges::count(curve.points, scene.grid().groupIndex(), &SizePoint::group) > 0)
@@ -104,17 +104,16 @@ const std::vector<GroupTimes>& SceneFindings::times(const Scene& scene) {
         view.axes.clear();
         for (const GridAxis& axis : own.axes())
             view.axes.push_back(axis.name);
-        const auto family = shapeFamily(own.digest(), view, own.groupIndex());
+        const auto family = shapeFamily(own.table(), view, own.groupIndex());
         const std::size_t stride = (family.size() + mostTimedShapes - 1) / mostTimedShapes;
         std::vector<GroupTimes> result;
         for (std::size_t i = 0; i < family.size(); ++i) {
             const bool isOwn = family[i] == own.groupIndex();
             if (!isOwn && (family.size() - 1 - i) % stride != 0)
                 continue;
-            GroupTimes times{isOwn
-                                 ? scene.analysis()
-                                 : analyse(std::make_shared<const Grid>(own.sharedDigest(), family[i], view),
-                                           view.tolerance)};
+            GroupTimes times{isOwn ? scene.analysis()
+                                   : analyse(std::make_shared<const Grid>(own.sharedTable(), family[i], view),
+                                             view.tolerance)};
             times.whole = groupTimes(*times.analysis.grid);
             result.push_back(std::move(times));
         }

@@ -154,13 +154,13 @@ void MainWindow::showPair() {
 }
 
 void MainWindow::showSweep() {
-    const bool open = model_.digest() != nullptr;
+    const bool open = model_.table() != nullptr;
     sidebar_->setVisible(showList_->isChecked());
     toolbar_->setVisible(open);
     inspector_->setVisible(open && showInspector_->isChecked());
     stage_->table().setVisible(showRows_->isChecked());
     // Qt would take "[*]" in a title for its own mark of unsaved changes.
-    setWindowTitle(open ? qs(oneLine(model_.digest()->sweep().name)).replace("[*]", "[*][*]") + " – Plateau"
+    setWindowTitle(open ? qs(oneLine(model_.table()->sweep().name)).replace("[*]", "[*][*]") + " – Plateau"
                         : "Plateau");
     stage_->banners().setWarnings(noticesOf(workspace_));
     status_->setComparisonCaption(workspace_.pair()

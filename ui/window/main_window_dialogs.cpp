@@ -77,17 +77,17 @@ void MainWindow::exportRows() {
     useSuffixOf(filters.front());
     connect(dialog, &QFileDialog::filterSelected, dialog, useSuffixOf);
     // The ending keeps the suggestion from being the very file that the sweep was read from.
-    dialog->selectFile(qs(model_.digest()->sweep().name).replace(QRegularExpression("[^\\w-]+"), "-") +
+    dialog->selectFile(qs(model_.table()->sweep().name).replace(QRegularExpression("[^\\w-]+"), "-") +
                        "-plateau");
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
-        if (model_.digest())
+        if (model_.table())
             workspace_.exportRows(toPath(file));
     });
     dialog->open();
 }
 
 void MainWindow::editNameAndNote(bool noting) {
-    const Sweep& sweep = model_.digest()->sweep();
+    const Sweep& sweep = model_.table()->sweep();
     askNameAndNote(
         this, {sweep.name, sweep.aboutText(noteKey)}, noting,
         [this, origin = *model_.origin()](const SweepEdit& change) { workspace_.edit(origin, change); });
@@ -95,19 +95,19 @@ void MainWindow::editNameAndNote(bool noting) {
 
 void MainWindow::deleteShown() {
     const Origin origin = *model_.origin();
-    const Digest& digest = *model_.digest();
+    const ConfigurationTable& table = *model_.table();
     const std::string rows = origin.source.build.empty()
-                                 ? "Its " + formatCount(digest.sweep().rows.size(), "row")
+                                 ? "Its " + formatCount(table.sweep().rows.size(), "row")
                                  : "The rows of all its builds";
     confirmDeletion(this,
-                    qs(fmt::format("sweep #{}, {}", origin.source.sweep, oneLine(digest.sweep().name, 80))),
+                    qs(fmt::format("sweep #{}, {}", origin.source.sweep, oneLine(table.sweep().name, 80))),
                     qs(fmt::format("{} and their samples will be removed from {}. This cannot be undone.",
                                    rows, origin.source.file.string())),
                     [this, origin] { workspace_.remove(origin); });
 }
 
 void MainWindow::askCommandFor(const Step& step) {
-    askCommand(this, qs(step.sentence), axisNames(model_.digest()->sweep().axes),
+    askCommand(this, qs(step.sentence), axisNames(model_.table()->sweep().axes),
                [this, step](const auto& command) { workspace_.followByCommand(step, command); });
 }
 

@@ -129,7 +129,7 @@ void MainWindow::addExportCommands() {
     addReport("Report as &PDF…", "Ctrl+P", doc::Format::pdf);
     exportMenu_->addSeparator();
     addCommand(
-        exportMenu_, "&Rows…", "Ctrl+Shift+E", [this] { return model_.digest() && !comparesTwoSweeps(); },
+        exportMenu_, "&Rows…", "Ctrl+Shift+E", [this] { return model_.table() && !comparesTwoSweeps(); },
         [this] { exportRows(); });
 }
 
@@ -172,7 +172,7 @@ void MainWindow::addEditMenu() {
         addCommand(menu, "&Annotate the sweep…", "Shift+F2", stored, [this] { editNameAndNote(true); }));
     list_->addSweepAction(addCommand(
         menu, "&Delete the sweep…", "Del",
-        [this, stored] { return stored() && model_.digest()->sweep().state != SweepState::running; },
+        [this, stored] { return stored() && model_.table()->sweep().state != SweepState::running; },
         [this] { deleteShown(); }));
 }
 
@@ -183,14 +183,13 @@ void MainWindow::addSweepMenu() {
     addCommand(
         menu, "&Stop", "Ctrl+.", [runner] { return runner->running(); }, [runner] { runner->stop(); });
     const auto idle = [this, runner] {
-        return !runner->running() && model_.digest() &&
-               model_.digest()->sweep().state != SweepState::running && !model_.loading() &&
-               !comparesTwoSweeps();
+        return !runner->running() && model_.table() && model_.table()->sweep().state != SweepState::running &&
+               !model_.loading() && !comparesTwoSweeps();
     };
     addCommand(
         menu, "&Resume", "Ctrl+R",
         [this, idle] {
-            return idle() && workspace_.canResume() && model_.digest()->sweep().state != SweepState::finished;
+            return idle() && workspace_.canResume() && model_.table()->sweep().state != SweepState::finished;
         },
         [this] { workspace_.resume(); });
     menu->addSeparator();

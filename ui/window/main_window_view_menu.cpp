@@ -25,7 +25,7 @@ void fillSizeAxes(QMenu& menu, SweepModel& model) {
     menu.clear();
     const std::string present = model.choices().view.sizeAxis;
     addChoice(menu, "As the names suggest", present.empty(), [&model] { model.setSizeAxis(""); });
-    for (const Axis& axis : model.digest()->sweep().axes)
+    for (const Axis& axis : model.table()->sweep().axes)
         if (axis.values.size() > 1 && std::ranges::all_of(axis.values, &Value::isNumber))
             addChoice(menu, qs(oneLine(axis.name, 60)), axis.name == present,
                       [&model, name = axis.name] { model.setSizeAxis(name); });
@@ -82,7 +82,7 @@ void MainWindow::addViewMenu() {
     commands_.emplace_back(sizes->menuAction(), whenDrawn());
     connect(sizes, &QMenu::aboutToShow, this, [this, sizes] { fillSizeAxes(*sizes, model_); });
     addCommand(
-        menu, "&Reset the view", "Ctrl+Backspace", [this] { return model_.digest() && !workspace_.pair(); },
+        menu, "&Reset the view", "Ctrl+Backspace", [this] { return model_.table() && !workspace_.pair(); },
         [this, figure] {
             figure->resetZoom();
             model_.resetView();

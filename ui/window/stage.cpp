@@ -46,7 +46,7 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
 }
 
 void Stage::showSweep() {
-    const bool open = model_.digest() != nullptr;
+    const bool open = model_.table() != nullptr;
     const bool first = open && pages_->currentWidget() != split_;
     pages_->setCurrentWidget(open ? static_cast<QWidget*>(split_) : welcome_);
     headline_->setVisible(open);

@@ -34,9 +34,9 @@ std::optional<int> tileDimension(std::string_view name) {
     return std::nullopt;
 }
 
-AxisRoles::AxisRoles(const Digest& digest, const GroupDigest& group,
+AxisRoles::AxisRoles(const ConfigurationTable& table, const GroupConfigurations& group,
                      std::span<const std::uint32_t> configurations)
-    : sweep_(digest.sweep()), group_(group), configurations_(configurations), values_(sweep_.axes.size()) {
+    : sweep_(table.sweep()), group_(group), configurations_(configurations), values_(sweep_.axes.size()) {
     for (std::size_t axis = 0; axis < values_.size(); ++axis) {
         const auto count = static_cast<std::uint32_t>(sweep_.axes[axis].values.size());
         std::vector<char> occurs(count + 1, static_cast<char>(sweep_.planned));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/data/digest.h"
+#include "core/analysis/data/configuration_table.h"
 
 #include <string_view>
 
@@ -18,7 +18,8 @@ std::string plainName(std::string_view name);
 /// The sweep's axes as they vary over some configurations of one group. All three must outlive it.
 class AxisRoles {
 public:
-    AxisRoles(const Digest& digest, const GroupDigest& group, std::span<const std::uint32_t> configurations);
+    AxisRoles(const ConfigurationTable& table, const GroupConfigurations& group,
+              std::span<const std::uint32_t> configurations);
 
     /// Indices of the axis's values that occur, `noValue` included. For a planned sweep, all of them.
     const std::vector<std::uint32_t>& values(std::size_t axis) const { return values_[axis]; }
@@ -43,7 +44,7 @@ private:
     const std::vector<double>& logMedians() const;
 
     const Sweep& sweep_;
-    const GroupDigest& group_;
+    const GroupConfigurations& group_;
     std::span<const std::uint32_t> configurations_;
     std::vector<std::vector<std::uint32_t>> values_;
     /// NaN for a failure. Worked out when first needed.

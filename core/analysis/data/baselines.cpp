@@ -41,12 +41,12 @@ std::vector<std::size_t> baselineSizeAxes(const Sweep& sweep, std::span<const st
     return axes;
 }
 
-void shareBaselines(std::vector<GroupDigest>& groups) {
+void shareBaselines(std::vector<GroupConfigurations>& groups) {
     for (auto source = groups.begin(); source != groups.end();) {
         const Group& own = source->group;
         bool shared = false;
         if (own.kernel.empty() && source->configurations.empty() && !source->baselines.empty()) {
-            for (GroupDigest& target : groups) {
+            for (GroupConfigurations& target : groups) {
                 const Group& other = target.group;
                 if (target.configurations.empty() || other.shape != own.shape || other.device != own.device ||
                     other.build != own.build || other.scope != own.scope || other.cache != own.cache ||
@@ -62,14 +62,15 @@ void shareBaselines(std::vector<GroupDigest>& groups) {
     }
 }
 
-std::vector<const Configuration*> baselinesUnder(const Digest& digest, const GroupDigest& group,
+std::vector<const Configuration*> baselinesUnder(const ConfigurationTable& table,
+                                                 const GroupConfigurations& group,
                                                  const std::vector<Pin>& pins,
                                                  std::optional<std::size_t> free) {
-    const auto& axes = digest.sweep().axes;
+    const auto& axes = table.sweep().axes;
     std::vector<const Configuration*> kept;
     for (const Configuration& baseline : group.baselines) {
         const auto holds = [&](std::size_t axis) {
-            const auto value = digest.row(baseline).at[axis];
+            const auto value = table.row(baseline).at[axis];
             return axis == free || value == noValue || std::ranges::any_of(pins, [&](const Pin& pin) {
                        return findAxis(axes, pin.name) == axis && pin.value == axes[axis].values[value];
                    });

@@ -20,11 +20,11 @@ struct CardRecord {
     std::size_t cellsAlone = 0;
 };
 
-void compareCards(const Digest& digest, const Configuration& configuration, const Metric& metric,
+void compareCards(const ConfigurationTable& table, const Configuration& configuration, const Metric& metric,
                   std::map<std::string, CardRecord>& cards) {
     std::map<std::string, std::vector<double>> samples;
-    for (const auto index : digest.repeats(configuration)) {
-        const Row& row = digest.sweep().rows[index];
+    for (const auto index : table.repeats(configuration)) {
+        const Row& row = table.sweep().rows[index];
         auto& own = samples[row.facts().deviceId];
         own.insert(own.end(), row.samples.begin(), row.samples.end());
         if (row.given)
@@ -53,13 +53,13 @@ void compareCards(const Digest& digest, const Configuration& configuration, cons
 
 } // namespace
 
-std::vector<Warning> slowCardWarnings(const Digest& digest) {
+std::vector<Warning> slowCardWarnings(const ConfigurationTable& table) {
     std::map<std::string, CardRecord> cards;
-    for (const GroupDigest& group : digest.groups())
+    for (const GroupConfigurations& group : table.groups())
         for (const Configuration& configuration :
-             digest.sweep().planned ? std::span(group.configurations) : std::span<const Configuration>())
+             table.sweep().planned ? std::span(group.configurations) : std::span<const Configuration>())
             if (configuration.status == Status::ok)
-                compareCards(digest, configuration, group.group.metric, cards);
+                compareCards(table, configuration, group.group.metric, cards);
     std::vector<Warning> warnings;
     for (const auto& [card, record] : cards)
         if (!record.lags.empty() && median(record.lags) > std::max(leastCardLag, median(record.noise)))

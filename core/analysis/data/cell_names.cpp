@@ -38,7 +38,7 @@ std::string cellNames(const Grid& grid, const std::vector<std::size_t>& cells, s
 std::vector<Pin> cellSettings(const Grid& grid, const Configuration& configuration) {
     std::vector<Pin> settings;
     const auto& axes = grid.sweep().axes;
-    const auto& at = grid.digest().row(configuration).at;
+    const auto& at = grid.table().row(configuration).at;
     for (std::size_t axis = 0; axis < axes.size(); ++axis)
         if (at[axis] != noValue)
             settings.push_back({axes[axis].name, axes[axis].values[at[axis]]});

@@ -15,13 +15,13 @@ Value valueOf(const Axis& axis, std::uint32_t index) {
 }
 
 /// Puts `used` in the order drawn: a planned axis of words keeps the user's order.
-GridAxis makeAxis(const Digest& digest, std::size_t source, std::vector<std::uint32_t>& used) {
-    const Axis& axis = digest.sweep().axes[source];
+GridAxis makeAxis(const ConfigurationTable& table, std::size_t source, std::vector<std::uint32_t>& used) {
+    const Axis& axis = table.sweep().axes[source];
     GridAxis result{.name = axis.name, .source = source};
     result.numeric = std::ranges::all_of(
         used, [&](auto value) { return value != noValue && axis.values[value].isNumber(); });
-    if (result.numeric || !digest.sweep().planned)
-        std::ranges::sort(used, {}, [&](auto value) { return digest.rank(source, value); });
+    if (result.numeric || !table.sweep().planned)
+        std::ranges::sort(used, {}, [&](auto value) { return table.rank(source, value); });
     for (const auto value : used)
         result.values.push_back(valueOf(axis, value));
     return result;
@@ -35,7 +35,7 @@ CellState stateOf(Status status) {
 
 } // namespace
 
-std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupDigest& group,
+std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupConfigurations& group,
                                                 const std::vector<Pin>& pins) {
     std::vector<std::uint32_t> kept(group.configurations.size());
     std::iota(kept.begin(), kept.end(), 0U);
@@ -50,15 +50,15 @@ std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupD
 }
 
 std::vector<std::string> metricNames(const Grid& grid) {
-    return metricNames(grid.digest(), grid.source(), grid.view());
+    return metricNames(grid.table(), grid.source(), grid.view());
 }
 
-Grid::Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& view)
-    : digest_(std::move(digest)), group_(group), view_(view), pins_(view.pins),
-      gauge_(*digest_, source(), view) {
+Grid::Grid(std::shared_ptr<const ConfigurationTable> table, std::size_t group, const View& view)
+    : table_(std::move(table)), group_(group), view_(view), pins_(view.pins),
+      converter_(*table_, source(), view) {
     std::erase_if(pins_, [&](const Pin& pin) { return !findAxis(sweep().axes, pin.name); });
     const auto kept = pinnedConfigurations(sweep(), source(), pins_);
-    const AxisRoles roles(*digest_, source(), kept);
+    const AxisRoles roles(*table_, source(), kept);
     for (std::size_t axis = 0; axis < sweep().axes.size(); ++axis) {
         const auto isThis = [&](const Pin& pin) { return findAxis(sweep().axes, pin.name) == axis; };
         if (!roles.isConstant(axis) && std::ranges::none_of(pins_, isThis))
@@ -81,7 +81,7 @@ Grid::Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& 
     std::size_t total = 1;
     for (const auto axis : shown) {
         auto used = roles.values(axis);
-        axes_.push_back(makeAxis(*digest_, axis, used));
+        axes_.push_back(makeAxis(*table_, axis, used));
         total *= used.size();
         if (total > maxGridCells)
             throw Error("these axes make more than {} cells; choose fewer with --axes",
@@ -206,7 +206,7 @@ std::optional<std::size_t> Grid::find(const std::vector<Value>& values) const {
 std::optional<std::size_t> Grid::cellOf(const Configuration& configuration) const {
     std::vector<Value> values;
     for (const GridAxis& axis : axes_)
-        values.push_back(valueOf(sweep().axes[axis.source], digest_->row(configuration).at[axis.source]));
+        values.push_back(valueOf(sweep().axes[axis.source], table_->row(configuration).at[axis.source]));
     return find(values);
 }
 

@@ -36,14 +36,14 @@ struct Cell {
 class Grid {
 public:
     /// Throws Error where the view names a metric that the group lacks, or makes too many cells.
-    Grid(std::shared_ptr<const Digest> digest, std::size_t group, const View& view);
+    Grid(std::shared_ptr<const ConfigurationTable> table, std::size_t group, const View& view);
 
-    const Digest& digest() const { return *digest_; }
-    const std::shared_ptr<const Digest>& sharedDigest() const { return digest_; }
+    const ConfigurationTable& table() const { return *table_; }
+    const std::shared_ptr<const ConfigurationTable>& sharedTable() const { return table_; }
     /// As it was when the grid was made.
     const View& view() const { return view_; }
-    const Sweep& sweep() const { return digest_->sweep(); }
-    const GroupDigest& source() const { return digest_->groups()[group_]; }
+    const Sweep& sweep() const { return table_->sweep(); }
+    const GroupConfigurations& source() const { return table_->groups()[group_]; }
     const Group& group() const { return source().group; }
     std::size_t groupIndex() const { return group_; }
 
@@ -74,10 +74,10 @@ public:
     std::optional<std::size_t> cellOf(const Configuration& configuration) const;
 
     /// The metric that the view asked for; summaries and samples are converted to it.
-    const Metric& metric() const { return gauge_.metric(); }
-    Summary summary(const Configuration& configuration) const { return gauge_.summary(configuration); }
+    const Metric& metric() const { return converter_.metric(); }
+    Summary summary(const Configuration& configuration) const { return converter_.summary(configuration); }
     std::vector<double> samples(const Configuration& configuration) const {
-        return gauge_.samples(configuration);
+        return converter_.samples(configuration);
     }
     /// The summary of a measured cell.
     Summary summary(std::size_t cell) const { return summary(*cells_[cell].configuration); }
@@ -86,7 +86,7 @@ public:
     }
     /// The cost of one of its attempts, whose median is as measured.
     double cost(const Configuration& configuration, double median) const {
-        return gauge_.cost(configuration, median);
+        return converter_.cost(configuration, median);
     }
 
 private:
@@ -94,11 +94,11 @@ private:
     void takeMedians(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places);
     void indexCells();
 
-    std::shared_ptr<const Digest> digest_;
+    std::shared_ptr<const ConfigurationTable> table_;
     std::size_t group_;
     View view_;
     std::vector<Pin> pins_;
-    Gauge gauge_;
+    MetricConverter converter_;
     std::vector<GridAxis> axes_;
     std::vector<std::size_t> strides_;
     std::vector<std::size_t> collapsedAxes_;
@@ -110,7 +110,7 @@ private:
 };
 
 /// The indices of the group's configurations that have the pins' values. Pins that name no axis are ignored.
-std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupDigest& group,
+std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupConfigurations& group,
                                                 const std::vector<Pin>& pins);
 /// The names that `View::metric` can take for this grid's group, the measured one first.
 std::vector<std::string> metricNames(const Grid& grid);

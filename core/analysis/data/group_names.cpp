@@ -74,13 +74,13 @@ std::string titleAmong(const Sweep& sweep, const Group& own, const std::vector<c
     return joinKnown(pieces);
 }
 
-std::string groupTitle(const Digest& digest, std::size_t group) {
+std::string groupTitle(const ConfigurationTable& table, std::size_t group) {
     std::vector<const Group*> all;
-    all.reserve(digest.groups().size());
-    for (const GroupDigest& other : digest.groups())
+    all.reserve(table.groups().size());
+    for (const GroupConfigurations& other : table.groups())
         all.push_back(&other.group);
-    const std::string title = titleAmong(digest.sweep(), *all[group], all);
-    return title.empty() ? digest.sweep().name : title;
+    const std::string title = titleAmong(table.sweep(), *all[group], all);
+    return title.empty() ? table.sweep().name : title;
 }
 
 std::string joinKnown(std::vector<std::string> pieces) {

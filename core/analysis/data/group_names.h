@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/data/digest.h"
+#include "core/analysis/data/configuration_table.h"
 
 namespace plateau {
 
@@ -18,7 +18,7 @@ std::string timingText(const Group& group);
 std::string titleAmong(const Sweep& sweep, const Group& own, const std::vector<const Group*>& others);
 /// The least that tells one of a sweep's groups from the others; its kernel or the sweep's name if it is
 /// alone.
-std::string groupTitle(const Digest& digest, std::size_t group);
+std::string groupTitle(const ConfigurationTable& table, std::size_t group);
 /// The pieces that are not empty, joined by " · ".
 std::string joinKnown(std::vector<std::string> pieces);
 

@@ -38,16 +38,17 @@ std::optional<double> elementsOfRow(const Sweep& sweep, const Row& row) {
     return elements > 0 ? elements : std::nullopt;
 }
 
-const Configuration* firstMeasured(const GroupDigest& group) {
+const Configuration* firstMeasured(const GroupConfigurations& group) {
     const auto found = std::ranges::find(group.configurations, Status::ok, &Configuration::status);
     return found == group.configurations.end() ? nullptr : &*found;
 }
 
-std::optional<double> elementsOfGroup(const Digest& digest, const GroupDigest& group, const View& view) {
+std::optional<double> elementsOfGroup(const ConfigurationTable& table, const GroupConfigurations& group,
+                                      const View& view) {
     if (view.elements)
         return view.elements;
     if (const Configuration* first = firstMeasured(group))
-        if (const auto elements = elementsOfRow(digest.sweep(), digest.row(*first)))
+        if (const auto elements = elementsOfRow(table.sweep(), table.row(*first)))
             return elements;
     const auto shape = parseShape(group.group.shape);
     if (shape.size() == 1 && shape.front().size > 0 &&
@@ -56,16 +57,17 @@ std::optional<double> elementsOfGroup(const Digest& digest, const GroupDigest& g
     return std::nullopt;
 }
 
-std::vector<DerivedMetric> derivedMetrics(const Digest& digest, const GroupDigest& group, const View& view) {
+std::vector<DerivedMetric> derivedMetrics(const ConfigurationTable& table, const GroupConfigurations& group,
+                                          const View& view) {
     auto result = throughputsOf(group.group);
     const Metric& own = group.group.metric;
-    if (own.unit == "ms" && elementsOfGroup(digest, group, view))
+    if (own.unit == "ms" && elementsOfGroup(table, group, view))
         result.push_back({{std::string(perElementMetric), "ps/element", false}, 1e9});
     std::vector<DerivedMetric> shares;
-    for (const Configuration* baseline : baselinesUnder(digest, group, view.pins)) {
+    for (const Configuration* baseline : baselinesUnder(table, group, view.pins)) {
         if (baseline->status != Status::ok)
             continue;
-        const std::string& name = digest.row(*baseline).facts().baseline;
+        const std::string& name = table.row(*baseline).facts().baseline;
         const double cost = own.higherIsBetter ? 1 / baseline->summary.median : baseline->summary.median;
         shares.push_back({{fmt::format("{}:{}", shareMetric, name), "% of " + name, true}, 100 * cost});
     }
@@ -88,8 +90,9 @@ std::vector<std::string> namesOf(const Group& group, const std::vector<DerivedMe
 
 } // namespace
 
-std::vector<std::string> metricNames(const Digest& digest, const GroupDigest& group, const View& view) {
-    return namesOf(group.group, derivedMetrics(digest, group, view));
+std::vector<std::string> metricNames(const ConfigurationTable& table, const GroupConfigurations& group,
+                                     const View& view) {
+    return namesOf(group.group, derivedMetrics(table, group, view));
 }
 
 std::vector<std::string> metricNames(const Group& group) {
@@ -112,12 +115,13 @@ std::string columnForMetric(const std::string& name) {
     return lower == perElementMetric || lower.substr(0, lower.find(':')) == shareMetric ? "" : name;
 }
 
-Gauge::Gauge(const Digest& digest, const GroupDigest& group, const View& view)
-    : digest_(&digest), metric_(group.group.metric), rateMeasured_(metric_.higherIsBetter) {
+MetricConverter::MetricConverter(const ConfigurationTable& table, const GroupConfigurations& group,
+                                 const View& view)
+    : table_(&table), metric_(group.group.metric), rateMeasured_(metric_.higherIsBetter) {
     const std::string& name = view.metric;
     if (name.empty() || equalsIgnoringCase(name, metric_.name))
         return;
-    for (const auto& [metric, factor] : derivedMetrics(digest, group, view)) {
+    for (const auto& [metric, factor] : derivedMetrics(table, group, view)) {
         if (!equalsIgnoringCase(name, metric.name) && !equalsIgnoringCase(name, metric.unit) &&
             !(name.find(':') != std::string::npos &&
               equalsIgnoringCase("% of " + name.substr(name.find(':') + 1), metric.unit)))
@@ -125,7 +129,7 @@ Gauge::Gauge(const Digest& digest, const GroupDigest& group, const View& view)
         metric_ = metric;
         factor_ = factor;
         perElement_ = metric.name == perElementMetric;
-        elements_ = elementsOfGroup(digest, group, view).value_or(1);
+        elements_ = elementsOfGroup(table, group, view).value_or(1);
         elementsStated_ = view.elements.has_value();
         return;
     }
@@ -134,23 +138,23 @@ Gauge::Gauge(const Digest& digest, const GroupDigest& group, const View& view)
     if (needsElements && firstMeasured(group) == nullptr)
         return;
     throw Error("there is no metric '{}'; this sweep has {}{}", name,
-                joinAsList(metricNames(digest, group, view)),
+                joinAsList(metricNames(table, group, view)),
                 needsElements ? ". State the elements of a launch with --elements" : "");
 }
 
-double Gauge::elements(const Configuration& configuration) const {
+double MetricConverter::elements(const Configuration& configuration) const {
     return elementsStated_ ? elements_
-                           : elementsOfRow(digest_->sweep(), digest_->row(configuration)).value_or(elements_);
+                           : elementsOfRow(table_->sweep(), table_->row(configuration)).value_or(elements_);
 }
 
-double Gauge::convert(const Configuration& configuration, double measured) const {
+double MetricConverter::convert(const Configuration& configuration, double measured) const {
     if (!factor_)
         return measured;
     return metric_.higherIsBetter ? *factor_ / cost(configuration, measured)
                                   : *factor_ * cost(configuration, measured);
 }
 
-Summary Gauge::summary(const Configuration& configuration) const {
+Summary MetricConverter::summary(const Configuration& configuration) const {
     Summary result = configuration.summary;
     if (factor_) {
         result.median = convert(configuration, result.median);
@@ -160,8 +164,8 @@ Summary Gauge::summary(const Configuration& configuration) const {
     return result;
 }
 
-std::vector<double> Gauge::samples(const Configuration& configuration) const {
-    auto result = digest_->samples(configuration);
+std::vector<double> MetricConverter::samples(const Configuration& configuration) const {
+    auto result = table_->samples(configuration);
     for (double& sample : result)
         sample = convert(configuration, sample);
     return result;

@@ -2,7 +2,7 @@
 
 // The metrics that can be derived from the one measured.
 
-#include "core/analysis/data/digest.h"
+#include "core/analysis/data/configuration_table.h"
 #include "core/analysis/data/view.h"
 
 namespace plateau {
@@ -13,7 +13,8 @@ inline constexpr std::string_view perElementMetric = "per-element";
 inline constexpr std::string_view shareMetric = "share";
 
 /// The names that `View::metric` can take for a group, the measured one first.
-std::vector<std::string> metricNames(const Digest& digest, const GroupDigest& group, const View& view);
+std::vector<std::string> metricNames(const ConfigurationTable& table, const GroupConfigurations& group,
+                                     const View& view);
 /// Those that follow from its work alone.
 std::vector<std::string> metricNames(const Group& group);
 /// For a menu or an axis: "TFLOP/s", "cost per element", "share of the baseline".
@@ -21,11 +22,11 @@ std::string metricLabel(const std::string& name);
 /// The name where it could be a file's column; "" for the cost per element and for shares.
 std::string columnForMetric(const std::string& name);
 
-/// Converts a group's measurements to the view's metric. The digest must outlive it.
-class Gauge {
+/// Converts a group's measurements to the view's metric. The table must outlive it.
+class MetricConverter {
 public:
     /// Throws Error where the group lacks the metric.
-    Gauge(const Digest& digest, const GroupDigest& group, const View& view);
+    MetricConverter(const ConfigurationTable& table, const GroupConfigurations& group, const View& view);
 
     const Metric& metric() const { return metric_; }
     Summary summary(const Configuration& configuration) const;
@@ -40,7 +41,7 @@ private:
     double elements(const Configuration& configuration) const;
     double convert(const Configuration& configuration, double measured) const;
 
-    const Digest* digest_;
+    const ConfigurationTable* table_;
     Metric metric_;
     bool rateMeasured_;
     bool perElement_ = false;

@@ -67,7 +67,7 @@ std::optional<BlockCurve> blockCurve(const GroupAnalysis& analysis) {
     if (view.metric.empty() && std::ranges::count(metricNames(shown), perElementMetric) > 0)
         view.metric = perElementMetric;
 
-    BlockCurve curve{.grid = std::make_shared<const Grid>(shown.sharedDigest(), shown.groupIndex(), view)};
+    BlockCurve curve{.grid = std::make_shared<const Grid>(shown.sharedTable(), shown.groupIndex(), view)};
     curve.points = bandOf(*curve.grid);
     if (curve.points.empty() || !curve.grid->axes()[0].numeric)
         return std::nullopt;

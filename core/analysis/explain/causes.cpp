@@ -49,8 +49,8 @@ private:
     /// Whether the two rows also differ in a word on a hidden axis, which could account for anything.
     bool changesKernel() const {
         return std::ranges::any_of(grid_.collapsedAxes(), [&](std::size_t axis) {
-            const auto before = grid_.digest().row(inside_).at[axis];
-            return before != grid_.digest().row(outside_).at[axis] && before != noValue &&
+            const auto before = grid_.table().row(inside_).at[axis];
+            return before != grid_.table().row(outside_).at[axis] && before != noValue &&
                    !grid_.sweep().axes[axis].values[before].isNumber();
         });
     }
@@ -161,7 +161,7 @@ std::vector<Cause> failureAt(const Grid& grid, std::size_t cell) {
     if (grid[cell].configuration == nullptr)
         return {};
     const std::string status(statusName(grid[cell].configuration->status));
-    const std::string reason = oneLine(grid.digest().reason(*grid[cell].configuration));
+    const std::string reason = oneLine(grid.table().reason(*grid[cell].configuration));
     if (reason.empty() || plainName(reason) == plainName("the file says '" + status + "'"))
         return {};
     return {{.detail = status + ": " + reason}};

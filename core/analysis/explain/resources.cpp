@@ -143,13 +143,13 @@ std::optional<double> Resources::property(const std::string& name) const {
 
 std::optional<double> Resources::number(std::optional<std::size_t> axis,
                                         const Configuration& configuration) const {
-    const std::uint32_t index = axis ? grid_.digest().row(configuration).at[*axis] : noValue;
+    const std::uint32_t index = axis ? grid_.table().row(configuration).at[*axis] : noValue;
     const double value = index == noValue ? 0 : grid_.sweep().axes[*axis].values[index].number();
     return value > 0 ? std::optional(value) : std::nullopt;
 }
 
 std::optional<double> Resources::threads(const Configuration& configuration) const {
-    if (const auto stored = numberFact(grid_.digest().row(configuration).facts(), fact::threadsPerBlock);
+    if (const auto stored = numberFact(grid_.table().row(configuration).facts(), fact::threadsPerBlock);
         stored > 0)
         return stored;
     double product = threadAxes_.empty() ? 0 : 1;
@@ -159,14 +159,14 @@ std::optional<double> Resources::threads(const Configuration& configuration) con
 }
 
 std::optional<double> Resources::blocks(const Configuration& configuration) const {
-    const auto stored = numberFact(grid_.digest().row(configuration).facts(), fact::blocksInGrid);
+    const auto stored = numberFact(grid_.table().row(configuration).facts(), fact::blocksInGrid);
     return stored > 0 ? stored : number(blocksAxis_, configuration);
 }
 
 std::optional<double> Resources::waves(const Configuration& configuration) const {
     const auto launched = blocks(configuration);
     const double resident =
-        grid_.digest().row(configuration).facts().blocksPerSm.value_or(0) * property("sm_count").value_or(0);
+        grid_.table().row(configuration).facts().blocksPerSm.value_or(0) * property("sm_count").value_or(0);
     return launched && resident > 0 ? std::optional(*launched / resident) : std::nullopt;
 }
 
@@ -177,7 +177,7 @@ std::optional<double> Resources::tilesAlong(int dimension, const Configuration& 
 }
 
 std::optional<double> Resources::fact(CellFact fact, const Configuration& configuration) const {
-    const Facts& facts = grid_.digest().row(configuration).facts();
+    const Facts& facts = grid_.table().row(configuration).facts();
     switch (fact) {
     case CellFact::registers: return facts.registers;
     case CellFact::spills: return facts.localBytes;

@@ -111,7 +111,7 @@ std::vector<RuleCheck> checkRules(const GroupAnalysis& analysis, const std::vect
     const Grid& grid = *analysis.grid;
     const Configuration* reference = referenceOf(analysis);
     const auto variables = ruleVariables(
-        grid.sweep(), grid.group(), reference != nullptr ? grid.digest().row(*reference).facts() : Facts{});
+        grid.sweep(), grid.group(), reference != nullptr ? grid.table().row(*reference).facts() : Facts{});
     std::vector<RuleCheck> checks;
     for (const Rule& rule : storedRules(grid.sweep()))
         checks.push_back({.rule = rule, .origin = RuleOrigin::spec});

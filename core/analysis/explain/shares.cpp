@@ -30,18 +30,18 @@ std::vector<PhaseTime> withShares(const PhaseTotals& totals) {
 }
 
 /// From the first of its rows that gives it.
-std::optional<double> spentOn(const Digest& digest, const Configuration& configuration,
+std::optional<double> spentOn(const ConfigurationTable& table, const Configuration& configuration,
                               std::optional<double> Facts::*phase) {
-    for (const auto row : digest.repeats(configuration))
-        if (const auto ms = digest.sweep().rows[row].facts().*phase)
+    for (const auto row : table.repeats(configuration))
+        if (const auto ms = table.sweep().rows[row].facts().*phase)
             return ms;
     return std::nullopt;
 }
 
-double timedMs(const Digest& digest, const Configuration& configuration) {
+double timedMs(const ConfigurationTable& table, const Configuration& configuration) {
     double ms = 0;
-    for (const auto index : digest.repeats(configuration)) {
-        const Row& row = digest.sweep().rows[index];
+    for (const auto index : table.repeats(configuration)) {
+        const Row& row = table.sweep().rows[index];
         ms += row.samples.empty() && row.given ? row.given->median * std::max(row.given->reps, 1U)
                                                : std::accumulate(row.samples.begin(), row.samples.end(), 0.0);
     }
@@ -54,9 +54,9 @@ std::vector<PhaseTime> cellTimes(const Grid& grid, std::size_t cell) {
     if (grid[cell].state != CellState::measured || grid.group().metric.unit != "ms")
         return {};
     const Configuration& configuration = *grid[cell].configuration;
-    return withShares({spentOn(grid.digest(), configuration, &Facts::compileMs),
-                       spentOn(grid.digest(), configuration, &Facts::allocateMs),
-                       spentOn(grid.digest(), configuration, &Facts::copyMs), configuration.summary.median});
+    return withShares({spentOn(grid.table(), configuration, &Facts::compileMs),
+                       spentOn(grid.table(), configuration, &Facts::allocateMs),
+                       spentOn(grid.table(), configuration, &Facts::copyMs), configuration.summary.median});
 }
 
 std::vector<PhaseTime> groupTimes(const Grid& grid) {
@@ -66,24 +66,24 @@ std::vector<PhaseTime> groupTimes(const Grid& grid) {
     std::set<std::pair<double, std::string_view>> compilations;
     auto& [compile, allocate, copy, kernel] = totals;
     for (const Configuration& configuration : grid.source().configurations) {
-        const auto ms = spentOn(grid.digest(), configuration, &Facts::compileMs);
-        const std::string& code = grid.digest().row(configuration).facts().codeHash;
+        const auto ms = spentOn(grid.table(), configuration, &Facts::compileMs);
+        const std::string& code = grid.table().row(configuration).facts().codeHash;
         // Cells that differ only in their launch share one compilation.
         if (ms && ((code.empty() && !grid.sweep().planned) || compilations.emplace(*ms, code).second))
             compile = compile.value_or(0) + *ms;
         if (!allocate)
-            allocate = spentOn(grid.digest(), configuration, &Facts::allocateMs);
+            allocate = spentOn(grid.table(), configuration, &Facts::allocateMs);
         if (!copy)
-            copy = spentOn(grid.digest(), configuration, &Facts::copyMs);
+            copy = spentOn(grid.table(), configuration, &Facts::copyMs);
         if (configuration.status == Status::ok)
-            kernel = kernel.value_or(0) + timedMs(grid.digest(), configuration);
+            kernel = kernel.value_or(0) + timedMs(grid.table(), configuration);
     }
     return withShares(totals);
 }
 
 std::vector<AxisEffect> rankAxes(const Grid& grid) {
     const auto kept = pinnedConfigurations(grid.sweep(), grid.source(), grid.pins());
-    const AxisRoles roles(grid.digest(), grid.source(), kept);
+    const AxisRoles roles(grid.table(), grid.source(), kept);
     std::vector<AxisEffect> ranking;
     for (const auto axis : grid.varyingAxes())
         if (grid.varyingAxes().size() == 1 || !roles.numbersRows(axis))
@@ -94,8 +94,8 @@ std::vector<AxisEffect> rankAxes(const Grid& grid) {
 
 std::vector<BaselineShare> baselineShares(const Grid& grid, const Reading& reading) {
     std::vector<BaselineShare> shares;
-    for (const Configuration* baseline : baselinesUnder(grid.digest(), grid.source(), grid.pins())) {
-        BaselineShare share{.name = grid.digest().row(*baseline).facts().baseline, .configuration = baseline};
+    for (const Configuration* baseline : baselinesUnder(grid.table(), grid.source(), grid.pins())) {
+        BaselineShare share{.name = grid.table().row(*baseline).facts().baseline, .configuration = baseline};
         if (baseline->status == Status::ok && reading.best) {
             share.cell = reading.pick.value_or(*reading.best);
             share.share = grid.cost(*baseline) / grid[*share.cell].cost;

@@ -42,7 +42,7 @@ std::size_t countSpikes(const Terrain& terrain, std::span<const std::size_t> ran
 
 /// The cost of the slowest attempt from the `from`th on. Empty where it was not measured again.
 std::optional<double> slowestAttempt(const Grid& grid, const Configuration& configuration, std::size_t from) {
-    const auto attempts = grid.digest().attempts(configuration);
+    const auto attempts = grid.table().attempts(configuration);
     if (attempts.size() < 2)
         return std::nullopt;
     double slowest = 0;

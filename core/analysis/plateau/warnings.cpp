@@ -143,13 +143,13 @@ void warnOfEvidence(const Grid& grid, const Reading& reading, Warnings& warnings
 }
 
 /// Whether stepping along the axis was seen to leave both machine code and launch as they were, every time.
-bool hasNoEffect(const Digest& digest, const std::vector<std::uint32_t>& rows, std::size_t axis) {
-    const Sweep& sweep = digest.sweep();
+bool hasNoEffect(const ConfigurationTable& table, const std::vector<std::uint32_t>& rows, std::size_t axis) {
+    const Sweep& sweep = table.sweep();
     std::vector<std::size_t> others;
     for (std::size_t other = 0; other < sweep.axes.size(); ++other)
         if (other != axis)
             others.push_back(other);
-    const auto keys = digest.keys(rows, others);
+    const auto keys = table.keys(rows, others);
     std::map<std::uint64_t, const Facts*> firsts;
     for (std::size_t i = 0; i < rows.size(); ++i) {
         const Facts& facts = sweep.rows[rows[i]].facts();
@@ -161,7 +161,7 @@ bool hasNoEffect(const Digest& digest, const std::vector<std::uint32_t>& rows, s
 }
 
 /// Whether some value of the axis was tried, and never gave a measurement.
-bool failsAtSomeValue(const GroupDigest& group, std::size_t axis) {
+bool failsAtSomeValue(const GroupConfigurations& group, std::size_t axis) {
     std::map<std::uint32_t, bool> works;
     for (std::size_t i = 0; i < group.configurations.size(); ++i)
         if (const Status status = group.configurations[i].status; status != Status::pruned)
@@ -177,11 +177,12 @@ std::size_t countTwins(const Sweep& sweep, const std::vector<std::uint32_t>& row
     return rows.size() - seen.size();
 }
 
-void warnOfIdenticalCode(const Digest& digest, const GroupDigest& group, Warnings& warnings) {
-    const Sweep& sweep = digest.sweep();
+void warnOfIdenticalCode(const ConfigurationTable& table, const GroupConfigurations& group,
+                         Warnings& warnings) {
+    const Sweep& sweep = table.sweep();
     std::vector<std::uint32_t> rows;
     for (const auto& configuration : group.configurations)
-        if (configuration.status == Status::ok && !digest.row(configuration).facts().codeHash.empty())
+        if (configuration.status == Status::ok && !table.row(configuration).facts().codeHash.empty())
             rows.push_back(configuration.row);
     const std::size_t twins = countTwins(sweep, rows);
     if (twins == 0)
@@ -192,7 +193,7 @@ void warnOfIdenticalCode(const Digest& digest, const GroupDigest& group, Warning
         isCommand ? " If that is a surprise, look for an object file that is not recompiled." : "";
     Warnings found;
     for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis)
-        if (hasNoEffect(digest, rows, axis) && !failsAtSomeValue(group, axis))
+        if (hasNoEffect(table, rows, axis) && !failsAtSomeValue(group, axis))
             found.push_back(
                 {"axis_no_effect", fmt::format("The axis {} has no effect: the binary was made anew for each "
                                                "of its values and came out identical.{}",
@@ -222,8 +223,8 @@ std::vector<Warning> readingWarnings(const Grid& grid, const Reading& reading) {
     return warnings;
 }
 
-std::vector<Warning> sweepWarnings(const Digest& digest) {
-    const Sweep& sweep = digest.sweep();
+std::vector<Warning> sweepWarnings(const ConfigurationTable& table) {
+    const Sweep& sweep = table.sweep();
     Warnings warnings;
     if (sweep.state == SweepState::stopped || sweep.state == SweepState::interrupted)
         warnings.push_back({"unfinished",
@@ -232,9 +233,9 @@ std::vector<Warning> sweepWarnings(const Digest& digest) {
     if (sweep.state == SweepState::running)
         warnings.push_back({"running", "This sweep is still running, so the reading may change."});
     else
-        for (const auto& group : digest.groups())
-            warnOfIdenticalCode(digest, group, warnings);
-    std::ranges::copy(slowCardWarnings(digest), std::back_inserter(warnings));
+        for (const auto& group : table.groups())
+            warnOfIdenticalCode(table, group, warnings);
+    std::ranges::copy(slowCardWarnings(table), std::back_inserter(warnings));
     warnings.insert(warnings.end(), sweep.warnings.begin(), sweep.warnings.end());
     return warnings;
 }

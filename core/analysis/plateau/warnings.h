@@ -8,6 +8,6 @@ namespace plateau {
 std::vector<Warning> readingWarnings(const Grid& grid, const Reading& reading);
 
 /// The stored warnings, and those that follow from the sweep's state and machine code.
-std::vector<Warning> sweepWarnings(const Digest& digest);
+std::vector<Warning> sweepWarnings(const ConfigurationTable& table);
 
 } // namespace plateau

@@ -15,14 +15,14 @@ std::vector<std::string> shownAxisNames(const Grid& grid) {
     return names;
 }
 
-std::vector<GroupAnalysis> readOnSameAxes(const std::shared_ptr<const Digest>& digest,
+std::vector<GroupAnalysis> readOnSameAxes(const std::shared_ptr<const ConfigurationTable>& table,
                                           const std::vector<std::size_t>& family, View view) {
     const auto fullest = std::ranges::max(
-        family, {}, [&](auto group) { return digest->groups()[group].configurations.size(); });
-    view.axes = shownAxisNames(Grid(digest, fullest, view));
+        family, {}, [&](auto group) { return table->groups()[group].configurations.size(); });
+    view.axes = shownAxisNames(Grid(table, fullest, view));
     std::vector<GroupAnalysis> shapes;
     for (const auto group : family) {
-        auto grid = std::make_shared<const Grid>(digest, group, view);
+        auto grid = std::make_shared<const Grid>(table, group, view);
         if (shownAxisNames(*grid) == view.axes && grid->count(CellState::untried) < grid->size())
             shapes.push_back(analyse(std::move(grid), view.tolerance));
     }
@@ -68,37 +68,38 @@ std::optional<double> shapeVolume(const Group& group) {
     return volume;
 }
 
-std::vector<std::vector<std::size_t>> shapeFamilies(const Digest& digest, const View& view) {
+std::vector<std::vector<std::size_t>> shapeFamilies(const ConfigurationTable& table, const View& view) {
     std::vector<std::vector<std::size_t>> families;
     std::vector<Group> kinds;
     GroupFinder finder;
-    for (const auto group : viewedGroups(digest, view)) {
-        const std::size_t family = finder.place(withoutShape(digest.groups()[group].group), kinds);
+    for (const auto group : viewedGroups(table, view)) {
+        const std::size_t family = finder.place(withoutShape(table.groups()[group].group), kinds);
         families.resize(kinds.size());
         families[family].push_back(group);
     }
     for (auto& family : families)
         std::ranges::stable_sort(family, {}, [&](auto group) {
-            const Group& own = digest.groups()[group].group;
+            const Group& own = table.groups()[group].group;
             return std::pair(shapeVolume(own).value_or(0), own.shape);
         });
     return families;
 }
 
-std::vector<std::size_t> shapeFamily(const Digest& digest, const View& view, std::size_t group) {
-    for (auto& family : shapeFamilies(digest, view))
+std::vector<std::size_t> shapeFamily(const ConfigurationTable& table, const View& view, std::size_t group) {
+    for (auto& family : shapeFamilies(table, view))
         if (std::ranges::count(family, group) > 0)
             return family;
     return {group};
 }
 
-std::vector<AcrossShapes> acrossShapes(const std::shared_ptr<const Digest>& digest, const View& view) {
+std::vector<AcrossShapes> acrossShapes(const std::shared_ptr<const ConfigurationTable>& table,
+                                       const View& view) {
     std::vector<AcrossShapes> all;
-    for (auto family : shapeFamilies(*digest, view)) {
-        std::erase_if(family, [&](auto group) { return digest->groups()[group].group.shape.empty(); });
+    for (auto family : shapeFamilies(*table, view)) {
+        std::erase_if(family, [&](auto group) { return table->groups()[group].group.shape.empty(); });
         if (family.size() < 2)
             continue;
-        AcrossShapes across{.shapes = readOnSameAxes(digest, family, view)};
+        AcrossShapes across{.shapes = readOnSameAxes(table, family, view)};
         across.tiles = recordTiles(across.shapes);
         if (across.shapes.size() > 1 && across.tiles.size() > 1)
             all.push_back(std::move(across));

@@ -31,13 +31,14 @@ struct AcrossShapes {
 };
 
 /// One for each kernel that has several shapes and several tiles. It reads every group that the view leaves.
-std::vector<AcrossShapes> acrossShapes(const std::shared_ptr<const Digest>& digest, const View& view);
+std::vector<AcrossShapes> acrossShapes(const std::shared_ptr<const ConfigurationTable>& table,
+                                       const View& view);
 
 /// The viewed groups' indices, in families that differ only in shape, each smallest first. These read no
 /// rows.
-std::vector<std::vector<std::size_t>> shapeFamilies(const Digest& digest, const View& view);
+std::vector<std::vector<std::size_t>> shapeFamilies(const ConfigurationTable& table, const View& view);
 /// The family of one group; only itself where the view leaves it out.
-std::vector<std::size_t> shapeFamily(const Digest& digest, const View& view, std::size_t group);
+std::vector<std::size_t> shapeFamily(const ConfigurationTable& table, const View& view, std::size_t group);
 /// The product of the shape's sizes; empty where it is no list of sizes.
 std::optional<double> shapeVolume(const Group& group);
 

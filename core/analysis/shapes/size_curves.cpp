@@ -77,18 +77,19 @@ Extents extentsOf(const Group& group) {
     return extents;
 }
 
-bool hasSeveralShapes(const Digest& digest, const std::vector<std::vector<std::size_t>>& families) {
+bool hasSeveralShapes(const ConfigurationTable& table,
+                      const std::vector<std::vector<std::size_t>>& families) {
     return std::ranges::any_of(families, [&](const auto& family) {
         return std::ranges::count_if(family, [&](auto group) {
-                   return shapeVolume(digest.groups()[group].group).has_value();
+                   return shapeVolume(table.groups()[group].group).has_value();
                }) > 1;
     });
 }
 
 class ChartBuilder {
 public:
-    ChartBuilder(const Digest& digest, const View& view, std::optional<std::size_t> sizeAxis)
-        : digest_(digest), sweep_(digest.sweep()), view_(view), sizeAxis_(sizeAxis) {}
+    ChartBuilder(const ConfigurationTable& table, const View& view, std::optional<std::size_t> sizeAxis)
+        : table_(table), sweep_(table.sweep()), view_(view), sizeAxis_(sizeAxis) {}
 
     /// Adds the curves of groups that differ at most in their size.
     void add(const std::vector<std::size_t>& family) {
@@ -124,7 +125,7 @@ private:
     otherVaryingAxes(const std::vector<std::size_t>& family) const {
         std::map<std::size_t, std::set<std::uint32_t>> seen;
         for (const auto group : family) {
-            const GroupDigest& source = digest_.groups()[group];
+            const GroupConfigurations& source = table_.groups()[group];
             const auto kept = pinnedConfigurations(sweep_, source, view_.pins);
             for (std::size_t axis = 0; axis < sweep_.axes.size(); ++axis)
                 for (std::size_t nth = 0;
@@ -153,18 +154,18 @@ private:
         return found == drafts_.end() ? drafts_.emplace_back(DraftChart{common, rank}) : *found;
     }
 
-    const Value* valueAt(const GroupDigest& source, std::size_t axis, std::uint32_t index) const {
+    const Value* valueAt(const GroupConfigurations& source, std::size_t axis, std::uint32_t index) const {
         const std::uint32_t value = source.columns[axis][index];
         return value == noValue ? nullptr : &sweep_.axes[axis].values[value];
     }
 
     void addGroup(std::size_t group, const std::vector<std::size_t>& wordAxes,
                   const std::vector<std::size_t>& collapsed) {
-        const GroupDigest& source = digest_.groups()[group];
+        const GroupConfigurations& source = table_.groups()[group];
         Extents size = sizeAxis_ ? Extents(1) : extentsOf(source.group);
         if (size.empty())
             return;
-        const Gauge gauge(digest_, source, view_);
+        const MetricConverter gauge(table_, source, view_);
         const auto pointOf = [&](const Configuration& one) {
             return DraftPoint{group, &one,
                               one.status == Status::ok ? gauge.cost(one, one.summary.median) : 0};
@@ -190,8 +191,8 @@ private:
         }
         if (sizeAxis_ && !source.baselineAxes.contains(*sizeAxis_))
             return;
-        for (const Configuration* baseline : baselinesUnder(digest_, source, view_.pins, sizeAxis_)) {
-            const Row& row = digest_.row(*baseline);
+        for (const Configuration* baseline : baselinesUnder(table_, source, view_.pins, sizeAxis_)) {
+            const Row& row = table_.row(*baseline);
             if (sizeAxis_ && row.at[*sizeAxis_] == noValue)
                 continue;
             if (sizeAxis_)
@@ -204,15 +205,15 @@ private:
         const Configuration& configuration = *draft.configuration;
         SizePoint point{.status = configuration.status, .cost = draft.cost, .group = draft.group};
         if (point.status != Status::ok) {
-            point.reason = digest_.reason(configuration);
+            point.reason = table_.reason(configuration);
             return point;
         }
-        const Gauge gauge(digest_, digest_.groups()[draft.group], view_);
+        const MetricConverter gauge(table_, table_.groups()[draft.group], view_);
         point.summary = gauge.summary(configuration);
         if (const auto samples = gauge.samples(configuration); samples.size() > 1)
             point.quartiles = quartiles(samples);
         for (const auto axis : curve.collapsed)
-            if (const auto value = digest_.row(configuration).at[axis]; value != noValue)
+            if (const auto value = table_.row(configuration).at[axis]; value != noValue)
                 point.setting += (point.setting.empty() ? "" : ", ") + sweep_.axes[axis].name + " = " +
                                  sweep_.axes[axis].values[value].text();
         return point;
@@ -220,7 +221,7 @@ private:
 
     SizeChart finish(const DraftChart& draft) const;
 
-    const Digest& digest_;
+    const ConfigurationTable& table_;
     const Sweep& sweep_;
     const View& view_;
     std::optional<std::size_t> sizeAxis_;
@@ -295,18 +296,18 @@ const SizePoint* SizeCurve::at(std::size_t size) const {
     return found != points.end() && found->size == size ? &*found : nullptr;
 }
 
-bool hasSizeCharts(const Digest& digest, const View& view) {
-    return sizeAxisOf(digest.sweep(), view) || hasSeveralShapes(digest, shapeFamilies(digest, view));
+bool hasSizeCharts(const ConfigurationTable& table, const View& view) {
+    return sizeAxisOf(table.sweep(), view) || hasSeveralShapes(table, shapeFamilies(table, view));
 }
 
-std::vector<SizeChart> sizeCharts(const std::shared_ptr<const Digest>& digest, const View& view) {
-    const auto families = shapeFamilies(*digest, view);
-    const bool severalShapes = hasSeveralShapes(*digest, families);
+std::vector<SizeChart> sizeCharts(const std::shared_ptr<const ConfigurationTable>& table, const View& view) {
+    const auto families = shapeFamilies(*table, view);
+    const bool severalShapes = hasSeveralShapes(*table, families);
     const auto sizeAxis =
-        severalShapes && view.sizeAxis.empty() ? std::nullopt : sizeAxisOf(digest->sweep(), view);
+        severalShapes && view.sizeAxis.empty() ? std::nullopt : sizeAxisOf(table->sweep(), view);
     if (!sizeAxis && !severalShapes)
         return {};
-    ChartBuilder builder(*digest, view, sizeAxis);
+    ChartBuilder builder(*table, view, sizeAxis);
     for (const auto& family : families) {
         if (!sizeAxis)
             builder.add(family);

@@ -26,7 +26,7 @@ struct SizePoint {
     double cost = 0;
     /// "bm = 64, bn = 128" where it was chosen from several.
     std::string setting;
-    /// Its group's index in the digest.
+    /// Its group's index in the table.
     std::size_t group = 0;
 };
 
@@ -71,8 +71,8 @@ struct SizeChart {
 };
 
 /// Whether there are several sizes to chart. It reads no rows.
-bool hasSizeCharts(const Digest& digest, const View& view);
+bool hasSizeCharts(const ConfigurationTable& table, const View& view);
 /// One for each kind of size, metric, device and timing scope. `View::sizeAxis` overrides the usual names.
-std::vector<SizeChart> sizeCharts(const std::shared_ptr<const Digest>& digest, const View& view);
+std::vector<SizeChart> sizeCharts(const std::shared_ptr<const ConfigurationTable>& table, const View& view);
 
 } // namespace plateau

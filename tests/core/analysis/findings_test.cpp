@@ -175,7 +175,7 @@ TEST(AcrossShapes, FindsTheTilesThatAreAlwaysOnThePlateauAndEachWorstLoss) {
     const Analysis analysis = analyseCsv("shape,bm,time_ms\n"
                                          "64x64,1,1\n64x64,2,1.01\n64x64,3,1.02\n64x64,4,2\n64x64,5,1.5\n"
                                          "32x32,1,3\n32x32,2,1.04\n32x32,3,1\n32x32,4,1\n");
-    const AcrossShapes across = acrossShapes(analysis.digest, {}).at(0);
+    const AcrossShapes across = acrossShapes(analysis.table, {}).at(0);
     std::vector<std::string> tiles;
     for (const TileRecord& tile : across.tiles)
         tiles.push_back(
@@ -192,7 +192,7 @@ TEST(SizeCurves, OneOvertakesAnotherOnlyBeyondTheirSpreads) {
                                              "ok\na,256,4,0.1,ok\na,512,,,timed out\n"
                                              "b,64,1.5,0.1,ok\nb,128,1.95,0.1,ok\nb,256," +
                                              last + ",0.1,ok\nb,512,5,0.1,ok\n");
-        return sizeCharts(analysis.digest, {}).at(0);
+        return sizeCharts(analysis.table, {}).at(0);
     };
     const Sentences sentences = sizeChartSentences(chartOf("3.2"));
     EXPECT_EQ(sentences.at(0), "b overtakes a between n = 64 and 256: from 50 % slower to 25 % faster.");
@@ -204,8 +204,8 @@ TEST(SizeCurves, OneOvertakesAnotherOnlyBeyondTheirSpreads) {
 TEST(SizeCurves, TheSizeMayBeAnAxis) {
     const Analysis analysis = analyse(madeUpSweep({countingAxis("rows", 1, 3), countingAxis("bm", 1, 2)},
                                                   [](const auto& at) { return at[0] / at[1]; }));
-    EXPECT_THAT(sizeCharts(analysis.digest, {}), IsEmpty());
-    const SizeChart chart = sizeCharts(analysis.digest, {.sizeAxis = "rows"}).at(0);
+    EXPECT_THAT(sizeCharts(analysis.table, {}), IsEmpty());
+    const SizeChart chart = sizeCharts(analysis.table, {.sizeAxis = "rows"}).at(0);
     EXPECT_EQ(chart.curves.at(0).points.at(2).summary.median, 1.5);
     EXPECT_EQ(chart.curves.at(0).points.at(2).setting, "bm = 2");
 }
@@ -220,7 +220,7 @@ TEST(SizeCurves, ABaselineIsNeverPooledOverSizes) {
     };
     for (const std::string size : {"elements", "images"}) {
         const Analysis analysis = analyse(table(size));
-        const SizeChart chart = sizeCharts(analysis.digest, {.sizeAxis = size}).at(0);
+        const SizeChart chart = sizeCharts(analysis.table, {.sizeAxis = size}).at(0);
         ASSERT_EQ(chart.curves.size(), 2U);
         ASSERT_TRUE(chart.curves[1].baseline);
         EXPECT_EQ(chart.curves[1].points.at(2).summary.median, 16);
@@ -234,7 +234,7 @@ TEST(SizeCurves, ABaselineIsNeverPooledOverSizes) {
         const TemporaryFolder folder;
         for (const char* name : {"out.tsv", "out.csv"}) {
             exportSweep(table(size), folder.path() / name);
-            EXPECT_EQ(analyse(importFile(folder.path() / name)).digest->groups().at(0).baselines.size(), 3U)
+            EXPECT_EQ(analyse(importFile(folder.path() / name)).table->groups().at(0).baselines.size(), 3U)
                 << name;
         }
     }
@@ -273,7 +273,7 @@ TEST(Sides, AreTitledAsBuildsAndTheControlIsNotRead) {
     }
     const Analysis analysis = analyse(sweep);
     EXPECT_EQ(analysis.groups.size(), 2U);
-    EXPECT_EQ(groupTitle(*analysis.digest, 1), "gemm · second build (new)");
+    EXPECT_EQ(groupTitle(*analysis.table, 1), "gemm · second build (new)");
     EXPECT_TRUE(
         isControl(firstGroup(sweep, {.pins = {{side::key, Value::word(side::control)}}}).grid->group()));
 }

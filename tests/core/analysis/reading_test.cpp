@@ -216,7 +216,7 @@ TEST(Grid, ThroughputIsInvertedBeforeItIsRead) {
     EXPECT_EQ(readOnly(timed, {.metric = "tflops"}).grid->summary(0), (Summary{4, 0.4}));
 }
 
-TEST(Digest, RepeatsPoolTheirSamplesAndOneFailureSpoilsThem) {
+TEST(ConfigurationTable, RepeatsPoolTheirSamplesAndOneFailureSpoilsThem) {
     Sweep sweep{.axes = {countingAxis("x", 1, 3)}, .groups = {Group{}}};
     sweep.rows = {{.at = {0}, .samples = {4, 1}},
                   {.at = {1}, .samples = {1}},
@@ -224,8 +224,8 @@ TEST(Digest, RepeatsPoolTheirSamplesAndOneFailureSpoilsThem) {
                   {.at = {1}, .status = Status::crashed},
                   {.at = {2}, .samples = {5}}};
     const Analysis analysis = analyse(sweep);
-    EXPECT_EQ(analysis.digest->configurations(), 3U);
-    EXPECT_EQ(analysis.digest->failed(), 1U);
+    EXPECT_EQ(analysis.table->configurations(), 3U);
+    EXPECT_EQ(analysis.table->failed(), 1U);
     EXPECT_EQ(analysis.groups[0].grid->summary(0), (Summary{3, 3.25, SpreadKind::iqr, 4}));
     EXPECT_FALSE(analysis.groups[0].grid->summary(2).spread);
 }

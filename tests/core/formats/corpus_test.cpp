@@ -21,9 +21,9 @@ protected:
 };
 
 /// The least median of each group, baselines included, since the manifest counts them as rows.
-std::vector<double> leastMedians(const Digest& digest) {
+std::vector<double> leastMedians(const ConfigurationTable& table) {
     std::vector<double> least;
-    for (const GroupDigest& group : digest.groups()) {
+    for (const GroupConfigurations& group : table.groups()) {
         least.push_back(HUGE_VAL);
         for (const auto* configurations : {&group.configurations, &group.baselines})
             for (const Configuration& configuration : *configurations)
@@ -48,14 +48,14 @@ TEST_F(Corpus, EveryFileGivesItsCountsAndBestValue) {
         const auto fields = split(line, '\t');
         SCOPED_TRACE(fields.at(0));
         const Analysis analysis = analyse(load(fields.at(0)));
-        EXPECT_EQ(std::to_string(analysis.digest->configurations()), fields.at(5));
-        EXPECT_EQ(std::to_string(analysis.digest->failed()), fields.at(6));
+        EXPECT_EQ(std::to_string(analysis.table->configurations()), fields.at(5));
+        EXPECT_EQ(std::to_string(analysis.table->failed()), fields.at(6));
         // The manifest pools this file's three kernels, which Plateau keeps apart.
         EXPECT_EQ(std::to_string(analysis.groups.size()),
                   fields.at(0) == "adhoc/gemm_blocksize_baseline_row.csv" ? "3" : fields.at(8));
         if (const auto best = parseNumber(fields.at(10))) {
             const double expected = *best * milliseconds.at(split(fields.at(7), ',').back());
-            EXPECT_THAT(leastMedians(*analysis.digest),
+            EXPECT_THAT(leastMedians(*analysis.table),
                         testing::Contains(testing::DoubleNear(expected, expected * 1e-5)));
             EXPECT_EQ(analysis.groups.at(0).grid->metric().unit, "ms");
         }
@@ -85,8 +85,8 @@ TEST_F(Corpus, EveryFileSurvivesEveryExport) {
                 << entry.path() << " as " << name;
         const Analysis before = analyse(sweep);
         const Analysis after = analyse(imported(exported(sweep, "a.tsv")));
-        EXPECT_EQ(leastMedians(*after.digest), leastMedians(*before.digest)) << entry.path();
-        EXPECT_EQ(after.digest->failed(), before.digest->failed()) << entry.path();
+        EXPECT_EQ(leastMedians(*after.table), leastMedians(*before.table)) << entry.path();
+        EXPECT_EQ(after.table->failed(), before.table->failed()) << entry.path();
     }
 }
 

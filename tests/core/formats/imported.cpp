@@ -10,11 +10,11 @@
 namespace plateau::test {
 namespace {
 
-std::string outlineOf(const Digest& digest, const Configuration& configuration) {
-    const Row& row = digest.row(configuration);
+std::string outlineOf(const ConfigurationTable& table, const Configuration& configuration) {
+    const Row& row = table.row(configuration);
     Lines values;
     for (std::size_t axis = 0; axis < row.at.size(); ++axis)
-        if (const Axis& named = digest.sweep().axes[axis]; row.at[axis] != noValue)
+        if (const Axis& named = table.sweep().axes[axis]; row.at[axis] != noValue)
             values.push_back(toLower(named.name) + "=" + named.values[row.at[axis]].text());
     std::string line =
         (row.facts().baseline.empty() ? join(values, " ") : "baseline " + row.facts().baseline) + ": ";
@@ -62,16 +62,16 @@ std::string gzipped(const std::string& text) {
 }
 
 Lines outline(Sweep sweep) {
-    const Digest digest(std::make_shared<const Sweep>(std::move(sweep)));
+    const ConfigurationTable table(std::make_shared<const Sweep>(std::move(sweep)));
     Lines lines;
-    for (const GroupDigest& group : digest.groups()) {
+    for (const GroupConfigurations& group : table.groups()) {
         std::string key;
         for (const auto& entry : groupKey(group.group))
             key += entry.second + " ";
         key += key.empty() ? "" : "| ";
         for (const auto* configurations : {&group.configurations, &group.baselines})
             for (const Configuration& configuration : *configurations)
-                lines.push_back(key + outlineOf(digest, configuration));
+                lines.push_back(key + outlineOf(table, configuration));
     }
     return lines;
 }

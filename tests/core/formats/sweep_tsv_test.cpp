@@ -41,9 +41,9 @@ TEST(SweepTsv, ALoopsStrayLinesAreCountedAndItsCrashesAreHoles) {
                             text += tile + fmt::format("gemm\t512x512x512\t{}\t0.01\t5\n", 1 + bm / 100.0);
                     }
             const Analysis analysis = analyse(imported(text));
-            EXPECT_THAT(axisNames(analysis.digest->sweep().axes), ElementsAre("bm", "bn", "bk"));
-            EXPECT_EQ(analysis.digest->configurations(), 17U);
-            EXPECT_EQ(analysis.digest->failed(), 0U);
+            EXPECT_THAT(axisNames(analysis.table->sweep().axes), ElementsAre("bm", "bn", "bk"));
+            EXPECT_EQ(analysis.table->configurations(), 17U);
+            EXPECT_EQ(analysis.table->failed(), 0U);
             EXPECT_THAT(warningOf(analysis.warnings, "skipped_lines"), HasSubstr("Skipped 54 lines"));
             EXPECT_THAT(warningOf(analysis.groups.at(0).warnings, "holes"), HasSubstr("32"));
         }

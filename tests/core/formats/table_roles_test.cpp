@@ -144,7 +144,7 @@ TEST(TableRoles, ABaselineIsAReferenceLineForEveryKernel) {
     const Sweep sweep = imported("kernel,bm,bn,ms\ncuBLAS,0,0,1\na,8,8,2\na,8,16,3\nb,8,8,4\n");
     EXPECT_THAT(outline(sweep), ElementsAre("a | bm=8 bn=8: 2", "a | bm=8 bn=16: 3", "a | baseline cuBLAS: 1",
                                             "b | bm=8 bn=8: 4", "b | baseline cuBLAS: 1"));
-    EXPECT_EQ(analyse(sweep).digest->configurations(), 4U);
+    EXPECT_EQ(analyse(sweep).table->configurations(), 4U);
     EXPECT_EQ(sweep.axes.at(0).values.size(), 1U);
     EXPECT_THAT(outline(imported("bm,bn,ms\n8,8,2\n8,16,3\n0,0,1\n")).back(), "baseline baseline: 1");
     EXPECT_THAT(outline(imported("bm,bn,ms\n8,8,2\n8,16,3\n16,8,3\ncublas,,1\n")).back(),

@@ -27,7 +27,7 @@ QString joinedCaption(const Sweep& sweep, std::vector<std::string> pieces, std::
 } // namespace
 
 QString groupCaption(const Grid& grid, std::vector<std::string> more) {
-    return joinedCaption(grid.sweep(), {oneLine(groupTitle(grid.digest(), grid.groupIndex())), caption(grid)},
+    return joinedCaption(grid.sweep(), {oneLine(groupTitle(grid.table(), grid.groupIndex())), caption(grid)},
                          std::move(more));
 }
 
@@ -57,7 +57,7 @@ QString groupsCaption(const Grid& own, const std::vector<std::size_t>& groups,
     const auto distinct = [&](const auto& textOf) {
         std::vector<std::string> texts;
         for (const std::size_t group : groups)
-            if (std::string text = oneLine(textOf(own.digest().groups()[group].group));
+            if (std::string text = oneLine(textOf(own.table().groups()[group].group));
                 !text.empty() && std::ranges::count(texts, text) == 0)
                 texts.push_back(std::move(text));
         return texts;

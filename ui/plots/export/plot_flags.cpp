@@ -127,7 +127,7 @@ std::vector<std::string> plotFlags(const Scene& scene, const ExportOptions& opti
             words.insert(words.end(), {flag, std::string(value)});
     };
     add("--view", figureKindName(options.kind), options.kind != FigureKind::overview);
-    add("--group", std::to_string(grid.groupIndex() + 1), grid.digest().groups().size() > 1);
+    add("--group", std::to_string(grid.groupIndex() + 1), grid.table().groups().size() > 1);
 
     const Arrangement shown = scene.arrangement();
     if (shown != chooseArrangement(grid, Arrangement::fromAxes(view.axes))) {

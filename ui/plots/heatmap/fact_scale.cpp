@@ -25,7 +25,7 @@ struct FactColumn {
 };
 
 const Facts* measuredFacts(const Grid& grid, std::size_t cell) {
-    return grid[cell].state == CellState::measured ? &grid.digest().row(*grid[cell].configuration).facts()
+    return grid[cell].state == CellState::measured ? &grid.table().row(*grid[cell].configuration).facts()
                                                    : nullptr;
 }
 

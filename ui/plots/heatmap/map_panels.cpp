@@ -133,7 +133,7 @@ QString cellHoverText(const Scene& scene, std::size_t cell) {
     } else {
         lines.push_back(standing);
         if (grid[cell].configuration != nullptr)
-            lines.push_back(grid.digest().reason(*grid[cell].configuration));
+            lines.push_back(grid.table().reason(*grid[cell].configuration));
     }
     if (scene.scale().describe && scene.look(cell).colour.isValid())
         lines.push_back(scene.scale().describe(cell).toStdString());

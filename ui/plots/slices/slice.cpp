@@ -127,11 +127,11 @@ Slices slicesThrough(const Scene& scene, std::size_t cell) {
             result.hasSamples = result.hasSamples || point.bands->outer;
         }
     }
-    for (const Configuration* baseline : baselinesUnder(grid.digest(), grid.source(), grid.pins())) {
+    for (const Configuration* baseline : baselinesUnder(grid.table(), grid.source(), grid.pins())) {
         if (baseline->status != Status::ok)
             continue;
         const Summary summary = grid.summary(*baseline);
-        const std::string name = oneLine(grid.digest().row(*baseline).facts().baseline, 40);
+        const std::string name = oneLine(grid.table().row(*baseline).facts().baseline, 40);
         Baseline line{qs(name + ": " + medianWithSpread(summary, result.scale)), qs(name),
                       bandsOf(grid, *baseline, result.scale)};
         if (grid[cell].state == CellState::measured) {

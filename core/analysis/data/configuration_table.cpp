@@ -1,4 +1,4 @@
-#include "core/analysis/data/digest.h"
+#include "core/analysis/data/configuration_table.h"
 
 #include "core/analysis/data/baselines.h"
 #include "core/analysis/data/shape_check.h"
@@ -79,16 +79,16 @@ Summary mergeSummaries(const Sweep& sweep, std::span<const std::uint32_t> rows) 
     return merged;
 }
 
-void tallyLast(GroupDigest& digest, const Sweep& sweep) {
-    const Configuration& last = digest.configurations.back();
+void tallyLast(GroupConfigurations& table, const Sweep& sweep) {
+    const Configuration& last = table.configurations.back();
     const Row& row = sweep.rows[last.row];
     for (std::size_t axis = 0; axis < row.at.size(); ++axis)
-        digest.columns[axis].push_back(row.at[axis]);
-    ++digest.statuses.at(static_cast<std::size_t>(last.status));
+        table.columns[axis].push_back(row.at[axis]);
+    ++table.statuses.at(static_cast<std::size_t>(last.status));
     // An imported file makes no claim either way.
     if (last.status == Status::ok && sweep.planned) {
-        digest.unverifiedOutputs += row.facts().outputVerified ? 0 : 1;
-        digest.unverifiedBuilds += row.facts().buildVerified ? 0 : 1;
+        table.unverifiedOutputs += row.facts().outputVerified ? 0 : 1;
+        table.unverifiedBuilds += row.facts().buildVerified ? 0 : 1;
     }
 }
 
@@ -110,7 +110,7 @@ Summary attemptSummary(const Sweep& sweep, std::span<const std::uint32_t> rows) 
 
 } // namespace
 
-Digest::Digest(std::shared_ptr<const Sweep> sweep) : sweep_(std::move(sweep)) {
+ConfigurationTable::ConfigurationTable(std::shared_ptr<const Sweep> sweep) : sweep_(std::move(sweep)) {
     for (const auto& axis : sweep_->axes)
         ranks_.push_back(ranksOf(axis));
 
@@ -128,24 +128,24 @@ Digest::Digest(std::shared_ptr<const Sweep> sweep) : sweep_(std::move(sweep)) {
 
     repeats_.reserve(sweep_->rows.size());
     for (std::size_t target = 0; target < shapes.groups.size(); ++target) {
-        GroupDigest digest{.group = shapes.groups[target]};
-        addConfigurations(digest, cells[target], shapes.wrong);
-        addBaselines(digest, baselines[target], shapes.wrong);
+        GroupConfigurations table{.group = shapes.groups[target]};
+        addConfigurations(table, cells[target], shapes.wrong);
+        addBaselines(table, baselines[target], shapes.wrong);
         // A baseline that the runner measures beside the grid is no part of it.
-        for (const Configuration& baseline : digest.baselines) {
+        for (const Configuration& baseline : table.baselines) {
             const bool counts = !sweep_->planned || sweep_->aboutText("backend") == "command";
             configurations_ += counts ? 1 : 0;
             failed_ += counts && baseline.status != Status::ok ? 1 : 0;
         }
-        configurations_ += digest.configurations.size();
-        failed_ += digest.configurations.size() - digest.count(Status::ok);
-        groups_.push_back(std::move(digest));
+        configurations_ += table.configurations.size();
+        failed_ += table.configurations.size() - table.count(Status::ok);
+        groups_.push_back(std::move(table));
     }
     shareBaselines(groups_);
 }
 
-void Digest::addConfigurations(GroupDigest& digest, std::span<const std::uint32_t> rows,
-                               const std::vector<bool>& wrongShape) {
+void ConfigurationTable::addConfigurations(GroupConfigurations& table, std::span<const std::uint32_t> rows,
+                                           const std::vector<bool>& wrongShape) {
     std::vector<std::size_t> allAxes(sweep_->axes.size());
     std::iota(allAxes.begin(), allAxes.end(), 0U);
     const auto rowKeys = keys(rows, allAxes);
@@ -157,9 +157,9 @@ void Digest::addConfigurations(GroupDigest& digest, std::span<const std::uint32_
     std::size_t count = 0;
     for (std::size_t i = 0; i < order.size(); ++i)
         count += i == 0 || order[i].first != order[i - 1].first ? 1 : 0;
-    digest.configurations.reserve(count);
-    digest.columns.resize(allAxes.size());
-    for (auto& column : digest.columns)
+    table.configurations.reserve(count);
+    table.columns.resize(allAxes.size());
+    for (auto& column : table.columns)
         column.reserve(count);
 
     std::vector<std::uint32_t> same;
@@ -173,20 +173,20 @@ void Digest::addConfigurations(GroupDigest& digest, std::span<const std::uint32_
         }
         same.push_back(order[i].second);
         if (i + 1 == order.size() || order[i + 1].first != order[i].first) {
-            digest.configurations.push_back(merge(same, wrongShape));
-            tallyLast(digest, *sweep_);
+            table.configurations.push_back(merge(same, wrongShape));
+            tallyLast(table, *sweep_);
             same.clear();
         }
     }
 }
 
-void Digest::addBaselines(GroupDigest& digest,
-                          const std::map<std::string, std::vector<std::uint32_t>>& rowsByName,
-                          const std::vector<bool>& wrongShape) {
+void ConfigurationTable::addBaselines(GroupConfigurations& table,
+                                      const std::map<std::string, std::vector<std::uint32_t>>& rowsByName,
+                                      const std::vector<bool>& wrongShape) {
     for (const auto& named : rowsByName)
         for (const auto axis : baselineSizeAxes(*sweep_, named.second))
-            digest.baselineAxes.insert(axis);
-    const std::vector sizeAxes(digest.baselineAxes.begin(), digest.baselineAxes.end());
+            table.baselineAxes.insert(axis);
+    const std::vector sizeAxes(table.baselineAxes.begin(), table.baselineAxes.end());
     for (const auto& named : rowsByName) {
         const auto sizes = keys(named.second, sizeAxes);
         std::map<std::uint64_t, std::vector<std::uint32_t>> rowsBySize;
@@ -197,12 +197,13 @@ void Digest::addBaselines(GroupDigest& digest,
             const auto isWrong = [&](auto index) { return wrongShape[sweep_->rows[index].group]; };
             if (!std::ranges::all_of(rows, isWrong))
                 std::erase_if(rows, isWrong);
-            digest.baselines.push_back(merge(rows, wrongShape));
+            table.baselines.push_back(merge(rows, wrongShape));
         }
     }
 }
 
-Configuration Digest::merge(std::span<const std::uint32_t> rows, const std::vector<bool>& wrongShape) {
+Configuration ConfigurationTable::merge(std::span<const std::uint32_t> rows,
+                                        const std::vector<bool>& wrongShape) {
     Configuration merged{.row = rows.back(),
                          .firstRepeat = static_cast<std::uint32_t>(repeats_.size()),
                          .repeats = static_cast<std::uint32_t>(rows.size())};
@@ -237,7 +238,7 @@ Configuration Digest::merge(std::span<const std::uint32_t> rows, const std::vect
     return merged;
 }
 
-std::vector<Summary> Digest::attempts(const Configuration& configuration) const {
+std::vector<Summary> ConfigurationTable::attempts(const Configuration& configuration) const {
     const std::size_t count = rowsPerAttempt(*sweep_);
     std::vector<Summary> summaries;
     for (auto rows = repeats(configuration); configuration.status == Status::ok && !rows.empty();) {
@@ -252,18 +253,18 @@ std::vector<Summary> Digest::attempts(const Configuration& configuration) const 
     return summaries;
 }
 
-std::span<const std::uint32_t> Digest::repeats(const Configuration& configuration) const {
+std::span<const std::uint32_t> ConfigurationTable::repeats(const Configuration& configuration) const {
     return std::span(repeats_).subspan(configuration.firstRepeat, configuration.repeats);
 }
 
-std::vector<double> Digest::samples(const Configuration& configuration) const {
+std::vector<double> ConfigurationTable::samples(const Configuration& configuration) const {
     std::vector<double> all;
     for (const auto index : repeats(configuration))
         all.insert(all.end(), sweep_->rows[index].samples.begin(), sweep_->rows[index].samples.end());
     return all;
 }
 
-std::string Digest::reason(const Configuration& configuration) const {
+std::string ConfigurationTable::reason(const Configuration& configuration) const {
     const Row& stored = row(configuration);
     if (configuration.status == Status::wrongShape && stored.facts().reason.empty())
         return fmt::format("it ran {}, not {}", sweep_->groups[stored.group].shape,
@@ -271,12 +272,12 @@ std::string Digest::reason(const Configuration& configuration) const {
     return stored.facts().reason;
 }
 
-std::uint32_t Digest::rank(std::size_t axis, std::uint32_t value) const {
+std::uint32_t ConfigurationTable::rank(std::size_t axis, std::uint32_t value) const {
     return value == noValue ? static_cast<std::uint32_t>(ranks_[axis].size()) : ranks_[axis][value];
 }
 
-std::vector<std::uint64_t> Digest::keys(std::span<const std::uint32_t> rows,
-                                        std::span<const std::size_t> axes) const {
+std::vector<std::uint64_t> ConfigurationTable::keys(std::span<const std::uint32_t> rows,
+                                                    std::span<const std::size_t> axes) const {
     std::vector<std::uint64_t> result(rows.size());
     std::uint64_t bound = 1;
     while (!axes.empty()) {

@@ -23,7 +23,7 @@ struct Configuration {
     double firstMedian = 0;
 };
 
-struct GroupDigest {
+struct GroupConfigurations {
     /// With the shape that its rows ought to have.
     Group group;
     /// In the order of their axis values.
@@ -43,12 +43,12 @@ struct GroupDigest {
     std::size_t count(Status status) const { return statuses.at(static_cast<std::size_t>(status)); }
 };
 
-class Digest {
+class ConfigurationTable {
 public:
-    explicit Digest(std::shared_ptr<const Sweep> sweep);
+    explicit ConfigurationTable(std::shared_ptr<const Sweep> sweep);
 
     const Sweep& sweep() const { return *sweep_; }
-    const std::vector<GroupDigest>& groups() const { return groups_; }
+    const std::vector<GroupConfigurations>& groups() const { return groups_; }
     /// Both count the whole sweep, but for the baselines that a spec adds to its grid.
     std::size_t configurations() const { return configurations_; }
     std::size_t failed() const { return failed_; }
@@ -71,16 +71,16 @@ public:
                                     std::span<const std::size_t> axes) const;
 
 private:
-    void addConfigurations(GroupDigest& digest, std::span<const std::uint32_t> rows,
+    void addConfigurations(GroupConfigurations& table, std::span<const std::uint32_t> rows,
                            const std::vector<bool>& wrongShape);
-    void addBaselines(GroupDigest& digest,
+    void addBaselines(GroupConfigurations& table,
                       const std::map<std::string, std::vector<std::uint32_t>>& rowsByName,
                       const std::vector<bool>& wrongShape);
     Configuration merge(std::span<const std::uint32_t> rows, const std::vector<bool>& wrongShape);
 
     std::shared_ptr<const Sweep> sweep_;
     std::vector<std::vector<std::uint32_t>> ranks_;
-    std::vector<GroupDigest> groups_;
+    std::vector<GroupConfigurations> groups_;
     std::vector<std::uint32_t> repeats_;
     std::vector<std::string> rightShapes_;
     std::vector<double> scratch_;
