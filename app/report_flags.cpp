@@ -30,8 +30,8 @@ std::string askGui(const std::string& command, const std::vector<std::string>& a
 } // namespace
 
 void ReportFlags::addTo(Flags& flags) {
-    const auto add = [&](const char* flag, doc::Format format, const char* help) {
-        const bool mayPrint = format == doc::Format::markdown && markdownToOutput != nullptr;
+    const auto add = [&](const char* flag, doc::ReportFormat format, const char* help) {
+        const bool mayPrint = format == doc::ReportFormat::markdown && markdownToOutput != nullptr;
         const auto take = [this, format, mayPrint](const std::string& file) {
             if (mayPrint && file == "-") {
                 *markdownToOutput = true;
@@ -43,9 +43,9 @@ void ReportFlags::addTo(Flags& flags) {
         flags.handle(flag, mayPrint ? "[FILE]" : "FILE", take,
                      std::string(help) + (mayPrint ? "; with no FILE, print a summary" : ""));
     };
-    add("--html", doc::Format::html, "Write a report as one self-contained page");
-    add("--markdown", doc::Format::markdown, "Write a report as a page with its figures beside it");
-    add("--pdf", doc::Format::pdf, "Write a report for print");
+    add("--html", doc::ReportFormat::html, "Write a report as one self-contained page");
+    add("--markdown", doc::ReportFormat::markdown, "Write a report as a page with its figures beside it");
+    add("--pdf", doc::ReportFormat::pdf, "Write a report for print");
 }
 
 void ReportFlags::write(const std::string& guiCommand, const std::vector<std::string>& arguments,
@@ -58,12 +58,13 @@ void ReportFlags::write(const std::string& guiCommand, const std::vector<std::st
     doc::dropFigures(tables, obstacle);
     std::vector<doc::OutputFile> output;
     for (const auto& [format, file] : files) {
-        if (format == doc::Format::pdf) {
+        if (format == doc::ReportFormat::pdf) {
             doc::checkWritable(file);
             throw Error("--pdf needs figures, and {}; --html and --markdown work without", obstacle);
         }
-        output.push_back({file, format == doc::Format::html ? doc::html(tables)
-                                                            : doc::markdown(tables, file).back().bytes});
+        output.push_back({file, format == doc::ReportFormat::html
+                                    ? doc::html(tables)
+                                    : doc::markdown(tables, file).back().bytes});
     }
     doc::writeFiles(output);
     std::fprintf(stderr, "plateau: the report has its tables but no figures: %s\n", obstacle.c_str());

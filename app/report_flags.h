@@ -7,7 +7,7 @@ namespace plateau {
 
 /// --html, --markdown and --pdf.
 struct ReportFlags {
-    std::vector<std::pair<doc::Format, std::filesystem::path>> files;
+    std::vector<std::pair<doc::ReportFormat, std::filesystem::path>> files;
     /// Set before `addTo` where `--markdown=-` means something to the command; it is then no file.
     bool* markdownToOutput = nullptr;
 

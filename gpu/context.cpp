@@ -10,11 +10,11 @@ std::string compileHelpers(const std::string& target) {
     const SourceFiles files{{"helpers.cu", std::string(embeddedFile("gpu/helpers.cu").value())}};
     const CodeCache cache;
     cache.putSources(files);
-    const Unit unit{.compiler = CompilerKind::nvrtc,
-                    .target = target,
-                    .sources = sourcesHash(files),
-                    .file = "helpers.cu",
-                    .entry = "gate"};
+    const CompileUnit unit{.compiler = CompilerKind::nvrtc,
+                           .target = target,
+                           .sources = sourcesHash(files),
+                           .file = "helpers.cu",
+                           .entry = "gate"};
     Binary binary = cache.obtain(unit, *makeNvrtc()).binary;
     if (binary.code.empty())
         throw Error("Plateau's own kernels do not compile for {}: {}", target, binary.log);

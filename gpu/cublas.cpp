@@ -82,7 +82,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Kernel> loadCublas(Context& context, const SharedLibrary& library, const Unit& unit) {
+std::unique_ptr<Kernel> loadCublas(Context& context, const SharedLibrary& library, const CompileUnit& unit) {
     return std::make_unique<Cublas>(context, library, std::ranges::count(unit.flags, fullPrecisionFlag) > 0);
 }
 

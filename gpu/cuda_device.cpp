@@ -120,7 +120,7 @@ public:
         return context_->matches(got, want, type, count, tolerance);
     }
 
-    std::unique_ptr<Kernel> loadLibrary(const Unit& unit) override {
+    std::unique_ptr<Kernel> loadLibrary(const CompileUnit& unit) override {
         start(ReferenceKind::cublas);
         return loadCublas(context_.value(), cublas_.get(), unit);
     }

@@ -32,7 +32,7 @@ public:
     /// NVRTC does not tell its patch release, but the size of its library does.
     std::string fingerprint() const override { return fingerprint_; }
 
-    Binary compile(const Unit& unit, const fs::path& sources, const fs::path& /*scratch*/) override {
+    Binary compile(const CompileUnit& unit, const fs::path& sources, const fs::path& /*scratch*/) override {
         const fs::path file = sources / unit.file;
         std::string text = readFile(file);
         if (text.starts_with("\xef\xbb\xbf"))
@@ -88,7 +88,7 @@ private:
         return bytes;
     }
 
-    std::vector<std::string> optionsFor(const Unit& unit, const fs::path& sources) const {
+    std::vector<std::string> optionsFor(const CompileUnit& unit, const fs::path& sources) const {
         std::vector<std::string> options{"--gpu-architecture=" + unit.target, "--ptxas-options=-v"};
         // From 12.9 on it keeps a cache of its own, for which every compiler would start the driver.
         if (std::pair(major_, minor_) >= std::pair(12, 9))

@@ -14,7 +14,7 @@ void writeReports(const ui::ReportDraft& draft, const ReportFlags& flags) {
     for (const auto& target : flags.files) {
         doc::Document document = draft.document;
         doc::drawFigures(document,
-                         [&](const doc::Figure& figure) { return draft.draw(figure, target.first); });
+                         [&](const doc::FigureSlot& figure) { return draft.draw(figure, target.first); });
         std::ranges::move(ui::reportFiles(document, target.first, target.second), std::back_inserter(output));
     }
     doc::writeFiles(output);

@@ -50,7 +50,7 @@ void addGroupPart(doc::Document& document, const Comparison& comparison, std::si
     }
     document.add(doc::Paragraph{std::string(trim(plateauSentence(group) + " " + picksSentence(group)))});
     if (drawn && group.grid(0).size() > 1)
-        document.add(doc::Figure{
+        document.add(doc::FigureSlot{
             .kind = "overview",
             .subject = index,
             .description = "Both builds' heatmaps, the change in each cell, and slices through both"});

@@ -56,7 +56,7 @@ Sweep readSweep(Import& import, ImportPreview& preview, std::unique_ptr<JsonDocu
         const Reader& reader = chooseReader(import);
         preview.format = reader.format;
         reader.read(import);
-        if (table.rows() == 0 && reader.format != Format::kernelTuner)
+        if (table.rows() == 0 && reader.format != ImportFormat::kernelTuner)
             throw Error("it holds no results");
         if (table.rows() > 0)
             applyCorrections(table, import.options);
@@ -69,7 +69,7 @@ Sweep readSweep(Import& import, ImportPreview& preview, std::unique_ptr<JsonDocu
 
     Sweep sweep = buildSweep(table, import.options);
     if (!sweep.groups.empty() &&
-        (preview.format == Format::table || sweep.groups.front().metric.unit.empty()))
+        (preview.format == ImportFormat::table || sweep.groups.front().metric.unit.empty()))
         table.assumptions.push_back(describeMetric(sweep.groups.front().metric));
     preview.assumptions = table.assumptions;
     sweep.warnings = table.warnings;
@@ -92,8 +92,8 @@ Sweep readText(std::string text, const std::filesystem::path& file, const Import
     // Kernel Tuner only closes its cache when it is done, and goes on from an open one.
     if (import.cutOff && !kernelTunerReader.recognises(import))
         throw Error("the JSON is cut off; copy the file again, or let the tool that writes it finish");
-    if (isSweepJson(import.json) && options.format.value_or(Format::plateau) == Format::plateau) {
-        preview.format = Format::plateau;
+    if (isSweepJson(import.json) && options.format.value_or(ImportFormat::plateau) == ImportFormat::plateau) {
+        preview.format = ImportFormat::plateau;
         return readSweepJson(import.json, options);
     }
     return readSweep(import, preview, std::move(document));

@@ -6,7 +6,7 @@
 
 namespace plateau {
 
-enum class Format : std::uint8_t {
+enum class ImportFormat : std::uint8_t {
     /// Any CSV or TSV table, or a JSON array of flat objects.
     table,
     /// sweep.tsv, and the CSV that Plateau exports.
@@ -23,9 +23,9 @@ enum class Format : std::uint8_t {
     clblast,
     nvprof
 };
-inline constexpr EnumNames<Format, 12> formatName{{"table", "sweep.tsv", "plateau", "kernel-tuner", "t4",
-                                                   "ktt", "cutlass", "nvbench", "google-benchmark",
-                                                   "hyperfine", "clblast", "nvprof"}};
+inline constexpr EnumNames<ImportFormat, 12> formatName{
+    {"table", "sweep.tsv", "plateau", "kernel-tuner", "t4", "ktt", "cutlass", "nvbench", "google-benchmark",
+     "hyperfine", "clblast", "nvprof"}};
 
 /// What a column of a table, or a parameter in a tool's file, is taken for.
 enum class ColumnRole : std::uint8_t {
@@ -56,7 +56,7 @@ inline constexpr EnumNames<ColumnRole, 13> columnRoleName{{"axis", "metric", "sp
 
 /// Corrections to what an importer would assume. What is empty is worked out from the file.
 struct ImportOptions {
-    std::optional<Format> format;
+    std::optional<ImportFormat> format;
     /// By column name, in any letter case.
     std::map<std::string, ColumnRole> roles;
     /// The column to take as the metric.
@@ -105,7 +105,7 @@ struct ImportQuestion {
 
 struct ImportPreview {
     /// Empty where the file was not recognised.
-    std::optional<Format> format;
+    std::optional<ImportFormat> format;
     /// As far as they are known, even beside a question or an error. Plateau's own JSON has none.
     std::vector<ColumnPreview> columns;
     /// What was assumed, one sentence each.

@@ -134,7 +134,7 @@ std::string writeSweepJson(const Sweep& sweep) {
     // What an import adds is left out, so that exporting it again gives the same file.
     auto about = sweep.about;
     about.erase("content");
-    if (sweep.aboutText("format") == formatName(Format::plateau)) {
+    if (sweep.aboutText("format") == formatName(ImportFormat::plateau)) {
         about.erase("format");
         about.erase("file");
     }

@@ -11,7 +11,7 @@ namespace {
 struct IsEmpty {
     bool operator()(const List& list) const { return list.items.empty(); }
     bool operator()(const Table& table) const { return table.rows.empty(); }
-    bool operator()(const Figure& figure) const { return figure.kind.empty(); }
+    bool operator()(const FigureSlot& figure) const { return figure.kind.empty(); }
     bool operator()(const auto& block) const { return block.text.empty(); }
 };
 
@@ -29,8 +29,8 @@ void Document::add(const Heading& heading, Block block) {
     blocks.push_back(std::move(block));
 }
 
-void drawFigure(Block& block, const std::function<std::string(const Figure&)>& draw) {
-    auto* figure = std::get_if<Figure>(&block);
+void drawFigure(Block& block, const std::function<std::string(const FigureSlot&)>& draw) {
+    auto* figure = std::get_if<FigureSlot>(&block);
     if (figure == nullptr)
         return;
     try {
@@ -41,13 +41,14 @@ void drawFigure(Block& block, const std::function<std::string(const Figure&)>& d
     }
 }
 
-void drawFigures(Document& document, const std::function<std::string(const Figure&)>& draw) {
+void drawFigures(Document& document, const std::function<std::string(const FigureSlot&)>& draw) {
     for (Block& block : document.blocks)
         drawFigure(block, draw);
 }
 
 void dropFigures(Document& document, const std::string& reason) {
-    std::erase_if(document.blocks, [](const Block& block) { return std::holds_alternative<Figure>(block); });
+    std::erase_if(document.blocks,
+                  [](const Block& block) { return std::holds_alternative<FigureSlot>(block); });
     document.blocks.insert(document.blocks.begin(),
                            Paragraph{"This report has no figures: " + reason + ".", Tone::warning});
 }

@@ -45,7 +45,7 @@ struct Table {
 };
 
 /// A place for a figure, which `drawFigures` fills.
-struct Figure {
+struct FigureSlot {
     /// As `plateau plot --view` takes it.
     std::string kind;
     /// Which of the report's groups or charts it shows.
@@ -60,7 +60,7 @@ struct Code {
     std::string text;
 };
 
-using Block = std::variant<Heading, Paragraph, List, Table, Figure, Code>;
+using Block = std::variant<Heading, Paragraph, List, Table, FigureSlot, Code>;
 
 struct Document {
     std::string title;
@@ -75,8 +75,8 @@ struct Document {
 
 /// Gives a figure the drawing that `draw` returns; writers skip one that has none. Where `draw` throws Error,
 /// the figure becomes a note that says why it is missing. Other blocks stay as they are.
-void drawFigure(Block& block, const std::function<std::string(const Figure&)>& draw);
-void drawFigures(Document& document, const std::function<std::string(const Figure&)>& draw);
+void drawFigure(Block& block, const std::function<std::string(const FigureSlot&)>& draw);
+void drawFigures(Document& document, const std::function<std::string(const FigureSlot&)>& draw);
 /// Drops every figure, and says why at the top.
 void dropFigures(Document& document, const std::string& reason);
 /// Without the columns in which every row is empty.
@@ -85,15 +85,15 @@ Table withoutEmptyColumns(Table table);
 /// Valid UTF-8 with no control characters but line breaks.
 std::string printableText(std::string_view text);
 
-enum class Format : std::uint8_t { html, markdown, pdf };
-inline constexpr EnumNames<Format, 3> formatTitle{{"HTML", "Markdown", "PDF"}};
+enum class ReportFormat : std::uint8_t { html, markdown, pdf };
+inline constexpr EnumNames<ReportFormat, 3> formatTitle{{"HTML", "Markdown", "PDF"}};
 
 /// With their dots, the usual one first.
-std::vector<std::string> extensionsOf(Format format);
+std::vector<std::string> extensionsOf(ReportFormat format);
 /// Throws the Error that writing the file would, and writes nothing.
 void checkWritable(const std::filesystem::path& file);
 /// Throws Error unless the file's name ends as the format's do.
-void checkExtension(const std::filesystem::path& file, Format format);
+void checkExtension(const std::filesystem::path& file, ReportFormat format);
 
 struct OutputFile {
     std::filesystem::path path;

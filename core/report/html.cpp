@@ -131,7 +131,7 @@ public:
     }
 
     /// Inline, so that its text can be searched and selected.
-    void operator()(const Figure& figure) {
+    void operator()(const FigureSlot& figure) {
         if (const auto start = figure.drawing.find("<svg"); start != std::string::npos)
             body += fmt::format("<figure aria-label=\"{}\">\n{}</figure>\n", htmlText(figure.description),
                                 figure.drawing.substr(start));

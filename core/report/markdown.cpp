@@ -104,7 +104,7 @@ public:
         return table.note.empty() ? text : text + "\n" + (*this)(Paragraph{table.note, Tone::aside});
     }
 
-    std::string operator()(const Figure& figure) {
+    std::string operator()(const FigureSlot& figure) {
         if (figure.drawing.empty())
             return "";
         const int nth = ++drawn_[figure.kind];

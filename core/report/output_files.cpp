@@ -63,7 +63,7 @@ private:
 
 } // namespace
 
-std::vector<std::string> extensionsOf(Format format) {
+std::vector<std::string> extensionsOf(ReportFormat format) {
     const std::array<std::vector<std::string>, 3> extensions{
         {{".html", ".htm"}, {".md", ".markdown"}, {".pdf"}}};
     return extensions.at(static_cast<std::size_t>(format));
@@ -73,7 +73,7 @@ void checkWritable(const fs::path& file) {
     PendingFile(file).prepare("");
 }
 
-void checkExtension(const fs::path& file, Format format) {
+void checkExtension(const fs::path& file, ReportFormat format) {
     const auto known = extensionsOf(format);
     if (std::ranges::count(known, toLower(file.extension().string())) == 0)
         throw Error("{}: the name of a report in {} must end in {}", file.string(), formatTitle(format),

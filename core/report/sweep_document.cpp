@@ -42,15 +42,15 @@ void addSweepFindings(doc::Document& document, const Analysis& analysis) {
         const Sentences sentences = acrossShapesSentences(across);
         document.add(Heading{joinKnown({std::string(topic::shapes), acrossShapesTitle(across)})},
                      doc::List{sentences});
-        document.add(doc::Figure{"shapes", subjectOf(analysis, across.shapes.front().grid->groupIndex()),
-                                 sentences.front()});
+        document.add(doc::FigureSlot{"shapes", subjectOf(analysis, across.shapes.front().grid->groupIndex()),
+                                     sentences.front()});
         document.add(tileTable(across, mostTilesPrinted));
     }
     for (const SizeChart& chart : sizeCharts(analysis.table, analysis.view)) {
         document.add(Heading{joinKnown({std::string(topic::sizes), chart.conditions})});
         document.add(doc::List{sizeChartSentences(chart)});
-        document.add(doc::Figure{"sizes", subjectOf(analysis, chart.curves.front().points.front().group),
-                                 "Each kernel against " + chart.sizeName});
+        document.add(doc::FigureSlot{"sizes", subjectOf(analysis, chart.curves.front().points.front().group),
+                                     "Each kernel against " + chart.sizeName});
         document.add(sizeTable(chart, mostRowsPrinted));
     }
 }
@@ -72,7 +72,7 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
     const Grid& grid = *group.grid;
     const auto addFigure = [&](const char* kind, const std::string& description) {
         if (subject < mostGroupsDrawn)
-            document.add(doc::Figure{kind, subject, description});
+            document.add(doc::FigureSlot{kind, subject, description});
     };
     if (analysis.table->groups().size() > 1)
         document.add(Heading{groupTitle(*analysis.table, grid.groupIndex())});

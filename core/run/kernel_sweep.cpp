@@ -145,7 +145,7 @@ void compileEveryCell(Session& session, MeasuringWorkers& rigs, CompilePool& poo
                 session.count(true);
                 continue;
             }
-            Unit unit = lane.plan->launch(cell).unit;
+            CompileUnit unit = lane.plan->launch(cell).unit;
             unit.target = rigs.of(lane).target(lane.plan->spec());
             pool.submit(0, unit);
         }

@@ -49,7 +49,7 @@ struct Parameter {
 };
 
 /// One compilation.
-struct Unit {
+struct CompileUnit {
     CompilerKind compiler = CompilerKind::host;
     /// "sm_90a"; for the host compiler, the processor's model.
     std::string target;
@@ -62,7 +62,7 @@ struct Unit {
     std::map<std::string, std::string> defines;
     std::vector<Parameter> parameters;
 
-    auto operator<=>(const Unit&) const = default;
+    auto operator<=>(const CompileUnit&) const = default;
 };
 
 /// C = alpha · op(A) · op(B) + beta · C on dense matrices, for cuBLAS or OpenBLAS.
@@ -100,7 +100,7 @@ struct TensorMap {
 inline constexpr std::size_t tensorMapBytes = 128;
 
 struct Launch {
-    Unit unit;
+    CompileUnit unit;
     std::array<std::uint32_t, 3> grid{1, 1, 1};
     std::array<std::uint32_t, 3> block{1, 1, 1};
     std::array<std::uint32_t, 3> cluster{1, 1, 1};

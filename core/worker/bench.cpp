@@ -9,27 +9,27 @@ Bench::Bench(Device& device, CodeSource obtain, Announcer announce)
     : device_(device), obtain_(std::move(obtain)), announce_(std::move(announce)) {}
 
 protocol::Outcome Bench::prepare(const Problem& problem) {
-    workspace_.reset();
+    buffers_.reset();
     problem_ = problem;
     device_.start(problem.reference);
-    workspace_.emplace(device_, problem.arguments, problem.scope == TimingScope::endToEnd);
-    protocol::Outcome outcome{.allocateMs = workspace_->allocateMs(), .copyMs = workspace_->copyMs()};
+    buffers_.emplace(device_, problem.arguments, problem.scope == TimingScope::endToEnd);
+    protocol::Outcome outcome{.allocateMs = buffers_->allocateMs(), .copyMs = buffers_->copyMs()};
     if (problem.reference != ReferenceKind::none) {
         runReference();
-        outcome.note = workspace_->adoptReference();
+        outcome.note = buffers_->adoptReference();
     }
     if (problem.scope == TimingScope::endToEnd)
-        workspace_->downloadOutputs(); // So that no sample pays for the host's pages.
+        buffers_->downloadOutputs(); // So that no sample pays for the host's pages.
     return outcome;
 }
 
 void Bench::runReference() {
-    workspace_->poisonOutputs();
+    buffers_->poisonOutputs();
     if (problem_.reference == ReferenceKind::npy)
         return;
     try {
         runOnce(load(problem_.referenceLaunch), problem_.referenceLaunch);
-        workspace_->checkBounds();
+        buffers_->checkBounds();
     } catch (const CellFailure& failure) {
         throw Error("the {} failed ({}): {}",
                     problem_.reference == ReferenceKind::cublas ? "cuBLAS reference" : "reference kernel",
@@ -49,10 +49,10 @@ protocol::Outcome Bench::check(const Launch& launch, bool explain) {
     protocol::Outcome outcome{.verified = problem_.reference != ReferenceKind::none};
     loaded.kernel->describe(launch, outcome);
     try {
-        workspace().poisonOutputs();
+        buffers().poisonOutputs();
         runOnce(loaded, launch);
-        workspace_->checkBounds();
-        outcome.note = workspace_->checkOutputs(explain);
+        buffers_->checkBounds();
+        outcome.note = buffers_->checkOutputs(explain);
     } catch (const CellFailure& failure) { // The resources often explain it, so they are kept.
         outcome.status = failure.status;
         outcome.reason = failure.what();
@@ -78,15 +78,15 @@ protocol::Outcome Bench::sample(const Launch& launch) {
     return outcome;
 }
 
-Workspace& Bench::workspace() {
-    if (!workspace_)
+ArgumentBuffers& Bench::buffers() {
+    if (!buffers_)
         throw Error("no shape is prepared");
-    return *workspace_;
+    return *buffers_;
 }
 
 Bench::Loaded& Bench::load(const Launch& launch) {
     constexpr std::size_t mostLoaded = 4096;
-    const Unit& unit = launch.unit;
+    const CompileUnit& unit = launch.unit;
     const std::pair key(unit, launch.copy);
     if (const auto known = loaded_.find(key); known != loaded_.end())
         return known->second;
@@ -106,8 +106,8 @@ Bench::Loaded& Bench::load(const Launch& launch) {
 }
 
 void Bench::runOnce(Loaded& loaded, const Launch& launch) {
-    void** arguments = workspace().bind(launch);
-    workspace_->reset();
+    void** arguments = buffers().bind(launch);
+    buffers_->reset();
     announce_(true);
     loaded.kernel->run(launch, arguments);
     announce_(false);
@@ -116,18 +116,18 @@ void Bench::runOnce(Loaded& loaded, const Launch& launch) {
 
 std::optional<double> Bench::timeOnce(Kernel& kernel, const Launch& launch) {
     announce_(true); // Well before the launch, so that the runner is asleep again by then.
-    void** arguments = workspace().bind(launch);
-    workspace_->reset();
+    void** arguments = buffers().bind(launch);
+    buffers_->reset();
     if (problem_.cache == CacheMode::cold)
-        device_.evict(workspace_->ranges());
+        device_.evict(buffers_->ranges());
     if (problem_.scope == TimingScope::kernel)
         return kernel.time(launch, arguments);
 
     device_.wait();
     const Stopwatch stopwatch;
-    workspace_->uploadInputs();
+    buffers_->uploadInputs();
     kernel.run(launch, arguments);
-    workspace_->downloadOutputs();
+    buffers_->downloadOutputs();
     return stopwatch.milliseconds();
 }
 

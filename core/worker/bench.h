@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/worker/workspace.h"
+#include "core/worker/argument_buffers.h"
 
 #include <functional>
 
@@ -10,7 +10,7 @@ namespace plateau {
 /// CellFailure.
 class Bench {
 public:
-    using CodeSource = std::function<CachedBinary(const Unit&)>;
+    using CodeSource = std::function<CachedBinary(const CompileUnit&)>;
     /// Called with true just before the user's code runs, and with false after.
     using Announcer = std::function<void(bool)>;
 
@@ -27,7 +27,7 @@ private:
         bool warmedUp = false;
     };
 
-    Workspace& workspace();
+    ArgumentBuffers& buffers();
     Loaded& load(const Launch& launch);
     void runOnce(Loaded& loaded, const Launch& launch);
     void runReference();
@@ -37,9 +37,9 @@ private:
     CodeSource obtain_;
     Announcer announce_;
     Problem problem_;
-    std::optional<Workspace> workspace_;
+    std::optional<ArgumentBuffers> buffers_;
     /// By unit and copy.
-    std::map<std::pair<Unit, int>, Loaded> loaded_;
+    std::map<std::pair<CompileUnit, int>, Loaded> loaded_;
     bool clocksAreUp_ = false;
 };
 

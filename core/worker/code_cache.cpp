@@ -106,7 +106,7 @@ void CodeCache::putSources(const SourceFiles& files) const {
     markUsed(home);
 }
 
-CachedBinary CodeCache::obtain(const Unit& unit, Compiler& compiler) const {
+CachedBinary CodeCache::obtain(const CompileUnit& unit, Compiler& compiler) const {
     const fs::path file =
         subfolder("code") / hashOfParts({cacheFormat, compiler.version(), compiler.fingerprint(),
                                          protocol::encode(protocol::Compile{unit})});

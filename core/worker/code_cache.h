@@ -26,7 +26,7 @@ public:
     /// Makes the files available to units that name their hash.
     void putSources(const SourceFiles& files) const;
     /// The unit's code, compiled only if no entry has the same compiler, target, flags, macros and sources.
-    CachedBinary obtain(const Unit& unit, Compiler& compiler) const;
+    CachedBinary obtain(const CompileUnit& unit, Compiler& compiler) const;
     /// Removes the entries that were used longest ago until the rest fit the limit, and old leftovers.
     void trim() const;
 

@@ -28,7 +28,7 @@ public:
     /// All else outside the unit that shapes its output.
     virtual std::string fingerprint() const = 0;
     /// `sources` holds the unit's files, and `scratch` is an empty folder.
-    virtual Binary compile(const Unit& unit, const std::filesystem::path& sources,
+    virtual Binary compile(const CompileUnit& unit, const std::filesystem::path& sources,
                            const std::filesystem::path& scratch) = 0;
 };
 

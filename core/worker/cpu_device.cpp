@@ -100,7 +100,7 @@ public:
         return compareElements(got, want, type, count, tolerance).wrong == 0;
     }
 
-    std::unique_ptr<Kernel> loadLibrary(const Unit& /*unit*/) override { return loadOpenBlas(); }
+    std::unique_ptr<Kernel> loadLibrary(const CompileUnit& /*unit*/) override { return loadOpenBlas(); }
 
     void encode(const TensorMap& /*map*/, ElementType /*type*/, std::byte* /*buffer*/,
                 void* /*to*/) override {

@@ -54,7 +54,7 @@ public:
     virtual void start(ReferenceKind reference) = 0;
     virtual std::unique_ptr<Kernel> load(const CachedBinary& binary, CompilerKind compiler) = 0;
     /// The vendor's GEMM. Throws Error where it is not installed.
-    virtual std::unique_ptr<Kernel> loadLibrary(const Unit& unit) = 0;
+    virtual std::unique_ptr<Kernel> loadLibrary(const CompileUnit& unit) = 0;
     /// Writes the descriptor of a buffer to `to`.
     virtual void encode(const TensorMap& map, ElementType type, std::byte* buffer, void* to) = 0;
 

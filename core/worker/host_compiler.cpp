@@ -49,7 +49,7 @@ std::string argumentCode(const Parameter& parameter, std::size_t index) {
 }
 
 /// Macros go into the file rather than onto the command line, because nvcc hands that to a shell.
-std::string wrapperCode(const Unit& unit, const fs::path& source) {
+std::string wrapperCode(const CompileUnit& unit, const fs::path& source) {
     std::string code = wrapperHelpers;
     for (const auto& [name, value] : unit.defines)
         code += fmt::format("#define {} {}\n", name, value);
@@ -117,7 +117,7 @@ public:
     std::string version() const override { return version_; }
     std::string fingerprint() const override { return fingerprint_; }
 
-    Binary compile(const Unit& unit, const fs::path& sources, const fs::path& scratch) override {
+    Binary compile(const CompileUnit& unit, const fs::path& sources, const fs::path& scratch) override {
         const std::string wrapper = kind_ == CompilerKind::nvcc ? "plateau.cu" : "plateau.cpp";
         writeFile(scratch / wrapper, wrapperCode(unit, sources / unit.file));
         auto arguments = command_;
@@ -153,7 +153,7 @@ private:
     }
 
     // Hidden symbols keep the libraries of two tiles from sharing a template's code or static data.
-    std::vector<std::string> defaultFlags(const Unit& unit) const {
+    std::vector<std::string> defaultFlags(const CompileUnit& unit) const {
         std::vector<std::string> flags;
         if (kind_ == CompilerKind::host)
             flags = {"-O2",

@@ -35,7 +35,8 @@ PLATEAU_ENUM_JSON(Status, statusName)
 PLATEAU_ENUM_JSON(TimingScope, timingScopeName)
 
 PLATEAU_STRUCT_JSON(Parameter, type, role)
-PLATEAU_STRUCT_JSON(Unit, compiler, target, sources, file, includeFolders, entry, flags, defines, parameters)
+PLATEAU_STRUCT_JSON(CompileUnit, compiler, target, sources, file, includeFolders, entry, flags, defines,
+                    parameters)
 PLATEAU_STRUCT_JSON(Gemm, a, b, c, m, n, k, alpha, beta, rowMajor, transposeA, transposeB)
 PLATEAU_STRUCT_JSON(TensorMap, argument, buffer, sizes, strides, box, swizzle)
 PLATEAU_STRUCT_JSON(Launch, unit, grid, block, cluster, sharedBytes, values, tensorMaps, gemm, copy)

@@ -63,7 +63,7 @@ struct TrimCache {};
 struct Done {};
 
 struct Compile {
-    Unit unit;
+    CompileUnit unit;
 };
 struct Compiled {
     bool ok = false;

@@ -86,7 +86,8 @@ public:
         bench_.reset();
         device_ = request.backend == Backend::cuda ? gpu_.openCard(request.index) : makeCpuDevice();
         bench_.emplace(
-            *device_, [this](const Unit& unit) { return cache().obtain(unit, compiler(unit.compiler)); },
+            *device_,
+            [this](const CompileUnit& unit) { return cache().obtain(unit, compiler(unit.compiler)); },
             [this](bool running) { channel_.send(protocol::Running{running}); });
         return device_->facts();
     }

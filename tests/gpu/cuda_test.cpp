@@ -21,7 +21,7 @@ void expectToCompile(const Spec& spec, Compiler& compiler, const std::string& ta
     cache.putSources(plan.kernelSources().files);
     auto cells = plan.cells();
     std::erase_if(cells, [](const PlannedCell& cell) { return !cell.skipped.empty(); });
-    Unit unit = plan.launch(cells.at(cells.size() / 2)).unit;
+    CompileUnit unit = plan.launch(cells.at(cells.size() / 2)).unit;
     unit.target = target;
     const Binary binary = cache.obtain(unit, compiler).binary;
     EXPECT_TRUE(binary.code.starts_with(ELFMAG)) << binary.log;

@@ -119,9 +119,9 @@ void ExportTests::exportWritesReports() {
     writeFile(scratch("odd.csv"), "kernel,bm,time_ms\n<script>x</script>,1,1\n<script>x</"
                                   "script>,2,1.01\n<script>x</script>,3,1\nb,1,2\nb,2,3\n");
     const ExportDesk desk(scratch("odd.csv"));
-    desk.exporter->saveReport(desk.subject, doc::Format::html, scratch("a.html"));
-    desk.exporter->saveReport(desk.subject, doc::Format::markdown, scratch("a.md"));
-    desk.exporter->saveReport(desk.subject, doc::Format::pdf, scratch("a.pdf"));
+    desk.exporter->saveReport(desk.subject, doc::ReportFormat::html, scratch("a.html"));
+    desk.exporter->saveReport(desk.subject, doc::ReportFormat::markdown, scratch("a.md"));
+    desk.exporter->saveReport(desk.subject, doc::ReportFormat::pdf, scratch("a.pdf"));
     QVERIFY(desk.settles());
     QCOMPARE(desk.failures.count(), 0);
     const QString html = exportedText(scratch("a.html"));
@@ -141,8 +141,8 @@ void ExportTests::exportFailsWithoutDamage() {
     writeFile(scratch("a.md"), "old");
     writeFile(scratch("a.txt"), "old");
     std::filesystem::create_directory(scratch("a-overview.svg"));
-    desk.exporter->saveReport(desk.subject, doc::Format::markdown, scratch("a.md"));
-    desk.exporter->saveReport(desk.subject, doc::Format::html, scratch("a.txt"));
+    desk.exporter->saveReport(desk.subject, doc::ReportFormat::markdown, scratch("a.md"));
+    desk.exporter->saveReport(desk.subject, doc::ReportFormat::html, scratch("a.txt"));
     desk.exporter->saveFigure(desk.subject, scratch("a.txt"));
     desk.exporter->saveFigure(desk.subject, scratch("nowhere/a.svg"));
     QVERIFY(desk.settles());

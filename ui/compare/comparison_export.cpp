@@ -20,7 +20,8 @@ std::vector<std::string> wordsOfPair(const Both<Origin>& origins, CompareOptions
 
 ReportDraft draftComparisonReport(const std::shared_ptr<const Comparison>& comparison, doc::Document document,
                                   const std::shared_ptr<const ComparisonScene>& shown) {
-    return {std::move(document), [comparison, shown](const doc::Figure& figure) -> std::unique_ptr<Chart> {
+    return {std::move(document),
+            [comparison, shown](const doc::FigureSlot& figure) -> std::unique_ptr<Chart> {
                 if (shown && shown->groupIndex() == figure.subject)
                     return std::make_unique<ComparisonChart>(shown, ComparisonLook());
                 return comparisonChart(comparison, figure.subject);

@@ -27,7 +27,7 @@ std::string renderSubject(const ExportSubject& subject, FigureFormat format) {
 } // namespace
 
 struct Exporter::ReportInProgress {
-    doc::Format format = doc::Format::html;
+    doc::ReportFormat format = doc::ReportFormat::html;
     std::filesystem::path file;
     ReportDraft draft;
     /// The block from which on figures are still to be drawn.
@@ -89,7 +89,7 @@ void Exporter::openFigureDialog(const ExportSubject& subject) {
     dialog->open();
 }
 
-void Exporter::chooseReport(const ExportSubject& subject, doc::Format format) {
+void Exporter::chooseReport(const ExportSubject& subject, doc::ReportFormat format) {
     const std::string extension = doc::extensionsOf(format).front().substr(1);
     askForFile(window_, "Save the report", suggestedFileName(subject, "report", extension),
                qs(fmt::format("{} (*.{})", doc::formatTitle(format), extension)),
@@ -126,7 +126,7 @@ void Exporter::saveFigure(const ExportSubject& subject, const std::filesystem::p
     });
 }
 
-void Exporter::saveReport(const ExportSubject& subject, doc::Format format,
+void Exporter::saveReport(const ExportSubject& subject, doc::ReportFormat format,
                           const std::filesystem::path& file) {
     enqueue([this, subject, report = std::make_shared<ReportInProgress>(ReportInProgress{format, file})] {
         Q_EMIT progressed("Writing the report…");
@@ -141,7 +141,7 @@ void Exporter::saveReport(const ExportSubject& subject, doc::Format format,
 
 void Exporter::drawNextFigure(const std::shared_ptr<ReportInProgress>& report) {
     auto& blocks = report->draft.document.blocks;
-    while (report->next < blocks.size() && !std::holds_alternative<doc::Figure>(blocks[report->next]))
+    while (report->next < blocks.size() && !std::holds_alternative<doc::FigureSlot>(blocks[report->next]))
         ++report->next;
     if (report->next == blocks.size()) {
         step([report] { doc::writeFiles(reportFiles(report->draft.document, report->format, report->file)); },
@@ -149,8 +149,9 @@ void Exporter::drawNextFigure(const std::shared_ptr<ReportInProgress>& report) {
         return;
     }
     Q_EMIT progressed(qs(fmt::format("Writing the report: figure {}…", ++report->drawn)));
-    doc::drawFigure(blocks[report->next++],
-                    [&](const doc::Figure& figure) { return report->draft.draw(figure, report->format); });
+    doc::drawFigure(blocks[report->next++], [&](const doc::FigureSlot& figure) {
+        return report->draft.draw(figure, report->format);
+    });
     // The empty step lets input through between figures.
     step([] {}, [this, report] { drawNextFigure(report); });
 }

@@ -18,14 +18,15 @@ public:
 
     /// For menus.
     void openFigureDialog(const ExportSubject& subject);
-    void chooseReport(const ExportSubject& subject, doc::Format format);
+    void chooseReport(const ExportSubject& subject, doc::ReportFormat format);
     /// As an image and as SVG.
     void copyFigure(const ExportSubject& subject);
     void copyCommand(const ExportSubject& subject, FigureFormat format = FigureFormat::svg);
 
     /// The extension decides the figure's format.
     void saveFigure(const ExportSubject& subject, const std::filesystem::path& file);
-    void saveReport(const ExportSubject& subject, doc::Format format, const std::filesystem::path& file);
+    void saveReport(const ExportSubject& subject, doc::ReportFormat format,
+                    const std::filesystem::path& file);
     bool busy() const { return !waiting_.empty(); }
 
 Q_SIGNALS:

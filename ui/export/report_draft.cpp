@@ -5,13 +5,13 @@
 
 namespace plateau::ui {
 
-std::string ReportDraft::draw(const doc::Figure& figure, doc::Format format) const {
+std::string ReportDraft::draw(const doc::FigureSlot& figure, doc::ReportFormat format) const {
     // At this width a figure's text is as large in a browser as in the window, and still prints legibly.
     constexpr double browserMillimetres = 225;
     const auto chart = chartOf(figure);
     if (!chart)
         return "";
-    return format == doc::Format::pdf
+    return format == doc::ReportFormat::pdf
                ? recordForPdf(*chart)
                : renderFigure(*chart, {.preset = Preset::page, .millimetres = {browserMillimetres, 0}},
                               FigureFormat::svg);
@@ -21,7 +21,7 @@ ReportDraft draftReport(const Analysis& analysis, const std::shared_ptr<const Sc
     ReportDraft draft{.document = sweepDocument(analysis)};
     std::map<std::size_t, std::shared_ptr<const Scene>> scenes;
     for (const doc::Block& block : draft.document.blocks) {
-        const auto* figure = std::get_if<doc::Figure>(&block);
+        const auto* figure = std::get_if<doc::FigureSlot>(&block);
         if (figure == nullptr)
             continue;
         const GroupAnalysis& group = analysis.groups.at(figure->subject);
@@ -34,7 +34,7 @@ ReportDraft draftReport(const Analysis& analysis, const std::shared_ptr<const Sc
         if (const auto kind = figureKindName.parse(figure->kind); kind && supports(*scene, *kind))
             prepareFigure(*scene, *kind);
     }
-    draft.chartOf = [scenes](const doc::Figure& figure) -> std::unique_ptr<Chart> {
+    draft.chartOf = [scenes](const doc::FigureSlot& figure) -> std::unique_ptr<Chart> {
         const auto& scene = scenes.at(figure.subject);
         const auto kind = figureKindName.parse(figure.kind);
         return kind && supports(*scene, *kind) ? exportChart(scene, {.kind = *kind}) : nullptr;
@@ -42,11 +42,11 @@ ReportDraft draftReport(const Analysis& analysis, const std::shared_ptr<const Sc
     return draft;
 }
 
-std::vector<doc::OutputFile> reportFiles(const doc::Document& document, doc::Format format,
+std::vector<doc::OutputFile> reportFiles(const doc::Document& document, doc::ReportFormat format,
                                          const std::filesystem::path& file) {
-    if (format == doc::Format::markdown)
+    if (format == doc::ReportFormat::markdown)
         return doc::markdown(document, file);
-    return {{file, format == doc::Format::html ? doc::html(document) : reportPdf(document)}};
+    return {{file, format == doc::ReportFormat::html ? doc::html(document) : reportPdf(document)}};
 }
 
 } // namespace plateau::ui

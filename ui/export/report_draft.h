@@ -9,17 +9,17 @@ namespace plateau::ui {
 struct ReportDraft {
     doc::Document document;
     /// Null where the figure has nothing to show.
-    std::function<std::unique_ptr<Chart>(const doc::Figure&)> chartOf;
+    std::function<std::unique_ptr<Chart>(const doc::FigureSlot&)> chartOf;
 
     /// The figure's drawing for that format, or "". Call it on the GUI thread.
-    std::string draw(const doc::Figure& figure, doc::Format format) const;
+    std::string draw(const doc::FigureSlot& figure, doc::ReportFormat format) const;
 };
 
 /// The group of `shown`, if any, is drawn with that scene's arrangement and colours.
 ReportDraft draftReport(const Analysis& analysis, const std::shared_ptr<const Scene>& shown = nullptr);
 
 /// The files of a document whose figures are drawn. Any thread may call it.
-std::vector<doc::OutputFile> reportFiles(const doc::Document& document, doc::Format format,
+std::vector<doc::OutputFile> reportFiles(const doc::Document& document, doc::ReportFormat format,
                                          const std::filesystem::path& file);
 
 } // namespace plateau::ui

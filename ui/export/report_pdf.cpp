@@ -134,7 +134,7 @@ public:
             (*this)(doc::Paragraph{table.note, doc::Tone::aside});
     }
 
-    void operator()(const doc::Figure& figure) {
+    void operator()(const doc::FigureSlot& figure) {
         if (figure.drawing.empty())
             return;
         QSizeF canvas;

@@ -120,13 +120,13 @@ void MainWindow::addExportCommands() {
     addCommand(exportMenu_, "Copy the p&lot command", "Ctrl+Shift+L", ready,
                [this, subject] { exporter_->copyCommand(subject()); });
     exportMenu_->addSeparator();
-    const auto addReport = [&](const QString& text, const char* keys, doc::Format format) {
+    const auto addReport = [&](const QString& text, const char* keys, doc::ReportFormat format) {
         addCommand(exportMenu_, text, keys, ready,
                    [this, subject, format] { exporter_->chooseReport(subject(), format); });
     };
-    addReport("Report as &HTML…", "Ctrl+Shift+H", doc::Format::html);
-    addReport("Report as &Markdown…", "", doc::Format::markdown);
-    addReport("Report as &PDF…", "Ctrl+P", doc::Format::pdf);
+    addReport("Report as &HTML…", "Ctrl+Shift+H", doc::ReportFormat::html);
+    addReport("Report as &Markdown…", "", doc::ReportFormat::markdown);
+    addReport("Report as &PDF…", "Ctrl+P", doc::ReportFormat::pdf);
     exportMenu_->addSeparator();
     addCommand(
         exportMenu_, "&Rows…", "Ctrl+Shift+E", [this] { return model_.table() && !comparesTwoSweeps(); },

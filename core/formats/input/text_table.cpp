@@ -68,7 +68,7 @@ private:
         std::size_t lastNumeric = 0;
         std::size_t status = width();
         for (std::size_t i = 0; i < width(); ++i) {
-            const Heading& heading = table_.columns[i].heading;
+            const ColumnHeading& heading = table_.columns[i].heading;
             if (layout_.numeric[i])
                 lastNumeric = i;
             if (!named && layout_.numeric[i] && heading.isMeasure())

@@ -49,6 +49,6 @@ bool isClblast(const Import& import) {
 
 } // namespace
 
-const Reader clblastReader{Format::clblast, isClblast, readClblast};
+const Reader clblastReader{ImportFormat::clblast, isClblast, readClblast};
 
 } // namespace plateau::formats

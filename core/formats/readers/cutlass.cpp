@@ -84,6 +84,6 @@ bool isCutlass(const Import& import) {
 
 } // namespace
 
-const Reader cutlassReader{Format::cutlass, isCutlass, readCutlass};
+const Reader cutlassReader{ImportFormat::cutlass, isCutlass, readCutlass};
 
 } // namespace plateau::formats

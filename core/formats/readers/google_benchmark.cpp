@@ -156,6 +156,6 @@ bool isGoogleBenchmark(const Import& import) {
 
 } // namespace
 
-const Reader googleBenchmarkReader{Format::googleBenchmark, isGoogleBenchmark, readGoogleBenchmark};
+const Reader googleBenchmarkReader{ImportFormat::googleBenchmark, isGoogleBenchmark, readGoogleBenchmark};
 
 } // namespace plateau::formats

@@ -149,7 +149,7 @@ bool isHyperfineCsv(const Import& import) {
 
 } // namespace
 
-const Reader hyperfineJsonReader{Format::hyperfine, isHyperfineJson, readHyperfineJson};
-const Reader hyperfineCsvReader{Format::hyperfine, isHyperfineCsv, readHyperfineCsv};
+const Reader hyperfineJsonReader{ImportFormat::hyperfine, isHyperfineJson, readHyperfineJson};
+const Reader hyperfineCsvReader{ImportFormat::hyperfine, isHyperfineCsv, readHyperfineCsv};
 
 } // namespace plateau::formats

@@ -82,7 +82,7 @@ void readKernelTuner(Import& import) {
 
 } // namespace
 
-const Reader kernelTunerReader{Format::kernelTuner,
+const Reader kernelTunerReader{ImportFormat::kernelTuner,
                                [](const Import& import) { return import.json["tune_params_keys"].isArray(); },
                                readKernelTuner};
 

@@ -37,6 +37,6 @@ bool isKtt(const Import& import) {
 
 } // namespace
 
-const Reader kttReader{Format::ktt, isKtt, readKtt};
+const Reader kttReader{ImportFormat::ktt, isKtt, readKtt};
 
 } // namespace plateau::formats

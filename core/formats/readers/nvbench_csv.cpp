@@ -86,6 +86,6 @@ bool isNvbenchCsv(const Import& import) {
 
 } // namespace
 
-const Reader nvbenchCsvReader{Format::nvbench, isNvbenchCsv, readNvbenchCsv};
+const Reader nvbenchCsvReader{ImportFormat::nvbench, isNvbenchCsv, readNvbenchCsv};
 
 } // namespace plateau::formats

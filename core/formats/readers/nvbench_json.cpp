@@ -152,7 +152,7 @@ void readNvbenchJson(Import& import) {
 
 } // namespace
 
-const Reader nvbenchJsonReader{Format::nvbench,
+const Reader nvbenchJsonReader{ImportFormat::nvbench,
                                [](const Import& import) {
                                    return import.json["benchmarks"].front()["states"].kind() !=
                                           Json::Kind::absent;

@@ -70,6 +70,6 @@ bool isNvprof(const Import& import) {
 
 } // namespace
 
-const Reader nvprofReader{Format::nvprof, isNvprof, readNvprof};
+const Reader nvprofReader{ImportFormat::nvprof, isNvprof, readNvprof};
 
 } // namespace plateau::formats

@@ -222,7 +222,7 @@ void readPlainTable(Import& import) {
 
 } // namespace
 
-const Reader tableReader{Format::table,
+const Reader tableReader{ImportFormat::table,
                          [](const Import& import) { return !import.json || recordsOf(import.json); },
                          readPlainTable};
 

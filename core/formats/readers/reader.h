@@ -19,7 +19,7 @@ struct Import {
 
 /// One format. Errors leave out the file's name, which the caller adds.
 struct Reader {
-    Format format;
+    ImportFormat format;
     /// Looks at the content only.
     bool (*recognises)(const Import&);
     /// Leaves every row in the table and gives the columns their roles. The user's corrections come after.

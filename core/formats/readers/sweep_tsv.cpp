@@ -85,7 +85,8 @@ void readSweepTsv(Import& import) {
 
 } // namespace
 
-const Reader sweepTsvReader{
-    Format::sweepTsv, [](const Import& import) { return countAxes(import.table).has_value(); }, readSweepTsv};
+const Reader sweepTsvReader{ImportFormat::sweepTsv,
+                            [](const Import& import) { return countAxes(import.table).has_value(); },
+                            readSweepTsv};
 
 } // namespace plateau::formats

@@ -63,6 +63,6 @@ bool isT4(const Import& import) {
 
 } // namespace
 
-const Reader t4Reader{Format::t4, isT4, readT4};
+const Reader t4Reader{ImportFormat::t4, isT4, readT4};
 
 } // namespace plateau::formats

@@ -21,7 +21,7 @@ bool isPercentile(const std::string& stem) {
 }
 
 /// Whether the number in a name counts repeats, as in "run2_ms" but not in "p90_ms", "v2_ms" or "time_fp16".
-bool countsRepeats(const Heading& heading) {
+bool countsRepeats(const ColumnHeading& heading) {
     std::string subject = heading.subject();
     std::erase_if(subject, isDigit);
     return !containsAny(heading.stem, "p25 p50 p75 q1 q3") &&
@@ -30,7 +30,7 @@ bool countsRepeats(const Heading& heading) {
 }
 
 /// Higher for what is more surely the kernel's own time: a median over a mean, a time over a rate.
-int rankOf(const Heading& heading, const Contents& contents) {
+int rankOf(const ColumnHeading& heading, const Contents& contents) {
     const std::string& stem = heading.stem;
     const bool isRate = heading.meaning == Meaning::rate || contents.unit.kind == Unit::Kind::rate;
     int rank = isRate ? (containsAny(stem, "flop") ? 32 : containsAny(stem, "speedup") ? 20 : 30) : 50;
@@ -80,7 +80,7 @@ std::vector<Contender> namedContenders(Table& table) {
     std::vector<Contender> contenders;
     std::map<std::string, std::size_t> series;
     for (Column& column : table.columns) {
-        const Heading& heading = column.heading;
+        const ColumnHeading& heading = column.heading;
         if (column.corrected || (column.role != ColumnRole::axis && column.role != ColumnRole::result &&
                                  column.role != ColumnRole::reps))
             continue;
@@ -191,7 +191,7 @@ Contender bestContender(Table& table, const ImportOptions& options) {
 
 /// Whether a statistic such as `std` is one of the metric. A bare one belongs to the measurement before it.
 bool describes(const Table& table, const Column& statistic, const Column& metric) {
-    const Heading& own = statistic.heading;
+    const ColumnHeading& own = statistic.heading;
     if (own.unit && own.unit.kind != Unit::Kind::percent && metric.heading.unit)
         if (own.unit.normalName() != metric.heading.unit.normalName())
             return false;

@@ -112,7 +112,7 @@ std::optional<Unit> takeUnitSuffix(std::string& stem) {
     return std::nullopt;
 }
 
-Meaning meaningOf(const Heading& heading) {
+Meaning meaningOf(const ColumnHeading& heading) {
     const std::string& stem = heading.stem;
     const Unit::Kind unit = heading.unit.kind;
     if (containsAny(stem, "spread iqr stdev stddev deviation stderr") || stem.starts_with("std") ||
@@ -144,19 +144,19 @@ Meaning meaningOf(const Heading& heading) {
 
 } // namespace
 
-void Heading::setUnit(Unit found) {
+void ColumnHeading::setUnit(Unit found) {
     unit = std::move(found);
     if (meaning != Meaning::tile && meaning != Meaning::shape)
         meaning = meaningOf(*this);
 }
 
-std::string Heading::series() const {
+std::string ColumnHeading::series() const {
     std::string letters = stem;
     std::erase_if(letters, isDigit);
     return letters;
 }
 
-std::string Heading::subject() const {
+std::string ColumnHeading::subject() const {
     std::string rest = stem;
     for (const auto& word :
          split("standard deviation stddev stdev stderr std spread iqr range median mean average avg "
@@ -167,7 +167,7 @@ std::string Heading::subject() const {
     return isOneOf(rest, "sd sigma cv mad noise rsd med") ? "" : rest;
 }
 
-Heading readHeading(std::string_view name) {
+ColumnHeading readHeading(std::string_view name) {
     std::string text = foldToAscii(name.substr(0, 200));
     auto unit = takeMarkedUnit(text);
     auto words = wordsOf(text);
@@ -176,7 +176,7 @@ Heading readHeading(std::string_view name) {
     if (!unit && (toLower(text).ends_with("/s") || toLower(text).ends_with("/sec")) &&
         !containsAny(toLower(text), timeWords))
         unit = parseUnit(text);
-    Heading heading{.stem = join(words, "")};
+    ColumnHeading heading{.stem = join(words, "")};
     if (!unit)
         unit = takeUnitSuffix(heading.stem);
     if (!unit && heading.stem.ends_with("cycles"))

@@ -31,7 +31,7 @@ enum class Meaning : std::uint8_t {
     result
 };
 
-struct Heading {
+struct ColumnHeading {
     /// The name's letters and digits in lower case, less its unit.
     std::string stem;
     Unit unit;
@@ -48,7 +48,7 @@ struct Heading {
     std::string subject() const;
 };
 
-Heading readHeading(std::string_view name);
+ColumnHeading readHeading(std::string_view name);
 
 /// Whether a parameter's name says that it sizes the problem rather than tunes the kernel.
 bool isProblemSize(std::string_view name);

@@ -212,7 +212,7 @@ void FactFinder::add(Facts& facts, const Column& column, std::string_view cell) 
     }
 }
 
-Detail factNamed(const Heading& heading) {
+Detail factNamed(const ColumnHeading& heading) {
     const std::string& stem = heading.stem;
     if (isOneOf(stem, "registers regs nregs numregs registersperthread regsperthread"))
         return Detail::registers;

@@ -49,6 +49,6 @@ private:
 };
 
 /// The fact that a result column of this name holds, if any.
-Detail factNamed(const Heading& heading);
+Detail factNamed(const ColumnHeading& heading);
 
 } // namespace plateau::formats

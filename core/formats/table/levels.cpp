@@ -91,7 +91,7 @@ void settleDecimalMark(Table& table, const ImportOptions& options) {
         std::ranges::none_of(table.columns, [](auto& column) { return column.cells.contains(','); }))
         return;
     // The measurements speak first, since a tile such as "64,64" also looks like a decimal comma.
-    const bool anyMeasure = std::ranges::any_of(table.columns, &Heading::isMeasure, &Column::heading);
+    const bool anyMeasure = std::ranges::any_of(table.columns, &ColumnHeading::isMeasure, &Column::heading);
     MarkEvidence measures;
     MarkEvidence others;
     for (const Column& column : table.columns) {

@@ -49,7 +49,7 @@ struct Column {
     std::string name;
     /// The name as the file has it.
     std::string written;
-    Heading heading;
+    ColumnHeading heading;
     Cells cells;
     ColumnRole role = ColumnRole::ignored;
     Detail detail = Detail::none;

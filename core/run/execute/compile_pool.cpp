@@ -6,7 +6,7 @@
 namespace plateau {
 namespace {
 
-protocol::Compiled compileIn(std::optional<WorkerClient>& worker, Site& site, const Unit& unit,
+protocol::Compiled compileIn(std::optional<WorkerClient>& worker, Site& site, const CompileUnit& unit,
                              const std::stop_token& stop) {
     if (!worker) {
         worker.emplace(
@@ -32,7 +32,7 @@ CompilePool::~CompilePool() {
         thread.request_stop(); // All first, so that they end side by side.
 }
 
-void CompilePool::submit(std::size_t cell, const Unit& unit) {
+void CompilePool::submit(std::size_t cell, const CompileUnit& unit) {
     const std::scoped_lock lock(mutex_);
     if (unit.compiler == CompilerKind::script) { // It compiles as it runs.
         results_.push_back({cell, {.ok = true}});

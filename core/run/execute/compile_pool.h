@@ -34,7 +34,7 @@ public:
     ~CompilePool();
 
     unsigned jobs() const { return jobs_; }
-    void submit(std::size_t cell, const Unit& unit);
+    void submit(std::size_t cell, const CompileUnit& unit);
     /// The next finished cell, if there is one within the wait. Throws if compiling cannot go on at all.
     std::optional<Result> take(std::chrono::milliseconds wait = {});
     /// Waits a moment for every compiler to be idle, and says whether they are.
@@ -53,8 +53,8 @@ private:
     unsigned jobs_;
     mutable std::mutex mutex_;
     std::condition_variable_any changed_;
-    std::map<Unit, Job> known_;
-    std::deque<std::pair<Job*, Unit>> queue_;
+    std::map<CompileUnit, Job> known_;
+    std::deque<std::pair<Job*, CompileUnit>> queue_;
     std::deque<Result> results_;
     Tally tally_;
     std::exception_ptr failure_;

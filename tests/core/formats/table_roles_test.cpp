@@ -208,7 +208,7 @@ TEST(TableRoles, CorrectionsOverruleWhatWasAssumed) {
     EXPECT_EQ(sweep.rows.at(0).given->kind, SpreadKind::range);
     EXPECT_THAT(refusal(text, {.metric = "power"}),
                 HasSubstr("no column 'power'; it has n, x, time, std and energy"));
-    EXPECT_THAT(refusal(text, {.format = Format::cutlass}), HasSubstr("not in the format cutlass"));
+    EXPECT_THAT(refusal(text, {.format = ImportFormat::cutlass}), HasSubstr("not in the format cutlass"));
 }
 
 TEST(TableRoles, TheContentHashFollowsTheReadingNotTheSpelling) {

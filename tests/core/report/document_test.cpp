@@ -12,7 +12,7 @@ doc::Document documentOf(const std::string& text) {
     document.add(doc::List{{text}});
     document.add(
         doc::Table{.header = {text}, .alignment = "r", .rows = {{text}}, .marked = {0}, .note = text});
-    document.add(doc::Figure{
+    document.add(doc::FigureSlot{
         .kind = "overview", .description = text, .drawing = "<?xml version=\"1.0\"?>\n<svg></svg>"});
     return document;
 }
@@ -47,7 +47,8 @@ TEST(Document, MarkdownsFiguresLieBesideIt) {
 
 TEST(Document, AFigureThatCannotBeDrawnBecomesANote) {
     doc::Document document = documentOf("x");
-    doc::drawFigures(document, [](const doc::Figure&) -> std::string { throw Error("there is no room"); });
+    doc::drawFigures(document,
+                     [](const doc::FigureSlot&) -> std::string { throw Error("there is no room"); });
     EXPECT_THAT(doc::html(document),
                 AllOf(HasSubstr("figure is left out: there is no room"), Not(HasSubstr("<svg"))));
 }

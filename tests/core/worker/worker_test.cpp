@@ -14,7 +14,7 @@ class EchoCompiler final : public Compiler {
 public:
     std::string version() const override { return release; }
     std::string fingerprint() const override { return ""; }
-    Binary compile(const Unit& unit, const fs::path& sources, const fs::path& /*scratch*/) override {
+    Binary compile(const CompileUnit& unit, const fs::path& sources, const fs::path& /*scratch*/) override {
         return {.code = std::string(1000, '\n') + readFile(sources / unit.file) + unit.entry,
                 .symbol = "s",
                 .log = sources / "k.cu: note\n"};
@@ -42,12 +42,12 @@ TEST_F(Cache, FindsWhatItCompiledUntilAnythingChanges) {
     EXPECT_TRUE(!first.found && second.found);
     EXPECT_EQ(second.binary.code, first.binary.code);
     EXPECT_EQ(second.binary.log, "k.cu: note\n");
-    const Unit base{.sources = sourcesHash(files), .file = "k.cu", .entry = "a"};
+    const CompileUnit base{.sources = sourcesHash(files), .file = "k.cu", .entry = "a"};
     std::array units{base, base, base};
     units[0].target = "sm_80";
     units[1].flags = {"-G"};
     units[2].defines["BM"] = "1";
-    for (const Unit& unit : units)
+    for (const CompileUnit& unit : units)
         EXPECT_FALSE(cache.obtain(unit, compiler).found);
     compiler.release = "2";
     EXPECT_FALSE(obtain("a").found);

@@ -5,10 +5,10 @@
 namespace plateau {
 
 /// The arguments of one shape on a device, with all that is needed to reset and to verify them.
-class Workspace {
+class ArgumentBuffers {
 public:
     /// Allocates and fills the buffers.
-    Workspace(Device& device, std::vector<Argument> arguments, bool keepOnHost);
+    ArgumentBuffers(Device& device, std::vector<Argument> arguments, bool keepOnHost);
 
     double allocateMs() const { return allocateMs_; }
     double copyMs() const { return copyMs_; }

@@ -1,4 +1,4 @@
-#include "core/worker/workspace.h"
+#include "core/worker/argument_buffers.h"
 
 #include "core/spec/npy.h"
 #include "core/support/clock.h"
@@ -16,11 +16,11 @@ constexpr unsigned char guardValue = 0xa5;
 
 } // namespace
 
-std::byte* Workspace::Slot::data() const {
+std::byte* ArgumentBuffers::Slot::data() const {
     return memory.get() + guardBytes;
 }
 
-Workspace::Workspace(Device& device, std::vector<Argument> arguments, bool keepOnHost)
+ArgumentBuffers::ArgumentBuffers(Device& device, std::vector<Argument> arguments, bool keepOnHost)
     : device_(device), slots_(arguments.size()) {
     const Stopwatch allocating;
     for (std::size_t i = 0; i < slots_.size(); ++i) {
@@ -51,7 +51,7 @@ Workspace::Workspace(Device& device, std::vector<Argument> arguments, bool keepO
     }
 }
 
-DeviceMemory Workspace::allocate(const Slot& slot, std::size_t bytes) {
+DeviceMemory ArgumentBuffers::allocate(const Slot& slot, std::size_t bytes) {
     try {
         return device_.allocate(bytes);
     } catch (const std::bad_alloc&) {
@@ -60,7 +60,7 @@ DeviceMemory Workspace::allocate(const Slot& slot, std::size_t bytes) {
     }
 }
 
-void Workspace::resize(Slot& slot, std::size_t count) {
+void ArgumentBuffers::resize(Slot& slot, std::size_t count) {
     const std::size_t bytes = count * elementSize(slot.argument.type);
     if (slot.memory && slot.bytes == bytes)
         return;
@@ -72,11 +72,11 @@ void Workspace::resize(Slot& slot, std::size_t count) {
     device_.fill(slot.data() + bytes, guardValue, guardBytes);
 }
 
-std::uint64_t Workspace::checksum(const Slot& slot) {
+std::uint64_t ArgumentBuffers::checksum(const Slot& slot) {
     return device_.checksum(slot.data(), (slot.bytes + 15) / 16 * 16); // The rest is guard zone.
 }
 
-std::vector<std::span<const std::byte>> Workspace::ranges() const {
+std::vector<std::span<const std::byte>> ArgumentBuffers::ranges() const {
     std::vector<std::span<const std::byte>> result;
     for (const Slot& slot : slots_)
         if (slot.memory)
@@ -84,7 +84,7 @@ std::vector<std::span<const std::byte>> Workspace::ranges() const {
     return result;
 }
 
-void** Workspace::bind(const Launch& launch) {
+void** ArgumentBuffers::bind(const Launch& launch) {
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         Slot& slot = slots_[i];
         if (slot.argument.role == ArgumentRole::scalar)
@@ -99,7 +99,7 @@ void** Workspace::bind(const Launch& launch) {
     return values_.data();
 }
 
-void Workspace::reset() {
+void ArgumentBuffers::reset() {
     for (const Slot& slot : slots_) {
         if (slot.initial)
             device_.copy(slot.data(), slot.initial.get(), slot.bytes);
@@ -108,25 +108,25 @@ void Workspace::reset() {
     }
 }
 
-void Workspace::poisonOutputs() {
+void ArgumentBuffers::poisonOutputs() {
     for (const Slot& slot : slots_)
         if (slot.argument.role == ArgumentRole::out)
             device_.fill(slot.data(), poisonByte(slot.argument.type), slot.bytes);
 }
 
-void Workspace::uploadInputs() {
+void ArgumentBuffers::uploadInputs() {
     for (const Slot& slot : slots_)
         if (!slot.hostInput.empty())
             device_.upload(slot.data(), slot.hostInput);
 }
 
-void Workspace::downloadOutputs() {
+void ArgumentBuffers::downloadOutputs() {
     for (Slot& slot : slots_)
         if (slot.isOutput())
             device_.download(slot.hostOutput, slot.data(), slot.bytes);
 }
 
-std::string Workspace::adoptReference() {
+std::string ArgumentBuffers::adoptReference() {
     std::vector<std::string> tolerances;
     for (Slot& slot : slots_) {
         if (!slot.isOutput())
@@ -146,7 +146,7 @@ std::string Workspace::adoptReference() {
     return join(tolerances, ", ");
 }
 
-void Workspace::checkBounds() {
+void ArgumentBuffers::checkBounds() {
     std::string zone;
     const auto intact = [&](const std::byte* start) {
         device_.download(zone, start, guardBytes);
@@ -168,7 +168,7 @@ void Workspace::checkBounds() {
     }
 }
 
-std::string Workspace::checkOutputs(bool explain) {
+std::string ArgumentBuffers::checkOutputs(bool explain) {
     std::vector<std::string> notes;
     for (const Slot& slot : slots_) {
         const Argument& argument = slot.argument;
