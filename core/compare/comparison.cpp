@@ -42,25 +42,25 @@ Judgement reversedJudgement(Judgement judgement) {
 
 class Comparer {
 public:
-    Comparer(const Both<const ConfigurationTable*>& digests, const CompareOptions& options)
+    Comparer(const Both<const ConfigurationTable*>& tables, const CompareOptions& options)
         : options_(options) {
-        checkComparedNames(digests, options);
+        checkComparedNames(tables, options);
         result_.options = options;
-        result_.together = measuredTogether(digests[0]->sweep(), digests[1]->sweep());
+        result_.together = measuredTogether(tables[0]->sweep(), tables[1]->sweep());
         std::vector<Pin> groupPins;
         for (const Pin& pin : options.view.pins) {
             const auto hasIt = [&](const ConfigurationTable* table) {
                 return findAxisAlike(table->sweep().axes, pin.name, options).has_value();
             };
-            (std::ranges::any_of(digests, hasIt) ? axisPins_ : groupPins).push_back(pin);
+            (std::ranges::any_of(tables, hasIt) ? axisPins_ : groupPins).push_back(pin);
         }
-        for (const ConfigurationTable* table : digests) {
+        for (const ConfigurationTable* table : tables) {
             const SweepState state = table->sweep().state;
             result_.running = result_.running || state == SweepState::running;
             result_.incomplete =
                 result_.incomplete || (state != SweepState::finished && state != SweepState::imported);
         }
-        for (const GroupPair& pair : pairGroups(digests, groupPins, options))
+        for (const GroupPair& pair : pairGroups(tables, groupPins, options))
             addGroup(pair);
     }
 
@@ -262,9 +262,9 @@ private:
 Comparison compareSweeps(std::shared_ptr<const Sweep> first, std::shared_ptr<const Sweep> second,
                          const CompareOptions& options) {
     const bool one = first == second;
-    const ConfigurationTable firstDigest(std::move(first));
-    const auto secondDigest = one ? std::nullopt : std::optional<ConfigurationTable>(std::move(second));
-    return Comparer({&firstDigest, one ? &firstDigest : &*secondDigest}, options).run();
+    const ConfigurationTable firstTable(std::move(first));
+    const auto secondTable = one ? std::nullopt : std::optional<ConfigurationTable>(std::move(second));
+    return Comparer({&firstTable, one ? &firstTable : &*secondTable}, options).run();
 }
 
 bool hasTwoSides(const Sweep& sweep) {

@@ -11,7 +11,7 @@ namespace plateau {
 struct ComparedCell {
     /// One value for each of its group's `axes`.
     std::vector<Value> at;
-    /// In the digests behind the group's `sides`; null where a build has no row.
+    /// In the tables behind the group's `sides`; null where a build has no row.
     Both<const Configuration*> configurations{};
     Change change = Change::neither;
     /// Where both builds measured it. Its change is the cell's.

@@ -72,13 +72,13 @@ std::optional<std::size_t> findAxisAlike(const std::vector<Axis>& axes, const st
     return std::nullopt;
 }
 
-void checkComparedNames(const Both<const ConfigurationTable*>& digests, const CompareOptions& options) {
+void checkComparedNames(const Both<const ConfigurationTable*>& tables, const CompareOptions& options) {
     const auto isAxis = [&](const std::string& name) {
-        return findAxisAlike(digests[0]->sweep().axes, name, options) ||
-               findAxisAlike(digests[1]->sweep().axes, name, options);
+        return findAxisAlike(tables[0]->sweep().axes, name, options) ||
+               findAxisAlike(tables[1]->sweep().axes, name, options);
     };
     const std::string axes =
-        digests[0]->sweep().axes.empty() ? "none" : joinAsList(axisNames(digests[0]->sweep().axes));
+        tables[0]->sweep().axes.empty() ? "none" : joinAsList(axisNames(tables[0]->sweep().axes));
     if (options.view.axes.size() > maxGridAxes)
         throw Error("--axes takes at most {} axes, not {}", maxGridAxes, options.view.axes.size());
     for (const auto& name : options.view.axes) {
@@ -90,11 +90,11 @@ void checkComparedNames(const Both<const ConfigurationTable*>& digests, const Co
     }
     for (const auto& alias : options.aliases)
         for (const auto& name : alias)
-            if (!findAxis(digests[0]->sweep().axes, name) && !findAxis(digests[1]->sweep().axes, name))
+            if (!findAxis(tables[0]->sweep().axes, name) && !findAxis(tables[1]->sweep().axes, name))
                 throw Error("--pair: neither sweep has an axis '{}'", name);
     for (const auto& name : options.ignored) {
         bool known = isAxis(name);
-        for (const ConfigurationTable* table : digests)
+        for (const ConfigurationTable* table : tables)
             for (const GroupConfigurations& group : table->groups())
                 for (const auto& entry : groupKey(group.group))
                     known = known || equalsIgnoringCase(entry.first, name);

@@ -66,34 +66,34 @@ Unlikeness unlikeness(const GroupKey& one, const GroupKey& other) {
 
 /// A pin holds for each sweep that has its value. Otherwise that sweep's groups are left for pairing to
 /// judge.
-std::vector<std::size_t> pinnedGroups(const Both<const ConfigurationTable*>& digests, std::size_t side,
+std::vector<std::size_t> pinnedGroups(const Both<const ConfigurationTable*>& tables, std::size_t side,
                                       const std::vector<Pin>& pins) {
     View view;
     for (const Pin& pin : pins) {
         const View alone{.pins = {pin}};
-        if (!viewedGroups(*digests.at(side), alone).empty())
+        if (!viewedGroups(*tables.at(side), alone).empty())
             view.pins.push_back(pin);
-        else if (viewedGroups(*digests.at(1 - side), alone).empty())
+        else if (viewedGroups(*tables.at(1 - side), alone).empty())
             throw Error("--where: neither sweep has a row with {} = {}; the first's axes are {}", pin.name,
-                        pin.value.text(), joinAsList(axisNames(digests[0]->sweep().axes)));
+                        pin.value.text(), joinAsList(axisNames(tables[0]->sweep().axes)));
     }
-    return viewedGroups(*digests.at(side), view);
+    return viewedGroups(*tables.at(side), view);
 }
 
-std::vector<GroupCandidate> candidatesOf(const Both<const ConfigurationTable*>& digests, std::size_t side,
+std::vector<GroupCandidate> candidatesOf(const Both<const ConfigurationTable*>& tables, std::size_t side,
                                          const std::vector<Pin>& pins, const CompareOptions& options) {
-    const ConfigurationTable& table = *digests.at(side);
-    const bool together = measuredTogether(digests[0]->sweep(), digests[1]->sweep());
+    const ConfigurationTable& table = *tables.at(side);
+    const bool together = measuredTogether(tables[0]->sweep(), tables[1]->sweep());
     const bool bothSides =
         together && hasSide(table.sweep(), side::first) && hasSide(table.sweep(), side::second);
     // Where one source names a build, a source with both stands for the other.
-    const Sweep& other = digests.at(1 - side)->sweep();
+    const Sweep& other = tables.at(1 - side)->sweep();
     const std::string wanted = hasSide(other, side::first) == hasSide(other, side::second)
                                    ? std::string(ordinalOf.at(side))
                                : hasSide(other, side::first) ? side::second
                                                              : side::first;
     std::vector<GroupCandidate> candidates;
-    for (const auto index : pinnedGroups(digests, side, pins)) {
+    for (const auto index : pinnedGroups(tables, side, pins)) {
         const GroupConfigurations& group = table.groups()[index];
         if (group.configurations.empty() || (bothSides && sideOfGroup(group.group) != wanted))
             continue;
@@ -205,11 +205,11 @@ bool measuredTogether(const Sweep& first, const Sweep& second) {
             (hasSide(first, side::second) && hasSide(second, side::first)));
 }
 
-std::vector<GroupPair> pairGroups(const Both<const ConfigurationTable*>& digests,
-                                  const std::vector<Pin>& pins, const CompareOptions& options) {
+std::vector<GroupPair> pairGroups(const Both<const ConfigurationTable*>& tables, const std::vector<Pin>& pins,
+                                  const CompareOptions& options) {
     GroupCandidates candidates;
     for (const auto side : bothBuilds) {
-        candidates.at(side) = candidatesOf(digests, side, pins, options);
+        candidates.at(side) = candidatesOf(tables, side, pins, options);
         if (candidates.at(side).empty())
             throw Refusal(fmt::format("the {} sweep has no cell to compare", ordinalOf.at(side)));
     }
@@ -232,9 +232,9 @@ std::vector<GroupPair> pairGroups(const Both<const ConfigurationTable*>& digests
             GroupCandidate& other = candidates[1][found[0]];
             one.taken = other.taken = true;
             GroupPair& pair = pairs.emplace_back();
-            pair.sides = {GroupSource{digests[0], one.group}, GroupSource{digests[1], other.group}};
+            pair.sides = {GroupSource{tables[0], one.group}, GroupSource{tables[1], other.group}};
             reconcileMetrics(pair);
-            if (measuredTogether(digests[0]->sweep(), digests[1]->sweep()))
+            if (measuredTogether(tables[0]->sweep(), tables[1]->sweep()))
                 findControl(pair);
         }
     }
@@ -246,7 +246,7 @@ std::vector<GroupPair> pairGroups(const Both<const ConfigurationTable*>& digests
             if (one.taken)
                 continue;
             GroupPair& pair = pairs.emplace_back(GroupPair{.metric = one.group->group.metric});
-            pair.sides = {GroupSource{digests[0]}, GroupSource{digests[1]}};
+            pair.sides = {GroupSource{tables[0]}, GroupSource{tables[1]}};
             pair.sides.at(side).group = one.group;
         }
     }

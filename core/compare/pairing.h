@@ -39,8 +39,8 @@ bool hasSide(const Sweep& sweep, std::string_view name);
 /// Whether both come from one sweep that measured two builds together.
 bool measuredTogether(const Sweep& first, const Sweep& second);
 /// Complete pairs come first, and there is at least one. `pins` name no axis. Throws Refusal.
-std::vector<GroupPair> pairGroups(const Both<const ConfigurationTable*>& digests,
-                                  const std::vector<Pin>& pins, const CompareOptions& options);
+std::vector<GroupPair> pairGroups(const Both<const ConfigurationTable*>& tables, const std::vector<Pin>& pins,
+                                  const CompareOptions& options);
 /// Sets the pair's metric and its sides' factors. Throws Refusal where they measure different things.
 void reconcileMetrics(GroupPair& pair);
 
@@ -72,7 +72,7 @@ bool spelledAlike(const std::string& one, const std::string& other, int step, co
 std::optional<std::size_t> findAxisAlike(const std::vector<Axis>& axes, const std::string& name,
                                          const CompareOptions& options);
 /// Throws Error where the options name an axis or a column that neither sweep has.
-void checkComparedNames(const Both<const ConfigurationTable*>& digests, const CompareOptions& options);
+void checkComparedNames(const Both<const ConfigurationTable*>& tables, const CompareOptions& options);
 /// `pins` name axes of either sweep. Throws Refusal where a configuration would have several counterparts.
 MatchedCells matchCells(const GroupPair& pair, const std::vector<Pin>& pins, const CompareOptions& options);
 

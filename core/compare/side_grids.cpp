@@ -73,9 +73,9 @@ void copyRows(const GroupSource& source, const Configuration& configuration,
 
 /// One build's rows as a sweep of their own. It is planned on the values of both, so both grids come out
 /// alike.
-std::shared_ptr<const ConfigurationTable> digestOfSide(const GroupPair& pair, const CommonFrame& frame,
-                                                       std::size_t side,
-                                                       std::vector<std::uint32_t>& cellOfRow) {
+std::shared_ptr<const ConfigurationTable> tableOfSide(const GroupPair& pair, const CommonFrame& frame,
+                                                      std::size_t side,
+                                                      std::vector<std::uint32_t>& cellOfRow) {
     const GroupSource& source = pair.sides.at(side);
     const Sweep& whole = source.table->sweep();
     Sweep sweep{.id = whole.id,
@@ -139,7 +139,7 @@ GroupComparison layOutSides(const GroupPair& pair, const MatchedCells& matched,
 
     for (const auto side : bothBuilds) {
         auto& cellOfRow = group.cellOfRow.at(side);
-        const auto grid = std::make_shared<const Grid>(digestOfSide(pair, frame, side, cellOfRow), 0, view);
+        const auto grid = std::make_shared<const Grid>(tableOfSide(pair, frame, side, cellOfRow), 0, view);
         group.sides.at(side) = {.grid = grid, .reading = readGrid(*grid, view.tolerance)};
         for (const Configuration& configuration : grid->source().configurations) {
             ComparedCell& cell = group.cells[cellOfRow[configuration.row]];

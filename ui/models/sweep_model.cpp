@@ -56,8 +56,8 @@ void SweepModel::remember() {
         rememberChoices(*origin_, shownChoices_);
 }
 
-SweepModel::Loaded SweepModel::digested(std::shared_ptr<SweepReader> reader,
-                                        std::shared_ptr<const Sweep> sweep) {
+SweepModel::Loaded SweepModel::tabulated(std::shared_ptr<SweepReader> reader,
+                                         std::shared_ptr<const Sweep> sweep) {
     Loaded loaded{.reader = std::move(reader),
                   .table = freedInBackground<const ConfigurationTable>(std::move(sweep))};
     loaded.warnings = sweepWarnings(*loaded.table);
@@ -66,10 +66,10 @@ SweepModel::Loaded SweepModel::digested(std::shared_ptr<SweepReader> reader,
 
 SweepModel::Loaded SweepModel::load(const Origin& origin) {
     if (!origin.source.isDatabase || !origin.source.build.empty())
-        return digested(nullptr, std::make_shared<const Sweep>(loadSource(origin.source, origin.options)));
+        return tabulated(nullptr, std::make_shared<const Sweep>(loadSource(origin.source, origin.options)));
     const auto reader = freedInBackground<SweepReader>(origin.source.file, origin.source.sweep);
     reader->refresh();
-    return digested(reader, reader->snapshot());
+    return tabulated(reader, reader->snapshot());
 }
 
 void SweepModel::open(const Origin& origin) {
@@ -120,7 +120,7 @@ void SweepModel::poll() {
         return;
     loading_.start(
         [reader = reader_, behind = std::exchange(behind_, true)] {
-            return reader->refresh() || behind ? digested(reader, reader->snapshot()) : Loaded{};
+            return reader->refresh() || behind ? tabulated(reader, reader->snapshot()) : Loaded{};
         },
         [this](Loaded loaded) { take(std::move(loaded)); },
         [this](const QString& message) {

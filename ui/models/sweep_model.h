@@ -87,7 +87,7 @@ private:
     };
 
     static Loaded load(const Origin& origin);
-    static Loaded digested(std::shared_ptr<SweepReader> reader, std::shared_ptr<const Sweep> sweep);
+    static Loaded tabulated(std::shared_ptr<SweepReader> reader, std::shared_ptr<const Sweep> sweep);
     void adopt(Origin origin, Loaded loaded);
     void take(Loaded loaded);
     /// After a change to `choices_`.

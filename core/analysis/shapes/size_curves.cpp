@@ -165,12 +165,12 @@ private:
         Extents size = sizeAxis_ ? Extents(1) : extentsOf(source.group);
         if (size.empty())
             return;
-        const MetricConverter gauge(table_, source, view_);
+        const MetricConverter converter(table_, source, view_);
         const auto pointOf = [&](const Configuration& one) {
             return DraftPoint{group, &one,
-                              one.status == Status::ok ? gauge.cost(one, one.summary.median) : 0};
+                              one.status == Status::ok ? converter.cost(one, one.summary.median) : 0};
         };
-        DraftChart& chart = chartOf(source.group, gauge.metric(), size.size());
+        DraftChart& chart = chartOf(source.group, converter.metric(), size.size());
         DraftCurve wanted{.kind = sizeAxis_ ? source.group : withoutShape(source.group),
                           .collapsed = collapsed};
         DraftCurve* curve = nullptr;
@@ -208,9 +208,9 @@ private:
             point.reason = table_.reason(configuration);
             return point;
         }
-        const MetricConverter gauge(table_, table_.groups()[draft.group], view_);
-        point.summary = gauge.summary(configuration);
-        if (const auto samples = gauge.samples(configuration); samples.size() > 1)
+        const MetricConverter converter(table_, table_.groups()[draft.group], view_);
+        point.summary = converter.summary(configuration);
+        if (const auto samples = converter.samples(configuration); samples.size() > 1)
             point.quartiles = quartiles(samples);
         for (const auto axis : curve.collapsed)
             if (const auto value = table_.row(configuration).at[axis]; value != noValue)
