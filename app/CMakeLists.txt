@@ -1,8 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-plateau_library(plateau_flags FOLDERS . PUBLIC plateau_compare plateau_store PRIVATE CLI11::CLI11)
+plateau_target(plateau_flags FOLDERS . PUBLIC plateau_compare plateau_store PRIVATE CLI11::CLI11)
 
-file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
-add_executable(plateau ${commands})
+plateau_target(plateau PROGRAM FOLDERS commands PRIVATE plateau_flags plateau_gpu plateau_report plateau_run)
 target_compile_definitions(plateau PRIVATE PLATEAU_VERSION="${PROJECT_VERSION}")
-target_link_libraries(plateau PRIVATE plateau_flags plateau_gpu plateau_report plateau_run)
+plateau_build_quickly(plateau_flags plateau)

@@ -3,22 +3,25 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Headers, and the templates that files have in common, are most of the work, so several files share one pass.
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile a target's files in batches")
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+    # Without these two, ccache gives up on a file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
 # Every target links this one: it carries the warnings and the include root.
 add_library(plateau_settings INTERFACE)
 target_include_directories(plateau_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(plateau_settings INTERFACE
+    # For programs too, since a precompiled header only serves code of one kind.
+    -fPIC
     -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Werror
     # Designated initialisers leave fields at their defaults on purpose.
     -Wno-missing-field-initializers

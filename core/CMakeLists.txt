@@ -1,22 +1,20 @@
-find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(SQLite3 REQUIRED)
-find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-plateau_library(plateau_support FOLDERS support
+plateau_target(plateau_support FOLDERS support
     PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::muparser PkgConfig::xxhash ZLIB::ZLIB ${CMAKE_DL_LIBS})
-plateau_library(plateau_model FOLDERS model PUBLIC plateau_support)
-plateau_library(plateau_analysis FOLDERS analysis analysis/data analysis/plateau analysis/explain analysis/shapes
+plateau_target(plateau_model FOLDERS model space search PUBLIC plateau_support PRIVATE nlohmann_json::nlohmann_json)
+plateau_target(plateau_analysis FOLDERS analysis analysis/data analysis/plateau analysis/explain analysis/shapes
     PUBLIC plateau_model)
 add_subdirectory(formats)
-plateau_library(plateau_report FOLDERS report PUBLIC plateau_analysis PRIVATE plateau_formats nlohmann_json::nlohmann_json)
+plateau_target(plateau_report FOLDERS report PUBLIC plateau_analysis PRIVATE plateau_formats nlohmann_json::nlohmann_json)
 add_subdirectory(compare)
-plateau_library(plateau_store FOLDERS store
+plateau_target(plateau_store FOLDERS store
     PUBLIC plateau_model plateau_formats PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
 
 file(GLOB embedded CONFIGURE_DEPENDS LIST_DIRECTORIES false RELATIVE ${PROJECT_SOURCE_DIR}
@@ -28,7 +26,8 @@ add_custom_command(OUTPUT embedded_files.cpp
             -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
     DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake VERBATIM)
 
-plateau_library(plateau_spec FOLDERS spec PUBLIC plateau_model PRIVATE PkgConfig::tomlplusplus)
+plateau_target(plateau_spec FOLDERS spec PUBLIC plateau_model PRIVATE PkgConfig::tomlplusplus)
 target_sources(plateau_spec PRIVATE embedded_files.cpp)
-plateau_library(plateau_worker FOLDERS worker PUBLIC plateau_spec PRIVATE nlohmann_json::nlohmann_json)
-plateau_library(plateau_run FOLDERS run run/execute run/remote PUBLIC plateau_worker plateau_store plateau_compare)
+plateau_target(plateau_worker FOLDERS worker PUBLIC plateau_spec PRIVATE plateau_formats nlohmann_json::nlohmann_json)
+plateau_target(plateau_run FOLDERS run run/execute run/remote PUBLIC plateau_worker plateau_store plateau_compare)
+plateau_build_quickly(plateau_report plateau_spec plateau_run)

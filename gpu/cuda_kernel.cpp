@@ -21,31 +21,32 @@ public:
 
     void describe(const Launch& launch, protocol::Outcome& outcome) const override {
         checkSignature(launch.unit.parameters);
-        outcome.registers = attribute(CU_FUNC_ATTRIBUTE_NUM_REGS);
-        outcome.sharedBytes =
-            attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + static_cast<double>(launch.sharedBytes);
-        outcome.localBytes = attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+        outcome.measure(fact::registers, attribute(CU_FUNC_ATTRIBUTE_NUM_REGS));
+        outcome.measure(fact::sharedBytes, attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) +
+                                               static_cast<double>(launch.sharedBytes));
+        outcome.measure(fact::localBytes, attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES));
         const double threads = threadsOf(launch);
-        outcome.extras[std::string(fact::threadsPerBlock)] = threads;
-        outcome.extras[std::string(fact::blocksInGrid)] =
-            static_cast<double>(launch.grid[0]) * launch.grid[1] * launch.grid[2];
+        outcome.measure(fact::threadsPerBlock, threads);
+        outcome.measure(fact::blocksInGrid,
+                        static_cast<double>(launch.grid[0]) * launch.grid[1] * launch.grid[2]);
         if (!allowShared(launch))
             return;
         int blocks = 0;
         if (int size = 0; PLATEAU_DRIVER(cuOccupancyMaxPotentialBlockSize)(
                               &blocks, &size, function_, nullptr, launch.sharedBytes, 0) == CUDA_SUCCESS &&
                           size > 0) {
-            outcome.extras[std::string(fact::suggestedGrids)] = blocks;
-            outcome.extras[std::string(fact::suggestedBlocks)] = size;
+            outcome.measure(fact::suggestedGrids, blocks);
+            outcome.measure(fact::suggestedBlocks, size);
         }
         if (threads > attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK) ||
             PLATEAU_DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(
                 &blocks, function_, static_cast<int>(threads), launch.sharedBytes) != CUDA_SUCCESS)
             return;
-        outcome.blocksPerSm = blocks;
-        outcome.occupancy =
+        outcome.measure(fact::blocksPerSm, blocks);
+        outcome.measure(
+            fact::occupancy,
             blocks * std::ceil(threads / 32) * 32 /
-            cardAttribute(context().card(), CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+                cardAttribute(context().card(), CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR));
     }
 
 private:
@@ -161,8 +162,8 @@ public:
 
     /// Dynamic shared memory and occupancy are the launcher's secret.
     void describe(const Launch& /*launch*/, protocol::Outcome& outcome) const override {
-        outcome.registers = greatestBefore(log_, " registers");
-        outcome.localBytes = greatestBefore(log_, " bytes stack frame");
+        outcome.measure(fact::registers, greatestBefore(log_, " registers"));
+        outcome.measure(fact::localBytes, greatestBefore(log_, " bytes stack frame"));
     }
 
 private:

@@ -3,20 +3,18 @@ find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-plateau_library(plateau_test_support FOLDERS support PUBLIC plateau_analysis plateau_store GTest::gmock)
-set_source_files_properties(support/paths.cpp PROPERTIES
-    COMPILE_DEFINITIONS PLATEAU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+plateau_headers(plateau_test_headers INCLUDE <gmock/gmock.h> <nlohmann/json.hpp> LINK GTest::gmock)
+plateau_target(plateau_test_support HEADERS plateau_test_headers FOLDERS support PUBLIC plateau_analysis plateau_store GTest::gmock)
+target_compile_definitions(plateau_test_support PRIVATE PLATEAU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+plateau_build_quickly(plateau_test_support)
 
 # A GoogleTest program of every .cpp in FOLDERS, with one CTest entry per test.
 # Tests of suites whose names begin with Gpu get the label `gpu`.
 function(plateau_test name)
     cmake_parse_arguments(ARG "" "" "FOLDERS;LINK" ${ARGN})
-    list(TRANSFORM ARG_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
-    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-    add_executable(${name} ${sources})
-    # Tests wait on the compiler far longer than on themselves.
-    target_compile_options(${name} PRIVATE -O0)
-    target_link_libraries(${name} PRIVATE plateau_test_support GTest::gmock_main ${ARG_LINK})
+    plateau_target(${name} PROGRAM HEADERS plateau_test_headers FOLDERS ${ARG_FOLDERS}
+        PRIVATE plateau_test_support GTest::gmock_main ${ARG_LINK})
+    plateau_build_quickly(${name})
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -Gpu* PROPERTIES TIMEOUT 300)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER Gpu*
         PROPERTIES TIMEOUT 300 LABELS gpu RESOURCE_LOCK gpu)

@@ -1,12 +1,10 @@
 #include "app/commands/commands.h"
 #include "app/commands/terminal_run.h"
-#include "app/view_flags.h"
 #include "core/analysis/analysis.h"
 #include "core/report/cell_facts.h"
 #include "core/report/text_table.h"
 #include "core/report/wording.h"
 #include "core/spec/load.h"
-#include "core/spec/overrides.h"
 #include "core/spec/plan.h"
 #include "core/store/database.h"
 #include "core/support/files.h"
@@ -19,17 +17,21 @@
 namespace plateau::commands {
 namespace {
 
-/// Narrows the spec to the cell nearest the middle of its grid that its constraints allow.
-void narrowToOneCell(Spec& spec) {
-    spec.shapes.resize(1);
-    spec.rules.clear();
-    const Plan plan(spec);
-    const auto unfitness = [&](const PlannedCell& cell) {
-        return std::pair(!cell.skipped.empty(), remoteness(spec, cell));
+/// Narrows the request to its first shape, and to the cell nearest the middle of its grid that can be
+/// launched.
+void narrowToOneCell(SweepRequest& request) {
+    Plan plan(specOf(request));
+    const Spec& spec = plan.spec();
+    const auto unfitness = [&](const Point& at) {
+        return std::pair(plan.remainder({0, at}).has_value(), remoteness(spec.axes, at));
     };
-    const auto at = std::ranges::min_element(plan.cells(), {}, unfitness)->at;
+    const Point at =
+        plan.allowed(0).empty() ? Point(spec.axes.size()) : std::ranges::min(plan.allowed(0), {}, unfitness);
+    request.axes = spec.axes;
     for (std::size_t axis = 0; axis < at.size(); ++axis)
-        spec.axes[axis].values = {spec.axes[axis].values[at[axis]]};
+        request.axes[axis].values = {spec.axes[axis].values[at[axis]]};
+    if (!spec.shapeName(0).empty())
+        request.shapes = {spec.shapeName(0)};
 }
 
 std::string describeCheck(const GroupAnalysis& group) {
@@ -54,34 +56,32 @@ std::string describeCheck(const GroupAnalysis& group) {
 } // namespace
 
 int check(const Arguments& arguments) {
-    std::string name;
-    std::vector<Pin> place;
-    SpecFlags specFlags;
+    RunOptions options{.explain = true};
+    SweepRequest& request = options.request;
     Flags flags("plateau check",
                 "Runs one cell, and shows the compiler's log and the worst mismatch. It stores nothing.");
-    flags.text("SPEC", "", name, "A .toml file, a .py script, or a name from `plateau list --builtins`");
+    flags.text("SPEC", "", request.spec,
+               "A .toml file, a .py script, or a name from `plateau list --builtins`");
     flags.handle(
         "--at", "NAME=VALUE,...",
         [&](const std::string& text) {
-            std::ranges::transform(split(text, ','), std::back_inserter(place), parsePin);
+            for (const Pin& pin : parseCell(text))
+                request.axes.push_back({pin.name, {pin.value}});
         },
         "The cell; axes that are left out take a middle value", true);
-    specFlags.addTo(flags);
+    addRequestFlags(flags, request);
     flags.require("SPEC");
     if (!flags.parse(arguments))
         return exitDone;
 
-    RunRequest request = specFlags.request(loadSpec(name));
-    for (const auto& pin : place)
-        overrideAxis(request.spec, {pin.name, {pin.value}});
-    narrowToOneCell(request.spec);
+    pinPaths(request);
+    narrowToOneCell(request);
     const TemporaryFolder folder;
-    request.database = folder.path() / "check.db";
-    request.explain = true;
-    if (runInTerminal(request, false).stopped)
+    options.database = folder.path() / "check.db";
+    if (runInTerminal(options, false).stopped)
         return exitInterrupted;
     std::vector<std::string> texts;
-    for (const auto& group : analyse(loadSweep(request.database)).groups)
+    for (const auto& group : analyse(loadSweep(options.database)).groups)
         texts.push_back(describeCheck(group));
     printResult(join(texts, "\n"));
     return exitDone;

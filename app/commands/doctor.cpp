@@ -20,19 +20,19 @@ public:
         constexpr const char* toolkit =
             "Install the CUDA Toolkit, and set CUDA_HOME if it is not in /usr/local/cuda.";
         examine("Processor", "", [&] {
-            return fmt::format("{}, {}", open(Backend::cpu).model, formatCount(site_.cores(), "core"));
+            return fmt::format("{}, {}", open(Kind::processor).model, formatCount(site_.cores(), "core"));
         });
         examine("C++ compiler", "Kernels for the CPU need it: apt install g++",
                 [&] { return compiler(CompilerKind::host); });
         examine("OpenBLAS", "Only the baseline of gemm-cpu needs it: apt install libopenblas0-serial",
-                [&] { return library(Backend::cpu, "openblas"); });
+                [&] { return library(Kind::processor, "openblas"); });
         const bool card =
             examine("NVIDIA driver",
                     "GPU sweeps need a card and its driver. For one elsewhere, use --host or --slurm.",
-                    [&] { return open(Backend::cuda).driver; });
+                    [&] { return open(Kind::card).driver; });
         for (int index = 0; card && index < 64; ++index) {
             try {
-                const auto facts = open(Backend::cuda, index);
+                const auto facts = open(Kind::card, index);
                 rows_.push_back({"ok", fmt::format("GPU {}", index),
                                  fmt::format("{}, {}, {}", facts.model, facts.target, facts.id)});
             } catch (const Error&) {
@@ -43,12 +43,14 @@ public:
                 [&] { return compiler(CompilerKind::nvrtc); });
         if (card)
             examine("cuBLAS", fmt::format("The GEMMs' reference and baseline need it. {}", toolkit),
-                    [&] { return library(Backend::cuda, "cublas"); });
+                    [&] { return library(Kind::card, "cublas"); });
         examine("nvcc", "Only specs with compiler = \"nvcc\" need it. It comes with the CUDA Toolkit.",
                 [&] { return compiler(CompilerKind::nvcc); });
         examine("Python", "Only scripts need it: apt install python3", [&] {
-            const auto ran = worker().call<Finished>(
-                protocol::RunCommand{{{"sh", "-c", R"(exec "${PLATEAU_PYTHON:-python3}" --version)"}}});
+            const auto ran = worker()
+                                 .call<protocol::CommandRun>(protocol::RunCommand{
+                                     {{"sh", "-c", R"(exec "${PLATEAU_PYTHON:-python3}" --version)"}}})
+                                 .finished;
             return ran.exit.succeeded() ? std::string(trim(ran.output)) : throw Error("{}", trim(ran.errors));
         });
     }
@@ -78,6 +80,8 @@ public:
     std::string takeTable() { return textTable(std::exchange(rows_, {}), "lll", ""); }
 
 private:
+    enum class Kind : std::uint8_t { processor, card };
+
     bool examine(const std::string& name, const std::string& remedy,
                  const std::function<std::string()>& look) {
         try {
@@ -101,15 +105,15 @@ private:
     WorkerClient& worker() {
         return worker_ ? *worker_ : worker_.emplace([] {}, site_);
     }
-    protocol::DeviceFacts open(Backend backend, int index = 0) {
-        return worker().call<protocol::DeviceFacts>(protocol::OpenDevice{backend, index});
+    protocol::DeviceFacts open(Kind kind, int index = 0) {
+        return worker().call<protocol::DeviceFacts>(protocol::OpenDevice{kind == Kind::card, index});
     }
     std::string compiler(CompilerKind kind) {
         return worker().call<protocol::CompilerFacts>(protocol::FindCompiler{kind}).version;
     }
 
-    std::string library(Backend backend, const char* name) {
-        open(backend);
+    std::string library(Kind kind, const char* name) {
+        open(kind);
         const auto loaded = worker().call<protocol::Outcome>(
             protocol::Describe{{.unit = {.compiler = CompilerKind::library, .entry = name}}});
         return loaded.status == Status::ok ? loaded.version : throw Error("{}", loaded.reason);

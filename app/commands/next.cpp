@@ -90,10 +90,7 @@ int next(const Arguments& arguments) {
         },
         "The step to take: " + stepKindName.choices());
     flags.handle(
-        "--at", "NAME=VALUE,...",
-        [&](const std::string& text) {
-            std::ranges::transform(split(text, ','), std::back_inserter(cells.emplace_back()), parsePin);
-        },
+        "--at", "NAME=VALUE,...", [&](const std::string& text) { cells.push_back(parseCell(text)); },
         "Or a cell to measure again; repeat it for several", true);
     flags.text("--db", "FILE", database, "Where the new sweep of a command goes");
     flags.toggle("--json", json, "Print the new reading as `plateau report --json` does");

@@ -1,7 +1,7 @@
-#include "core/report/report.h"
 #include "app/commands/commands.h"
 #include "app/report_flags.h"
 #include "app/source_flags.h"
+#include "core/report/json_report.h"
 #include "core/report/sweep_document.h"
 
 namespace plateau::commands {
@@ -20,7 +20,7 @@ int report(const Arguments& arguments) {
     if (files.any())
         files.write("report", arguments, [&] { return sweepDocument(source.analyse()); });
     if (json || !files.any())
-        printResult((json ? jsonReport : textReport)(source.analyse()));
+        printResult(json ? jsonReport(source.analyse()) : doc::text(sweepDocument(source.analyse())));
     return exitDone;
 }
 

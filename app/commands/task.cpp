@@ -15,7 +15,7 @@ int task(const Arguments& arguments) {
     flags.require("INDEX");
     if (!flags.parse(arguments))
         return exitDone;
-    return runInTerminal(slurmTaskRequest(folder, shard), true).stopped ? exitInterrupted : exitDone;
+    return runInTerminal(slurmTaskOptions(folder, shard), true).stopped ? exitInterrupted : exitDone;
 }
 
 } // namespace plateau::commands

@@ -2,9 +2,10 @@
 
 #include "app/commands/place_flags.h"
 #include "app/commands/progress_line.h"
+#include "app/view_flags.h"
 #include "core/compare/output.h"
-#include "core/report/report.h"
-#include "core/spec/overrides.h"
+#include "core/report/json_report.h"
+#include "core/report/sweep_document.h"
 #include "core/store/database.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
@@ -69,77 +70,74 @@ Flags::Handler choiceInto(std::optional<Enum>& target, const EnumNames<Enum, Cou
     };
 }
 
-std::string summary(const RunRequest& request, const RunResult& result) {
+std::string summary(const RunOptions& options, const RunResult& result) {
     std::string text =
         fmt::format("{} in {} s", result.stopped ? "Stopped" : "Done", formatFixed(result.seconds, 1));
     if (result.compiled + result.cached > 0)
         text += fmt::format(": {} compiled, {} from the cache", formatCount(result.compiled),
                             formatCount(result.cached));
-    if (request.resume && !result.resumed)
+    if (options.resume && !result.resumed)
         text += ". There was nothing to resume, so this is a new sweep";
     if (result.sweep != 0)
-        text += fmt::format(". Stored as {}#{}", request.database.string(), result.sweep);
-    return text + (result.stopped && result.sweep != 0 && request.again.empty() ? "; add --resume to go on.\n"
+        text += fmt::format(". Stored as {}#{}", options.database.string(), result.sweep);
+    return text + (result.stopped && result.sweep != 0 && options.again.empty() ? "; add --resume to go on.\n"
                                                                                 : "\n");
 }
 
 } // namespace
 
-void SpecFlags::addTo(Flags& flags) {
-    flags.texts("--shape", "SHAPE", shapes, "4096x4096x4096 or m=4096,n=4096,k=4096; repeat it for several");
+void addRequestFlags(Flags& flags, SweepRequest& request) {
+    flags.texts("--shape", "SHAPE", request.shapes,
+                "4096x4096x4096 or m=4096,n=4096,k=4096; repeat it for several");
     flags.number(
-        "--timeout", "SECONDS", 0.001, 1e6, [this](double seconds) { timeout = seconds; },
+        "--timeout", "SECONDS", 0.001, 1e6, [&](double seconds) { request.timeout = seconds; },
         "The limit for one launch, or one run of a command");
     flags.count(
-        "--device", 0, [this](int index) { device = index; },
+        "--device", 0, [&](int index) { request.device = index; },
         "The GPU, as `plateau list --devices` numbers them");
-    flags.handle("--cache", "cold|warm", choiceInto(cache, cacheModeName),
+    flags.handle("--cache", "cold|warm", choiceInto(request.cache, cacheModeName),
                  "The cache that each launch finds; cold by default");
-    flags.handle("--scope", "kernel|end-to-end", choiceInto(scope, timingScopeName),
+    flags.handle("--scope", "kernel|end-to-end", choiceInto(request.scope, timingScopeName),
                  "Whether transfers are timed too");
-    flags.text("--binary", "PATH", binary, "The file that a command builds, to prove it was rebuilt");
-    addHostFlags(flags, place);
+    flags.text("--binary", "PATH", request.binary, "The file that a command builds, to prove it was rebuilt");
+    addHostFlags(flags, request.place);
 }
 
-RunRequest SpecFlags::request(Spec spec) const {
-    const bool isCommand = spec.backend == Backend::command;
-    if (isCommand && (cache || scope))
-        throw Error("--cache and --scope do not apply to a command, which does its own timing");
-    if (!isCommand && !binary.empty())
-        throw Error("--binary only applies to a command; Plateau hashes the code that it compiles itself");
-    if (place.host.empty() && !place.program.empty())
-        throw Error("--remote-program only applies with --host");
-    overrideShapes(spec, shapes);
-    spec.timing.timeout = timeout.value_or(spec.timing.timeout);
-    spec.timing.cache = cache.value_or(spec.timing.cache);
-    spec.timing.scope = scope.value_or(spec.timing.scope);
-    if (!binary.empty())
-        spec.command.binary = spec.origin.empty() ? binary : std::filesystem::absolute(binary).string();
-    return {.spec = std::move(spec), .device = device, .place = place};
+std::vector<Pin> parseCell(const std::string& text) {
+    std::vector<Pin> settings;
+    std::ranges::transform(split(text, ','), std::back_inserter(settings), parsePin);
+    return settings;
 }
 
-RunResult runInTerminal(const RunRequest& request, bool showProgress) {
+void pinPaths(SweepRequest& request) {
+    if (request.spec.empty())
+        request.folder = std::filesystem::current_path();
+    else if (!request.binary.empty())
+        request.binary = std::filesystem::absolute(request.binary);
+}
+
+RunResult runInTerminal(const RunOptions& options, bool showProgress) {
     const SignalWatch signals;
     ProgressLine line;
-    return runSweep(request, signals.token(), [&](const Progress& progress) {
+    return runSweep(options, signals.token(), [&](const Progress& progress) {
         if (showProgress)
             line.show(progress);
     });
 }
 
-int runAndReport(const RunRequest& request, const View& view, bool json) {
-    const RunResult result = runInTerminal(request, true);
-    std::fputs(summary(request, result).c_str(), stderr); // A closed terminal is no reason to fail now.
+int runAndReport(const RunOptions& options, const View& view, bool json) {
+    const RunResult result = runInTerminal(options, true);
+    std::fputs(summary(options, result).c_str(), stderr); // A closed terminal is no reason to fail now.
     if (result.stopped)
         return exitInterrupted;
     if (result.sweep != 0 && result.paired) {
-        const auto sweep = std::make_shared<const Sweep>(loadSweep(request.database, result.sweep));
+        const auto sweep = std::make_shared<const Sweep>(loadSweep(options.database, result.sweep));
         printResult((json ? jsonComparison : textComparison)(compareSweeps(sweep, sweep, {.view = view}),
                                                              std::nullopt));
     } else if (result.sweep != 0) {
-        Analysis analysis = analyse(loadSweep(request.database, result.sweep), view);
-        analysis.source = {fmt::format("{}#{}", request.database.string(), result.sweep)};
-        printResult((json ? jsonReport : textReport)(analysis));
+        Analysis analysis = analyse(loadSweep(options.database, result.sweep), view);
+        analysis.source = {fmt::format("{}#{}", options.database.string(), result.sweep)};
+        printResult(json ? jsonReport(analysis) : doc::text(sweepDocument(analysis)));
     }
     return exitDone;
 }

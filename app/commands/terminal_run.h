@@ -9,24 +9,20 @@
 
 namespace plateau::commands {
 
-struct SpecFlags {
-    std::vector<std::string> shapes;
-    std::optional<double> timeout;
-    std::optional<CacheMode> cache;
-    std::optional<TimingScope> scope;
-    std::string binary;
-    int device = 0;
-    Placement place;
+/// The flags that `run` and `check` both take.
+void addRequestFlags(Flags& flags, SweepRequest& request);
 
-    void addTo(Flags& flags);
-    RunRequest request(Spec spec) const;
-};
+/// Reads "bm=64,bn=128".
+std::vector<Pin> parseCell(const std::string& text);
+
+/// Makes the paths that were typed independent of the present folder.
+void pinPaths(SweepRequest& request);
 
 /// Runs the sweep until it ends or a SIGINT, SIGTERM or SIGHUP stops it. Progress goes to standard error: a
 /// bar on a terminal, and plain lines otherwise.
-RunResult runInTerminal(const RunRequest& request, bool showProgress);
+RunResult runInTerminal(const RunOptions& options, bool showProgress);
 
 /// Runs the sweep in the terminal, and prints its reading. Returns the exit status.
-int runAndReport(const RunRequest& request, const View& view, bool json);
+int runAndReport(const RunOptions& options, const View& view, bool json);
 
 } // namespace plateau::commands

@@ -83,8 +83,7 @@ void checkPin(const ConfigurationTable& table, const Pin& pin) {
 } // namespace
 
 bool isControl(const Group& group) {
-    const auto found = group.other.find(side::key);
-    return found != group.other.end() && found->second == side::control;
+    return sideOf(group) == side::control;
 }
 
 std::vector<std::size_t> viewedGroups(const ConfigurationTable& table, const View& view) {

@@ -1,2 +1,2 @@
-plateau_library(plateau_compare FOLDERS .
+plateau_target(plateau_compare FOLDERS .
     PUBLIC plateau_report PRIVATE plateau_store nlohmann_json::nlohmann_json)

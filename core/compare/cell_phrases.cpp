@@ -5,6 +5,7 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <set>
 
 namespace plateau {
 namespace {
@@ -92,11 +93,16 @@ std::vector<Difference> sideBySide(const GroupComparison& group, const ComparedC
             row->values.at(side) = text;
         }
     }
-    // A row can carry many extras, and those matter only where they differ.
+    // A row can carry many other results, and those matter only where they differ.
+    const Facts& facts = group.factsOf(cell, 0);
+    std::set<std::string_view> others;
+    for (const Measurement& one : facts.measurements)
+        if (const KnownMeasurement known = knownAs(one.metric.name); !known.hasColumn)
+            others.insert(known.label);
+    for (const auto& note : facts.notes)
+        others.insert(note.first);
     std::erase_if(rows, [&](const Difference& row) {
-        return row.values[0] == row.values[1] &&
-               std::ranges::any_of(group.factsOf(cell, 0).extras,
-                                   [&](const auto& extra) { return extra.first == row.what; });
+        return row.values[0] == row.values[1] && others.contains(row.what);
     });
     return rows;
 }

@@ -139,7 +139,7 @@ void describeSides(const GroupPair& pair, Comparison& comparison) {
         const Build* build = buildOfSide(source);
         choices[0].at(side) = build != nullptr ? build->label : "";
         // Two revisions that come to one build share its label.
-        if (const auto labels = storedList(sweep, "against label");
+        if (const auto labels = storedList(sweep, sideLabelsKey);
             comparison.together && sweep.builds.size() == 1 && pair.sides[0].table == pair.sides[1].table &&
             labels.size() == 2)
             choices[0].at(side) = labels.at(side);

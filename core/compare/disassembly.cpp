@@ -80,11 +80,14 @@ Disassembler disassemblerFor(const Both<MachineCode>& codes) {
         return {{*program, "--dump-sass"}, Listing::sass, "SASS"};
     if (!findProgram("objdump"))
         throw Error("objdump was not found; install binutils");
-    return {
-        {"objdump", "--disassemble", "--section=.text", "--demangle", "--no-show-raw-insn", "--no-addresses"},
-        Listing::host,
-        codes[0].kind == CodeKind::nvccLibrary ? "Host code only, since cuobjdump was not found"
-                                               : "Host code"};
+    std::vector<std::string> command{"objdump", "--disassemble", "--demangle", "--no-show-raw-insn",
+                                     "--no-addresses"};
+    // An object that is not linked has a section for each template.
+    if (codes[0].kind == CodeKind::hostLibrary)
+        command.emplace_back("--section=.text");
+    return {command, Listing::host,
+            codes[0].kind == CodeKind::nvccLibrary ? "Host code only, since cuobjdump was not found"
+                                                   : "Host code"};
 }
 
 std::string listingOf(const MachineCode& code, const Disassembler& tool,

@@ -2,6 +2,7 @@
 
 #include "core/compare/phrases.h"
 #include "core/compare/tables.h"
+#include "core/report/sweep_document.h"
 #include "core/report/text_table.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
@@ -142,29 +143,12 @@ std::string textOfCell(const Comparison& comparison, const GroupComparison& grou
 }
 
 std::string textComparison(const Comparison& comparison, const std::optional<Gate>& gate) {
-    std::string text;
-    const auto line = [](const std::string& words) { return oneLine(words, 4000) + "\n"; };
-    bool afterHeading = false;
-    for (const doc::Block& block : comparisonDocument(comparison, std::nullopt, summaryDepth).blocks) {
-        if (const auto* heading = std::get_if<doc::Heading>(&block)) {
-            text +=
-                (heading->level == 1 && comparison.groups.size() > 1 ? "\n== " : "\n") + line(heading->text);
-        } else if (const auto* paragraph = std::get_if<doc::Paragraph>(&block)) {
-            text +=
-                (paragraph->tone == doc::Tone::aside && !afterHeading ? "\n" : "") + line(paragraph->text);
-        } else if (const auto* table = std::get_if<doc::Table>(&block)) {
-            auto rows = table->rows;
-            rows.insert(rows.begin(), table->header);
-            text += (afterHeading ? "" : "\n") + textTable(rows, table->alignment) +
-                    (table->note.empty() ? "" : "  " + line(table->note));
-        }
-        afterHeading = std::holds_alternative<doc::Heading>(block);
-    }
-    text += comparison.warnings.empty() ? "" : "\n";
-    for (const Warning& warning : comparison.warnings)
-        text += (warning.code.ends_with("assumed") ? "Note: " : "Warning: ") + line(warning.message);
-    // Last, where a CI log is read from.
-    return gate ? text + "\n" + line(gateSentence(*gate)) : text;
+    doc::Document document = comparisonDocument(comparison, std::nullopt, summaryDepth);
+    addWarnings(document, comparison.warnings);
+    // The verdict comes first, and the gate last, where a CI log is read from.
+    document.title.clear();
+    document.add(doc::Paragraph{gate ? gateSentence(*gate) : ""});
+    return doc::text(document);
 }
 
 } // namespace plateau

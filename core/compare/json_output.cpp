@@ -41,10 +41,8 @@ Json figuresOfSide(const GroupComparison& group, const ComparedCell& cell, std::
               {"spread", summary.spread},
               {"spread_kind", summary.spread ? Json(spreadKindName(summary.kind)) : Json()},
               {"reps", summary.reps > 0 ? Json(summary.reps) : Json()}};
-    for (const auto& [name, number] : {std::pair{"registers", facts.registers},
-                                       {"shared_bytes", facts.sharedBytes},
-                                       {"local_bytes", facts.localBytes}})
-        if (number)
+    for (const std::string_view name : {fact::registers, fact::sharedBytes, fact::localBytes})
+        if (const auto number = facts.measured(name))
             json[name] = Value(*number);
     if (!facts.codeHash.empty())
         json["code"] = facts.codeHash;

@@ -60,7 +60,9 @@ void copyRows(const GroupSource& source, const Configuration& configuration,
         sweep.rows.push_back({.at = place, .status = configuration.status, .details = facts});
         return;
     }
-    for (const auto index : table.repeats(configuration)) {
+    std::vector<std::uint32_t> rows(configuration.failedOnce() ? 1 : 0, configuration.earlierFailure);
+    std::ranges::copy(table.repeats(configuration), std::back_inserter(rows));
+    for (const auto index : rows) {
         Row& row = sweep.rows.emplace_back(table.sweep().rows[index]);
         row.at = place;
         row.group = 0;
@@ -87,6 +89,8 @@ std::shared_ptr<const ConfigurationTable> tableOfSide(const GroupPair& pair, con
                 .builds = whole.builds,
                 .groups = {groupOfSide(pair, side)},
                 .about = whole.about};
+    if (source && whole.drift.contains(source.group->group.askedShape))
+        sweep.drift[sweep.groups.front().askedShape] = whole.drift.at(source.group->group.askedShape);
     for (std::uint32_t cell = 0; cell < frame.matches.size(); ++cell) {
         if (const Configuration* configuration = frame.matches[cell]->sides.at(side))
             copyRows(source, *configuration, frame.places[cell], sweep);

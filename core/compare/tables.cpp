@@ -36,10 +36,10 @@ TableRow cellRow(const GroupComparison& group, const ComparedCell& cell, const S
 }
 
 /// "130 → 168", or "" unless both know the fact and it changed.
-std::string resourceChange(const GroupComparison& group, const ComparedCell& cell,
-                           std::optional<double> Facts::*fact, std::string (*spell)(double)) {
-    const auto& before = group.factsOf(cell, 0).*fact;
-    const auto& after = group.factsOf(cell, 1).*fact;
+std::string resourceChange(const GroupComparison& group, const ComparedCell& cell, std::string_view name,
+                           std::string (*spell)(double)) {
+    const auto before = group.factsOf(cell, 0).measured(name);
+    const auto after = group.factsOf(cell, 1).measured(name);
     if (!before || !after || *before == *after)
         return "";
     std::string from = spell(*before);
@@ -89,9 +89,9 @@ doc::Table changeTable(const GroupComparison& group, Change change, std::size_t 
             continue;
         }
         row.insert(row.end(),
-                   {resourceChange(group, *cell, &Facts::registers, formatExact),
-                    resourceChange(group, *cell, &Facts::sharedBytes, formatBytes),
-                    resourceChange(group, *cell, &Facts::localBytes, formatBytes), join(notes, "; ")});
+                   {resourceChange(group, *cell, fact::registers, formatExact),
+                    resourceChange(group, *cell, fact::sharedBytes, formatBytes),
+                    resourceChange(group, *cell, fact::localBytes, formatBytes), join(notes, "; ")});
     }
     return doc::withoutEmptyColumns(std::move(table));
 }

@@ -1,5 +1,5 @@
 find_package(simdjson REQUIRED)
 
-plateau_library(plateau_formats FOLDERS . input table readers
+plateau_target(plateau_formats FOLDERS . input table readers printed
     PUBLIC plateau_analysis
     PRIVATE simdjson::simdjson nlohmann_json::nlohmann_json ZLIB::ZLIB)

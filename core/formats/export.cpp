@@ -1,5 +1,6 @@
 #include "core/formats/export.h"
 
+#include "core/analysis/data/implied_rows.h"
 #include "core/formats/sweep_json.h"
 #include "core/formats/sweep_table.h"
 #include "core/support/error.h"
@@ -12,13 +13,15 @@ void exportSweep(const Sweep& sweep, const std::filesystem::path& file) {
     const std::string extension = toLower(file.extension().string());
     if (extension != ".tsv" && extension != ".csv" && extension != ".json")
         throw Error("cannot export to {}: the name must end in .tsv, .csv or .json", file.string());
-    for (const Group& group : sweep.groups)
-        if (extension != ".json" && group.metric != sweep.groups.front().metric)
+    if (extension == ".json")
+        return writeFile(file, formats::writeSweepJson(sweep));
+    // The pointer only borrows the sweep.
+    const auto whole = withImpliedRows({std::shared_ptr<void>(), &sweep});
+    for (const Group& group : whole->groups)
+        if (group.metric != whole->groups.front().metric)
             throw Error("cannot export to {}: the groups have different metrics, which only .json can hold",
                         file.string());
-    writeFile(file, extension == ".json"  ? formats::writeSweepJson(sweep)
-                    : extension == ".csv" ? formats::writeSweepCsv(sweep)
-                                          : formats::writeSweepTsv(sweep));
+    writeFile(file, extension == ".csv" ? formats::writeSweepCsv(*whole) : formats::writeSweepTsv(*whole));
 }
 
 } // namespace plateau

@@ -1,5 +1,6 @@
 #include "core/formats/import.h"
 
+#include "core/formats/choose_measurement.h"
 #include "core/formats/input/encoding.h"
 #include "core/formats/input/text_table.h"
 #include "core/formats/input/unpack.h"
@@ -94,7 +95,9 @@ Sweep readText(std::string text, const std::filesystem::path& file, const Import
         throw Error("the JSON is cut off; copy the file again, or let the tool that writes it finish");
     if (isSweepJson(import.json) && options.format.value_or(ImportFormat::plateau) == ImportFormat::plateau) {
         preview.format = ImportFormat::plateau;
-        return readSweepJson(import.json, options);
+        Sweep sweep = readSweepJson(import.json, options);
+        chooseMeasurement(sweep, options);
+        return sweep;
     }
     return readSweep(import, preview, std::move(document));
 }

@@ -9,7 +9,7 @@
 
 namespace plateau::formats {
 
-inline constexpr int sweepJsonVersion = 1;
+inline constexpr int sweepJsonVersion = 2;
 
 std::string writeSweepJson(const Sweep& sweep);
 
@@ -45,15 +45,6 @@ inline constexpr auto factTexts = std::to_array<Field<Facts, std::string>>({{"re
                                                                             {"launch", &Facts::launch}});
 inline constexpr auto factFlags = std::to_array<Field<Facts, bool>>(
     {{"output_verified", &Facts::outputVerified}, {"build_verified", &Facts::buildVerified}});
-inline constexpr auto factNumbers =
-    std::to_array<Field<Facts, std::optional<double>>>({{"registers", &Facts::registers},
-                                                        {"shared_bytes", &Facts::sharedBytes},
-                                                        {"local_bytes", &Facts::localBytes},
-                                                        {"blocks_per_sm", &Facts::blocksPerSm},
-                                                        {"occupancy", &Facts::occupancy},
-                                                        {"compile_ms", &Facts::compileMs},
-                                                        {"allocate_ms", &Facts::allocateMs},
-                                                        {"copy_ms", &Facts::copyMs}});
 inline constexpr auto conditionTexts = std::to_array<Field<Conditions, std::string>>(
     {{"taken_at", &Conditions::takenAt}, {"throttle", &Conditions::throttle}});
 inline constexpr auto conditionNumbers = std::to_array<Field<Conditions, std::optional<double>>>(

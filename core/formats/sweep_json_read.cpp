@@ -2,6 +2,8 @@
 
 #include "core/formats/input/encoding.h"
 #include "core/formats/limits.h"
+#include "core/model/format1.h"
+#include "core/model/plan_json.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -62,13 +64,28 @@ double readFigure(const Json& json, bool isOk) {
     return number.value_or(0);
 }
 
+Metric readMetric(const Json& json) {
+    return {json["name"].text(), json["unit"].text(), json["higher_is_better"].isTrue()};
+}
+
 Facts readFacts(const Json& json) {
-    auto facts = readFields<Facts>(json, factTexts, factFlags, factNumbers);
+    auto facts = readFields<Facts>(json, factTexts, factFlags);
+    facts.attempt = static_cast<int>(std::clamp(json["attempt"].number().value_or(0), 0.0, 1e6));
     for (const Json& conditions : json["conditions"].items())
         facts.conditions.push_back(readFields<Conditions>(conditions, conditionTexts, conditionNumbers));
-    for (const Json& extra : json["extras"].items())
-        if (const auto pair = extra.items(); pair.size() == 2)
-            facts.extras.emplace_back(pair[0].text(), readValue(pair[1]));
+    for (const KnownMeasurement& known : knownMeasurements)
+        facts.measure(known.name, known.hasColumn ? json[known.name].number() : std::nullopt);
+    for (const Json& extra : json["extras"].items()) {
+        const auto parts = extra.items();
+        if (parts.size() < 2)
+            continue;
+        if (const Value value = readValue(parts[1]); !value.isNumber())
+            facts.notes.emplace_back(parts[0].text(), value.text());
+        else if (parts.size() > 2)
+            facts.measurements.push_back({readMetric(parts[2]), value.number()});
+        else
+            facts.measure(parts[0].text(), value.number());
+    }
     return facts;
 }
 
@@ -106,8 +123,7 @@ Row readRow(const Json& json, const Sweep& sweep, SweepIndex& index) {
 Group readGroup(const Json& json, const ImportOptions& options) {
     auto group = readFields<Group>(json, groupTexts, groupNumbers);
     group.other = readTexts(json["other"]);
-    const Json metric = json["metric"];
-    group.metric = {metric["name"].text(), metric["unit"].text(), metric["higher_is_better"].isTrue()};
+    group.metric = readMetric(json["metric"]);
     if (!options.shape.empty())
         group.askedShape = validUtf8(options.shape);
     return group;
@@ -120,7 +136,8 @@ bool isSweepJson(const Json& root) {
 }
 
 Sweep readSweepJson(const Json& root, const ImportOptions& options) {
-    if (root["plateau_sweep"].number() != sweepJsonVersion)
+    const auto version = root["plateau_sweep"].number();
+    if (version != 1 && version != sweepJsonVersion)
         throw Error("a newer Plateau wrote it (version {} of the format, not {}); update this one",
                     oneLine(root["plateau_sweep"].text(), 20), sweepJsonVersion);
     if (options != ImportOptions{.format = options.format, .metric = options.metric, .shape = options.shape})
@@ -151,6 +168,14 @@ Sweep readSweepJson(const Json& root, const ImportOptions& options) {
         for (const Json& value : axis["values"].items())
             index.value(place, readValue(value));
     }
+    if (version == 1) {
+        liftRequestFromAbout(sweep);
+    } else if (root["request"]) {
+        sweep.request = parseRequestJson(root["request"].source());
+        sweep.space = parseSpaceJson(root["space"].source());
+    }
+    for (const auto& [shape, fraction] : root["drift"].members())
+        sweep.drift.emplace(shape, std::max(fraction.number().value_or(0), 0.0));
     for (const Json& row : root["rows"].items()) {
         try {
             sweep.rows.push_back(readRow(row, sweep, index));

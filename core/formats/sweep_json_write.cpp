@@ -1,6 +1,7 @@
 #include "core/formats/sweep_json.h"
 
 #include "core/formats/input/encoding.h"
+#include "core/model/plan_json.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -82,16 +83,35 @@ private:
     std::string text_ = "{";
 };
 
+std::string metricJson(const Metric& metric) {
+    return JsonObject()
+        .add("name", metric.name)
+        .add("unit", metric.unit)
+        .add("higher_is_better", metric.higherIsBetter)
+        .text();
+}
+
+/// An extra is a name and a value, and a metric where the name does not imply it.
+void addResults(const Facts& facts, JsonObject& object) {
+    std::vector<std::string> extras;
+    for (const auto& [metric, value] : facts.measurements) {
+        if (knownAs(metric.name).hasColumn)
+            object.raw(metric.name, jsonOf(value));
+        else
+            extras.push_back(
+                fmt::format("[{}, {}{}]", jsonOf(metric.name), jsonOf(value),
+                            metric == metricNamed(metric.name) ? "" : ", " + metricJson(metric)));
+    }
+    for (const auto& [name, text] : facts.notes)
+        extras.push_back(fmt::format("[{}, {}]", jsonOf(name), jsonOf(text)));
+    object.raw("extras", "[" + join(extras, ", ") + "]");
+}
+
 std::string groupJson(const Group& group) {
-    const auto metric = JsonObject()
-                            .add("name", group.metric.name)
-                            .add("unit", group.metric.unit)
-                            .add("higher_is_better", group.metric.higherIsBetter)
-                            .text();
     return JsonObject()
         .addFields(group, groupTexts)
         .add("other", group.other)
-        .raw("metric", metric)
+        .raw("metric", metricJson(group.metric))
         .addFields(group, groupNumbers)
         .text();
 }
@@ -115,16 +135,16 @@ std::string rowJson(const Sweep& sweep, const Row& row) {
                                 .raw("reps", std::to_string(row.given->reps))
                                 .text());
     const Facts& facts = row.facts();
-    object.addFields(facts, factTexts).addFields(facts, factFlags).addFields(facts, factNumbers);
+    object.addFields(facts, factTexts).addFields(facts, factFlags);
+    if (facts.attempt > 0)
+        object.raw("attempt", std::to_string(facts.attempt));
     object.raw("conditions", jsonArray(facts.conditions, [](const Conditions& conditions) {
                    return JsonObject()
                        .addFields(conditions, conditionTexts)
                        .addFields(conditions, conditionNumbers)
                        .text();
                }));
-    object.raw("extras", jsonArray(facts.extras, [](const auto& extra) {
-                   return fmt::format("[{}, {}]", jsonOf(extra.first), jsonOf(extra.second));
-               }));
+    addResults(facts, object);
     return object.text();
 }
 
@@ -151,6 +171,9 @@ std::string writeSweepJson(const Sweep& sweep) {
         return JsonObject().add("code", warning.code).add("message", warning.message).text();
     };
 
+    JsonObject drift;
+    for (const auto& [shape, fraction] : sweep.drift)
+        drift.raw(shape, jsonOf(fraction));
     std::string text = JsonObject()
                            .raw("plateau_sweep", std::to_string(sweepJsonVersion))
                            .add("name", sweep.name)
@@ -158,6 +181,9 @@ std::string writeSweepJson(const Sweep& sweep) {
                            .raw("state", jsonOf(sweepStateName(sweep.state)))
                            .add("planned", sweep.planned)
                            .add("about", about)
+                           .raw("request", sweep.request ? requestJson(*sweep.request) : "{}")
+                           .raw("space", sweep.request ? spaceJson(sweep.space) : "{}")
+                           .raw("drift", drift.text())
                            .text();
     text.pop_back();
     constexpr std::string_view line = "\n  ";

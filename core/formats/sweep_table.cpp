@@ -80,6 +80,16 @@ std::string spellNumber(const std::optional<double>& number) {
     return number ? formatExact(*number) : "";
 }
 
+/// With its unit, unless its name implies that.
+std::string spellResult(const Facts& facts, const std::string& name, const std::string& impliedUnit) {
+    for (const auto& [metric, value] : facts.measurements)
+        if (metric.name == name)
+            return formatExact(value) +
+                   (metric.unit == impliedUnit || metric.unit == knownAs(name).unit ? "" : " " + metric.unit);
+    const auto note = std::ranges::find(facts.notes, name, &std::pair<std::string, std::string>::first);
+    return note == facts.notes.end() ? "" : note->second;
+}
+
 /// `byConvention` spells a baseline as scripts do, with its name for a kernel and zeros for a tile.
 void addSweepColumns(TableWriter& writer, const Sweep& sweep, bool byConvention, bool statusAsMedian) {
     const auto standsIn = [=](const OutputLine& line) {
@@ -135,23 +145,33 @@ void addResults(TableWriter& writer, const Sweep& sweep) {
     writer.addIfUsed("dimensions", [](auto& line) { return line.group->dimensions; });
     writer.addIfUsed("work_flops", [](auto& line) { return spellNumber(line.group->flops); });
     writer.addIfUsed("work_bytes", [](auto& line) { return spellNumber(line.group->bytes); });
-    for (const auto& [name, member] : factNumbers)
-        writer.addIfUsed(std::string(name),
-                         [field = member](auto& line) { return spellNumber(line.row->facts().*field); });
-    std::vector<std::string> extras;
+    writer.addIfUsed("retries", [](auto& line) {
+        return line.row->facts().attempt > 0 ? std::to_string(line.row->facts().attempt) : "";
+    });
+    for (const KnownMeasurement& known : knownMeasurements)
+        if (known.hasColumn)
+            writer.addIfUsed(std::string(known.name), [name = known.name](auto& line) {
+                return spellNumber(line.row->facts().measured(name));
+            });
+    std::vector<std::string> others;
+    const auto addOther = [&](const std::string& name) {
+        if (std::ranges::count(others, name) == 0)
+            others.push_back(name);
+    };
     std::size_t samples = 0;
     for (const Row& row : sweep.rows) {
         samples = std::max(samples, row.samples.size());
-        for (const auto& extra : row.facts().extras)
-            if (std::ranges::count(extras, extra.first) == 0)
-                extras.push_back(extra.first);
+        for (const Measurement& one : row.facts().measurements)
+            if (!knownAs(one.metric.name).hasColumn)
+                addOther(one.metric.name);
+        for (const auto& note : row.facts().notes)
+            addOther(note.first);
     }
-    for (const auto& name : extras)
-        writer.add(std::string(resultPrefix) + name, [name](auto& line) {
-            const auto& all = line.row->facts().extras;
-            const auto found = std::ranges::find_if(all, [&](auto& extra) { return extra.first == name; });
-            return found == all.end() ? "" : found->second.text();
-        });
+    for (const auto& name : others)
+        writer.add(std::string(resultPrefix) + name,
+                   [name, implied = readHeading(name).unit.name](auto& line) {
+                       return spellResult(line.row->facts(), name, implied);
+                   });
 
     for (std::size_t i = 0; i < samples && samples <= maxSampleColumns; ++i)
         writer.add(fmt::format("run{}", i + 1), [i](auto& line) {
@@ -201,7 +221,7 @@ bool readsByConvention(const Sweep& sweep, const std::vector<OutputLine>& lines)
 } // namespace
 
 std::string writeSweepTsv(const Sweep& sweep) {
-    // The configurationTable only borrows the sweep.
+    // The table only borrows the sweep.
     const ConfigurationTable configurationTable(
         std::shared_ptr<const Sweep>(std::shared_ptr<void>(), &sweep));
     std::vector<OutputLine> lines;

@@ -42,6 +42,16 @@ namespace plateau {
 /// Objects keep their order, since that of axes matters.
 using Json = nlohmann::ordered_json;
 
+/// A planned number is kept as typed, since a command gets "0.50" and not 0.5.
+inline Json spelledJson(const Value& value) {
+    const bool respelt = value.isNumber() && value.text() != formatExact(value.number());
+    return respelt ? Json{{"number", value.text()}} : Json(value);
+}
+
+inline Value spelledValue(const Json& json) {
+    return json.is_object() ? Value::parse(json.at("number").get<std::string>()) : json.get<Value>();
+}
+
 /// Bytes that are not UTF-8, as other programs may print, become U+FFFD.
 inline std::string dumpJson(const Json& json, int indent = -1) {
     return json.dump(indent, ' ', false, Json::error_handler_t::replace);

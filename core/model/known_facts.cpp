@@ -11,11 +11,13 @@ constexpr std::string_view propertyPrefix = "property ";
 
 } // namespace
 
-std::optional<double> numberFact(const Facts& facts, std::string_view name) {
-    for (const auto& [key, value] : facts.extras)
-        if (key == name && value.isNumber())
-            return value.number();
-    return std::nullopt;
+std::string sideOf(const Group& group) {
+    const auto found = group.other.find(side::key);
+    return found == group.other.end() ? "" : found->second;
+}
+
+bool ranCommand(const Sweep& sweep) {
+    return sweep.aboutText("backend") == "command";
 }
 
 DeviceProperties deviceProperties(const Sweep& sweep) {

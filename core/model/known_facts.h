@@ -1,26 +1,10 @@
 #pragma once
 
-// Entries of `Facts::extras` and `Sweep::about` that analysis understands. The runner writes them, and a
-// column of an imported file may have the same name.
+// The entries of `Sweep::about` and `Group::other` that Plateau itself writes and reads.
 
 #include "core/model/sweep.h"
 
 namespace plateau {
-
-namespace fact {
-/// Of a CUDA launch.
-inline constexpr std::string_view threadsPerBlock = "threads per block";
-inline constexpr std::string_view blocksInGrid = "blocks in grid";
-/// The occupancy calculator's suggestion for the row's kernel: `grids` blocks of `blocks` threads.
-inline constexpr std::string_view suggestedGrids = "suggested grids";
-inline constexpr std::string_view suggestedBlocks = "suggested blocks";
-/// From the spec's [work]: the bytes that a tile keeps in use, and the elements that a launch handles.
-inline constexpr std::string_view workingSet = "working set";
-inline constexpr std::string_view elements = "elements";
-} // namespace fact
-
-/// The extra of this name, where it is a number.
-std::optional<double> numberFact(const Facts& facts, std::string_view name);
 
 /// By name. A CUDA card has sm_count, warp_size, max_threads_per_block, max_threads_per_sm,
 /// max_blocks_per_sm, registers_per_sm, shared_per_sm, shared_per_block and l2_bytes. A CPU has cores, and
@@ -46,5 +30,14 @@ inline constexpr const char* first = "first";
 inline constexpr const char* second = "second";
 inline constexpr const char* control = "control";
 } // namespace side
+
+/// One of those values, or "" where the sweep has one build.
+std::string sideOf(const Group& group);
+
+/// The list in `about` that names the two sides, where there are two.
+inline constexpr std::string_view sideLabelsKey = "against label";
+
+/// Whether its rows are what a command printed, rather than what Plateau timed.
+bool ranCommand(const Sweep& sweep);
 
 } // namespace plateau

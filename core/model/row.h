@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/measurement.h"
 #include "core/model/statistics.h"
 #include "core/model/value.h"
 
@@ -38,7 +39,7 @@ struct Conditions {
     bool operator==(const Conditions&) const = default;
 };
 
-/// All that is known of a row beside its measurements. What is empty is unknown.
+/// All that is known of a row beside its samples. What is empty is unknown.
 struct Facts {
     /// One line on why the row is not ok.
     std::string reason;
@@ -54,22 +55,24 @@ struct Facts {
     std::string launch;
     bool outputVerified = false;
     bool buildVerified = false;
-    std::optional<double> registers;
-    std::optional<double> sharedBytes;
-    std::optional<double> localBytes;
-    std::optional<double> blocksPerSm;
-    /// Resident warps over the most that a multiprocessor holds.
-    std::optional<double> occupancy;
-    std::optional<double> compileMs;
-    std::optional<double> allocateMs;
-    std::optional<double> copyMs;
+    /// How often the cell had been run again after failing. A later attempt supersedes a failure.
+    int attempt = 0;
     /// One for each of the row's samples, or none.
     std::vector<Conditions> conditions;
-    /// Other results that an imported file gives, by column name.
-    std::vector<std::pair<std::string, Value>> extras;
+    /// Their names are unique.
+    std::vector<Measurement> measurements;
+    /// Other results that are no figures, by name.
+    std::vector<std::pair<std::string, std::string>> notes;
+
+    std::optional<double> measured(std::string_view name) const;
+    /// Adds or replaces the measurement of this name. Does nothing without a value.
+    void measure(std::string_view name, std::optional<double> value);
 
     bool operator==(const Facts&) const = default;
 };
+
+/// A configuration: for each axis, an index into its values.
+using Point = std::vector<std::uint32_t>;
 
 /// In `Row::at`, for an axis that the row's group does not have.
 inline constexpr std::uint32_t noValue = 0xffffffff;
@@ -77,8 +80,7 @@ inline constexpr std::uint32_t noValue = 0xffffffff;
 /// One attempt at one configuration. Rows of the same group and axis values are repeats.
 /// An ok row has positive samples, or else a `given` summary with a positive median.
 struct Row {
-    /// For each of the sweep's axes, an index into its values.
-    std::vector<std::uint32_t> at;
+    Point at;
     /// An index into the sweep's groups.
     std::uint32_t group = 0;
     Status status = Status::ok;
@@ -90,6 +92,10 @@ struct Row {
     std::shared_ptr<const Facts> details;
 
     const Facts& facts() const;
+    /// Whether it failed in a way that a row of a later attempt makes up for. A wrong result stays wrong.
+    bool isSupersededBy(int attempt) const {
+        return status != Status::ok && status != Status::wrongResult && facts().attempt < attempt;
+    }
 };
 
 } // namespace plateau

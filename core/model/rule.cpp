@@ -90,9 +90,9 @@ std::map<std::string, double> ruleVariables(const Sweep& sweep, const Group& gro
         if (isIdentifier(name))
             variables[name] = dimensions[i].size;
     }
-    if (const auto grids = numberFact(facts, fact::suggestedGrids))
+    if (const auto grids = facts.measured(fact::suggestedGrids))
         variables["grids"] = *grids;
-    if (const auto blocks = numberFact(facts, fact::suggestedBlocks))
+    if (const auto blocks = facts.measured(fact::suggestedBlocks))
         variables["blocks"] = *blocks;
     return variables;
 }

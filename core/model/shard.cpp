@@ -21,8 +21,4 @@ std::string Shard::text() const {
     return std::to_string(index) + "/" + std::to_string(count);
 }
 
-Shard storedShard(const Sweep& sweep) {
-    return Shard::parse(sweep.aboutText("shard")).value_or(Shard());
-}
-
 } // namespace plateau

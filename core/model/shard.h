@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/model/sweep.h"
+#include <optional>
+#include <string>
+#include <string_view>
 
 namespace plateau {
 
@@ -12,9 +14,8 @@ struct Shard {
     /// Of "I/N", with I from 1 to N.
     static std::optional<Shard> parse(std::string_view text);
     std::string text() const;
-};
 
-/// The share that a sweep measured.
-Shard storedShard(const Sweep& sweep);
+    bool operator==(const Shard&) const = default;
+};
 
 } // namespace plateau

@@ -4,11 +4,6 @@
 
 namespace plateau {
 
-const Facts& Row::facts() const {
-    static const Facts nothing;
-    return details ? *details : nothing;
-}
-
 const Build* Sweep::buildOf(const Group& group) const {
     const auto found = std::ranges::find(builds, group.build, &Build::hash);
     return found == builds.end() ? nullptr : &*found;

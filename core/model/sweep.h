@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/constraints.h"
+#include "core/model/request.h"
 #include "core/model/row.h"
 
 #include <map>
@@ -26,15 +28,6 @@ struct Build {
     bool operator==(const Build&) const = default;
 };
 
-struct Metric {
-    std::string name = "time";
-    /// Times are always in "ms" where the unit is known. Empty where it is not.
-    std::string unit = "ms";
-    bool higherIsBetter = false;
-
-    bool operator==(const Metric&) const = default;
-};
-
 /// What rows must have in common to share a plot. What is empty is unknown.
 struct Group {
     /// The hash of one of the sweep's builds.
@@ -59,7 +52,31 @@ struct Group {
     std::optional<double> flops;
     std::optional<double> bytes;
 
+    /// Whether it holds a command's failures as a whole, which name no kernel and so count for every one.
+    bool isForEveryKernel() const { return metric.name.empty(); }
     bool operator==(const Group&) const = default;
+};
+
+/// How many configurations one constraint ruled out. They have no rows.
+struct PrunedCount {
+    /// Of the groups that it concerns.
+    std::string side;
+    std::string askedShape;
+    std::string reason;
+    std::size_t count = 0;
+
+    bool operator==(const PrunedCount&) const = default;
+};
+
+/// What a sweep set out to cover, beside its axes.
+struct PlannedSpace {
+    /// As its groups have them for `askedShape`.
+    std::vector<std::string> shapes;
+    /// By side, for those that have any.
+    std::map<std::string, Constraints> constraints;
+    std::vector<PrunedCount> pruned;
+
+    bool operator==(const PlannedSpace&) const = default;
 };
 
 /// `interrupted` is never stored: it is a `running` sweep whose process is gone.
@@ -82,8 +99,13 @@ struct Sweep {
     std::vector<Row> rows;
     /// What the runner noticed, or what an importer skipped and assumed.
     std::vector<Warning> warnings;
-    /// Where it came from, by name: "command", "host", "driver", "reference", "format", "file" and so on.
+    /// What was observed of its method and origin, by name: "host", "driver", "reference", "file" and so on.
     std::map<std::string, std::string> about;
+    /// Empty where Plateau did not run it.
+    std::optional<SweepRequest> request;
+    PlannedSpace space;
+    /// By asked shape: how far the machine's speed was seen to move, as a fraction.
+    std::map<std::string, double> drift;
 
     /// Null where the group's build is unknown.
     const Build* buildOf(const Group& group) const;

@@ -35,6 +35,16 @@ std::string joinValues(const std::vector<Value>& values, std::string_view separa
 struct Axis {
     std::string name;
     std::vector<Value> values;
+
+    bool operator==(const Axis&) const = default;
+};
+
+/// An axis, or a property of a group, with one value.
+struct Pin {
+    std::string name;
+    Value value;
+
+    bool operator==(const Pin&) const = default;
 };
 
 /// The position of the axis with this name, in any letter case; an exact match wins.

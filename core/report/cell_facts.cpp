@@ -78,6 +78,11 @@ FactList outcomeFacts(const Grid& grid, const Reading& reading, const Configurat
             list.push_back({"output", facts.outputVerified ? "verified" : "unverified"});
         if (grid.sweep().planned && !facts.buildVerified)
             list.push_back({"build", "unverified"});
+        if (configuration.failedOnce()) {
+            const Row& failure = grid.sweep().rows[configuration.earlierFailure];
+            list.push_back(
+                {"failed once", fmt::format("{}: {}", statusName(failure.status), failure.facts().reason)});
+        }
     } else if (const std::string reason = grid.table().reason(configuration); !reason.empty()) {
         list.push_back({"reason", reason});
     }
@@ -86,6 +91,19 @@ FactList outcomeFacts(const Grid& grid, const Reading& reading, const Configurat
 
 void appendFacts(FactList& list, const FactList& more) {
     list.insert(list.end(), more.begin(), more.end());
+}
+
+std::string measurementText(const Measurement& one) {
+    const std::string& unit = one.metric.unit;
+    if (unit == "B")
+        return formatBytes(one.value);
+    if (unit == fractionUnit)
+        return formatPercent(one.value);
+    if (unit == "ms")
+        return Scale(one.value, unit).withUnit(one.value);
+    const std::string exact = formatExact(one.value);
+    return (isWhole(one.value) || exact.size() <= 8 ? exact : formatSignificant(one.value, 6)) +
+           (unit.empty() || unit == one.metric.name ? "" : " " + unit);
 }
 
 std::string flagsFor(const Sweep& sweep, const std::vector<Pin>& settings) {
@@ -118,29 +136,20 @@ std::string cellStanding(const Grid& grid, const Reading& reading, std::size_t c
 
 std::vector<LabelledText> rowFacts(const Facts& facts) {
     FactList list;
-    const auto add = [&](const char* label, std::optional<double> number, const auto& spell) {
-        if (number)
-            list.push_back({label, spell(*number)});
-    };
-    const auto asTime = [](double ms) { return Scale(ms, "ms").withUnit(ms); };
-    add("registers", facts.registers, formatExact);
-    add("shared memory", facts.sharedBytes, formatBytes);
-    add("local memory", facts.localBytes, formatBytes);
-    add("blocks per SM", facts.blocksPerSm, formatExact);
-    add("occupancy", facts.occupancy, formatPercent);
+    FactList others;
+    for (const Measurement& one : facts.measurements) {
+        const KnownMeasurement known = knownAs(one.metric.name);
+        const bool isResource = known.hasColumn && known.unit != "ms";
+        (isResource ? list : others).push_back({std::string(known.label), measurementText(one)});
+    }
     addConditions(facts.conditions, list);
     if (!facts.launch.empty())
         list.push_back({"launch", facts.launch});
     if (!facts.codeHash.empty())
         list.push_back({"machine code", facts.codeHash.substr(0, 12)});
-    add("compiling", facts.compileMs, asTime);
-    add("allocating", facts.allocateMs, asTime);
-    add("copying", facts.copyMs, asTime);
-    for (const auto& [name, value] : facts.extras)
-        list.push_back({name, name == fact::workingSet && value.isNumber() ? formatBytes(value.number())
-                              : value.isNumber() && !isWhole(value.number()) && value.text().size() > 8
-                                  ? formatSignificant(value.number(), 6)
-                                  : value.text()});
+    appendFacts(list, others);
+    for (const auto& [name, text] : facts.notes)
+        list.push_back({name, text});
     return list;
 }
 

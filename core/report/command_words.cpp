@@ -1,11 +1,11 @@
 #include "core/report/command_words.h"
 
 #include "core/formats/import.h"
-#include "core/model/known_facts.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace plateau {
 namespace {
@@ -87,33 +87,63 @@ std::string reportCommand(const Analysis& analysis) {
     return commandOn("report", analysis, analysis.view, {});
 }
 
-std::string runCommand(const Sweep& sweep) {
-    const Words script = storedList(sweep, "word");
-    if (script.empty() && sweep.aboutText("spec").empty())
-        return "";
-    Words words{"plateau", "run"};
-    if (script.empty())
-        words.push_back(sweep.aboutText("spec"));
-    for (const Axis& axis : sweep.axes)
+Words requestWords(const SweepRequest& request) {
+    Words words;
+    const auto addNumber = [&](const char* flag, std::optional<double> number) {
+        addFlag(words, flag, number ? formatExact(*number) : "");
+    };
+    if (!request.spec.empty())
+        words.push_back(request.spec);
+    for (const Axis& axis : request.axes)
         addFlag(words, "--axis", axis.name + "=" + joinValues(axis.values, ","));
-    for (const std::string& shape : split(sweep.aboutText("shapes"), ';'))
+    for (const std::string& shape : request.shapes)
         addFlag(words, "--shape", shape);
-    for (const auto& [name, usual] : {std::pair("cache", "cold"), {"scope", "kernel"}, {"rounds", "1"}})
-        if (sweep.aboutText(name) != usual)
-            addFlag(words, std::string("--") + name, replaceAll(sweep.aboutText(name), " ", "-"));
-    if (sweep.aboutText("against origin") == "request") {
-        addFlag(words, "--against", sweep.aboutText("against spec 0"));
-        addFlag(words, "--against-source", sweep.aboutText("against source 0"));
-        addFlag(words, "--against-flags", shellLine(storedList(sweep, "against flag")));
-        for (const std::string& revision : storedList(sweep, "against revision"))
-            addFlag(words, "--rev", revision);
+    for (const auto& cell : request.cells) {
+        Words settings;
+        for (const Pin& pin : cell)
+            settings.push_back(pin.name + "=" + pin.value.text());
+        addFlag(words, "--at", join(settings, ","));
     }
-    if (!script.empty()) {
-        addFlag(words, "--binary", sweep.aboutText("binary"));
+    addNumber("--timeout", request.timeout);
+    addFlag(words, "--cache", request.cache ? cacheModeName(*request.cache) : "");
+    addFlag(words, "--scope",
+            request.scope ? replaceAll(std::string(timingScopeName(*request.scope)), " ", "-") : "");
+    addNumber("--rounds", request.rounds);
+    addFlag(words, "--binary", request.binary);
+    addFlag(words, "--against", request.against.spec);
+    addFlag(words, "--against-source", request.against.source);
+    addFlag(words, "--against-flags", shellLine(request.against.flags));
+    for (const std::string& revision : request.against.revisions)
+        addFlag(words, "--rev", revision);
+    addFlag(words, "--label", request.label);
+    addNumber("--device", request.device);
+    addNumber("--jobs", request.jobs);
+
+    const Placement& place = request.place;
+    addFlag(words, "--host", place.host);
+    addFlag(words, "--remote-program", place.program);
+    addFlag(words, "--devices", fmt::format("{}", fmt::join(place.devices, ",")));
+    if (place.slurm)
+        words.insert(words.end(), {"--slurm", "--tasks", std::to_string(place.tasks)});
+    addFlag(words, "--sbatch", shellLine(place.sbatch));
+    addFlag(words, "--shard", request.shard.count > 0 ? request.shard.text() : "");
+    if (request.spec.empty())
         words.emplace_back("--");
-        words.insert(words.end(), script.begin(), script.end());
-    }
-    return shellLine(words);
+    words.insert(words.end(), request.command.begin(), request.command.end());
+    return words;
+}
+
+std::string runCommand(const Sweep& sweep) {
+    if (!sweep.request)
+        return "";
+    // The grid as it was, whatever the spec has now. A flag cannot spell a word with a comma.
+    SweepRequest request = *sweep.request;
+    request.axes = sweep.axes;
+    request.shapes = sweep.space.shapes;
+    std::erase_if(request.axes, [](const Axis& axis) {
+        return joinValues(axis.values, "").find(',') != std::string::npos;
+    });
+    return "plateau run " + shellLine(requestWords(request));
 }
 
 } // namespace plateau

@@ -21,6 +21,9 @@ View narrowedTo(const ConfigurationTable& table, std::size_t group, View view);
 std::string nextCommand(const Analysis& analysis, const GroupAnalysis& group, const Step& step);
 /// `plateau report SOURCE [VIEW]`.
 std::string reportCommand(const Analysis& analysis);
+/// The arguments of `plateau run` that make this request.
+Words requestWords(const SweepRequest& request);
+
 /// The `plateau run` that measures the same grid anew; empty for an imported sweep.
 std::string runCommand(const Sweep& sweep);
 

@@ -19,8 +19,9 @@ struct Heading {
     int level = 1;
 };
 
-/// `lead` is the one sentence that a reader must not miss; `aside` is small print.
-enum class Tone : std::uint8_t { plain, lead, aside, warning };
+/// `lead` is the one sentence that a reader must not miss; `aside` is small print, and so is a `note`, which
+/// says what was assumed.
+enum class Tone : std::uint8_t { plain, lead, aside, note, warning };
 
 struct Paragraph {
     std::string text;
@@ -100,6 +101,8 @@ struct OutputFile {
     std::string bytes;
 };
 
+/// For a terminal, without the figures.
+std::string text(const Document& document);
 /// One page that needs no other file, no script and no network.
 std::string html(const Document& document);
 /// Each figure as an SVG file named after `page` and beside it, and last the page.

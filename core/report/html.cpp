@@ -105,7 +105,7 @@ public:
     }
 
     void operator()(const Paragraph& paragraph) {
-        constexpr std::array classes{"plain", "lead", "aside", "warning"};
+        constexpr std::array classes{"plain", "lead", "aside", "aside", "warning"};
         body += fmt::format("<p class=\"{}\">{}</p>\n", classes.at(static_cast<std::size_t>(paragraph.tone)),
                             htmlText(paragraph.text));
     }

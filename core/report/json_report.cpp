@@ -1,4 +1,4 @@
-#include "core/report/report.h"
+#include "core/report/json_report.h"
 
 #include "core/analysis/data/cell_names.h"
 #include "core/report/json_findings.h"
@@ -25,6 +25,7 @@ Json measuredCell(const Grid& grid, const Reading& reading, std::size_t cell) {
             {"loss", reading.loss(grid, cell)},
             {"spike", reading.roles[cell] == Role::spike},
             {"borderline", reading.roles[cell] == Role::borderline},
+            {"failed_once", grid[cell].configuration->failedOnce()},
             {"configuration", settings}};
 }
 
@@ -94,6 +95,7 @@ std::string jsonReport(const Analysis& analysis) {
               {"state", sweepStateName(table.sweep().state)},
               {"configurations", table.configurations()},
               {"failed", table.failed()},
+              {"pruned", table.pruned()},
               {"warnings", Json::array()},
               {"groups", Json::array()}};
     for (const auto& warning : analysis.warnings)

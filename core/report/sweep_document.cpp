@@ -107,7 +107,7 @@ void addCommands(doc::Document& document, const Analysis& analysis) {
     const Sweep& sweep = analysis.table->sweep();
     document.add(Heading{"To reproduce"});
     if (const std::string run = runCommand(sweep); !run.empty()) {
-        const std::string folder = sweep.aboutText("folder");
+        const std::string& folder = sweep.request->folder;
         document.add(Paragraph{folder.empty() ? "Measure the grid again:"
                                               : "Measure the grid again, from " + folder + ":"});
         document.add(doc::Code{run});
@@ -129,9 +129,9 @@ doc::Table provenanceTable(const Sweep& sweep) {
         add("device", group.device);
     if (table.rows.empty())
         add("device", sweep.about.contains("device") ? sweep.aboutText("device") : "not recorded");
-    for (const char* key :
-         {"driver", "host", "backend", "spec", "reference", "constraints", "file", "format"})
+    for (const char* key : {"driver", "host", "backend", "reference", "constraints", "file", "format"})
         add(key, sweep.aboutText(key));
+    add("spec", sweep.request ? sweep.request->spec : "");
     // A file that is only being read has no date of its own.
     if (sweep.id != 0)
         add(sweep.planned ? "measured" : "imported", sweep.createdAt);
@@ -148,7 +148,8 @@ doc::Table provenanceTable(const Sweep& sweep) {
 
 void addWarnings(doc::Document& document, const std::vector<Warning>& warnings) {
     for (const Warning& warning : warnings)
-        document.add(Paragraph{warning.message, warning.code == "assumed" ? Tone::aside : Tone::warning});
+        document.add(
+            Paragraph{warning.message, warning.code.ends_with("assumed") ? Tone::note : Tone::warning});
 }
 
 doc::Document sweepDocument(const Analysis& analysis) {

@@ -46,6 +46,8 @@ std::string cellNotes(const Grid& grid, const Reading& reading, std::size_t cell
         notes.emplace_back("ties with the fastest");
     if (reading.isNoisy(grid, cell))
         notes.emplace_back("noisy");
+    if (grid[cell].configuration->failedOnce())
+        notes.emplace_back("failed once");
     return join(notes, ", ");
 }
 
@@ -188,6 +190,8 @@ std::vector<FailureTally> tallyFailures(const Grid& grid) {
     tallies.reserve(byReason.size());
     for (const auto& entry : byReason)
         tallies.push_back(entry.second);
+    for (const PrunedCount& pruned : grid.source().unlisted)
+        tallies.push_back({.status = Status::pruned, .reason = pruned.reason, .count = pruned.count});
     std::ranges::stable_sort(tallies, std::greater(), &FailureTally::count);
     return tallies;
 }
@@ -196,7 +200,7 @@ doc::Table failureTable(const Grid& grid) {
     const auto tallies = tallyFailures(grid);
     doc::Table table{.header = {"count", "status", "first", "reason"}, .alignment = "rlll"};
     for (const FailureTally& tally : std::span(tallies).first(std::min(tallies.size(), mostReasonsListed))) {
-        const auto cell = grid.cellOf(*tally.first);
+        const auto cell = tally.first != nullptr ? grid.cellOf(*tally.first) : std::nullopt;
         table.rows.push_back({formatCount(tally.count), std::string(statusName(tally.status)),
                               cell ? cellName(grid, *cell) : "",
                               (tally.reasonsDiffer ? "e.g. " : "") + tally.reason});

@@ -21,6 +21,7 @@ struct FailureTally {
     std::string reason;
     bool reasonsDiffer = false;
     std::size_t count = 0;
+    /// Null for pruned configurations that are only counted.
     const Configuration* first = nullptr;
 };
 

@@ -1,7 +1,6 @@
 #include "core/run/build_pair.h"
 
 #include "core/model/known_facts.h"
-#include "core/run/identity.h"
 #include "core/spec/load.h"
 #include "core/spec/overrides.h"
 #include "core/support/error.h"
@@ -37,80 +36,89 @@ void followModel(Spec& spec, const Spec& model, std::string_view what) {
     spec.overridden = model.overridden;
     spec.only = model.only;
     spec.timing = model.timing;
-    spec.command.shape = model.command.shape;
+    spec.command.shapes = model.command.shapes;
     spec.command.rounds = model.command.rounds;
     if (spec.command.binary.empty())
         spec.command.binary = model.command.binary;
 }
 
 /// Names each build by the first thing that sets them apart.
-std::array<std::string, 2> labelsFor(const SecondBuild& rival, const Spec& first) {
+std::array<std::string, 2> labelsFor(const SecondBuild& second, const Spec& first) {
     const auto distinct = [](const fs::path& a, const fs::path& b) {
         return a.filename() == b.filename()
                    ? std::array<std::string, 2>{a.parent_path().filename() / a.filename(),
                                                 b.parent_path().filename() / b.filename()}
                    : std::array<std::string, 2>{a.filename(), b.filename()};
     };
-    if (!rival.labels.empty())
-        return {rival.labels.at(0), rival.labels.at(1)};
-    if (!rival.revisions.empty())
-        return {rival.revisions.front(),
-                rival.revisions.size() > 1 ? rival.revisions.back() : "working tree"};
-    if (!rival.spec.empty())
-        return distinct(first.origin.empty() ? first.name : first.origin, rival.spec);
-    if (!rival.source.empty())
-        return distinct(first.folder / first.kernel.source.text, first.folder / rival.source);
-    return {"base", join(rival.flags, " ")};
+    if (!second.labels.empty())
+        return {second.labels.at(0), second.labels.at(1)};
+    if (!second.revisions.empty())
+        return {second.revisions.front(),
+                second.revisions.size() > 1 ? second.revisions.back() : "working tree"};
+    if (!second.spec.empty())
+        return distinct(first.origin.empty() ? first.name : first.origin, second.spec);
+    if (!second.source.empty())
+        return distinct(first.folder / first.kernel.source.text, first.folder / second.source);
+    return {"base", join(second.flags, " ")};
 }
 
 } // namespace
 
-BuildPair::BuildPair(const RunRequest& request)
-    : own_(!request.against.any()), rival_(own_ ? request.spec.against : request.against) {
-    const Spec& model = request.spec;
-    if (!rival_.any()) {
-        contenders_ = {{model, "", request.label}};
+Group BuildVariant::groupOn(std::size_t shape, const std::string& build) const {
+
+    Group group{.build = build,
+                .askedShape = plan->spec().shapeName(shape),
+                .dimensions = join(plan->spec().dimensions, ",")};
+    if (!side.empty())
+        group.other[side::key] = side;
+    return group;
+}
+
+BuildPair::BuildPair(const Spec& model, const SweepRequest& request)
+    : model_(model), own_(!request.against.any()), second_(own_ ? model.against : request.against) {
+    if (!second_.any()) {
+        specs_ = {model};
+        labels_ = {request.label};
         return;
     }
-    if (rival_.revisions.size() > 2)
-        throw Error("two revisions can be measured together, not {}", rival_.revisions.size());
-    if (model.backend == Backend::command && (!rival_.source.empty() || !rival_.flags.empty()))
+    if (second_.revisions.size() > 2)
+        throw Error("two revisions can be measured together, not {}", second_.revisions.size());
+    if (!model.can().timesLaunches && (!second_.source.empty() || !second_.flags.empty()))
         throw Error("a command does its own building, so Plateau cannot give it another source or flags; "
                     "compare it against another spec, or between revisions");
-    if (model.backend == Backend::python && !rival_.flags.empty())
+    if (!model.can().compiles && !second_.flags.empty())
         throw Error(
             "a script takes no compiler flags; compare it against another script, or between revisions");
 
-    Spec second = rival_.spec.empty() ? model : loadSpec(rival_.spec);
-    if (!rival_.spec.empty())
-        rival_.spec = second.origin;
-    followModel(second, model, rival_.spec);
+    Spec second = second_.spec.empty() ? model : loadSpec(second_.spec);
+    if (!second_.spec.empty())
+        second_.spec = second.origin;
+    followModel(second, model, second_.spec);
     // A source that the spec itself names lies beside it.
-    if (!own_ && !rival_.source.empty())
-        rival_.source = fs::absolute(rival_.source).lexically_normal();
-    auto labels = labelsFor(rival_, model);
+    if (!own_ && !second_.source.empty())
+        second_.source = fs::absolute(second_.source).lexically_normal();
+    auto labels = labelsFor(second_, model);
     labels[0] = request.label.empty() ? labels[0] : request.label;
-    rival_.labels = {labels[0], labels[1]};
+    labels_ = second_.labels = {labels[0], labels[1]};
 
-    contenders_ = {{atRevision(model, 0), side::first, labels[0]},
-                   {atRevision(second, 1), side::second, labels[1]}};
-    KernelSpec& kernel = contenders_.back().spec.kernel;
-    if (!rival_.source.empty())
-        kernel.source = {worktrees_.size() > 1 ? worktrees_.back()->counterpart(rival_.source).string()
-                                               : rival_.source,
+    specs_ = {atRevision(model, 0), atRevision(second, 1)};
+    KernelSpec& kernel = specs_.back().kernel;
+    if (!second_.source.empty())
+        kernel.source = {worktrees_.size() > 1 ? worktrees_.back()->counterpart(second_.source).string()
+                                               : second_.source,
                          "the second build's source"};
-    kernel.flags.insert(kernel.flags.end(), rival_.flags.begin(), rival_.flags.end());
-    for (const auto& flag : rival_.flags)
+    kernel.flags.insert(kernel.flags.end(), second_.flags.begin(), second_.flags.end());
+    for (const auto& flag : second_.flags)
         checkFlag(flag);
 }
 
 Spec BuildPair::atRevision(Spec spec, std::size_t which) {
-    if (which >= rival_.revisions.size())
+    if (which >= second_.revisions.size())
         return spec;
     if (spec.builtin)
         throw Error("{} is built in, so it has no revisions; give a spec file in a git repository",
                     spec.name);
-    std::string& revision = rival_.revisions[which];
+    std::string& revision = second_.revisions[which];
     const Worktree& tree = *worktrees_.emplace_back(std::make_unique<Worktree>(spec.folder, revision));
     if (!fs::is_directory(tree.counterpart(spec.folder)))
         throw Error("the revision {} has no folder {}", oneLine(revision), spec.folder.string());
@@ -136,25 +144,26 @@ Spec BuildPair::atRevision(Spec spec, std::size_t which) {
     return spec;
 }
 
-void BuildPair::record(Sweep& header) const {
-    if (!rival_.any())
-        return;
-    storeList(header, "against spec", {rival_.spec});
-    storeList(header, "against source", {rival_.source});
-    storeList(header, "against flag", rival_.flags);
-    storeList(header, "against revision", rival_.revisions);
-    storeList(header, "against label", rival_.labels);
-    header.about["against origin"] = own_ ? "spec" : "request";
+std::vector<BuildVariant> BuildPair::variants(const std::function<void(Spec&)>& adjust) const {
+    std::vector<BuildVariant> all;
+    for (Spec spec : specs_) {
+        if (adjust)
+            adjust(spec);
+        all.push_back({std::make_shared<Plan>(std::move(spec)), "", labels_[all.size()]});
+    }
+    if (all.size() > 1) {
+        all.push_back(all.front());
+        all[0].side = side::first;
+        all[1].side = side::second;
+        all[2].side = side::control;
+    }
+    return all;
 }
 
-SecondBuild storedSecondBuild(const Sweep& sweep) {
-    if (sweep.aboutText("against origin") != "request")
-        return {};
-    return {.spec = storedList(sweep, "against spec").at(0),
-            .source = storedList(sweep, "against source").at(0),
-            .flags = storedList(sweep, "against flag"),
-            .revisions = storedList(sweep, "against revision"),
-            .labels = storedList(sweep, "against label")};
+void BuildPair::record(Sweep& header) const {
+    storeList(header, sideLabelsKey, second_.labels);
+    if (!own_)
+        header.request->against = second_;
 }
 
 } // namespace plateau

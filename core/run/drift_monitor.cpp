@@ -6,10 +6,44 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace plateau {
 
-void DriftMonitor::observe(const protocol::Outcome& sample) {
+DriftMonitor DriftMonitor::forRuns(std::size_t cells, std::size_t rounds) {
+    // At the start and the end, and in a long sweep twice in between.
+    constexpr std::size_t longSweep = 24;
+    const std::size_t runs = cells * rounds;
+    DriftMonitor monitor;
+    monitor.samplesBetweenVisits_ = cells < leastCellsForChecks ? 0
+                                    : runs < longSweep          ? runs
+                                                                : (runs + 2) / 3;
+    return monitor;
+}
+
+bool DriftMonitor::sentinelIsDue(bool atEnd) const {
+    if (!samplesBetweenVisits_)
+        return !atEnd && lastVisit_.milliseconds() >=
+                             std::max(200.0, visits_.empty() ? 0 : 50 * visits_.back().front());
+    return samplesBetweenVisits_ > 0U &&
+           (visits_.empty() || sinceVisit_ >= (atEnd ? 1 : *samplesBetweenVisits_));
+}
+
+bool DriftMonitor::wantsRepeat(const std::vector<double>& costs) const {
+    if (costs.empty() || !samplesBetweenVisits_ || costs.size() >= runsToConfirm)
+        return costs.empty();
+    const double before = visits_.empty() ? first_.value_or(costs.front()) : median(visits_.back());
+    return std::abs(costs.front() / before - 1) > leastDrift;
+}
+
+void DriftMonitor::observeSentinel(std::vector<double> costs, double statedSpread) {
+    visits_.push_back(std::move(costs));
+    statedSpread_ = std::max(statedSpread_, statedSpread);
+    sinceVisit_ = 0;
+    lastVisit_.restart();
+}
+
+void DriftMonitor::observe(const TrialResult& sample) {
     ++samples_;
     shared_ += sample.deviceShared ? 1 : 0;
     if (const auto clock = sample.conditions.smClockMhz) {
@@ -24,24 +58,29 @@ void DriftMonitor::observe(const protocol::Outcome& sample) {
             throttleReasons_.push_back(reason);
 }
 
-/// How far the sentinel's median moved between stretches of the sweep, if by more than its noise explains.
 std::optional<double> DriftMonitor::drift() const {
-    const std::size_t stretches = std::min<std::size_t>(sentinel_.size() / 4, 4);
+    const std::size_t stretches = std::min<std::size_t>(visits_.size() / (samplesBetweenVisits_ ? 1 : 4), 4);
     if (stretches < 2)
         return std::nullopt;
     std::vector<double> medians;
     std::vector<double> spreads;
-    const auto boundary = [&](std::size_t i) {
-        return sentinel_.begin() + static_cast<std::ptrdiff_t>(i * sentinel_.size() / stretches);
-    };
     for (std::size_t i = 0; i < stretches; ++i) {
-        std::vector<double> stretch(boundary(i), boundary(i + 1));
+        std::vector<double> stretch;
+        for (auto visit = i * visits_.size() / stretches; visit < (i + 1) * visits_.size() / stretches;
+             ++visit)
+            stretch.insert(stretch.end(), visits_[visit].begin(), visits_[visit].end());
         const Summary summary = summarise(stretch);
         medians.push_back(summary.median);
-        spreads.push_back(summary.relativeSpread().value_or(0));
+        if (const auto spread = summary.relativeSpread())
+            spreads.push_back(*spread);
     }
-    const double moved = std::ranges::max(medians) / std::ranges::min(medians) - 1;
-    return moved > std::max(0.02, 3 * median(spreads)) ? std::optional(moved) : std::nullopt;
+    const auto moved = [&] { return std::ranges::max(medians) / std::ranges::min(medians) - 1; };
+    if (moved() <= std::max({leastDrift, statedSpread_, spreads.empty() ? 0 : 3 * median(spreads)}))
+        return std::nullopt;
+    // A cold first run alone is no drift. But where there is some, the cells span all of it.
+    if (first_)
+        medians.push_back(*first_);
+    return moved();
 }
 
 std::vector<Warning> DriftMonitor::warnings() const {
@@ -50,7 +89,7 @@ std::vector<Warning> DriftMonitor::warnings() const {
         result.push_back(
             {"drift",
              fmt::format("The machine's speed drifted: one cell, timed all through the sweep, moved by {}. "
-                         "Distrust smaller differences, or sweep again when it is quiet and warm.",
+                         "That counts as noise; sweep again when it is quiet and warm.",
                          formatPercent(*moved))});
     if (throttled_ > 0)
         result.push_back(

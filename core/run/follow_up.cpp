@@ -1,8 +1,6 @@
 #include "core/run/follow_up.h"
 
 #include "core/run/resume.h"
-#include "core/spec/load.h"
-#include "core/store/database.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 
@@ -11,22 +9,16 @@
 namespace plateau {
 namespace {
 
-std::vector<std::vector<Value>> cellValues(const Step& step, const std::vector<std::string>& axes) {
-    std::vector<std::vector<Value>> cells;
-    for (const auto& settings : step.cells) {
-        std::vector<Value> values;
-        for (const auto& axis : axes) {
-            const auto setting = std::ranges::find(settings, axis, &Pin::name);
-            if (setting == settings.end())
-                throw Error("one of the cells to measure has no value for {}", axis);
-            values.push_back(setting->value);
-        }
-        if (std::ranges::count(cells, values) == 0)
-            cells.push_back(std::move(values));
-    }
-    if (cells.empty())
+void checkHasCells(const Step& step) {
+    if (step.cells.empty())
         throw Error("there is no cell to measure");
-    return cells;
+}
+
+/// Makes room in the request's grid for these values.
+void addValues(SweepRequest& request, const Axis& more) {
+    const auto known = findAxis(request.axes, more.name);
+    addMissing((known ? request.axes[*known] : request.axes.emplace_back(Axis{more.name, {}})).values,
+               more.values);
 }
 
 /// A column's name as a variable can have it: "Block size" becomes Block_size.
@@ -42,42 +34,37 @@ std::string asIdentifier(std::string name) {
 
 } // namespace
 
-RunRequest followUp(const Step& step, const std::filesystem::path& database, std::int64_t sweep) {
-    RunRequest request = storedRequest(database, loadSweep(database, sweep));
-    Spec& spec = request.spec;
-    const auto cells = cellValues(step, axisNames(spec.axes));
+RunOptions followUp(const Step& step, const std::filesystem::path& database, std::int64_t sweep) {
+    checkHasCells(step);
+    RunOptions options = resumeOptions(database, sweep);
     if (step.added.empty()) {
-        request.again = cells;
-        request.againShape = step.shape;
+        options.again = step.cells;
+        options.againShape = step.shape;
     }
-    for (const Axis& more : step.added) {
-        addMissing(spec.axes.at(findAxis(spec.axes, more.name).value()).values, more.values);
-        spec.overridden.insert(more.name);
-    }
-    if (!spec.only.empty())
-        addMissing(spec.only, cells);
-    return request;
+    for (const Axis& more : step.added)
+        addValues(options.request, more);
+    if (!options.request.cells.empty())
+        addMissing(options.request.cells, step.cells);
+    return options;
 }
 
-RunRequest followUpByCommand(const Step& step, const std::vector<std::string>& command,
+RunOptions followUpByCommand(const Step& step, const std::vector<std::string>& command,
                              const std::filesystem::path& database) {
-    std::vector<std::string> names;
-    for (const Pin& setting : step.cells.empty() ? std::vector<Pin>{} : step.cells.front())
-        names.push_back(setting.name);
-    const auto cells = cellValues(step, names);
-    std::vector<Axis> axes;
-    for (const auto& name : names) {
-        Axis axis{asIdentifier(name), {}};
-        for (const auto& values : cells)
-            addMissing(axis.values, {values[axes.size()]});
-        std::sort(axis.values.begin(), axis.values.end());
-        axes.push_back(std::move(axis));
+    checkHasCells(step);
+    SweepRequest request{.command = command, .folder = std::filesystem::current_path()};
+    for (auto settings : step.cells) {
+        for (Pin& setting : settings) {
+            setting.name = asIdentifier(setting.name);
+            addValues(request, {setting.name, {setting.value}});
+        }
+        addMissing(request.cells, {settings});
     }
-    RunRequest request{.spec = commandSpec(command, std::move(axes)), .database = database};
-    request.spec.only = cells;
+    for (Axis& axis : request.axes)
+        std::sort(axis.values.begin(), axis.values.end());
     // A single run could be as lucky as the one that it is meant to check.
-    request.spec.command.rounds = step.added.empty() ? 3 : 1;
-    return request;
+    if (step.added.empty())
+        request.rounds = 3;
+    return {.request = std::move(request), .database = database};
 }
 
 } // namespace plateau

@@ -8,10 +8,10 @@
 namespace plateau {
 
 /// Appends the step's samples to a sweep that Plateau ran. Running it throws if the build has changed since.
-RunRequest followUp(const Step& step, const std::filesystem::path& database, std::int64_t sweep);
+RunOptions followUp(const Step& step, const std::filesystem::path& database, std::int64_t sweep);
 
 /// For an imported sweep: runs `command` in the current folder on the step's cells, into a new sweep.
-RunRequest followUpByCommand(const Step& step, const std::vector<std::string>& command,
+RunOptions followUpByCommand(const Step& step, const std::vector<std::string>& command,
                              const std::filesystem::path& database);
 
 } // namespace plateau

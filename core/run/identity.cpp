@@ -1,7 +1,6 @@
 #include "core/run/identity.h"
 
 #include "core/model/known_facts.h"
-#include "core/model/shape.h"
 #include "core/run/git.h"
 #include "core/spec/load.h"
 #include "core/support/error.h"
@@ -76,23 +75,6 @@ Parts commandParts(const Spec& spec) {
     return parts;
 }
 
-void storePlacement(Sweep& header, const RunRequest& request) {
-    if (request.shard.count > 0)
-        header.about["shard"] = request.shard.text();
-    const Placement& place = request.place;
-    if (!place.any())
-        return;
-    std::vector<std::string> devices;
-    devices.reserve(place.devices.size());
-    for (const int device : place.devices)
-        devices.push_back(std::to_string(device));
-    header.about.insert({{"place host", place.host},
-                         {"place program", place.program},
-                         {"place devices", join(devices, " ")},
-                         {"place sbatch", shellLine(place.sbatch)},
-                         {"place tasks", place.slurm ? std::to_string(place.tasks) : ""}});
-}
-
 std::string describeReference(const Plan& plan) {
     const ReferenceSpec& reference = plan.spec().reference;
     std::string text(referenceKindName(reference.kind));
@@ -125,7 +107,7 @@ std::string describeArguments(const Spec& spec) {
 std::map<std::string, std::string> buildParts(const Plan& plan) {
     const Spec& spec = plan.spec();
     Parts parts;
-    if (spec.backend == Backend::command) {
+    if (!spec.can().timesLaunches) {
         parts = commandParts(spec);
     } else {
         const KernelSpec& kernel = spec.kernel;
@@ -164,98 +146,61 @@ Build makeBuild(const Spec& spec, std::map<std::string, std::string> parts, cons
     return build;
 }
 
-void storeCells(Sweep& sweep, std::string_view name, const std::vector<std::vector<Value>>& cells) {
-    std::vector<std::string> texts;
-    texts.reserve(cells.size());
-    for (const auto& values : cells)
-        texts.push_back(joinValues(values, "\t"));
-    storeList(sweep, name, texts);
-}
-
-std::vector<std::vector<Value>> storedCells(const Sweep& sweep, std::string_view name) {
-    std::vector<std::vector<Value>> cells;
-    for (const auto& text : storedList(sweep, name))
-        std::ranges::transform(split(text, '\t'), std::back_inserter(cells.emplace_back()), Value::parse);
-    return cells;
-}
-
-Placement storedPlacement(const Sweep& sweep) {
-    const auto number = [](const std::string& text) {
-        return static_cast<int>(parseNumber(text).value_or(0));
-    };
-    Placement place{.host = sweep.aboutText("place host"),
-                    .program = sweep.aboutText("place program"),
-                    .sbatch = splitWords(sweep.aboutText("place sbatch"))};
-    std::ranges::transform(splitWords(sweep.aboutText("place devices")), std::back_inserter(place.devices),
-                           number);
-    place.slurm = number(sweep.aboutText("place tasks")) > 0;
-    place.tasks = place.slurm ? number(sweep.aboutText("place tasks")) : place.tasks;
-    return place;
-}
-
-std::string sweepKey(const RunRequest& request) {
-    const Spec& spec = request.spec;
-    const std::string own =
-        spec.origin.empty() ? spec.folder.string() + ": " + shellLine(spec.command.run) : spec.origin;
-    const Shard& shard = request.shard;
-    return own + (request.against.any() ? " against another build" : "") +
-           (shard.count > 0 ? " shard " + shard.text() : "");
-}
-
-Sweep describeSweep(Plan& plan, const RunRequest& request) {
+Sweep describeSweep(const Plan& plan, const BuildPair& builds, SweepRequest request) {
     const Spec& spec = plan.spec();
-    std::vector<std::string> shapes;
-    for (const auto& shape : spec.shapes)
-        shapes.push_back(formatShape(shape));
-    Sweep header{.name = spec.name, .axes = spec.axes, .planned = true};
-    header.about = {{"key", sweepKey(request)},
-                    {"spec", spec.origin},
-                    {"backend", std::string(backendName(spec.backend))},
-                    {"host", hostName()},
-                    {"axes", join(axisNames(spec.axes), ", ")},
-                    {"shapes", spec.command.shape.empty() ? join(shapes, ";") : spec.command.shape},
-                    {"overridden", join({spec.overridden.begin(), spec.overridden.end()}, ",")},
-                    {"constraints", expressionList(spec.constraints)},
-                    {"timeout", formatExact(spec.timing.timeout)}};
+    // A resumed sweep was asked for all that it has had.
+    for (Axis& axis : request.axes)
+        axis = spec.axes.at(findAxis(spec.axes, axis.name).value());
+    if (!request.shapes.empty())
+        request.shapes = spec.shapeNames();
+    Sweep header{.name = spec.name,
+                 .axes = spec.axes,
+                 .planned = true,
+                 .about = {{"backend", std::string(backendName(spec.backend))},
+                           {"host", hostName()},
+                           {"constraints", expressionList(spec.constraints)}},
+                 .request = std::move(request),
+                 .space = {.shapes = spec.shapeNames()}};
     storeRules(header, spec.rules);
-    storeCells(header, "cell", spec.only);
-    storePlacement(header, request);
-    if (spec.backend == Backend::command) {
-        // As the user gave them, not as they are in a revision's worktree.
-        const Spec& asked = request.spec;
-        header.about.insert({{"folder", asked.folder},
-                             {"binary", asked.command.binary},
-                             {"rounds", std::to_string(asked.command.rounds)}});
-        if (asked.origin.empty())
-            storeList(header, "word", asked.command.run);
-    } else {
-        header.about.insert({{"arguments", describeArguments(spec)},
-                             {"reference", describeReference(plan)},
-                             {"scope", std::string(timingScopeName(spec.timing.scope))},
-                             {"cache", std::string(cacheModeName(spec.timing.cache))},
-                             {"device index", std::to_string(request.device)}});
-        for (const auto& [macro, expression] : plan.macros())
-            if (std::ranges::count(spec.axes, expression.text, &Axis::name) > 0)
-                header.about["macro " + expression.text] = macro;
+    builds.record(header);
+    if (!spec.can().timesLaunches) {
+        // As the user gave it, not as it is in a revision's worktree.
+        header.about.insert(
+            {{"binary", builds.model().command.binary}, {"rounds", std::to_string(spec.command.rounds)}});
+        return header;
     }
+    header.about.insert({{"arguments", describeArguments(spec)},
+                         {"reference", describeReference(plan)},
+                         {"scope", std::string(timingScopeName(spec.timing.scope))},
+                         {"cache", std::string(cacheModeName(spec.timing.cache))}});
+    for (const auto& [macro, expression] : plan.macros())
+        if (std::ranges::count(spec.axes, expression.text, &Axis::name) > 0)
+            header.about["macro " + expression.text] = macro;
     return header;
 }
 
-Spec specOf(const Sweep& sweep) {
-    if (sweep.aboutText("key").empty())
-        throw Error("sweep {} was imported, so there is nothing to resume", sweep.id);
-    const auto words = storedList(sweep, "word");
-    Spec spec = words.empty() ? loadSpec(sweep.aboutText("spec")) : commandSpec(words, sweep.axes);
-    spec.overridden.clear();
-    if (!words.empty())
-        spec.folder = sweep.aboutText("folder");
-    spec.timing.timeout = parseNumber(sweep.aboutText("timeout")).value_or(spec.timing.timeout);
-    spec.timing.scope = timingScopeName.parse(sweep.aboutText("scope")).value_or(spec.timing.scope);
-    spec.timing.cache = cacheModeName.parse(sweep.aboutText("cache")).value_or(spec.timing.cache);
-    spec.only = storedCells(sweep, "cell");
-    spec.command.binary = sweep.aboutText("binary");
-    spec.command.rounds = static_cast<int>(parseNumber(sweep.aboutText("rounds")).value_or(1));
-    return spec;
+void countPruned(const std::vector<BuildVariant>& variants, const Sweep& earlier, PlannedSpace& space) {
+    std::map<std::array<std::string, 3>, std::set<Point>> listed;
+    for (const Row& row : earlier.rows)
+        if (const Group& group = earlier.groups[row.group]; row.status == Status::pruned)
+            listed[{sideOf(group), group.askedShape, row.facts().reason}].insert(row.at);
+    for (const BuildVariant& variant : variants) {
+        const Spec& spec = variant.plan->spec();
+        if (spec.constraints.empty() || !spec.only.empty())
+            continue;
+        space.constraints[variant.side] = spec.allowing();
+        const Space any = variant.plan->space(0);
+        for (std::size_t shape = 0; shape < spec.shapes.size(); ++shape) {
+            const auto& counts = variant.plan->pruned(shape);
+            for (std::size_t constraint = 0; constraint < counts.size(); ++constraint) {
+                PrunedCount one{variant.side, spec.shapeName(shape), any.reason(constraint),
+                                counts[constraint]};
+                one.count -= std::min(one.count, listed[{one.side, one.askedShape, one.reason}].size());
+                if (one.count > 0)
+                    space.pruned.push_back(std::move(one));
+            }
+        }
+    }
 }
 
 } // namespace plateau

@@ -16,7 +16,7 @@ void ProgressReporter::report() {
     sinceReport_.restart();
     if (!handler_)
         return;
-    progress.secondsLeft = estimate ? estimate() : std::nullopt;
+    progress.secondsLeft = estimate_ ? estimate_() : std::nullopt;
     // The bar covers its remaining length in the remaining time, so a new estimate changes its pace, not its
     // place.
     if (progress.secondsLeft)

@@ -1,16 +1,12 @@
 #include "core/run/resume.h"
 
 #include "core/model/shape.h"
-#include "core/run/build_pair.h"
-#include "core/run/identity.h"
 #include "core/spec/overrides.h"
 #include "core/store/changes.h"
-#include "core/store/database.h"
 #include "core/support/error.h"
-#include "core/support/numbers.h"
 #include "core/support/text.h"
 
-#include <algorithm>
+#include <utility>
 
 namespace plateau {
 
@@ -20,66 +16,71 @@ void refuseResume(const Sweep& earlier, const std::vector<std::string>& changes)
                 earlier.id, join(changes, "; "));
 }
 
+SweepRequest continuedRequest(SweepRequest request, const Sweep& earlier) {
+    if (const std::string name = earlier.builds.empty() ? "" : earlier.builds.front().label;
+        !name.empty() && !request.label.empty() && name != request.label)
+        throw Error(
+            "the rows of sweep {} were measured as '{}', and keep that name. Leave out --label to go on "
+            "with them, or --resume to start a sweep of '{}'",
+            earlier.id, name, request.label);
+    const SweepRequest& before = earlier.request.value();
+    if (!request.cells.empty() && before.cells.empty())
+        throw Error("sweep {} covers its whole grid; `plateau next --at` measures single cells of it",
+                    earlier.id);
+    if (!request.cells.empty())
+        addMissing(request.cells, before.cells);
+
+    auto axes = before.axes;
+    for (Axis& axis : request.axes) {
+        const auto known = findAxis(axes, axis.name);
+        (known ? axes[*known] : axes.emplace_back(Axis{axis.name, {}})).values = std::move(axis.values);
+    }
+    request.axes = std::move(axes);
+    const auto inherit = [&]<typename Field>(Field SweepRequest::*field) {
+        if (request.*field == Field())
+            request.*field = before.*field;
+    };
+    std::apply([&](auto... fields) { (inherit(fields), ...); },
+               std::tuple(&SweepRequest::shapes, &SweepRequest::timeout, &SweepRequest::cache,
+                          &SweepRequest::scope, &SweepRequest::rounds, &SweepRequest::binary,
+                          &SweepRequest::against, &SweepRequest::label, &SweepRequest::device,
+                          &SweepRequest::jobs, &SweepRequest::place));
+    return request;
+}
+
 void adoptGrid(Spec& spec, const Sweep& earlier, bool takesNewValues) {
     if (axisNames(spec.axes) != axisNames(earlier.axes))
         refuseResume(earlier,
                      {fmt::format("the axes were {} and are now {}", joinAsList(axisNames(earlier.axes)),
                                   joinAsList(axisNames(spec.axes)))});
-    // The spec's own values only count where the earlier run used them too.
-    const auto overriddenBefore = split(earlier.aboutText("overridden"), ',');
-    const auto takesNew = [&](const std::string& name) {
-        return takesNewValues &&
-               (spec.overridden.contains(name) || std::ranges::count(overriddenBefore, name) == 0);
-    };
     for (std::size_t axis = 0; axis < spec.axes.size(); ++axis) {
-        auto values = earlier.axes[axis].values;
-        if (takesNew(spec.axes[axis].name))
-            addMissing(values, spec.axes[axis].values);
-        spec.axes[axis].values = values;
+        const auto own = std::exchange(spec.axes[axis].values, earlier.axes[axis].values);
+        if (takesNewValues)
+            addMissing(spec.axes[axis].values, own);
     }
 
-    const std::string shapes = earlier.aboutText("shapes");
-    const bool takesShapes = takesNew("shape");
-    if (spec.backend == Backend::command) {
-        const std::string now =
-            spec.dimensions.empty() ? spec.command.shape : formatShape(spec.shapes.front());
-        if (takesShapes && !sameShape(now, shapes))
-            refuseResume(earlier, {fmt::format("the shape changed from '{}' to '{}'", shapes, now)});
+    auto shapes = earlier.space.shapes;
+    if (shapes.empty() || shapes.front().empty()) {
+        if (!spec.shapeName(0).empty())
+            refuseResume(earlier, {fmt::format("it had no shape, and now has {}", spec.shapeName(0))});
+        return;
     }
-    if (!shapes.empty()) {
-        const auto own = spec.shapes;
-        overrideShapes(spec, spec.backend == Backend::command ? std::vector{shapes} : split(shapes, ';'));
-        if (takesShapes)
-            addMissing(spec.shapes, own);
-    }
-    spec.overridden.insert(overriddenBefore.begin(), overriddenBefore.end());
-    spec.overridden.erase("");
+    for (const std::string& own : takesNewValues ? spec.shapeNames() : std::vector<std::string>())
+        if (!own.empty() && std::ranges::none_of(shapes, [&](auto& known) { return sameShape(known, own); }))
+            shapes.push_back(own);
+    overrideShapes(spec, shapes);
 }
 
-void checkUnchanged(const Sweep& earlier, const Sweep& header) {
+void continueHeader(Sweep& header, const Sweep& earlier) {
+    if (earlier.builds.empty())
+        return;
     if (const auto changes = changesBetween(earlier, header); !changes.empty())
         refuseResume(earlier, changes);
-}
-
-RunRequest storedRequest(const std::filesystem::path& database, const Sweep& earlier) {
-    RunRequest request{.spec = specOf(earlier),
-                       .database = database,
-                       .device = static_cast<int>(parseNumber(earlier.aboutText("device index")).value_or(0)),
-                       .resume = true,
-                       .sweep = earlier.id,
-                       .against = storedSecondBuild(earlier),
-                       .place = storedPlacement(earlier),
-                       .shard = storedShard(earlier)};
-    adoptGrid(request.spec, earlier, false);
-    return request;
-}
-
-RunRequest resumeRequest(const std::filesystem::path& database, std::int64_t sweep) {
-    const Sweep earlier = loadSweep(database, sweep);
-    RunRequest request = storedRequest(database, earlier);
-    request.spec = specOf(earlier);
-    adoptGrid(request.spec, earlier);
-    return request;
+    // What merging and tasks have noted stays.
+    header.about.insert(earlier.about.begin(), earlier.about.end());
+    header.builds = earlier.builds;
+    if (std::string& label = header.builds.front().label; label.empty())
+        label = header.request->label;
 }
 
 } // namespace plateau

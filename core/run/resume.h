@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/run.h"
+#include "core/spec/spec.h"
 
 #include <algorithm>
 
@@ -13,16 +13,18 @@ void addMissing(std::vector<Item>& items, const std::vector<Item>& more) {
             items.push_back(item);
 }
 
-/// Gives the spec the grid of the sweep that it resumes, and any values that are new on top. Stored values
-/// keep their places, so the earlier rows' indices hold for the spec too.
+/// The request, with the earlier sweep's for all that it leaves empty. Throws Error where it would rename
+/// that sweep's build.
+SweepRequest continuedRequest(SweepRequest request, const Sweep& earlier);
+
+/// Gives the spec the grid of the sweep that it resumes, and any values and shapes that are new on top.
+/// Stored values keep their places, so the earlier rows' indices hold for the spec too.
 void adoptGrid(Spec& spec, const Sweep& earlier, bool takesNewValues = true);
 
-/// The request that resumes a sweep on exactly the grid that it has.
-RunRequest storedRequest(const std::filesystem::path& database, const Sweep& earlier);
+/// Makes the header that of the earlier sweep's next run. Throws, saying what changed, unless rows measured
+/// under it may share a curve with the earlier ones.
+void continueHeader(Sweep& header, const Sweep& earlier);
 
 [[noreturn]] void refuseResume(const Sweep& earlier, const std::vector<std::string>& changes);
-
-/// Throws, saying what changed, unless rows measured under `header` may share a curve with the earlier ones.
-void checkUnchanged(const Sweep& earlier, const Sweep& header);
 
 } // namespace plateau

@@ -1,8 +1,6 @@
 #include "core/run/resume_check.h"
 
-#include "core/support/numbers.h"
-
-#include <fmt/core.h>
+#include "core/run/drift_monitor.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,57 +8,66 @@
 namespace plateau {
 namespace {
 
-constexpr std::size_t leastAnchorSamples = 5;
+constexpr std::size_t leastLaunches = 5;
+
+std::vector<double> firstCosts(const TrialHistory& history) {
+    std::vector<double> costs;
+    for (const auto& sample : history.samples)
+        if (sample.front().series == history.samples.front().front().series)
+            costs.push_back(sample.front().cost);
+    return costs;
+}
 
 } // namespace
 
-std::optional<double> speedShift(std::vector<double> before, std::vector<double> now) {
+std::optional<double> speedShift(std::vector<double> before, std::vector<double> now, double statedSpread) {
     const Summary old = summarise(before);
     const Summary fresh = summarise(now);
     const double shift = fresh.median / old.median - 1;
-    const double spread = std::max(old.relativeSpread().value_or(0), fresh.relativeSpread().value_or(0));
-    return std::abs(shift) > std::max(0.02, 2 * spread) ? std::optional(shift) : std::nullopt;
+    const double spread =
+        std::max({old.relativeSpread().value_or(0), fresh.relativeSpread().value_or(0), statedSpread});
+    return std::abs(shift) > std::max(leastDrift, 2 * spread) ? std::optional(shift) : std::nullopt;
 }
 
-std::optional<ResumeCheck> ResumeCheck::of(const VariantOnShape& track, const Sweep& earlier) {
-    const Row* fastest = nullptr;
-    for (const Row& row : earlier.rows) {
-        const Group& group = earlier.groups[row.group];
-        if (row.status == Status::ok && row.samples.size() >= leastAnchorSamples &&
-            row.facts().baseline.empty() && group.askedShape == track.group.askedShape &&
-            track.lane->owns(group) && (fastest == nullptr || median(row.samples) < median(fastest->samples)))
-            fastest = &row;
-    }
-    for (const PlannedCell& cell : track.lane->plan->cells())
-        if (fastest != nullptr && cell.shape == track.shape && cell.at == fastest->at && cell.skipped.empty())
-            return ResumeCheck(Trial(track, cell), fastest->samples);
-    return std::nullopt;
+ResumeCheck::ResumeCheck(Executor& executor, Trial trial, const TrialHistory& history)
+    : executor_(&executor), trial_(std::move(trial)), statedSpread_(history.samples.front().front().spread),
+      before_(firstCosts(history)) {}
+
+std::optional<ResumeCheck> ResumeCheck::of(Executor& executor, std::size_t shape,
+                                           const std::map<Point, std::vector<TrialHistory>>& earlier) {
+    const bool launches = executor.abilities().timesLaunches;
+    std::vector<std::pair<double, const Point*>> cells;
+    for (const auto& [at, histories] : earlier)
+        if (const TrialHistory& own = histories.front();
+            !own.failed && own.samples.size() >= (launches ? leastLaunches : 1))
+            cells.emplace_back(median(firstCosts(own)), &at);
+    if (cells.empty())
+        return std::nullopt;
+    // The fastest costs least. But of single runs it is also the luckiest, and would seem to have slowed
+    // down.
+    std::ranges::stable_sort(cells, {}, &std::pair<double, const Point*>::first);
+    const Point& at = *cells[launches ? 0 : cells.size() / 2].second;
+    return ResumeCheck(executor, {.shape = shape, .at = at}, earlier.at(at).front());
 }
 
 void ResumeCheck::sample() {
-    const auto ask = [this](const protocol::Message& request) {
-        const protocol::Outcome outcome = entry_.track().rig->measure({request}).front().outcome;
-        failed_ = outcome.status != Status::ok;
-        return outcome.ms;
-    };
-    if (!failed_ && now_.empty())
-        ask(protocol::Check{entry_.launch()});
+    failed_ = failed_ || (now_.empty() && executor_->check(trial_).status != Status::ok);
     if (failed_)
         return;
-    if (const double ms = ask(protocol::Sample{entry_.launch()}); !failed_)
-        now_.push_back(ms);
+    const auto costs = costsOf(executor_->sample({&trial_}).front());
+    failed_ = costs.empty();
+
+    if (!failed_)
+        now_.push_back(costs.front().cost);
 }
 
-std::optional<Warning> ResumeCheck::verdict() {
-    while (!failed_ && now_.size() < leastAnchorSamples)
+std::optional<double> ResumeCheck::shift() {
+    const bool launches = executor_->abilities().timesLaunches;
+    const auto found = [this] { return speedShift(before_, now_, statedSpread_); };
+    while (!failed_ && (launches ? now_.size() < leastLaunches
+                                 : now_.empty() || (now_.size() < runsToConfirm && found())))
         sample();
-    const auto shift = failed_ ? std::nullopt : speedShift(before_, now_);
-    if (!shift)
-        return std::nullopt;
-    return Warning{
-        "drift", fmt::format("The machine's speed had changed when cells were added or measured again: an "
-                             "earlier cell moved by {}. Old and new cells do not compare; start a new sweep.",
-                             formatLoss(*shift))};
+    return failed_ ? std::nullopt : found();
 }
 
 } // namespace plateau

@@ -1,128 +1,186 @@
 #include "core/run/run.h"
 
-#include "core/run/execute/worker_client.h"
+#include "core/run/device_lock.h"
+#include "core/run/execute/backends.h"
 #include "core/run/identity.h"
 #include "core/run/remote/relay.h"
 #include "core/run/remote/tasks.h"
 #include "core/run/resume.h"
-#include "core/run/session.h"
+#include "core/run/shape_work.h"
+#include "core/spec/load.h"
 #include "core/store/database.h"
 
-#include <algorithm>
-
 namespace plateau {
-
 namespace {
 
-/// Null if the sweep was stopped meanwhile.
-std::unique_ptr<Site> connect(const RunRequest& request, ProgressReporter& reporter) {
-    const Plan check(request.spec); // A mistake in the spec should not wait for a login.
-    reporter.progress.activity = "connecting to " + request.place.host;
-    try {
-        return openSite(request.place.host, request.place.program, [&] { reporter.beat(); });
-    } catch (const Stopped&) {
-        return nullptr;
+/// A sweep that this process drives, on this machine or over ssh.
+class SweepRun {
+public:
+    SweepRun(const RunOptions& options, const Spec& spec, const Sweep& earlier, ProgressReporter& reporter)
+        : options_(options), earlier_(earlier), reporter_(reporter), builds_(spec, options.request),
+          variants_(builds_.variants()) {
+        result_.paired = variants_.size() > 1;
     }
+
+    RunResult run() {
+        try {
+            open();
+            const ExecutorFacts facts = executor_->setUp();
+            options_.compileOnly ? compileAll() : measureAll(makeHeader(facts));
+            const Executor::Tally tally = executor_->finish();
+            result_.compiled = tally.compiled;
+            result_.cached = tally.cached;
+        } catch (const Stopped&) {
+            result_.stopped = true;
+        }
+        // Measuring some cells again neither finishes a sweep nor leaves it unfinished.
+        const bool whole = options_.again.empty() || options_.basis ? !result_.stopped
+                                                                    : earlier_.state == SweepState::finished;
+        if (writer_)
+            writer_->finish(whole ? SweepState::finished : SweepState::stopped);
+        return result_;
+    }
+
+private:
+    void open() {
+        const Placement& place = options_.request.place;
+        reporter_.progress.total = variants_.front().plan->configurations();
+        if (!place.host.empty())
+            reporter_.progress.activity = "connecting to " + place.host;
+        site_ = openSite(place.host, place.program, [this] { reporter_.beat(); });
+        executor_ = makeExecutor({options_, builds_, variants_, *site_, reporter_, earlier_});
+        lock_.emplace(executor_->locks(), *site_, reporter_);
+    }
+
+    std::size_t shapes() const { return variants_.front().plan->spec().shapes.size(); }
+
+    Sweep makeHeader(const ExecutorFacts& facts) {
+        Sweep header = describeSweep(*variants_.front().plan, builds_, options_.request);
+        header.id = options_.basis ? 0 : earlier_.id;
+        for (const auto& [key, text] : facts.about)
+            header.about[key] = text;
+        header.about["host"] = site_->host();
+        for (const Build& build : facts.builds)
+            if (std::ranges::count(header.builds, build.hash, &Build::hash) == 0)
+                header.builds.push_back(build);
+        countPruned(variants_, earlier_, header.space);
+        // A command's kernels are not known yet, but what is pruned needs a group to be counted in.
+        for (std::size_t shape = 0; shape < shapes(); ++shape)
+            for (std::size_t variant = 0; variant < variants_.size(); ++variant)
+                if (Group group = executor_->groupOf(variant, shape);
+                    !group.isForEveryKernel() || !header.space.pruned.empty())
+                    header.groups.push_back(std::move(group));
+        continueHeader(header, earlier_);
+        return header;
+    }
+
+    SweepWriter& begin(const Sweep& header) {
+        if (!writer_) {
+            writer_.emplace(options_.database, header);
+            result_.resumed = header.id != 0;
+            result_.sweep = reporter_.progress.sweep = writer_->id();
+            reporter_.report();
+        }
+        return *writer_;
+    }
+
+    void measureAll(const Sweep& header) {
+        Progress& progress = reporter_.progress;
+        std::deque<ShapeWork> later;
+        std::size_t cellsLater = 0;
+        while (later.size() < shapes()) {
+            const ShapeWork& work = later.emplace_back(workOn(later.size(), variants_, options_, earlier_));
+            cellsLater += work.search->remaining();
+            progress.failed = progress.done += work.pruned;
+        }
+        progress.total = progress.done + cellsLater;
+        for (; !later.empty(); later.pop_front()) {
+            ShapeWork& work = later.front();
+            cellsLater -= work.search->remaining();
+            Driver driver(*executor_, *work.search, std::move(work.task), earlier_, reporter_);
+            const ProgressReporter::Estimating estimating(reporter_, [&]() -> std::optional<double> {
+                const auto left = driver.secondsLeft();
+                return left ? std::optional(*left + static_cast<double>(cellsLater) * driver.secondsPerCell())
+                            : std::nullopt;
+            });
+            // The sweep is stored only then, so that a reference that fails leaves no empty one behind.
+            if (driver.prepare())
+                driver.run(begin(header));
+        }
+        begin(header);
+    }
+
+    void compileAll() {
+        std::deque<Trial> trials;
+        for (std::size_t variant = 0; variant < std::min<std::size_t>(variants_.size(), 2); ++variant)
+            for (std::size_t shape = 0; shape < shapes(); ++shape)
+                for (const Point& at : variants_[variant].plan->allowed(shape))
+                    executor_->prepare(trials.emplace_back(Trial{variant, shape, at}));
+        Progress& progress = reporter_.progress = {.activity = "compiling", .total = trials.size()};
+        while (progress.done < progress.total) {
+            progress.fraction = static_cast<double>(progress.done) / static_cast<double>(progress.total);
+            reporter_.beat();
+            if (Trial* trial = executor_->nextPrepared(std::chrono::milliseconds(20)))
+                reporter_.count(!std::exchange(*trial, {}).facts.buildVerified);
+        }
+    }
+
+    const RunOptions& options_;
+    const Sweep& earlier_;
+    ProgressReporter& reporter_;
+    BuildPair builds_;
+    std::vector<BuildVariant> variants_;
+    std::unique_ptr<Site> site_;
+    /// Outlives the executor's workers.
+    std::optional<DeviceLock> lock_;
+    std::unique_ptr<Executor> executor_;
+    std::optional<SweepWriter> writer_;
+    RunResult result_;
+};
+
+/// The sweep that the run adds to, whose request it then continues. Empty for a new one.
+Sweep takeUpEarlier(RunOptions& options) {
+    if (options.basis)
+        return *options.basis;
+    // Asked in any case, so that a file which is no database is refused before anything runs.
+    const auto latest = findSweep(options.database, options.request);
+    const auto id = options.sweep != 0 ? options.sweep : latest;
+    if (!options.resume || id == 0)
+        return {};
+    refuseIfRunning(options.database, id);
+    Sweep earlier = loadSweep(options.database, id);
+    options.request = continuedRequest(options.request, earlier);
+    return earlier;
 }
 
 } // namespace
 
-Group BuildVariant::mark(Group group) const {
-    if (!side.empty())
-        group.other[side::key] = side;
-    return group;
-}
-
-void Session::makePlans(const std::function<void(Spec&)>& adjust) {
-    lanes.clear();
-    for (const Contender& contender : buildPair.contenders()) {
-        Spec spec = contender.spec;
-        if (adjust)
-            adjust(spec);
-        lanes.push_back({std::make_shared<Plan>(std::move(spec)), contender.side, contender.label});
-    }
-    if (paired())
-        lanes.push_back({lanes.front().plan, side::control, lanes.front().label});
-    duties = dutiesOf(plan(), request);
-    reporter.progress.total =
-        duties.size() - static_cast<std::size_t>(std::ranges::count(duties, Duty::none));
-}
-
-Sweep Session::makeHeader(const std::vector<Build>& builds, std::vector<Group> groups,
-                          const std::map<std::string, std::string>& about) const {
-    Sweep header = describeSweep(plan(), request);
-    header.groups = std::move(groups);
-    for (const auto& [key, text] : about)
-        header.about[key] = text;
-    buildPair.record(header);
-    for (const Build& build : builds)
-        if (std::ranges::count(header.builds, build.hash, &Build::hash) == 0)
-            header.builds.push_back(build);
-    header.about["host"] = site.host();
-    header.id = request.basis ? 0 : earlier.id;
-    if (earlier.builds.empty())
-        return header;
-
-    checkUnchanged(earlier, header);
-    const std::string label = earlier.builds.front().label;
-    header.builds = earlier.builds;
-    header.builds.front().label = request.label.empty() ? label : request.label;
-    return header;
-}
-
-void Session::begin(const Sweep& header) {
-    writer.emplace(request.database, header);
-    result.resumed = header.id != 0;
-    result.paired = paired();
-    result.sweep = reporter.progress.sweep = writer->id();
-    reporter.report();
-}
-
-void Session::count(bool failed) {
-    ++reporter.progress.done;
-    reporter.progress.failed += failed ? 1 : 0;
-}
-
-RunResult runSweep(RunRequest request, const std::stop_token& stop, const ProgressHandler& onProgress) {
+RunResult runSweep(RunOptions options, const std::stop_token& stop, const ProgressHandler& onProgress) {
     ProgressReporter reporter(stop, onProgress);
-    // Asked in any case, so that a file which is no database is refused before anything runs.
-    if (const auto latest = findSweep(request.database, "key", sweepKey(request));
-        request.resume && request.sweep == 0)
-        request.sweep = latest;
-    Sweep earlier;
-    if (request.resume && request.sweep != 0) {
-        earlier = loadSweep(request.database, request.sweep);
-        adoptGrid(request.spec, earlier);
-        if (!request.against.any())
-            request.against = storedSecondBuild(earlier);
-        if (!request.place.any())
-            request.place = storedPlacement(earlier);
-    }
-    if (request.place.slurm || !request.place.devices.empty())
-        return runAsTasks(std::move(request), earlier, reporter);
-    if (request.basis) {
-        earlier = *request.basis;
-        adoptGrid(request.spec, earlier);
-    }
+    const std::string asTyped = std::exchange(options.request.spec, originOf(options.request.spec));
+    const Sweep earlier = takeUpEarlier(options);
+    SweepRequest typed = options.request;
+    typed.spec = asTyped; // Mistakes in it are named by that path.
+    Spec spec = specOf(typed);
+    if (earlier.request)
+        adoptGrid(spec, earlier, options.again.empty() && !options.basis);
+    if (options.compileOnly && !spec.can().compiles)
+        throw Error("--compile-only fills Plateau's own cache, which a {} does not use",
+                    spec.can().timesLaunches ? "script" : "command");
 
-    const BuildPair buildPair(request);
-    const auto site = request.place.host.empty() ? localSite() : connect(request, reporter);
-    if (!site)
-        return {.stopped = true, .seconds = reporter.seconds()};
-    Session session{request, buildPair, *site, reporter, earlier};
-    session.makePlans();
-    try {
-        (request.spec.backend == Backend::command ? runCommandSweep : runKernelSweep)(session);
-    } catch (const Stopped&) {
-        session.result.stopped = true;
-    }
-    // Measuring some cells again neither finishes a sweep nor leaves it unfinished.
-    const bool whole = request.again.empty() || request.basis ? !session.result.stopped
-                                                              : earlier.state == SweepState::finished;
-    if (session.writer)
-        session.writer->finish(whole ? SweepState::finished : SweepState::stopped);
-    session.result.seconds = reporter.seconds();
-    return session.result;
+    const Placement& place = options.request.place;
+    RunResult result = place.slurm || !place.devices.empty()
+                           ? runAsTasks(options, spec, earlier, reporter)
+                           : SweepRun(options, spec, earlier, reporter).run();
+    result.seconds = reporter.seconds();
+    return result;
+}
+
+RunOptions resumeOptions(const std::filesystem::path& database, std::int64_t sweep) {
+    const Sweep header = loadHeader(database, sweep);
+    if (!header.request)
+        throw Error("sweep {} was imported, so there is nothing to resume", header.id);
+    return {.request = *header.request, .database = database, .resume = true, .sweep = header.id};
 }
 
 } // namespace plateau

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/run/execute/compile_pool.h"
 #include "core/run/rounds.h"
 
 namespace plateau {
@@ -8,23 +7,23 @@ namespace plateau {
 /// What admitting and sampling a shape's cells has cost so far, and so what the rest will.
 class TimeEstimate {
 public:
-    /// `lanes` launches make one sample of a cell. With `overlap`, compiling goes on while the device times.
-    TimeEstimate(const TimingSpec& timing, std::size_t lanes, bool overlap)
-        : timing_(timing), lanes_(static_cast<double>(lanes)), overlap_(overlap) {}
+    /// `variants` launches make one sample of a cell. With `overlap`, compiling goes on while the device
+    /// times.
+    TimeEstimate(const TimingSpec& timing, std::size_t variants, bool overlap)
+        : timing_(timing), variants_(static_cast<double>(variants)), overlap_(overlap) {}
 
     void admitted(double seconds);
-    /// `ms` of the `seconds` were the launches themselves.
+    /// `ms` of the `seconds` were the launches themselves; none are known of a command's.
     void sampled(std::size_t launches, double ms, double seconds);
 
     /// On average.
     double secondsPerCell() const;
-    /// Empty until enough cells have run to tell.
-    std::optional<double> secondsLeft(const Rounds& rounds, const CompilePool& pool, std::size_t unsubmitted,
-                                      std::size_t unadmitted) const;
+    /// `preparing` is the seconds of compiling that are left. Empty until enough cells have run to tell.
+    std::optional<double> secondsLeft(const Rounds& rounds, double preparing, std::size_t unadmitted) const;
 
 private:
     TimingSpec timing_;
-    double lanes_;
+    double variants_;
     bool overlap_;
     double admitted_ = 0;
     double admitSeconds_ = 0;

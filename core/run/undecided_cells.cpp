@@ -7,21 +7,22 @@
 
 namespace plateau {
 
-void UndecidedCells::record(std::size_t cell, std::size_t lane, double value, const std::string& kernel) {
-    samples_[{kernel, cell}].at(lane).push_back(value);
+void UndecidedCells::record(std::size_t cell, std::size_t variant, double value, const std::string& kernel) {
+    samples_[{kernel, cell}].at(variant).push_back(value);
 }
 
 std::vector<std::size_t> UndecidedCells::unclear(std::size_t mostSamples) const {
     std::vector<TimingPair> pairs;
     std::vector<std::size_t> cells;
     std::map<std::string, std::size_t> families;
-    for (const auto& [key, lanes] : samples_) {
-        if (lanes[0].empty() || lanes[1].empty())
+    for (const auto& [key, variants] : samples_) {
+        if (variants[0].empty() || variants[1].empty())
             continue;
-        pairs.push_back({.first = Timing::of(lanes[0]),
-                         .second = Timing::of(lanes[1]),
-                         .control = lanes[2].empty() ? std::nullopt : std::optional(Timing::of(lanes[2])),
-                         .family = families.try_emplace(key.first, families.size()).first->second});
+        pairs.push_back(
+            {.first = Timing::of(variants[0]),
+             .second = Timing::of(variants[1]),
+             .control = variants[2].empty() ? std::nullopt : std::optional(Timing::of(variants[2])),
+             .family = families.try_emplace(key.first, families.size()).first->second});
         cells.push_back(key.second);
     }
     const auto judgements = judgeCells(pairs);

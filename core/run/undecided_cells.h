@@ -10,9 +10,9 @@ namespace plateau {
 /// Of two builds measured together, the cells whose samples so far decide nothing.
 class UndecidedCells {
 public:
-    /// Lanes 0, 1 and 2 are the first build, the second and the control. A cell may time several kernels.
-    void record(std::size_t cell, std::size_t lane, double value, const std::string& kernel = "");
-    /// A settled cell wants no more samples, whatever they show: one of its lanes failed, say, or both run
+    /// Variants 0, 1 and 2 are the first build, the second and the control. A cell may time several kernels.
+    void record(std::size_t cell, std::size_t variant, double value, const std::string& kernel = "");
+    /// A settled cell wants no more samples, whatever they show: one of its variants failed, say, or both run
     /// the same code.
     void settle(std::size_t cell, bool settled) { settled_[cell] = settled; }
 

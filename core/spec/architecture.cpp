@@ -28,11 +28,12 @@ void checkArchitecture(const Spec& spec, const std::string& model, const std::st
                     present / 10, present % 10);
 }
 
-DeviceProperties standInProperties(Backend backend) {
-    if (backend == Backend::cpu)
+DeviceProperties propertiesFor(const Spec& spec) {
+    if (!spec.properties.empty() || !spec.can().compiles)
+        return spec.properties;
+    if (!spec.can().needsGpu)
         return {{"cores", 8}, {"l1_bytes", 32 << 10}, {"l2_bytes", 1 << 20}, {"l3_bytes", 32 << 20}};
-    if (backend != Backend::cuda)
-        return {};
+
     return {{"sm_count", 128},
             {"warp_size", 32},
             {"max_threads_per_block", 1024},

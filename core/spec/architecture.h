@@ -11,7 +11,7 @@ std::optional<int> architectureNumber(std::string_view target);
 /// Throws Error where the card, whose own target this is, lacks what the spec requires.
 void checkArchitecture(const Spec& spec, const std::string& model, const std::string& target);
 
-/// Lets a spec be checked before any device is open. Nothing is ever run with these.
-DeviceProperties standInProperties(Backend backend);
+/// The open device's. Before that, stand-ins that let the spec be checked; nothing is ever run with those.
+DeviceProperties propertiesFor(const Spec& spec);
 
 } // namespace plateau

@@ -1,6 +1,7 @@
 #include "core/spec/check_expressions.h"
 
-#include "core/spec/evaluator.h"
+#include "core/space/evaluator.h"
+#include "core/spec/architecture.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 
@@ -9,7 +10,8 @@ namespace {
 
 class ExpressionChecker {
 public:
-    explicit ExpressionChecker(const Spec& spec) : evaluator_(spec) {}
+    explicit ExpressionChecker(const Spec& spec)
+        : evaluator_(spec.axes, spec.allowing(), propertiesFor(spec)) {}
 
     /// `fixed` says why the value must be the same for every cell, if it must.
     void check(const Expression& expression, std::string_view fixed = "") {

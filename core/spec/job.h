@@ -2,15 +2,13 @@
 
 // What a worker is asked to do. Every expression of the spec is already worked out.
 
+#include "core/model/timing.h"
 #include "core/spec/elements.h"
 
 #include <map>
 #include <vector>
 
 namespace plateau {
-
-enum class Backend : std::uint8_t { cuda, cpu, command, python };
-inline constexpr EnumNames<Backend, 4> backendName{{"cuda", "cpu", "command", "python"}};
 
 /// NVRTC builds a __global__ function. The next two build a host function that does its own launching. The
 /// last two compile nothing: the entry names a library such as cuBLAS, or a callable of a script.
@@ -29,12 +27,6 @@ inline constexpr EnumNames<FillKind, 4> fillKindName{{"random", "constant", "ind
 
 enum class ReferenceKind : std::uint8_t { none, cublas, kernel, npy };
 inline constexpr EnumNames<ReferenceKind, 4> referenceKindName{{"none", "cublas", "kernel", "npy"}};
-
-enum class TimingScope : std::uint8_t { kernel, endToEnd };
-inline constexpr EnumNames<TimingScope, 2> timingScopeName{{"kernel", "end to end"}};
-
-enum class CacheMode : std::uint8_t { cold, warm };
-inline constexpr EnumNames<CacheMode, 2> cacheModeName{{"cold", "warm"}};
 
 /// A kernel's source and headers as they were when the sweep began, by relative path. Compilers see only this
 /// copy, so an edit during the sweep cannot make a row's label false.

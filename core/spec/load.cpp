@@ -13,6 +13,35 @@ namespace plateau {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+Spec commandSpec(const SweepRequest& request) {
+    if (request.command.empty())
+        throw Error("there is no command to run");
+    if (request.axes.empty())
+        throw Error("a command needs at least one axis, such as --axis bm=32,64,128");
+    return {.folder = request.folder,
+            .name = fs::path(request.command.front()).filename(),
+            .backend = Backend::command,
+            .axes = request.axes,
+            .shapes = {{}},
+            .timing = {.timeout = defaultCommandTimeout},
+            .command = {.run = request.command}};
+}
+
+void checkApplicable(const SweepRequest& request, const Abilities& can) {
+    if (!can.timesLaunches && (request.cache || request.scope))
+        throw Error("--cache and --scope do not apply to a command, which does its own timing");
+    if (can.timesLaunches && !request.binary.empty())
+        throw Error("--binary only applies to a command; Plateau hashes the code that it compiles itself");
+    if (can.timesLaunches && request.rounds)
+        throw Error("--rounds only applies to a command; a spec sets its samples under [timing]");
+    if (request.place.host.empty() && !request.place.program.empty())
+        throw Error("--remote-program only applies with --host");
+}
+
+} // namespace
+
 std::vector<Spec> builtinSpecs() {
     std::vector<Spec> specs;
     for (const auto& file : embeddedFiles()) {
@@ -50,29 +79,36 @@ Spec loadSpec(const std::string& fileOrBuiltin) {
                     "to start from",
                     fileOrBuiltin);
     Spec spec = parseSpec(readFile(fileOrBuiltin), fileOrBuiltin);
-    const fs::path file = fs::absolute(fileOrBuiltin);
-    spec.folder = fs::weakly_canonical(file.parent_path());
-    spec.origin = spec.folder / file.filename();
+    spec.origin = originOf(fileOrBuiltin);
+    spec.folder = fs::path(spec.origin).parent_path();
     return spec;
 }
 
-Spec commandSpec(std::vector<std::string> command, std::vector<Axis> axes) {
-    if (command.empty())
-        throw Error("there is no command to run");
-    if (axes.empty())
-        throw Error("a command needs at least one axis, such as --axis bm=32,64,128");
-    Spec spec{.folder = fs::current_path(),
-              .name = fs::path(command.front()).filename(),
-              .backend = Backend::command};
-    for (auto& axis : axes) {
-        checkAxis(axis);
-        if (findAxis(spec.axes, axis.name))
+std::string originOf(const std::string& fileOrBuiltin) {
+    if (fileOrBuiltin.empty() || embeddedFile("resources/builtins/" + fileOrBuiltin + ".toml"))
+        return fileOrBuiltin;
+    const fs::path file = fs::absolute(fileOrBuiltin);
+    return fs::weakly_canonical(file.parent_path()) / file.filename();
+}
+
+Spec specOf(const SweepRequest& request) {
+    Spec spec = request.spec.empty() ? commandSpec(request) : loadSpec(request.spec);
+    std::vector<Axis> seen;
+    for (const Axis& axis : request.axes) {
+        if (findAxis(seen, axis.name))
             throw Error("the axis {} is given twice", axis.name);
-        spec.overridden.insert(axis.name);
-        spec.axes.push_back(std::move(axis));
+        seen.push_back({axis.name, {}});
+        overrideAxis(spec, axis);
     }
-    spec.command.run = std::move(command);
-    spec.timing.timeout = defaultCommandTimeout;
+    checkApplicable(request, spec.can());
+    overrideShapes(spec, request.shapes);
+    spec.only = request.cells;
+    spec.timing.timeout = request.timeout.value_or(spec.timing.timeout);
+    spec.timing.cache = request.cache.value_or(spec.timing.cache);
+    spec.timing.scope = request.scope.value_or(spec.timing.scope);
+    spec.command.rounds = request.rounds.value_or(spec.command.rounds);
+    if (!request.binary.empty())
+        spec.command.binary = request.binary;
     return spec;
 }
 

@@ -134,13 +134,14 @@ void overrideAxis(Spec& spec, const Axis& axis) {
 void overrideShapes(Spec& spec, const std::vector<std::string>& shapes) {
     if (shapes.empty())
         return;
-    spec.overridden.insert("shape");
-    if (spec.backend == Backend::command && shapes.size() > 1)
-        throw Error("a command takes one shape; make the size an axis to sweep several");
     if (spec.dimensions.empty()) {
-        if (spec.backend != Backend::command)
+        if (spec.can().timesLaunches)
             throw Error("{} has no [shape], so it takes none", spec.name);
-        spec.command.shape = shapes.front();
+        for (auto shape = shapes.begin(); shape != shapes.end(); ++shape)
+            if (std::any_of(shapes.begin(), shape, [&](auto& other) { return sameShape(other, *shape); }))
+                throw Error("the shape {} is given twice", *shape);
+        spec.command.shapes = shapes;
+        spec.shapes.assign(shapes.size(), {});
         return;
     }
     std::vector<std::vector<double>> all;

@@ -108,7 +108,7 @@ void parseNames(const TomlValue& root, Spec& spec) {
 
 void parseTiming(const TomlValue& table, Spec& spec) {
     TimingSpec& timing = spec.timing;
-    if (spec.backend == Backend::command)
+    if (!spec.can().timesLaunches)
         table.allowOnly({"timeout"});
     table.allowOnly({"scope", "cache", "timeout", "samples", "slow_samples", "max_samples"});
     if (const auto scope = table.find("scope"))
@@ -150,12 +150,9 @@ Spec parseRoot(const TomlValue& root, const std::string& fileName, bool inScript
     if (inScript) {
         spec.kernel = {.source = {std::filesystem::path(fileName).filename(), root.where()},
                        .compiler = CompilerKind::script};
-    } else if (spec.backend == Backend::command) {
+    } else if (!spec.can().timesLaunches) {
         root.allowOnly({"name", "description", "backend", "constraints", "axes", "shape", "derived", "timing",
                         "command"});
-        if (spec.shapes.size() > 1)
-            throw root.require("shape").error(
-                "a command takes one shape; make the size an axis to sweep several");
         spec.timing.timeout = defaultCommandTimeout;
         parseCommand(root.require("command"), spec);
     } else if (const auto command = root.find("command")) {

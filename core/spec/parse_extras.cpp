@@ -67,8 +67,8 @@ void parseRules(const TomlValue& tables, Spec& spec) {
         rule.name = table.find("name") ? oneLine(table.find("name")->text()) : formatSettings(rule);
         if (std::ranges::count(spec.rules, rule.name, &Rule::name) > 0)
             throw table.error(fmt::format("there is already a rule called {}", rule.name));
-        auto variables = standInProperties(spec.backend);
-        if (spec.backend == Backend::cuda)
+        auto variables = propertiesFor(spec);
+        if (spec.can().needsGpu)
             variables.insert({{"grids", 256}, {"blocks", 1024}});
         for (std::size_t i = 0; i < spec.dimensions.size(); ++i)
             variables[spec.dimensions[i]] = spec.shapes.front()[i];

@@ -51,11 +51,11 @@ void parseLaunch(const TomlValue& table, KernelSpec& kernel) {
 
 KernelSpec parseCode(const TomlValue& table, Backend backend) {
     KernelSpec kernel{.source = table.require("source").located(), .entry = table.require("entry").located()};
-    kernel.compiler = backend == Backend::cuda ? CompilerKind::nvrtc : CompilerKind::host;
+    kernel.compiler = abilitiesOf(backend).needsGpu ? CompilerKind::nvrtc : CompilerKind::host;
     if (const auto compiler = table.find("compiler")) {
         constexpr EnumNames<CompilerKind, 3> realCompilerName{{"nvrtc", "nvcc", "host"}};
         kernel.compiler = compiler->choice(realCompilerName);
-        if ((kernel.compiler == CompilerKind::host) != (backend == Backend::cpu))
+        if ((kernel.compiler == CompilerKind::host) == abilitiesOf(backend).needsGpu)
             throw compiler->error("must be nvrtc or nvcc on the cuda backend, and host on the cpu backend");
     }
     if (const auto folders = table.find("include"))
@@ -88,7 +88,7 @@ void parseKernelTables(const TomlValue& root, Spec& spec) {
     parseTiles(kernel, spec);
     if (const auto target = kernel.find("target")) {
         spec.target = target->text();
-        if (spec.backend != Backend::cuda || !spec.target.starts_with("sm_") || !isIdentifier(spec.target))
+        if (!spec.can().needsGpu || !spec.target.starts_with("sm_") || !isIdentifier(spec.target))
             throw target->error(
                 "names a CUDA architecture such as sm_80 or sm_90a; on the CPU, put -march in 'flags'");
     }
@@ -105,7 +105,7 @@ void parseKernelTables(const TomlValue& root, Spec& spec) {
 
     if (const auto needs = root.find("requires")) {
         spec.needs = needs->located();
-        if (spec.backend != Backend::cuda || !architectureNumber(spec.needs.text))
+        if (!spec.can().needsGpu || !architectureNumber(spec.needs.text))
             throw needs->error(
                 "names a CUDA architecture: sm_80 for that or later, or sm_90a for exactly that");
     }

@@ -76,7 +76,7 @@ void parseReference(const TomlValue& table, Spec& spec) {
     if (reference.kind == ReferenceKind::cublas) {
         table.allowOnly({"kind", "rtol", "atol", "a", "b", "c", "m", "n", "k", "alpha", "beta", "layout",
                          "transpose_a", "transpose_b"});
-        if (spec.backend != Backend::cuda)
+        if (!spec.can().needsGpu)
             throw table.require("kind").error(
                 "cublas needs the cuda backend; use a reference kernel or .npy files");
         reference.gemm = parseGemm(table, spec, "cuBLAS");
@@ -108,7 +108,7 @@ void parseBaseline(const TomlValue& table, Spec& spec) {
         table.allowOnly({"kind", "name", "a", "b", "c", "m", "n", "k", "alpha", "beta", "layout",
                          "transpose_a", "transpose_b"});
         const bool onCard = baseline.kind == BaselineKind::cublas;
-        if (onCard != (spec.backend == Backend::cuda))
+        if (onCard != spec.can().needsGpu)
             throw table.require("kind").error(
                 "must be cublas on the cuda backend and openblas on the cpu backend, or else kernel");
         baseline.name = onCard ? "cuBLAS" : "OpenBLAS";

@@ -1,6 +1,7 @@
 #include "core/spec/plan.h"
 
 #include "core/model/shape.h"
+#include "core/spec/architecture.h"
 #include "core/spec/work_out.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
@@ -19,33 +20,14 @@ std::string describeSizes(const std::array<std::uint32_t, 3>& sizes) {
 
 } // namespace
 
-double remoteness(const Spec& spec, const PlannedCell& cell) {
-    double distance = 0;
-    for (std::size_t axis = 0; axis < cell.at.size(); ++axis)
-        distance +=
-            std::abs((cell.at[axis] + 0.5) / static_cast<double>(spec.axes[axis].values.size()) - 0.5);
-    return distance;
-}
-
-std::vector<std::uint32_t> placeOf(const Spec& spec, const std::vector<Value>& values) {
-    std::vector<std::uint32_t> at;
-    for (const Axis& axis : spec.axes) {
-        const Value& wanted = values.at(at.size());
-        const auto found = std::ranges::find(axis.values, wanted);
-        if (found == axis.values.end())
-            throw Error("the grid has no {} = {}", axis.name, wanted.text());
-        at.push_back(static_cast<std::uint32_t>(found - axis.values.begin()));
-    }
-    return at;
-}
-
-Plan::Plan(Spec spec) : spec_(std::move(spec)), evaluator_(spec_) {
-    if (spec_.shapes.empty())
-        spec_.shapes.emplace_back();
-    listCells();
-
-    const bool isKernel = spec_.backend != Backend::command;
-    if (isKernel) {
+Plan::Plan(Spec spec)
+    : spec_(std::move(spec)), evaluator_(spec_.axes, spec_.allowing(), propertiesFor(spec_)) {
+    if (const double total = static_cast<double>(spec_.shapes.size()) * space(0).size();
+        spec_.only.empty() && total > maxListedPoints)
+        throw Error("these axes make {} configurations, and the limit is {}", formatExact(total),
+                    formatCount(maxListedPoints));
+    const bool launches = spec_.can().timesLaunches;
+    if (launches) {
         kernelSources_ = gatherSources(spec_, spec_.kernel);
         checkMacroSpelling();
     }
@@ -54,15 +36,12 @@ Plan::Plan(Spec spec) : spec_(std::move(spec)), evaluator_(spec_) {
     for (const auto& baseline : spec_.baselines)
         baselineSources_.push_back(
             baseline.kind == BaselineKind::kernel ? gatherSources(spec_, baseline.kernel) : KernelSources{});
+    for (const Expression& constraint : spec_.constraints)
+        evaluator_.usesAxes(constraint); // So that usesProperties() knows of it.
 
-    for (PlannedCell& cell : cells_) {
-        decide(cell);
-        if (isKernel && cell.skipped.empty()) {
-            launch(cell);
-            workingSet(cell);
-        }
-    }
-    for (std::size_t shape = 0; isKernel && shape < spec_.shapes.size(); ++shape) {
+    for (std::size_t shape = 0; shape < spec_.shapes.size(); ++shape)
+        planShape(shape);
+    for (std::size_t shape = 0; launches && shape < spec_.shapes.size(); ++shape) {
         problem(shape);
         for (const auto* amount : {&spec_.flops, &spec_.bytes, &spec_.elements})
             work(*amount, shape);
@@ -71,60 +50,68 @@ Plan::Plan(Spec spec) : spec_(std::move(spec)), evaluator_(spec_) {
     }
 }
 
-void Plan::listCells() {
-    for (std::size_t shape = 0; shape < spec_.shapes.size(); ++shape)
-        for (const auto& values : spec_.only)
-            cells_.push_back({.shape = shape, .at = placeOf(spec_, values)});
-    if (!cells_.empty())
-        return;
-
-    auto total = static_cast<double>(spec_.shapes.size());
-    for (const auto& axis : spec_.axes)
-        total *= static_cast<double>(axis.values.size());
-    if (total > maxConfigurations)
-        throw Error("these axes make {} configurations, and the limit is {}", formatExact(total),
-                    formatCount(maxConfigurations));
-    cells_.resize(static_cast<std::size_t>(total));
-    for (std::size_t index = 0; index < cells_.size(); ++index) {
-        PlannedCell& cell = cells_[index];
-        cell.at.resize(spec_.axes.size());
-        cell.shape = index;
-        for (auto axis = spec_.axes.size(); axis-- > 0;) {
-            cell.at[axis] = static_cast<std::uint32_t>(cell.shape % spec_.axes[axis].values.size());
-            cell.shape /= spec_.axes[axis].values.size();
-        }
-    }
+Space Plan::space(std::size_t shape) const {
+    return Space(spec_.axes, spec_.allowing(), spec_.shapes.at(shape), propertiesFor(spec_));
 }
 
-std::size_t Plan::runnable() const {
-    return static_cast<std::size_t>(std::ranges::count(cells_, "", &PlannedCell::skipped));
-}
-
-void Plan::decide(PlannedCell& cell) {
-    evaluator_.select(cell.shape, cell.at);
-    for (const auto& constraint : spec_.constraints) {
-        if (evaluator_.number(constraint) == 0) {
-            cell.skipped = "breaks the constraint " + constraint.text;
+void Plan::planShape(std::size_t shape) {
+    const Space own = space(shape);
+    ShapePlan& planned =
+        shapes_.emplace_back(ShapePlan{.pruned = std::vector<std::size_t>(spec_.constraints.size())});
+    const auto add = [&](const Point& at) {
+        ++configurations_;
+        if (const auto broken = own.brokenAt(at)) {
+            if (!spec_.only.empty())
+                throw Error("one of the cells to measure {}", own.reason(*broken));
+            ++planned.pruned[*broken];
+            if (firstObstacle_.empty())
+                firstObstacle_ = own.reason(*broken);
             return;
         }
-    }
+        planned.allowed.push_back(at);
+        const PlannedCell cell{shape, at};
+        if (const auto left = remainder(cell)) {
+            if (firstObstacle_.empty())
+                firstObstacle_ = "because " + left->reason;
+            return;
+        }
+        ++runnable_;
+        planned.example = planned.example.value_or(at);
+        if (spec_.can().timesLaunches) {
+            launch(cell);
+            workingSet(cell);
+        }
+    };
+    std::set<Point> only;
+    for (const auto& settings : spec_.only)
+        only.insert(pointOf(spec_.axes, settings));
+    std::ranges::for_each(only, add);
+    Point at(spec_.axes.size());
+    for (bool more = only.empty(); more; more = own.advance(at))
+        add(at);
+}
+
+std::optional<Remainder> Plan::remainder(const PlannedCell& cell) {
+    select(cell);
     const auto& asked = spec_.shapes[cell.shape];
     auto covered = asked;
+    std::optional<Remainder> found;
     for (const auto& [dimension, expression] : spec_.tiles) {
         const double tile = evaluator_.whole(expression, 1, largestInt);
         const double left = std::fmod(asked[dimension], tile);
         if (left == 0)
             continue;
         covered[dimension] = std::min(covered[dimension], asked[dimension] - left);
-        cell.coveredShape = formatShape(covered);
-        cell.skipped =
-            fmt::format("{} = {} does not divide {} = {}, and the kernel does not handle remainders",
-                        expression.text, tile, spec_.dimensions[dimension], formatExact(asked[dimension]));
+        found = {fmt::format("{} = {} does not divide {} = {}, and the kernel does not handle remainders",
+                             expression.text, tile, spec_.dimensions[dimension],
+                             formatExact(asked[dimension])),
+                 formatShape(covered)};
     }
+    return found;
 }
 
 void Plan::checkMacroSpelling() const {
-    if (spec_.kernel.defines || spec_.backend == Backend::python)
+    if (spec_.kernel.defines || !spec_.can().compiles)
         return;
     for (const auto& [name, expression] : macros())
         if (!mentions(kernelSources_.files, name) && mentions(kernelSources_.files, toUpper(name)))
@@ -144,7 +131,7 @@ std::vector<std::pair<std::string, Expression>> Plan::macros() const {
 }
 
 Launch Plan::launch(const PlannedCell& cell) {
-    evaluator_.select(cell.shape, cell.at);
+    select(cell);
     return workOutLaunch(evaluator_, spec_, spec_.kernel, kernelSources_, macros());
 }
 
@@ -177,9 +164,7 @@ std::string Plan::describeLaunch(const Launch& launch) {
 
 void Plan::selectShape(std::size_t shape) {
     // A reference kernel gets the same scalars as the kernel, so they must be those of a cell that runs.
-    const auto runs = std::ranges::find_if(
-        cells_, [&](const PlannedCell& cell) { return cell.shape == shape && cell.skipped.empty(); });
-    evaluator_.select(shape, (runs == cells_.end() ? cells_.front() : *runs).at);
+    select({shape, shapes_.at(shape).example.value_or(Point(spec_.axes.size()))});
 }
 
 Problem Plan::problem(std::size_t shape) {
@@ -213,13 +198,26 @@ std::optional<double> Plan::work(const Expression& expression, std::size_t shape
 std::optional<double> Plan::workingSet(const PlannedCell& cell) {
     if (!spec_.workingSet)
         return std::nullopt;
-    evaluator_.select(cell.shape, cell.at);
+    select(cell);
     return evaluator_.number(spec_.workingSet);
 }
 
 std::string Plan::fillIn(std::string_view text, const PlannedCell& cell) {
-    evaluator_.select(cell.shape, cell.at);
-    return evaluator_.fillIn(text);
+    select(cell);
+    return evaluator_.fillIn(text, shapeValues(cell.shape));
+}
+
+std::map<std::string, std::string> Plan::shapeValues(std::size_t shape) const {
+    const std::string text = spec_.shapeName(shape);
+    std::map<std::string, std::string> values;
+    if (!text.empty())
+        values["shape"] = text;
+    const auto sizes = parseShape(text);
+    for (std::size_t i = 0; i < sizes.size(); ++i)
+        if (const auto& name = i < spec_.dimensions.size() ? spec_.dimensions[i] : sizes[i].name;
+            isIdentifier(name))
+            values[name] = formatExact(sizes[i].size);
+    return values;
 }
 
 } // namespace plateau

@@ -1,26 +1,22 @@
 #pragma once
 
 #include "core/model/row.h"
-#include "core/spec/evaluator.h"
+#include "core/space/space.h"
 #include "core/spec/sources.h"
 
 namespace plateau {
 
-inline constexpr std::size_t maxConfigurations = 1'000'000;
-
 struct PlannedCell {
     std::size_t shape = 0;
-    std::vector<std::uint32_t> at;
-    /// Why it will not be run; empty if it will.
-    std::string skipped;
-    /// The smaller shape that whole tiles would cover, where they do not divide the one asked for.
-    std::string coveredShape;
+    Point at;
 };
 
-/// How far the cell lies from the middle of the grid.
-double remoteness(const Spec& spec, const PlannedCell& cell);
-/// As PlannedCell::at, for a value of each axis. Throws where the grid lacks one.
-std::vector<std::uint32_t> placeOf(const Spec& spec, const std::vector<Value>& values);
+/// Why a kernel that does not handle remainders is not launched on a cell.
+struct Remainder {
+    std::string reason;
+    /// The smaller shape that whole tiles would cover.
+    std::string coveredShape;
+};
 
 /// A spec worked out for every configuration. Constructing one finds every mistake that can be found without
 /// a compiler, and throws it with its file and line. It reads the kernel's sources once, and runs nothing.
@@ -31,10 +27,17 @@ public:
     Plan& operator=(const Plan&) = delete;
 
     const Spec& spec() const { return spec_; }
-    /// Shape by shape, with the last axis changing fastest.
-    const std::vector<PlannedCell>& cells() const { return cells_; }
-    /// The cells that are not skipped.
-    std::size_t runnable() const;
+    Space space(std::size_t shape) const;
+    /// The cells to run that no constraint rules out, in the grid's order.
+    const std::vector<Point>& allowed(std::size_t shape) const { return shapes_.at(shape).allowed; }
+    /// How many of the others break each constraint first.
+    const std::vector<std::size_t>& pruned(std::size_t shape) const { return shapes_.at(shape).pruned; }
+    /// Over all shapes: the cells that were asked for, and those of them that will be launched.
+    std::size_t configurations() const { return configurations_; }
+    std::size_t runnable() const { return runnable_; }
+    /// Why the first cell that is not launched is not; empty if all are.
+    const std::string& firstObstacle() const { return firstObstacle_; }
+    std::optional<Remainder> remainder(const PlannedCell& cell);
 
     const KernelSources& kernelSources() const { return kernelSources_; }
     const KernelSources& referenceSources() const { return referenceSources_; }
@@ -56,10 +59,19 @@ public:
     std::vector<std::pair<std::string, Expression>> macros() const;
     /// The text with the cell's value for each {name}.
     std::string fillIn(std::string_view text, const PlannedCell& cell);
+    /// "shape", and each size that the shape names. Empty where there is no shape.
+    std::map<std::string, std::string> shapeValues(std::size_t shape) const;
 
 private:
-    void listCells();
-    void decide(PlannedCell& cell);
+    struct ShapePlan {
+        std::vector<Point> allowed;
+        std::vector<std::size_t> pruned;
+        /// A cell that is launched, if any is.
+        std::optional<Point> example;
+    };
+
+    void planShape(std::size_t shape);
+    void select(const PlannedCell& cell) { evaluator_.select(spec_.shapes[cell.shape], cell.at); }
     void checkMacroSpelling() const;
     void selectShape(std::size_t shape);
 
@@ -68,7 +80,10 @@ private:
     KernelSources kernelSources_;
     KernelSources referenceSources_;
     std::vector<KernelSources> baselineSources_;
-    std::vector<PlannedCell> cells_;
+    std::vector<ShapePlan> shapes_;
+    std::size_t configurations_ = 0;
+    std::size_t runnable_ = 0;
+    std::string firstObstacle_;
 };
 
 } // namespace plateau

@@ -70,7 +70,7 @@ public:
         if (!text)
             return false;
         files[file] = *text;
-        if (spec_.backend == Backend::python)
+        if (!spec_.can().compiles)
             for (const auto& module : importedModules(*text))
                 addModule(tidyPath((module.starts_with('.') ? file.parent_path() : home_) / module));
         else

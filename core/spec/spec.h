@@ -4,21 +4,13 @@
 
 #include "core/model/known_facts.h"
 #include "core/model/rule.h"
+#include "core/spec/backend.h"
 #include "core/spec/job.h"
 
 #include <filesystem>
 #include <set>
 
 namespace plateau {
-
-/// Text from a spec, with its place for error messages: "gemm.toml:12: launch.grid".
-struct Located {
-    std::string text;
-    std::string where;
-
-    explicit operator bool() const { return !text.empty(); }
-};
-using Expression = Located;
 
 struct KernelSpec {
     Located source;
@@ -90,23 +82,6 @@ struct BaselineSpec {
     KernelSpec kernel;
 };
 
-/// What makes the second build of a sweep that measures two together. The parts combine.
-struct SecondBuild {
-    /// Another spec file or built-in, with the same axes and buffers.
-    std::string spec;
-    /// Another source file for the same spec.
-    std::string source;
-    /// Compiler flags that only the second build gets.
-    std::vector<std::string> flags;
-    /// The git revisions of the first build and the second. With only one, the second is the files as they
-    /// are.
-    std::vector<std::string> revisions;
-    /// None, or a name for each build.
-    std::vector<std::string> labels;
-
-    bool any() const { return !spec.empty() || !source.empty() || !flags.empty() || !revisions.empty(); }
-};
-
 struct CommandSpec {
     std::vector<std::string> run;
     std::vector<std::string> build;
@@ -120,19 +95,16 @@ struct CommandSpec {
     Located pattern;
     /// The unit of the printed times, where the output does not name it.
     std::string unit;
-    /// The shape that every row should report, as typed.
-    std::string shape;
+    /// Where the spec has no dimensions: the shapes that rows should report, as typed.
+    std::vector<std::string> shapes;
     int rounds = 1;
 };
-
-/// Seconds. A command often builds before it measures.
-inline constexpr double defaultCommandTimeout = 600;
 
 struct TimingSpec {
     TimingScope scope = TimingScope::kernel;
     CacheMode cache = CacheMode::cold;
     /// Seconds for one launch or one command.
-    double timeout = 60;
+    double timeout = defaultTimeout;
     /// For cells within twice the best time, for the others, and the most for a cell in doubt.
     int samples = 7;
     int slowSamples = 3;
@@ -178,12 +150,18 @@ struct Spec {
     TimingSpec timing;
     CommandSpec command;
 
-    /// The axes whose values were replaced for this run, and "shape" if the shapes were.
+    /// The axes whose values were replaced for this run.
     std::set<std::string> overridden;
-    /// If any, only these cells of the grid are run. Each has a value for every axis.
-    std::vector<std::vector<Value>> only;
+    /// If any, only these cells of the grid are run.
+    std::vector<std::vector<Pin>> only;
     /// Empty until the device is open. Until then, expressions are only tried on stand-ins.
     DeviceProperties properties;
+
+    Abilities can() const { return abilitiesOf(backend); }
+    Constraints allowing() const { return {dimensions, derived, constraints}; }
+    /// As groups have it for `askedShape`.
+    std::string shapeName(std::size_t shape) const;
+    std::vector<std::string> shapeNames() const;
 };
 
 } // namespace plateau

@@ -2,7 +2,7 @@
 
 // Parts of a spec, worked out for the shape and the cell that an evaluator has selected.
 
-#include "core/spec/evaluator.h"
+#include "core/space/evaluator.h"
 #include "core/spec/sources.h"
 
 namespace plateau {

@@ -1,5 +1,6 @@
 #include "core/store/changes.h"
 
+#include "core/model/known_facts.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -45,9 +46,12 @@ std::vector<std::string> changesBetween(const Sweep& earlier, const Sweep& later
                                       formatCount(earlier.builds.size(), "build"), later.builds.size()));
     for (std::size_t i = 0; i < std::min(earlier.builds.size(), later.builds.size()); ++i)
         listChanges(earlier.builds[i].parts, later.builds[i].parts, changes);
-    if (earlier.aboutText("against origin").empty() != later.aboutText("against origin").empty())
+    if (storedList(earlier, sideLabelsKey).size() != storedList(later, sideLabelsKey).size())
         changes.emplace_back("one measures two builds together, and the other does not");
     listChanges(methodOf(earlier), methodOf(later), changes);
+    // A command's groups are whatever it prints.
+    if (ranCommand(earlier))
+        return changes;
     for (const auto& group : earlier.groups)
         for (const auto& now : later.groups)
             if (changes.empty() && group.shape == now.shape && group.askedShape == now.askedShape &&

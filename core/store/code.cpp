@@ -7,7 +7,7 @@ namespace plateau {
 
 std::optional<MachineCode> loadCode(const std::filesystem::path& database, const std::string& codeHash) {
     auto db = openDatabase(database, sql::Access::read);
-    if (!hasCodeTable(db))
+    if (!hasSchema(db))
         return std::nullopt;
     auto query = db.query("SELECT kind, binary, ptx FROM code WHERE hash = ?", codeHash);
     if (!query.step())

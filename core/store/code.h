@@ -9,7 +9,7 @@
 
 namespace plateau {
 
-/// A host library that nvcc built holds the device's code too.
+/// What nvcc built holds the host's code and the device's.
 enum class CodeKind : std::uint8_t { cubin, hostLibrary, nvccLibrary };
 inline constexpr EnumNames<CodeKind, 3> codeKindName{{"cubin", "host library", "nvcc library"}};
 

@@ -1,5 +1,7 @@
 #include "core/store/database.h"
 
+#include "core/model/known_facts.h"
+#include "core/model/plan_json.h"
 #include "core/store/owner.h"
 #include "core/store/reader.h"
 #include "core/store/records.h"
@@ -8,6 +10,7 @@
 
 #include <array>
 #include <fstream>
+#include <set>
 
 namespace plateau {
 namespace {
@@ -36,6 +39,43 @@ Stored storeSweep(sql::Connection& db, const Sweep& sweep) {
     for (const auto& row : sweep.rows)
         records::addRow(db, id, groups[row.group], sweep.axes, row);
     return {id, true};
+}
+
+void countConfigurations(sql::Connection& db, SweepListing& listing) {
+    auto counts =
+        db.query("SELECT count(*), total(ok) FROM (SELECT min(status = 'ok') AS ok FROM standing_rows "
+                 "WHERE sweep_id = ? AND (baseline IS NULL OR ?) AND side IS NOT ? "
+                 "GROUP BY group_id, at, baseline)",
+                 listing.id, listing.state == SweepState::imported, side::control);
+    counts.step();
+    listing.configurations = static_cast<std::size_t>(counts.nextInteger());
+    listing.measured = static_cast<std::size_t>(counts.nextInteger());
+    if (listing.state == SweepState::imported)
+        return;
+
+    std::map<std::pair<std::string, std::string>, std::set<std::string>> kernels;
+    for (const auto& [id, group] : records::readGroups(db, listing.id)) {
+        if (sideOf(group) == side::control)
+            continue;
+        auto& names = kernels[{sideOf(group), group.askedShape}];
+        if (!group.isForEveryKernel())
+            names.insert(group.kernel + "\n" + group.device);
+    }
+    const Sweep header = records::readSweep(db, listing.id).value_or(Sweep());
+    std::size_t planned = 0;
+    for (const auto& [part, names] : kernels) {
+        const std::size_t copies = std::max<std::size_t>(names.size(), 1);
+        planned += copies;
+        for (const PrunedCount& pruned : header.space.pruned)
+            listing.configurations +=
+                std::pair(pruned.side, pruned.askedShape) == part ? pruned.count * copies : 0;
+    }
+    // An unfinished sweep counts what it set out to do.
+    planned = std::max<std::size_t>(planned, 1);
+    for (const Axis& axis : header.axes)
+        planned *= axis.values.size();
+    if (listing.state != SweepState::finished)
+        listing.configurations = std::max(listing.configurations, planned);
 }
 
 } // namespace
@@ -77,31 +117,8 @@ std::vector<SweepListing> listSweeps(const fs::path& database) {
         listings.push_back(listing);
     }
     // One statement for each sweep, so that a writer waits for one count at most.
-    for (auto& listing : listings) {
-        auto counts = db->query("SELECT count(*), total(ok) FROM (SELECT min(status = 'ok') AS ok FROM rows "
-                                "WHERE sweep_id = ? AND (baseline IS NULL OR ?) AND group_id NOT IN "
-                                "(SELECT id FROM groups WHERE json_extract(other, '$.side') = 'control') "
-                                "GROUP BY group_id, at, baseline)",
-                                listing.id, listing.state == SweepState::imported);
-        counts.step();
-        listing.configurations = static_cast<std::size_t>(counts.nextInteger());
-        listing.measured = static_cast<std::size_t>(counts.nextInteger());
-        if (listing.state == SweepState::imported || listing.state == SweepState::finished)
-            continue;
-        // An unfinished sweep counts what it set out to do.
-        auto planned =
-            std::max<std::int64_t>(db->integer("SELECT count(*) FROM (SELECT DISTINCT kernel, asked_shape, "
-                                               "other FROM groups WHERE sweep_id = ? "
-                                               "AND json_extract(other, '$.side') IS NOT 'control')",
-                                               listing.id),
-                                   1);
-        for (auto axis =
-                 db->query("SELECT json_array_length(value) FROM sweeps, json_each(axes) WHERE sweeps.id = ?",
-                           listing.id);
-             axis.step();)
-            planned *= axis.nextInteger();
-        listing.configurations = std::max(listing.configurations, static_cast<std::size_t>(planned));
-    }
+    for (auto& listing : listings)
+        countConfigurations(*db, listing);
     return listings;
 }
 
@@ -115,12 +132,21 @@ Sweep loadHeader(const fs::path& database, std::int64_t id) {
     return SweepReader(database, id).header();
 }
 
-std::int64_t findSweep(const fs::path& database, const std::string& key, const std::string& value) {
+std::int64_t findSweep(const fs::path& database, const SweepRequest& request) {
     auto db = openIfUsed(database);
-    return db ? db->integer("SELECT max(s.id) FROM sweeps AS s, json_each(s.about) WHERE key = ? AND value = "
-                            "? AND content IS NULL",
-                            key, value)
-              : 0;
+    if (!db)
+        return 0;
+    for (auto query = db->query(
+             "SELECT id, request FROM sweeps WHERE request NOT NULL AND content IS NULL ORDER BY id DESC");
+         query.step();)
+        if (const auto id = query.nextInteger(); parseRequestJson(query.nextText()).isSameSweep(request))
+            return id;
+    return 0;
+}
+
+void refuseIfRunning(const fs::path& database, std::int64_t sweep) {
+    auto db = openDatabase(database, sql::Access::read);
+    records::refuseIfRunning(db, sweep);
 }
 
 std::vector<Stored> storeSweeps(const fs::path& database, const std::vector<const Sweep*>& sweeps) {

@@ -40,9 +40,11 @@ Sweep loadSweep(const std::filesystem::path& database, std::int64_t id = 0);
 /// The same without its rows.
 Sweep loadHeader(const std::filesystem::path& database, std::int64_t id = 0);
 
-/// The latest sweep whose `about` has this entry, or zero.
-std::int64_t findSweep(const std::filesystem::path& database, const std::string& key,
-                       const std::string& value);
+/// The latest sweep that Plateau ran for the like of this request, or zero.
+std::int64_t findSweep(const std::filesystem::path& database, const SweepRequest& request);
+
+/// Throws Error while a process of this machine is measuring into the sweep.
+void refuseIfRunning(const std::filesystem::path& database, std::int64_t sweep);
 
 struct Stored {
     std::int64_t id = 0;

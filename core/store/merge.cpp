@@ -4,7 +4,6 @@
 #include "core/store/database.h"
 #include "core/store/merger.h"
 
-#include "core/model/shard.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -19,19 +18,20 @@ std::string runOf(const Sweep& shard) {
 
 /// Under which the merged sweep's `about` names that run.
 std::string entryOf(const Sweep& shard) {
-    return "merged " + (shard.about.contains("shard") ? shard.aboutText("shard") : runOf(shard));
+    return "merged " + (shard.request->shard.count > 0 ? shard.request->shard.text() : runOf(shard));
 }
 
 /// The shards of one sweep have the same. With another grid, they would have been dealt other cells.
 std::string gridOf(const Sweep& shard) {
-    const int count = storedShard(shard).count;
+    const int count = shard.request->shard.count;
     if (count == 0)
         return "a whole sweep";
     std::vector<std::string> axes;
     axes.reserve(shard.axes.size());
     for (const Axis& axis : shard.axes)
         axes.push_back(axis.name + " = " + joinValues(axis.values, ","));
-    return fmt::format("one of {} shards of {} at {}", count, join(axes, "; "), shard.aboutText("shapes"));
+    return fmt::format("one of {} shards of {} at {}", count, join(axes, "; "),
+                       join(shard.space.shapes, ";"));
 }
 
 Sweep readShard(const Source& source, const std::filesystem::path& database) {
@@ -45,7 +45,7 @@ Sweep readShard(const Source& source, const std::filesystem::path& database) {
     if (std::filesystem::equivalent(source.file, database, ignored))
         throw Error("{} is the database to merge into; name another with --db", name);
     Sweep shard = loadHeader(source.file, source.sweep);
-    if (!shard.planned || shard.builds.empty())
+    if (!shard.request || shard.builds.empty())
         throw Error("sweep {} of {} was not measured by `plateau run`, so nothing says what it belongs with",
                     shard.id, name);
     return shard;
@@ -59,7 +59,7 @@ Sweep targetFor(const std::vector<Sweep>& shards, const std::filesystem::path& d
         Sweep known = loadHeader(database, listing.id);
         const auto has = [&](const Sweep& shard) { return known.aboutText(entryOf(shard)) == runOf(shard); };
         const auto lacks = [&](const Sweep& shard) {
-            return shard.about.contains("shard") && !known.about.contains(entryOf(shard));
+            return shard.request->shard.count > 0 && !known.about.contains(entryOf(shard));
         };
         if (known.aboutText("merged grid") == gridOf(shards.front()) &&
             (std::ranges::any_of(shards, has) ||
@@ -70,8 +70,7 @@ Sweep targetFor(const std::vector<Sweep>& shards, const std::filesystem::path& d
     fresh.id = 0;
     fresh.groups.clear();
     fresh.state = SweepState::stopped;
-    fresh.about.erase("shard");
-    fresh.about["key"] = fresh.aboutText("key").substr(0, fresh.aboutText("key").rfind(" shard "));
+    fresh.request->shard = {};
     return fresh;
 }
 
@@ -82,7 +81,7 @@ Merged mergeSweeps(const std::vector<Source>& sources, const std::filesystem::pa
     shards.reserve(sources.size());
     for (const Source& source : sources)
         shards.push_back(readShard(source, database));
-    const Sweep target = targetFor(shards, database);
+    Sweep target = targetFor(shards, database);
     if (target.state == SweepState::running)
         throw Error("sweep {} of {} is running; stop it before merging into it", target.id,
                     database.string());
@@ -101,22 +100,24 @@ Merged mergeSweeps(const std::vector<Source>& sources, const std::filesystem::pa
                         sources.front().file.string(), oneLine(gridOf(shards.front())));
     }
 
+    // Noted before any row is copied, so that a merge that is killed finds its sweep again.
+    auto& about = target.about;
+    about["merged grid"] = gridOf(shards.front());
+    about["merged name"] = shards.front().name;
+    for (const Sweep& shard : shards)
+        about[entryOf(shard)] = runOf(shard);
     Merger merger(database, target);
-    auto about = target.about;
-    std::map<std::string, std::string> notes{{"merged grid", gridOf(shards.front())},
-                                             {"merged name", shards.front().name}};
+    merger.note(about);
     bool whole = true;
     for (std::size_t i = 0; i < shards.size(); ++i) {
         const bool finished = merger.absorb(sources[i].file, shards[i].id).state == SweepState::finished;
-        notes[entryOf(shards[i])] = runOf(shards[i]);
-        notes[entryOf(shards[i]) + " finished"] = about[entryOf(shards[i]) + " finished"] =
-            finished ? "yes" : "no";
+        about[entryOf(shards[i]) + " finished"] = finished ? "yes" : "no";
         whole = whole && finished;
     }
-    merger.note(notes);
+    merger.note(about);
 
     Merged merged{merger.id(), merger.copiedRows()};
-    const int count = storedShard(shards.front()).count;
+    const int count = shards.front().request->shard.count;
     for (int index = 1; index <= count; ++index)
         if (const std::string shard = Shard{index, count}.text();
             about["merged " + shard + " finished"] != "yes")

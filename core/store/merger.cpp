@@ -26,19 +26,19 @@ Sweep headerOf(sql::Connection& db, std::int64_t sweep) {
 Merger::Merger(const std::filesystem::path& database, const Sweep& header)
     : db_(openDatabase(database, sql::Access::write)), id_(header.id) {
     sql::Transaction transaction(db_, sql::Access::write);
-    addCodeTable(db_);
+
     if (id_ == 0)
         id_ = records::addSweep(db_, header);
     Sweep stored = headerOf(db_, id_);
     SweepIndex index(stored);
     const auto groups = records::readGroups(db_, id_);
     for (const auto& row : records::readRows(db_, stored, index, 0, everyRow, noLimit))
-        copyOf(stored, row.row, row.group, groups.at(row.group)) = {
-            row.id, db_.integer("SELECT count(*) FROM samples WHERE row_id = ?", row.id)};
+        copies_[identify(stored, row.row, row.group, groups.at(row.group))].push_back(
+            {row.id, db_.integer("SELECT count(*) FROM samples WHERE row_id = ?", row.id)});
     transaction.commit();
 }
 
-Merger::Copy& Merger::copyOf(const Sweep& sweep, const Row& row, std::int64_t group, const Group& facts) {
+std::string Merger::identify(const Sweep& sweep, const Row& row, std::int64_t group, const Group& facts) {
     std::string cell = facts.askedShape;
     for (std::size_t axis = 0; axis < row.at.size(); ++axis)
         cell += "\t" + (row.at[axis] == noValue ? "" : sweep.axes[axis].values[row.at[axis]].text());
@@ -46,10 +46,12 @@ Merger::Copy& Merger::copyOf(const Sweep& sweep, const Row& row, std::int64_t gr
         cells_.insert(cell);
         if (row.status != Status::ok)
             failedCells_.insert(cell);
+        else if (row.facts().attempt > 0)
+            failedCells_.erase(cell);
     }
-    return copies_[join({std::to_string(group), cell, row.facts().baseline,
-                         std::string(statusName(row.status)), row.facts().deviceId, row.facts().takenAt},
-                        "\n")];
+    return join({std::to_string(group), cell, row.facts().baseline, std::string(statusName(row.status)),
+                 row.facts().deviceId, row.facts().takenAt},
+                "\n");
 }
 
 Sweep Merger::absorb(const std::filesystem::path& file, std::int64_t sweep) {
@@ -75,7 +77,7 @@ void Merger::adoptHeader(const Sweep& header, const std::filesystem::path& file)
     if (own.builds.empty()) { // Until now, nothing had run.
         own.builds = header.builds;
         for (const auto& [key, text] : header.about)
-            if (key != "shard" && (!own.about.contains(key) || key == "reference" || key == "host"))
+            if (!own.about.contains(key) || key == "reference" || key == "host")
                 own.about[key] = text;
     }
     if (const auto changes = changesBetween(own, header); !changes.empty())
@@ -85,6 +87,10 @@ void Merger::adoptHeader(const Sweep& header, const std::filesystem::path& file)
     for (std::size_t axis = 0; axis < own.axes.size(); ++axis)
         for (const Value& value : header.axes[axis].values)
             index.value(axis, value);
+    // Each shard counts what is pruned in the whole grid. One of format 1 has rows for its share instead.
+    if (!header.space.constraints.empty())
+        own.space = header.space;
+    own.drift = header.drift;
     records::setPlan(db_, own);
     for (const Warning& warning : header.warnings)
         records::addWarning(db_, id_, warning);
@@ -98,13 +104,17 @@ void Merger::copyRows(Source& source, Sweep& header) {
     SweepIndex index(header);
     for (const auto& stored :
          records::readRows(source.db, header, index, source.lastRow, everyRow, noLimit)) {
-        Copy& copy = copyOf(header, stored.row, ownGroups.at(stored.group), groups.at(stored.group));
-        if (copy.row == 0) {
-            copy.row = records::addRow(db_, id_, ownGroups.at(stored.group), header.axes, stored.row);
+        const std::string identity =
+            identify(header, stored.row, ownGroups.at(stored.group), groups.at(stored.group));
+        auto& copies = copies_[identity];
+        const std::size_t nth = source.seen[identity]++;
+        if (nth == copies.size()) {
+            copies.push_back(
+                {records::addRow(db_, id_, ownGroups.at(stored.group), header.axes, stored.row)});
             copyCode(source, stored.row.facts().codeHash);
             ++copiedRows_;
         }
-        source.rows[stored.id] = {&copy, 0};
+        source.rows[stored.id] = {&copies[nth], 0};
         source.lastRow = stored.id;
     }
 }
@@ -128,7 +138,7 @@ void Merger::copySamples(Source& source, std::int64_t sweep) {
 }
 
 void Merger::copyCode(Source& source, const std::string& hash) {
-    if (hash.empty() || !hasCodeTable(source.db))
+    if (hash.empty())
         return;
     auto query = source.db.query("SELECT kind, binary, ptx FROM code WHERE hash = ?", hash);
     if (query.step())

@@ -4,6 +4,7 @@
 #include "core/store/sqlite.h"
 #include "core/support/error.h"
 
+#include <deque>
 #include <set>
 
 namespace plateau {
@@ -44,19 +45,22 @@ private:
         std::int64_t lastSample = 0;
         /// By the source's row: its copy, and how many of its own samples have been seen.
         std::map<std::int64_t, std::pair<Copy*, std::int64_t>> rows;
+        /// How many of its rows so far have each identity.
+        std::map<std::string, std::size_t> seen;
     };
 
     void adoptHeader(const Sweep& header, const std::filesystem::path& file);
-    /// The entry of a row of this sweep, which is new if its `row` is zero.
-    Copy& copyOf(const Sweep& sweep, const Row& row, std::int64_t group, const Group& facts);
+    /// All that tells one attempt from another: group, axis values, status, card and time. It counts the
+    /// cell.
+    std::string identify(const Sweep& sweep, const Row& row, std::int64_t group, const Group& facts);
     void copyRows(Source& source, Sweep& header);
     void copySamples(Source& source, std::int64_t sweep);
     void copyCode(Source& source, const std::string& hash);
 
     sql::Connection db_;
     std::int64_t id_;
-    /// By all that tells one attempt from another: group, axis values, status, card and time.
-    std::map<std::string, Copy> copies_;
+    /// By identity, in the order stored. The lines that one run of a command printed all have the same.
+    std::map<std::string, std::deque<Copy>> copies_;
     std::map<std::pair<std::filesystem::path, std::int64_t>, Source> sources_;
     std::set<std::string> cells_;
     std::set<std::string> failedCells_;

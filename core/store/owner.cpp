@@ -14,20 +14,24 @@ std::string ownerWithPid(const std::string& pid) {
     return fmt::format("{} {} {}", hostName(), pid, processStartTime(pid).value_or("gone"));
 }
 
+bool ownerIsLocal(std::string_view owner) {
+    const auto fields = split(owner, ' ');
+    return fields.size() == 3 && fields[0] == hostName();
+}
+
 } // namespace
 
 std::string currentOwner() {
     return ownerWithPid(std::to_string(getpid()));
 }
 
-bool ownerIsLocal(std::string_view owner) {
-    const auto fields = split(owner, ' ');
-    return fields.size() == 3 && fields[0] == hostName();
+bool isRunningHere(std::string_view owner) {
+    return ownerIsLocal(owner) && ownerWithPid(split(owner, ' ')[1]) == owner;
 }
 
 SweepState liveState(std::string_view stored, std::string_view owner) {
     const SweepState state = sweepStateName.parse(stored).value_or(SweepState::imported);
-    if (state == SweepState::running && ownerIsLocal(owner) && ownerWithPid(split(owner, ' ')[1]) != owner)
+    if (state == SweepState::running && ownerIsLocal(owner) && !isRunningHere(owner))
         return SweepState::interrupted;
     return state;
 }

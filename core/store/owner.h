@@ -10,7 +10,7 @@ std::string currentOwner();
 /// A stored state, with `running` turned into `interrupted` where the owner is known to be gone.
 SweepState liveState(std::string_view stored, std::string_view owner);
 
-/// Whether the owner is a process of this machine, so that liveState() can be sure.
-bool ownerIsLocal(std::string_view owner);
+/// Whether the owner is a living process of this machine. Of another machine's, nothing is known.
+bool isRunningHere(std::string_view owner);
 
 } // namespace plateau

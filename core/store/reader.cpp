@@ -7,8 +7,17 @@
 
 namespace plateau {
 
+namespace {
+
+std::filesystem::file_time_type writtenAt(const std::filesystem::path& file) {
+    std::error_code ignored;
+    return std::filesystem::last_write_time(file, ignored);
+}
+
+} // namespace
+
 SweepReader::SweepReader(const std::filesystem::path& database, std::int64_t id)
-    : db_(openDatabase(database, sql::Access::read)) {
+    : written_(writtenAt(database)), db_(openDatabase(database, sql::Access::read)) {
     const std::int64_t latest = hasSchema(db_) ? db_.integer("SELECT max(id) FROM sweeps") : 0;
     if (latest == 0)
         throw Error("{} has no sweeps yet", database.string());
@@ -21,7 +30,8 @@ bool SweepReader::refreshHeader() {
         throw Error("{} has no sweep {}; `plateau list --db` shows those it has", db_.file().string(),
                     sweep_.id);
     bool changed = stored->state != sweep_.state || stored->name != sweep_.name ||
-                   stored->warnings != sweep_.warnings || stored->about != sweep_.about;
+                   stored->warnings != sweep_.warnings || stored->about != sweep_.about ||
+                   stored->space != sweep_.space || stored->drift != sweep_.drift;
     sweep_.name = stored->name;
     sweep_.createdAt = stored->createdAt;
     sweep_.state = stored->state;
@@ -29,6 +39,9 @@ bool SweepReader::refreshHeader() {
     sweep_.builds = stored->builds;
     sweep_.warnings = stored->warnings;
     sweep_.about = stored->about;
+    sweep_.request = stored->request;
+    sweep_.space = stored->space;
+    sweep_.drift = stored->drift;
 
     SweepIndex index(sweep_);
     for (const auto& axis : stored->axes) {
@@ -54,6 +67,9 @@ const Sweep& SweepReader::header() {
 
 bool SweepReader::refresh() {
     constexpr int batch = 2000;
+    // The copy of a file of an earlier format does not follow it. A migration keeps the ids.
+    if (const auto now = writtenAt(db_.file()); db_.detached() && std::exchange(written_, now) != now)
+        db_ = openDatabase(db_.file(), sql::Access::read);
     // Rows and samples are only ever appended, so everything up to these two ids is one consistent state.
     bool changed = false;
     std::int64_t lastRow = 0;

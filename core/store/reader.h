@@ -24,6 +24,7 @@ private:
     bool refreshHeader();
     void addSample(sql::Query& query);
 
+    std::filesystem::file_time_type written_;
     sql::Connection db_;
     Sweep sweep_;
     std::map<std::int64_t, std::uint32_t> groupIndices_;

@@ -1,6 +1,7 @@
 #include "core/store/records.h"
 
 #include "core/model/json.h"
+#include "core/model/plan_json.h"
 #include "core/store/owner.h"
 #include "core/support/clock.h"
 
@@ -9,29 +10,11 @@ namespace {
 
 using Texts = std::map<std::string, std::string>;
 
-/// A planned number is kept as typed, since a command gets "0.50" and not 0.5.
-std::string encodeAxes(const std::vector<Axis>& axes, bool planned) {
-    Json json = Json::object();
-    for (const auto& axis : axes) {
-        Json& values = json[axis.name] = Json::array();
-        for (std::size_t i = 0; planned && i < axis.values.size(); ++i) {
-            const Value& value = axis.values[i];
-            const bool respelt = value.isNumber() && value.text() != formatExact(value.number());
-            values.push_back(respelt ? Json{{"number", value.text()}} : Json(value));
-        }
-    }
-    return dumpJson(json);
-}
-
-std::vector<Axis> decodeAxes(const Json& json) {
-    std::vector<Axis> axes;
-    for (const auto& entry : json.items()) {
-        axes.push_back({entry.key(), {}});
-        for (const auto& value : entry.value())
-            axes.back().values.push_back(
-                value.is_object() ? Value::parse(value.at("number").get<std::string>()) : value.get<Value>());
-    }
-    return axes;
+/// The values that an import's rows happen to have are found from those.
+std::string encodeAxes(std::vector<Axis> axes, bool planned) {
+    for (Axis& axis : axes)
+        axis.values.resize(planned ? axis.values.size() : 0);
+    return axesJson(axes);
 }
 
 /// Runs a reader, and blames the file for JSON that does not parse or has the wrong types.
@@ -44,11 +27,16 @@ auto blamingFile(sql::Connection& db, const Reader& reader) {
     }
 }
 
-void putBuilds(sql::Connection& db, std::int64_t sweep, const std::vector<Build>& builds) {
-    for (const auto& build : builds)
+void putPlan(sql::Connection& db, std::int64_t id, const Sweep& sweep) {
+    if (sweep.request)
+        db.run("UPDATE sweeps SET request = ?, space = ? WHERE id = ?", requestJson(*sweep.request),
+               spaceJson(sweep.space), id);
+    for (const auto& [shape, fraction] : sweep.drift)
+        addDrift(db, id, shape, fraction);
+    for (const auto& build : sweep.builds)
         db.run("INSERT INTO builds VALUES (?, ?, ?, ?, ?) ON CONFLICT (sweep_id, hash) DO UPDATE SET label = "
                "excluded.label",
-               sweep, build.hash, build.label, build.commit, dumpJson(build.parts));
+               id, build.hash, build.label, build.commit, dumpJson(build.parts));
 }
 
 Facts readFacts(sql::Query& query) {
@@ -61,18 +49,25 @@ Facts readFacts(sql::Query& query) {
                 .launch = query.nextText(),
                 .outputVerified = query.nextInteger() != 0,
                 .buildVerified = query.nextInteger() != 0,
-                .registers = query.nextNumber(),
-                .sharedBytes = query.nextNumber(),
-                .localBytes = query.nextNumber(),
-                .blocksPerSm = query.nextNumber(),
-                .occupancy = query.nextNumber(),
-                .compileMs = query.nextNumber(),
-                .allocateMs = query.nextNumber(),
-                .copyMs = query.nextNumber()};
-    if (const std::string text = query.nextText(); !text.empty()) {
-        const Json extras = Json::parse(text);
-        for (const auto& extra : extras.items())
-            facts.extras.emplace_back(extra.key(), extra.value().get<Value>());
+                .attempt = static_cast<int>(query.nextInteger())};
+    for (const KnownMeasurement& known : knownMeasurements)
+        if (known.hasColumn)
+            facts.measure(known.name, query.nextNumber());
+    const auto object = [&] {
+        const std::string text = query.nextText();
+        return text.empty() ? Json::object() : Json::parse(text);
+    };
+    const Json extras = object();
+    const Json units = object();
+    for (const auto& extra : extras.items()) {
+        if (!extra.value().is_number()) {
+            facts.notes.emplace_back(extra.key(), extra.value().get<std::string>());
+            continue;
+        }
+        facts.measure(extra.key(), extra.value().get<double>());
+        if (const auto own = units.find(extra.key()); own != units.end())
+            facts.measurements.back().metric = {extra.key(), own->at("unit").get<std::string>(),
+                                                own->at("higher_is_better").get<bool>()};
     }
     return facts;
 }
@@ -106,7 +101,7 @@ std::int64_t addSweep(sql::Connection& db, const Sweep& sweep) {
                            sweep.name, sweep.createdAt.empty() ? timestamp() : sweep.createdAt,
                            sweepStateName(sweep.state), sweep.planned, encodeAxes(sweep.axes, sweep.planned),
                            dumpJson(sweep.about), sweep.aboutText("content"));
-    putBuilds(db, id, sweep.builds);
+    putPlan(db, id, sweep);
     for (const auto& warning : sweep.warnings)
         addWarning(db, id, warning);
     return id;
@@ -122,7 +117,15 @@ void setPlan(sql::Connection& db, const Sweep& sweep) {
     db.run("UPDATE sweeps SET axes = ?, about = json_patch(?, json_object('note', json_extract(about, "
            "'$.note'))) WHERE id = ?",
            encodeAxes(sweep.axes, sweep.planned), dumpJson(sweep.about), sweep.id);
-    putBuilds(db, sweep.id, sweep.builds);
+    putPlan(db, sweep.id, sweep);
+}
+
+void refuseIfRunning(sql::Connection& db, std::int64_t sweep) {
+    auto query = db.query("SELECT owner FROM sweeps WHERE id = ?", sweep);
+    if (!query.step())
+        throw Error("{} has no sweep {}", db.file().string(), sweep);
+    if (isRunningHere(query.nextText()))
+        throw Error("sweep {} is still running; stop it before resuming it", sweep);
 }
 
 void addCode(sql::Connection& db, const std::string& hash, const MachineCode& code) {
@@ -132,6 +135,12 @@ void addCode(sql::Connection& db, const std::string& hash, const MachineCode& co
 
 void addWarning(sql::Connection& db, std::int64_t sweep, const Warning& warning) {
     db.run("INSERT OR IGNORE INTO warnings VALUES (?, ?, ?)", sweep, warning.code, warning.message);
+}
+
+void addDrift(sql::Connection& db, std::int64_t sweep, const std::string& askedShape, double fraction) {
+    db.run("INSERT INTO drift VALUES (?, coalesce(?, ''), ?) ON CONFLICT (sweep_id, asked_shape) "
+           "DO UPDATE SET fraction = max(fraction, excluded.fraction)",
+           sweep, askedShape, fraction);
 }
 
 std::int64_t findOrAddGroup(sql::Connection& db, std::int64_t sweep, const Group& group) {
@@ -159,19 +168,29 @@ std::int64_t addRow(sql::Connection& db, std::int64_t sweep, std::int64_t group,
             at[axes[axis].name] = axes[axis].values[row.at[axis]];
     const Facts& facts = row.facts();
     Json extras;
-    for (const auto& [name, value] : facts.extras)
-        extras[name] = value;
+    Json units;
+    for (const auto& [metric, value] : facts.measurements) {
+        if (knownAs(metric.name).hasColumn)
+            continue;
+        extras[metric.name] = Value(value);
+        if (metric != metricNamed(metric.name))
+            units[metric.name] = {{"unit", metric.unit}, {"higher_is_better", metric.higherIsBetter}};
+    }
+    for (const auto& [name, text] : facts.notes)
+        extras[name] = text;
     const Summary given = row.given.value_or(Summary{});
     const auto where = [](bool known, double number) { return known ? std::optional(number) : std::nullopt; };
-    const auto id =
-        db.run("INSERT INTO rows VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-               "?, ?, ?, ?, ?, ?)",
-               sweep, group, dumpJson(at), statusName(row.status), where(row.given.has_value(), given.median),
-               given.spread, row.given ? spreadKindName(given.kind) : "", where(given.reps > 0, given.reps),
-               facts.reason, facts.log, facts.takenAt, facts.baseline, facts.deviceId, facts.codeHash,
-               facts.launch, facts.outputVerified, facts.buildVerified, facts.registers, facts.sharedBytes,
-               facts.localBytes, facts.blocksPerSm, facts.occupancy, facts.compileMs, facts.allocateMs,
-               facts.copyMs, extras.empty() ? "" : dumpJson(extras));
+    const auto id = db.run(
+        "INSERT INTO rows VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+        "?, ?, ?, ?, ?, ?, ?, ?)",
+        sweep, group, dumpJson(at), statusName(row.status), where(row.given.has_value(), given.median),
+        given.spread, row.given ? spreadKindName(given.kind) : "", where(given.reps > 0, given.reps),
+        facts.reason, facts.log, facts.takenAt, facts.baseline, facts.deviceId, facts.codeHash, facts.launch,
+        facts.outputVerified, facts.buildVerified, facts.measured(fact::registers),
+        facts.measured(fact::sharedBytes), facts.measured(fact::localBytes),
+        facts.measured(fact::blocksPerSm), facts.measured(fact::occupancy), facts.measured(fact::compileMs),
+        facts.measured(fact::allocateMs), facts.measured(fact::copyMs),
+        extras.empty() ? "" : dumpJson(extras), units.empty() ? "" : dumpJson(units), facts.attempt);
     for (std::size_t i = 0; i < row.samples.size(); ++i)
         addSample(db, id, row.samples[i], i < facts.conditions.size() ? facts.conditions[i] : Conditions{},
                   false);
@@ -192,16 +211,30 @@ void addSample(sql::Connection& db, std::int64_t row, double value, const Condit
 
 std::optional<Sweep> readSweep(sql::Connection& db, std::int64_t sweep) {
     return blamingFile(db, [&]() -> std::optional<Sweep> {
-        auto own = db.query(
-            "SELECT name, created_at, state, owner, planned, axes, about FROM sweeps WHERE id = ?", sweep);
+        auto own = db.query("SELECT name, created_at, state, owner, planned, axes, about, request, space "
+                            "FROM sweeps WHERE id = ?",
+                            sweep);
         if (!own.step())
             return std::nullopt;
         Sweep result{.id = sweep, .name = own.nextText(), .createdAt = own.nextText()};
         const std::string state = own.nextText();
         result.state = liveState(state, own.nextText());
         result.planned = own.nextInteger() != 0;
-        result.axes = decodeAxes(Json::parse(own.nextText()));
-        result.about = Json::parse(own.nextText()).get<Texts>();
+        try {
+            result.axes = parseAxesJson(own.nextText());
+            result.about = Json::parse(own.nextText()).get<Texts>();
+            if (const std::string request = own.nextText(); !request.empty()) {
+                result.request = parseRequestJson(request);
+                result.space = parseSpaceJson(own.nextText());
+            }
+        } catch (const Error& problem) {
+            throw Error("{}#{}: {}", db.file().string(), sweep, problem.what());
+        }
+        for (auto drift = db.query("SELECT asked_shape, fraction FROM drift WHERE sweep_id = ?", sweep);
+             drift.step();) {
+            const std::string shape = drift.nextText();
+            result.drift[shape] = drift.nextNumber().value_or(0);
+        }
         for (auto build = db.query(
                  "SELECT hash, label, git_commit, parts FROM builds WHERE sweep_id = ? ORDER BY rowid",
                  sweep);
@@ -246,14 +279,13 @@ std::vector<StoredRow> readRows(sql::Connection& db, const Sweep& sweep, SweepIn
                                 std::int64_t after, std::int64_t upTo, int limit) {
     return blamingFile(db, [&] {
         std::vector<StoredRow> rows;
-        auto query =
-            db.query("SELECT id, group_id, at, status, given_median, given_spread, given_spread_kind, "
-                     "given_reps, reason, log, "
-                     "taken_at, baseline, device_id, code_hash, launch, output_verified, build_verified, "
-                     "registers, shared_bytes, "
-                     "local_bytes, blocks_per_sm, occupancy, compile_ms, allocate_ms, copy_ms, extras "
-                     "FROM rows WHERE sweep_id = ? AND id > ? AND id <= ? ORDER BY id LIMIT ?",
-                     sweep.id, after, upTo, limit);
+        auto query = db.query(
+            "SELECT id, group_id, at, status, given_median, given_spread, given_spread_kind, given_reps, "
+            "reason, log, taken_at, baseline, device_id, code_hash, launch, output_verified, "
+            "build_verified, attempt, registers, shared_bytes, local_bytes, blocks_per_sm, occupancy, "
+            "compile_ms, allocate_ms, copy_ms, extras, units "
+            "FROM rows WHERE sweep_id = ? AND id > ? AND id <= ? ORDER BY id LIMIT ?",
+            sweep.id, after, upTo, limit);
         while (query.step())
             rows.push_back(readRow(query, sweep, index));
         return rows;

@@ -13,11 +13,14 @@ namespace plateau::records {
 /// Writes the sweep's own record with its builds and warnings, but no groups or rows.
 std::int64_t addSweep(sql::Connection& db, const Sweep& sweep);
 void setState(sql::Connection& db, std::int64_t sweep, SweepState state);
-/// Replaces the grid and the entries of `about`, as a resumed sweep does.
+/// Replaces the request, the grid and the entries of `about`, as a resumed sweep does.
 void setPlan(sql::Connection& db, const Sweep& sweep);
+void refuseIfRunning(sql::Connection& db, std::int64_t sweep);
 /// The binary and the PTX are already compressed.
 void addCode(sql::Connection& db, const std::string& hash, const MachineCode& code);
 void addWarning(sql::Connection& db, std::int64_t sweep, const Warning& warning);
+/// The greatest for a shape is kept.
+void addDrift(sql::Connection& db, std::int64_t sweep, const std::string& askedShape, double fraction);
 std::int64_t findOrAddGroup(sql::Connection& db, std::int64_t sweep, const Group& group);
 /// Writes the row with its samples.
 std::int64_t addRow(sql::Connection& db, std::int64_t sweep, std::int64_t group,

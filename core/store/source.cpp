@@ -1,5 +1,6 @@
 #include "core/store/source.h"
 
+#include "core/formats/choose_measurement.h"
 #include "core/store/database.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
@@ -63,6 +64,7 @@ Sweep loadSource(const Source& source, const ImportOptions& options) {
     Sweep sweep = loadSweep(source.file, source.sweep);
     if (!source.build.empty())
         keepBuild(sweep, source.build);
+    chooseMeasurement(sweep, options);
     return sweep;
 }
 

@@ -17,7 +17,7 @@ struct Source {
 /// A file whose own name holds a '#' is taken as that file.
 Source parseSource(const std::string& text);
 
-/// Reads the source, and writes nothing. `options` only concern an imported file.
+/// Reads the source, and writes nothing. Of `options`, only the metric and its direction concern a database.
 Sweep loadSource(const Source& source, const ImportOptions& options = {});
 
 } // namespace plateau

@@ -84,6 +84,21 @@ Connection::Connection(const std::filesystem::path& file, bool create)
     script("PRAGMA foreign_keys = ON");
 }
 
+void Connection::detach() {
+    sqlite3* copy = nullptr;
+    const int opened = sqlite3_open_v2("", &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+    decltype(handle_) other(copy, sqlite3_close_v2);
+    sqlite3_backup* backup =
+        opened == SQLITE_OK ? sqlite3_backup_init(copy, "main", handle_.get(), "main") : nullptr;
+    const int copied = backup != nullptr ? sqlite3_backup_step(backup, -1) : SQLITE_CANTOPEN;
+    sqlite3_backup_finish(backup);
+    if (copied != SQLITE_DONE)
+        throw Error("cannot make a temporary copy of {}: {}", file_.string(), sqlite3_errstr(copied));
+    statements_.clear();
+    handle_.swap(other);
+    detached_ = true;
+}
+
 void Connection::script(const std::string& statements) {
     if (sqlite3_exec(handle_.get(), statements.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK)
         fail();

@@ -72,6 +72,9 @@ public:
     Connection(const std::filesystem::path& file, bool create);
 
     const std::filesystem::path& file() const { return file_; }
+    /// From now on it works on a temporary copy, which goes when it closes. Messages still name the file.
+    void detach();
+    bool detached() const { return detached_; }
 
     /// `text` must be a literal: statements are cached by its address.
     template <typename... Args>
@@ -99,6 +102,7 @@ private:
     std::int64_t lastInserted() const;
 
     std::filesystem::path file_;
+    bool detached_ = false;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
     std::map<const char*, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>> statements_;
 };

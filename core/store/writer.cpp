@@ -1,22 +1,9 @@
 #include "core/store/writer.h"
 
-#include "core/store/owner.h"
 #include "core/store/records.h"
 #include "core/store/schema.h"
 
 namespace plateau {
-namespace {
-
-void refuseIfRunning(sql::Connection& db, std::int64_t sweep) {
-    auto query = db.query("SELECT owner, state FROM sweeps WHERE id = ?", sweep);
-    if (!query.step())
-        throw Error("{} has no sweep {}", db.file().string(), sweep);
-    const std::string owner = query.nextText();
-    if (liveState(query.nextText(), owner) == SweepState::running && ownerIsLocal(owner))
-        throw Error("sweep {} is still running; stop it before resuming it", sweep);
-}
-
-} // namespace
 
 SweepWriter::SweepWriter(const std::filesystem::path& database, const Sweep& header)
     : db_(openDatabase(database, sql::Access::write)), axes_(header.axes), id_(header.id) {
@@ -25,10 +12,10 @@ SweepWriter::SweepWriter(const std::filesystem::path& database, const Sweep& hea
         if (id_ == 0) {
             id_ = records::addSweep(db_, header);
         } else {
-            refuseIfRunning(db_, id_);
+            records::refuseIfRunning(db_, id_);
             records::setPlan(db_, header);
         }
-        addCodeTable(db_);
+
         records::setState(db_, id_, SweepState::running);
         for (const auto& group : header.groups)
             records::findOrAddGroup(db_, id_, group);
@@ -42,23 +29,22 @@ SweepWriter::~SweepWriter() {
         stopThread(SweepState::stopped);
 }
 
-std::size_t SweepWriter::addRow(const Group& group, Row row) {
-    const std::size_t handle = rowsQueued_++;
-    queue([this, handle, group, row = std::move(row)] {
-        rowIds_[handle] = records::addRow(db_, id_, records::findOrAddGroup(db_, id_, group), axes_, row);
+std::size_t SweepWriter::addRows(std::vector<std::pair<Group, Row>> rows) {
+    const std::size_t handle = batchesQueued_++;
+    queue([this, handle, rows = std::move(rows)] {
+        std::vector<std::int64_t> ids;
+        ids.reserve(rows.size());
+        for (const auto& [group, row] : rows)
+            ids.push_back(records::addRow(db_, id_, records::findOrAddGroup(db_, id_, group), axes_, row));
+        rowIds_[handle] = std::move(ids);
     });
     return handle;
 }
 
-void SweepWriter::addRows(std::vector<std::pair<Group, Row>> rows) {
-    queue([this, rows = std::move(rows)] {
-        for (const auto& [group, row] : rows)
-            records::addRow(db_, id_, records::findOrAddGroup(db_, id_, group), axes_, row);
+void SweepWriter::addSample(RowHandle row, double value, const Conditions& conditions, bool sentinel) {
+    queue([=, this] {
+        records::addSample(db_, rowIds_.at(row.batch).at(row.place), value, conditions, sentinel);
     });
-}
-
-void SweepWriter::addSample(std::size_t row, double value, const Conditions& conditions, bool sentinel) {
-    queue([=, this] { records::addSample(db_, rowIds_.at(row), value, conditions, sentinel); });
 }
 
 void SweepWriter::addCode(const std::string& hash, MachineCode compressed) {
@@ -67,6 +53,10 @@ void SweepWriter::addCode(const std::string& hash, MachineCode compressed) {
 
 void SweepWriter::addWarning(const Warning& warning) {
     queue([this, warning] { records::addWarning(db_, id_, warning); });
+}
+
+void SweepWriter::addDrift(const std::string& askedShape, double fraction) {
+    queue([=, this] { records::addDrift(db_, id_, askedShape, fraction); });
 }
 
 void SweepWriter::finish(SweepState state) {

@@ -25,15 +25,21 @@ public:
 
     std::int64_t id() const { return id_; }
 
-    /// `row.at` indexes the header's axes, and `row.group` is ignored. Returns a handle for addSample().
-    std::size_t addRow(const Group& group, Row row);
-    /// Stores all of the rows or, if the process is killed, none.
-    void addRows(std::vector<std::pair<Group, Row>> rows);
+    struct RowHandle {
+        /// As `addRows` returned it, and the row's place among those rows.
+        std::size_t batch = 0;
+        std::size_t place = 0;
+    };
+
+    /// Stores all of the rows or, if the process is killed, none. `row.at` indexes the header's axes, and
+    /// `row.group` is ignored.
+    std::size_t addRows(std::vector<std::pair<Group, Row>> rows);
     /// A sentinel sample only watches for drift, and is not one of the row's own.
-    void addSample(std::size_t row, double value, const Conditions& conditions, bool sentinel = false);
+    void addSample(RowHandle row, double value, const Conditions& conditions, bool sentinel = false);
     /// The code's binary and PTX are already compressed.
     void addCode(const std::string& hash, MachineCode compressed);
     void addWarning(const Warning& warning);
+    void addDrift(const std::string& askedShape, double fraction);
     /// Returns once everything is on disk.
     void finish(SweepState state);
 
@@ -47,9 +53,9 @@ private:
     sql::Connection db_;
     std::vector<Axis> axes_;
     std::int64_t id_ = 0;
-    std::size_t rowsQueued_ = 0;
+    std::size_t batchesQueued_ = 0;
     /// By handle; only the thread uses it.
-    std::map<std::size_t, std::int64_t> rowIds_;
+    std::map<std::size_t, std::vector<std::int64_t>> rowIds_;
 
     std::mutex mutex_;
     std::condition_variable wake_;

@@ -154,13 +154,14 @@ Exit Process::kill() {
     return *exit_;
 }
 
-Finished finish(Process& process) {
+Finished finish(Process& process, const std::function<void()>& onRead) {
     process.closeInput();
     while (!process.poll())
-        process.read(process.streamsClosed() ? 1 : 20);
+        if (process.read(process.streamsClosed() ? 1 : 20))
+            onRead();
     // A bounded number of reads, since what it left running may never stop printing.
-    for (int reads = 0; reads < 64 && process.read(0); ++reads) {
-    }
+    for (int reads = 0; reads < 64 && process.read(0); ++reads)
+        onRead();
     return {process.kill(), std::move(process.output), std::move(process.errors)};
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/support/files.h"
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <sys/types.h>
@@ -69,7 +70,9 @@ struct Finished {
 };
 
 /// Collects the process's output until it ends. It does not wait for what the process left in the background.
-Finished finish(Process& process);
+/// `onRead` may take what has come so far.
+Finished finish(
+    Process& process, const std::function<void()>& onRead = [] {});
 /// Throws Error if the program cannot be started.
 Finished runProgram(const Invocation& invocation);
 

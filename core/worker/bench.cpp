@@ -13,7 +13,9 @@ protocol::Outcome Bench::prepare(const Problem& problem) {
     problem_ = problem;
     device_.start(problem.reference);
     buffers_.emplace(device_, problem.arguments, problem.scope == TimingScope::endToEnd);
-    protocol::Outcome outcome{.allocateMs = buffers_->allocateMs(), .copyMs = buffers_->copyMs()};
+    protocol::Outcome outcome;
+    outcome.measure(fact::allocateMs, buffers_->allocateMs());
+    outcome.measure(fact::copyMs, buffers_->copyMs());
     if (problem.reference != ReferenceKind::none) {
         runReference();
         outcome.note = buffers_->adoptReference();

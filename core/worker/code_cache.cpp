@@ -15,14 +15,15 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raise it whenever the wrappers, the default flags or the trailer change.
-constexpr const char* cacheFormat = "3";
+constexpr const char* cacheFormat = "4";
 
-// An entry is: code, PTX, log, then a last line of "code-size ptx-size compile-ms symbol checksum".
+// An entry is: code, PTX, object, log, then a last line of "code-size ptx-size object-size compile-ms symbol
+// checksum".
 std::string packEntry(const CachedBinary& entry) {
     const Binary& binary = entry.binary;
-    std::string bytes =
-        binary.code + binary.ptx + binary.log +
-        fmt::format("\n{} {} {} {} ", binary.code.size(), binary.ptx.size(), entry.compileMs, binary.symbol);
+    std::string bytes = binary.code + binary.ptx + binary.object + binary.log +
+                        fmt::format("\n{} {} {} {} {} ", binary.code.size(), binary.ptx.size(),
+                                    binary.object.size(), entry.compileMs, binary.symbol);
     return bytes + hashOf(bytes);
 }
 
@@ -35,18 +36,21 @@ std::optional<CachedBinary> unpackEntry(const fs::path& file) {
     }
     const auto lastLine = bytes.rfind('\n');
     const auto fields = split(std::string_view(bytes).substr(lastLine + 1), ' ');
-    if (lastLine == std::string::npos || fields.size() != 5 ||
-        fields[4] != hashOf(std::string_view(bytes).substr(0, bytes.size() - fields[4].size())))
+    if (lastLine == std::string::npos || fields.size() != 6 ||
+        fields[5] != hashOf(std::string_view(bytes).substr(0, bytes.size() - fields[5].size())))
         return std::nullopt;
-    const auto codeSize = static_cast<std::size_t>(parseNumber(fields[0]).value_or(0));
-    const auto ptxSize = static_cast<std::size_t>(parseNumber(fields[1]).value_or(0));
-    return CachedBinary{.binary = {.code = bytes.substr(0, codeSize),
-                                   .symbol = fields[3],
-                                   .log = bytes.substr(codeSize + ptxSize, lastLine - codeSize - ptxSize),
-                                   .ptx = bytes.substr(codeSize, ptxSize)},
-                        .file = file,
-                        .compileMs = parseNumber(fields[2]).value_or(0),
-                        .found = true};
+    CachedBinary entry{.binary = {.symbol = fields[4]},
+                       .file = file,
+                       .compileMs = parseNumber(fields[3]).value_or(0),
+                       .found = true};
+    std::string_view rest = std::string_view(bytes).substr(0, lastLine);
+    auto size = fields.begin();
+    for (std::string* part : {&entry.binary.code, &entry.binary.ptx, &entry.binary.object}) {
+        *part = rest.substr(0, static_cast<std::size_t>(parseNumber(*size++).value_or(0)));
+        rest.remove_prefix(part->size());
+    }
+    entry.binary.log = rest;
+    return entry;
 }
 
 void markUsed(const fs::path& path) {

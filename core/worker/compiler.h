@@ -15,6 +15,8 @@ struct Binary {
     std::string log;
     /// Beside a cubin.
     std::string ptx;
+    /// Beside nvcc's library: the kernel's own code, without the CUDA runtime that makes up most of that.
+    std::string object;
     /// Whether the same unit would fail in the same way, so that the failure may be cached.
     bool failsAlways = false;
 };

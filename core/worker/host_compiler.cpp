@@ -130,10 +130,13 @@ public:
 
         const Finished finished = runProgram({arguments, scratch, {{"TMPDIR", scratch}}});
         Binary binary{.symbol = "plateau_entry", .log = finished.output + finished.errors};
-        if (finished.exit.succeeded())
+        if (finished.exit.succeeded()) {
             binary.code = readFile(scratch / "plateau.so");
-        else if (binary.log.empty() || finished.exit.signal != 0)
+            if (fs::exists(scratch / "plateau.o"))
+                binary.object = readFile(scratch / "plateau.o");
+        } else if (binary.log.empty() || finished.exit.signal != 0) {
             binary.log += "error: the compiler " + finished.exit.describe();
+        }
         return binary;
     }
 
@@ -175,6 +178,8 @@ private:
             flags.emplace_back("-std=c++17");
         if (kind_ == CompilerKind::nvcc && !chosen("-O"))
             flags.emplace_back("-O2");
+        if (kind_ == CompilerKind::nvcc && !chosen("-keep") && !chosen("--keep"))
+            flags.emplace_back("--keep");
         return flags;
     }
 

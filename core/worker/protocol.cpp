@@ -25,7 +25,7 @@ static Enum readEnum(const nlohmann::json& json, const EnumNames<Enum, Count>& n
 }
 
 PLATEAU_ENUM_JSON(ArgumentRole, argumentRoleName)
-PLATEAU_ENUM_JSON(Backend, backendName)
+
 PLATEAU_ENUM_JSON(CacheMode, cacheModeName)
 PLATEAU_ENUM_JSON(CompilerKind, compilerKindName)
 PLATEAU_ENUM_JSON(ElementType, elementTypeName)
@@ -52,8 +52,9 @@ namespace protocol {
 
 PLATEAU_STRUCT_JSON(Hello, protocol)
 PLATEAU_STRUCT_JSON(DeviceList, cpu, gpus, gpuProblem)
-PLATEAU_STRUCT_JSON(OpenDevice, backend, index)
+PLATEAU_STRUCT_JSON(OpenDevice, gpu, index)
 PLATEAU_STRUCT_JSON(DeviceFacts, model, id, target, driver, properties, baselines, reference)
+PLATEAU_STRUCT_JSON(Lock, exclusive, shared)
 PLATEAU_STRUCT_JSON(Locked, locked)
 PLATEAU_STRUCT_JSON(FindCompiler, compiler)
 PLATEAU_STRUCT_JSON(CompilerFacts, version)
@@ -63,10 +64,10 @@ PLATEAU_STRUCT_JSON(Prepare, problem)
 PLATEAU_STRUCT_JSON(Check, launch, explain)
 PLATEAU_STRUCT_JSON(Describe, launch)
 PLATEAU_STRUCT_JSON(Sample, launch)
-PLATEAU_STRUCT_JSON(Outcome, status, reason, spent, verified, note, ms, conditions, deviceShared, allocateMs,
-                    copyMs, registers, sharedBytes, localBytes, blocksPerSm, occupancy, extras, version,
-                    compiled, launch)
-PLATEAU_STRUCT_JSON(RunCommand, invocation)
+PLATEAU_STRUCT_JSON(Outcome, status, reason, spent, verified, note, ms, conditions, deviceShared,
+                    measurements, version, compiled, launch)
+PLATEAU_STRUCT_JSON(RunCommand, invocation, pattern)
+PLATEAU_STRUCT_JSON(CommandRun, finished, results, problem)
 PLATEAU_STRUCT_JSON(InspectFile, path)
 PLATEAU_STRUCT_JSON(FileFacts, stamp, codeHash)
 PLATEAU_STRUCT_JSON(Running, running)
@@ -88,9 +89,9 @@ namespace {
 
 /// In the order of Message's alternatives.
 constexpr EnumNames<std::size_t, std::variant_size_v<Message>> messageName{
-    {"hello",        "listDevices",   "deviceList", "openDevice", "deviceFacts", "lockDevice", "locked",
+    {"hello",        "listDevices",   "deviceList", "openDevice", "deviceFacts", "lock",       "locked",
      "findCompiler", "compilerFacts", "putSources", "trimCache",  "done",        "compile",    "compiled",
-     "prepare",      "check",         "sample",     "outcome",    "runCommand",  "finished",   "inspectFile",
+     "prepare",      "check",         "sample",     "outcome",    "runCommand",  "commandRun", "inspectFile",
      "fileFacts",    "running",       "failure",    "describe"}};
 
 template <std::size_t Index = 0>

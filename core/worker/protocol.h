@@ -11,7 +11,7 @@
 
 namespace plateau::protocol {
 
-inline constexpr int version = 1;
+inline constexpr int version = 2;
 
 // Each request is followed by its reply.
 
@@ -28,7 +28,8 @@ struct DeviceList {
 };
 
 struct OpenDevice {
-    Backend backend = Backend::cpu;
+    /// Otherwise the processor. A script chooses for itself.
+    bool gpu = false;
     int index = 0;
 };
 struct DeviceFacts {
@@ -43,8 +44,11 @@ struct DeviceFacts {
     std::string reference;
 };
 
-/// Tries to become the only worker that measures on the open device.
-struct LockDevice {};
+/// Tries to take all of these locks, and takes none if it cannot. They are held until the worker ends.
+struct Lock {
+    std::vector<std::string> exclusive;
+    std::vector<std::string> shared;
+};
 struct Locked {
     bool locked = false;
 };
@@ -107,27 +111,32 @@ struct Outcome {
     double ms = 0;
     Conditions conditions;
     bool deviceShared = false;
-    /// From Prepare.
-    std::optional<double> allocateMs;
-    std::optional<double> copyMs;
-    /// From Check.
-    std::optional<double> registers;
-    std::optional<double> sharedBytes;
-    std::optional<double> localBytes;
-    std::optional<double> blocksPerSm;
-    std::optional<double> occupancy;
-    /// As Facts::extras; core/model/known_facts.h names those that analysis understands.
-    std::map<std::string, double> extras;
+    /// From Prepare, Check and Describe, by name; core/model/measurement.h has their units.
+    std::map<std::string, double> measurements;
     /// Which library it is. If it loads but is held back, `reason` says by what.
     std::string version;
     /// From the Check of a script, which compiles as it runs.
     std::optional<Compiled> compiled;
     std::string launch;
+
+    void measure(std::string_view name, std::optional<double> value) {
+        if (value)
+            measurements[std::string(name)] = *value;
+    }
 };
 
-/// Its reply is a Finished.
 struct RunCommand {
     Invocation invocation;
+    /// A regular expression that finds its times. Without one, it prints tables.
+    std::string pattern;
+};
+struct CommandRun {
+    /// With only the end of what it printed.
+    Finished finished;
+    /// Out of all that it printed: each table, or the text of each time.
+    std::vector<std::string> results;
+    /// Why those could not be kept.
+    std::string problem;
 };
 
 struct InspectFile {
@@ -149,9 +158,9 @@ struct Failure {
 };
 
 using Message =
-    std::variant<Hello, ListDevices, DeviceList, OpenDevice, DeviceFacts, LockDevice, Locked, FindCompiler,
+    std::variant<Hello, ListDevices, DeviceList, OpenDevice, DeviceFacts, Lock, Locked, FindCompiler,
                  CompilerFacts, PutSources, TrimCache, Done, Compile, Compiled, Prepare, Check, Sample,
-                 Outcome, RunCommand, Finished, InspectFile, FileFacts, Running, Failure, Describe>;
+                 Outcome, RunCommand, CommandRun, InspectFile, FileFacts, Running, Failure, Describe>;
 
 /// One line, without its newline.
 std::string encode(const Message& message);

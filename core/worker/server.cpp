@@ -4,11 +4,12 @@
 #include "core/support/system.h"
 #include "core/support/text.h"
 #include "core/worker/bench.h"
+#include "core/worker/command_runner.h"
+#include "core/worker/locks.h"
 #include "core/worker/machine_code.h"
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <thread>
@@ -84,7 +85,7 @@ public:
 
     protocol::Message operator()(const protocol::OpenDevice& request) {
         bench_.reset();
-        device_ = request.backend == Backend::cuda ? gpu_.openCard(request.index) : makeCpuDevice();
+        device_ = request.gpu ? gpu_.openCard(request.index) : makeCpuDevice();
         bench_.emplace(
             *device_,
             [this](const CompileUnit& unit) { return cache().obtain(unit, compiler(unit.compiler)); },
@@ -92,22 +93,9 @@ public:
         return device_->facts();
     }
 
-    protocol::Message operator()(const protocol::LockDevice& /*request*/) {
-        bench();
-        // Not $TMPDIR, which differs between users and jobs that share a card.
-        const std::string folder = environment("PLATEAU_LOCKS");
-        const std::string file =
-            fmt::format("{}/plateau-{}.lock", folder.empty() ? "/tmp" : folder, device_->facts().id);
-        // Opened without O_CREAT first, which the kernel refuses on another user's file in /tmp.
-        lock_ = Descriptor(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW));
-        if (!lock_) {
-            lock_ = Descriptor(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_CREAT, 0444));
-            if (!lock_)
-                throw Error("cannot open the device's lock {}: {}; set PLATEAU_LOCKS to a writable folder",
-                            file, systemMessage());
-            fchmod(lock_.get(), 0444);
-        }
-        return protocol::Locked{flock(lock_.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK};
+    protocol::Message operator()(const protocol::Lock& request) {
+        locks_ = tryLocks(request);
+        return protocol::Locked{locks_.has_value()};
     }
 
     protocol::Message operator()(const protocol::FindCompiler& request) {
@@ -136,7 +124,7 @@ public:
                                   ok ? machineCodeHash(binary.code) : "",
                                   entry.compileMs,
                                   entry.found,
-                                  packed(binary.code),
+                                  packed(binary.object.empty() ? binary.code : binary.object),
                                   packed(binary.ptx)};
     }
 
@@ -152,16 +140,8 @@ public:
     protocol::Message operator()(const protocol::Sample& request) { return bench().sample(request.launch); }
 
     protocol::Message operator()(const protocol::RunCommand& request) {
-        constexpr std::size_t mostBytes = 4 << 20;
         channel_.send(protocol::Running{true});
-        try {
-            Finished finished = runProgram(request.invocation);
-            for (std::string* text : {&finished.output, &finished.errors})
-                *text = std::string(lastBytes(*text, mostBytes));
-            return finished;
-        } catch (const Error& problem) {
-            return Finished{.exit = {.status = 127}, .errors = problem.what()}; // As a shell would have it.
-        }
+        return runCommand(request);
     }
 
     protocol::Message operator()(const protocol::InspectFile& request) {
@@ -201,7 +181,7 @@ private:
     std::map<CompilerKind, std::unique_ptr<Compiler>> compilers_;
     std::unique_ptr<Device> device_;
     std::optional<Bench> bench_;
-    Descriptor lock_;
+    std::optional<std::vector<Descriptor>> locks_;
 };
 
 } // namespace

@@ -76,7 +76,7 @@ class Bench:
                 return {**self._failure(error), "spent": True}
             raise SetupError("the inputs or the reference failed") from error
         self._device.check_placement(_values.leaves((self._arguments, self._right)))
-        return {"allocateMs": allocate_ms}
+        return {"measurements": {"allocate_ms": allocate_ms}}
 
     def check(self, unit: dict[str, Any], explain: bool) -> dict[str, Any]:
         call = self._call_of(unit)

@@ -1,6 +1,5 @@
 """The worker's side of the protocol: one JSON object a line. core/worker/protocol.h has the fields."""
 
-import fcntl
 import json
 import os
 import platform
@@ -17,7 +16,7 @@ from typing import Any, NoReturn
 from plateau._bench import Bench, Subject
 from plateau._values import SetupError
 
-PROTOCOL = 1
+PROTOCOL = 2
 Message = dict[str, Any]
 
 
@@ -68,7 +67,6 @@ class Server:
         self._channel = channel
         self._subject = subject
         self._bench: Bench | None = None
-        self._lock: int | None = None
 
     def answer(self, request: Message) -> tuple[str, Message]:
         kind = request["type"]
@@ -84,8 +82,6 @@ class Server:
             return "deviceFacts", self._bench.facts()
         if self._bench is None:
             raise SetupError("no device is open")
-        if kind == "lockDevice":
-            return "locked", {"locked": self._try_lock(self._bench.facts()["id"])}
         if kind == "prepare":
             return "outcome", self._bench.prepare(request["problem"])
         if kind == "check":
@@ -102,21 +98,6 @@ class Server:
         for name, digits in files.items():
             if (self._channel.source_root / name).read_bytes() != bytes.fromhex(digits):
                 raise SetupError(f"{name} was edited during the sweep; undo that and use --resume, or start a new one")
-
-    def _try_lock(self, device: str) -> bool:
-        """The same file as the other workers', so that a script and a spec never share a card."""
-        if self._lock is None:
-            path = Path(os.environ.get("PLATEAU_LOCKS") or "/tmp") / f"plateau-{device}.lock"
-            try:
-                self._lock = os.open(path, os.O_RDONLY | os.O_NOFOLLOW)
-            except FileNotFoundError:
-                self._lock = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_CREAT, 0o444)
-                os.fchmod(self._lock, 0o444)
-        try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        return True
 
 
 def versions() -> str:

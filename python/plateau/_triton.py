@@ -67,20 +67,22 @@ class Launches:
             for kernel, grid, scalars in self._kernels
         ]
         compiled = {"ok": True, "ms": self._seconds * 1e3}
+        measurements = {
+            "registers": max(kernel.n_regs for kernel in kernels),
+            "shared_bytes": max(kernel.metadata.shared for kernel in kernels),
+            "local_bytes": max(kernel.n_spills for kernel in kernels) * 4,
+        }
         outcome = {
-            "compiled": compiled,
             # Equal kernels say nothing of what else two scripts do around them.
             "launch": "; ".join([*launches[:8], f"script {self._script_hash[:8]}"]),
-            "registers": max(kernel.n_regs for kernel in kernels),
-            "sharedBytes": max(kernel.metadata.shared for kernel in kernels),
-            "localBytes": max(kernel.n_spills for kernel in kernels) * 4,
+            "measurements": measurements,
         }
         if len(kernels) > 1:
             digest = hashlib.sha256(b"".join(kernel.asm["cubin"] for kernel in kernels))
             return {**outcome, "compiled": {**compiled, "codeHash": digest.hexdigest()[:32]}}
         kernel, grid, _ = self._kernels[0]
+        measurements.update({"threads per block": kernel.metadata.num_warps * warp, "blocks in grid": math.prod(grid)})
         return {
             **outcome,
             "compiled": {**compiled, "code": packed(kernel.asm["cubin"]), "ptx": packed(kernel.asm["ptx"].encode())},
-            "extras": {"threads per block": kernel.metadata.num_warps * warp, "blocks in grid": math.prod(grid)},
         }

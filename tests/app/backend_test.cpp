@@ -44,9 +44,11 @@ TEST_P(Backends, StoresVerifiedRowsWithTheirFacts) {
         EXPECT_GE(row.samples.size(), 3U);
         EXPECT_EQ(facts.conditions.size(), row.samples.size());
         EXPECT_TRUE(facts.outputVerified && facts.buildVerified);
-        EXPECT_TRUE(facts.compileMs && facts.allocateMs && facts.copyMs);
+        EXPECT_TRUE(facts.measured(fact::compileMs) && facts.measured(fact::allocateMs) &&
+                    facts.measured(fact::copyMs));
         if (onGpu()) {
-            EXPECT_TRUE(facts.registers > 0 && facts.blocksPerSm > 0 && facts.occupancy > 0);
+            EXPECT_TRUE(facts.measured(fact::registers) > 0 && facts.measured(fact::blocksPerSm) > 0 &&
+                        facts.measured(fact::occupancy) > 0);
             EXPECT_TRUE(facts.conditions.back().smClockMhz && facts.conditions.back().temperatureC &&
                         facts.conditions.back().powerW);
         }

@@ -225,7 +225,7 @@ TEST_F(Command, TheMakeExampleBuildsRunsAndPicksOutItsTimes) {
     auto rows = rowsByTile(box.sweep({"bench.toml", "--axis", "bm=16,24", "--axis", "bn=16"}));
     const Row& good = rows["16,16"].at(0);
     EXPECT_EQ(good.samples.size(), 7U);
-    EXPECT_TRUE(good.facts().buildVerified && good.facts().compileMs);
+    EXPECT_TRUE(good.facts().buildVerified && good.facts().measured(fact::compileMs));
     EXPECT_EQ(rows["24,16"].at(0).status, Status::compileFailed);
     EXPECT_THAT(rows["24,16"].at(0).facts().reason, HasSubstr("the tile must divide the matrix"));
 }

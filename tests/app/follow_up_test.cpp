@@ -156,9 +156,9 @@ TEST_P(Beside, RulesGetTheirExactPointsAndRowsTheirFacts) {
     EXPECT_THAT(sweep.axes.at(1).values, ElementsAre(Value(1), Value(2), Value(count + 2)));
     EXPECT_EQ(storedRules(sweep).size(), 1U);
     const Facts facts = rowsByTile(sweep).at("none,2").at(0).facts();
-    EXPECT_EQ(numberFact(facts, fact::workingSet), 2 * count);
-    EXPECT_EQ(numberFact(facts, fact::elements), 4096);
-    EXPECT_EQ(numberFact(facts, fact::suggestedBlocks).has_value(), GetParam() == Backend::cuda);
+    EXPECT_EQ(facts.measured(fact::workingSet), 2 * count);
+    EXPECT_EQ(facts.measured(fact::elements), 4096);
+    EXPECT_EQ(facts.measured(fact::suggestedBlocks).has_value(), GetParam() == Backend::cuda);
 
     const auto code = loadCode(box.database(), facts.codeHash);
     ASSERT_TRUE(code);

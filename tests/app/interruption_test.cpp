@@ -203,7 +203,10 @@ TEST(Sharing, TwoSweepsWriteToOneDatabaseWhileItIsRead) {
     const Sandbox box;
     box.writeScript("bench", std::string("sleep 0.01\n") + printsTwoKernels);
     Process first(box.invocation({"run", "--axis", "x=1..80", "--", "./bench"}));
-    Process second(box.invocation({"run", "--axis", "x=101..180", "--", "./bench"}));
+    Invocation elsewhere =
+        box.invocation({"run", "--axis", "x=101..180", "--device", "91", "--", box / "bench"});
+    std::filesystem::create_directory(elsewhere.folder = box / "other");
+    Process second(elsewhere);
     ASSERT_TRUE(eventually([&] { return listSweeps(box.database()).size() == 2; }));
     std::array readers{SweepReader(box.database(), 1), SweepReader(box.database(), 2)};
     while (!first.poll() || !second.poll())

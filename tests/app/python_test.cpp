@@ -145,7 +145,8 @@ TEST(GpuTriton, TheExampleIsVerifiedAndHeldAgainstCublas) {
     const auto rows = rowsByTile(sweep);
     const Row& good = rows.at("64,64,32,3,4").at(0);
     ASSERT_EQ(good.status, Status::ok) << good.facts().log;
-    EXPECT_TRUE(good.facts().outputVerified && good.facts().registers > 0 && !good.facts().codeHash.empty());
+    EXPECT_TRUE(good.facts().outputVerified && good.facts().measured(fact::registers) > 0 &&
+                !good.facts().codeHash.empty());
     EXPECT_THAT(good.facts().launch, HasSubstr("grid 8x5, block 128"));
     EXPECT_EQ(rows.at("96,64,32,3,4").at(0).status, Status::compileFailed);
     EXPECT_EQ(sweep.rows.at(0).facts().baseline, "cuBLAS");

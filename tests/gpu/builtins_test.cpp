@@ -32,7 +32,7 @@ protected:
         const TemporaryFolder folder;
         const CodeCache cache(folder.path(), 1 << 30);
         cache.putSources(plan.kernelSources().files);
-        CompileUnit unit = plan.launch(plan.cells().at(0)).unit;
+        CompileUnit unit = plan.launch({0, Point(spec.axes.size())}).unit;
         unit.target = target;
         return cache.obtain(unit, *nvrtc_).binary.log;
     }

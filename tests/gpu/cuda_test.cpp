@@ -19,9 +19,9 @@ void expectToCompile(const Spec& spec, Compiler& compiler, const std::string& ta
     const TemporaryFolder folder;
     const CodeCache cache(folder.path(), 1 << 30);
     cache.putSources(plan.kernelSources().files);
-    auto cells = plan.cells();
-    std::erase_if(cells, [](const PlannedCell& cell) { return !cell.skipped.empty(); });
-    CompileUnit unit = plan.launch(cells.at(cells.size() / 2)).unit;
+    auto points = plan.allowed(0);
+    std::erase_if(points, [&](const Point& at) { return plan.remainder({0, at}).has_value(); });
+    CompileUnit unit = plan.launch({0, points.at(points.size() / 2)}).unit;
     unit.target = target;
     const Binary binary = cache.obtain(unit, compiler).binary;
     EXPECT_TRUE(binary.code.starts_with(ELFMAG)) << binary.log;
@@ -138,7 +138,7 @@ TEST_F(Gpu, TheAttentionLauncherIsTimedAndVerified) {
     const Sweep sweep = box.sweep({"attention.toml", "--axis", "bm=32,128", "--axis", "bn=8", "--axis",
                                    "splits=1,3", "--shape", "2x301x64"});
     expectAllVerified(sweep, 4);
-    EXPECT_GT(sweep.rows.at(0).facts().registers, 64);
+    EXPECT_GT(sweep.rows.at(0).facts().measured(fact::registers), 64);
 }
 
 TEST_F(Gpu, ALauncherThatWaitsForTheCardIsStillTimed) {

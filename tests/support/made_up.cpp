@@ -61,4 +61,11 @@ std::vector<std::string> edgesOf(const GroupAnalysis& group) {
     return edges;
 }
 
+Facts factsOf(const std::vector<std::pair<std::string_view, double>>& measurements) {
+    Facts facts;
+    for (const auto& [name, value] : measurements)
+        facts.measure(name, value);
+    return facts;
+}
+
 } // namespace plateau::test

@@ -25,4 +25,7 @@ std::vector<std::string> placesOf(const Grid& grid, const std::vector<std::size_
 /// "x low cliff" for each edge.
 std::vector<std::string> edgesOf(const GroupAnalysis& group);
 
+/// Facts that hold only these measurements.
+Facts factsOf(const std::vector<std::pair<std::string_view, double>>& measurements);
+
 } // namespace plateau::test

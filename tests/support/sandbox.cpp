@@ -47,12 +47,12 @@ Invocation Sandbox::invocation(std::vector<std::string> arguments) const {
     return result;
 }
 
-Sweep Sandbox::sweep(std::vector<std::string> arguments) const {
+Sweep Sandbox::sweep(std::vector<std::string> arguments, std::int64_t id) const {
     arguments.insert(arguments.begin(), "run");
     const Finished finished = plateau(std::move(arguments));
     if (!finished.exit.succeeded())
         throw Error("plateau run {}:\n{}", finished.exit.describe(), finished.errors);
-    return loadSweep(database());
+    return loadSweep(database(), id);
 }
 
 std::vector<std::string> Sandbox::processes() const {

@@ -26,8 +26,9 @@ public:
     Finished plateau(std::vector<std::string> arguments) const {
         return runProgram(invocation(std::move(arguments)));
     }
-    /// Runs `plateau run`, and returns the latest sweep. Throws with its messages unless it exits with 0.
-    Sweep sweep(std::vector<std::string> arguments) const;
+    /// Runs `plateau run`, and returns sweep `id` or the latest. Throws with its messages unless it exits
+    /// with 0.
+    Sweep sweep(std::vector<std::string> arguments, std::int64_t id = 0) const;
 
     /// The names of living processes that were started in this sandbox, however indirectly.
     std::vector<std::string> processes() const;

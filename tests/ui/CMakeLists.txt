@@ -1,11 +1,11 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS DBus Widgets Test)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB headers CONFIGURE_DEPENDS *_tests.h)
-add_executable(plateau-ui-tests ${sources} ${headers} fixture.h)
-target_link_libraries(plateau-ui-tests PRIVATE plateau_window plateau_test_support Qt6::DBus Qt6::Test)
-target_compile_options(plateau-ui-tests PRIVATE -O0)
-set_target_properties(plateau-ui-tests PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
+plateau_target(plateau-ui-tests PROGRAM HEADERS plateau_qt_headers FOLDERS .
+    PRIVATE plateau_window plateau_test_support Qt6::DBus Qt6::Test)
+target_sources(plateau-ui-tests PRIVATE ${headers} fixture.h)
+plateau_build_quickly(plateau-ui-tests)
+set_target_properties(plateau-ui-tests PROPERTIES AUTOMOC ON)
 add_dependencies(plateau-ui-tests plateau plateau-gui)
 
 # One CTest entry for each test function that a header declares.

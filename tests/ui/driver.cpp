@@ -36,13 +36,14 @@ int pixelsOf(const QImage& image, const QColor& colour) {
     return count;
 }
 
-Driver::Driver(const std::filesystem::path& database, QSize size) : workspace(database), window(workspace) {
+WindowUser::WindowUser(const std::filesystem::path& database, QSize size)
+    : workspace(database), window(workspace) {
     window.resize(size);
     window.show();
     await("the window", [&] { return window.isActiveWindow(); });
 }
 
-void Driver::await(const QString& what, const std::function<bool()>& condition, int seconds) {
+void WindowUser::await(const QString& what, const std::function<bool()>& condition, int seconds) {
     if (QTest::qWaitFor(condition, seconds * 1000))
         return;
     const auto& report = window.findChild<ui::Banners*>()->lastReport();
@@ -55,15 +56,15 @@ void Driver::await(const QString& what, const std::function<bool()>& condition, 
     throw Error("{}", message.toStdString());
 }
 
-bool Driver::shows(const QString& name) const {
+bool WindowUser::shows(const QString& name) const {
     return std::ranges::any_of(window.findChildren<QWidget*>(name), &QWidget::isVisible);
 }
 
-QString Driver::text(const QString& label) {
+QString WindowUser::text(const QString& label) {
     return find<QLabel>(label).text();
 }
 
-QString Driver::fact(const QString& label) {
+QString WindowUser::fact(const QString& label) {
     for (const char* table : {"figures", "facts"})
         for (const auto& line : window.findChild<ui::FactTable*>(table)->lines())
             if (line.label == label)
@@ -71,19 +72,19 @@ QString Driver::fact(const QString& label) {
     return {};
 }
 
-void Driver::click(const QString& button) {
+void WindowUser::click(const QString& button) {
     await(button + " to be enabled", [&] { return find<QPushButton>(button).isEnabled(); });
     QTest::mouseClick(&find<QPushButton>(button), Qt::LeftButton);
 }
 
-void Driver::type(const QString& field, const QString& text) {
+void WindowUser::type(const QString& field, const QString& text) {
     auto& edit = find<QLineEdit>(field);
     edit.selectAll();
     QTest::keyClick(&edit, Qt::Key_Delete);
     QTest::keyClicks(&edit, text);
 }
 
-void Driver::choose(const QString& box, const QString& entryStart) {
+void WindowUser::choose(const QString& box, const QString& entryStart) {
     auto& combo = find<QComboBox>(box);
     const auto entry = [&] {
         return combo.findText(entryStart, Qt::MatchStartsWith | Qt::MatchCaseSensitive);
@@ -95,20 +96,20 @@ void Driver::choose(const QString& box, const QString& entryStart) {
     settle();
 }
 
-void Driver::press(const QKeySequence& keys) {
+void WindowUser::press(const QKeySequence& keys) {
     window.activateWindow();
     await("the window's focus", [&] { return window.isActiveWindow(); });
     QTest::keySequence(&window, keys);
 }
 
-void Driver::pickMenu(const QStringList& path) {
+void WindowUser::pickMenu(const QStringList& path) {
     for (const QAction* top : window.menuBar()->actions())
         if (top->text().remove('&') == path.front())
             return pickIn(*top->menu(), path.mid(1));
     throw Error("there is no such menu");
 }
 
-void Driver::pickIn(QMenu& menu, const QStringList& path) {
+void WindowUser::pickIn(QMenu& menu, const QStringList& path) {
     menu.popup(window.geometry().center());
     QAction* entry = nullptr;
     await("the entry " + path.front(), [&] {
@@ -126,7 +127,7 @@ void Driver::pickIn(QMenu& menu, const QStringList& path) {
     settle();
 }
 
-void Driver::clickTab(const QString& bar, const QString& title) {
+void WindowUser::clickTab(const QString& bar, const QString& title) {
     auto& tabs = find<QTabBar>(bar);
     int tab = 0;
     while (tab < tabs.count() && tabs.tabText(tab) != title)
@@ -137,7 +138,7 @@ void Driver::clickTab(const QString& bar, const QString& title) {
     settle();
 }
 
-void Driver::clickRemedy(const QString& labelStart) {
+void WindowUser::clickRemedy(const QString& labelStart) {
     settle();
     if (shows("more") && find<QPushButton>("more").text().endsWith("more"))
         click("more");
@@ -151,7 +152,7 @@ void Driver::clickRemedy(const QString& labelStart) {
     QTest::mouseClick(remedy, Qt::LeftButton);
 }
 
-void Driver::startCommand(const QString& script, const QString& values) {
+void WindowUser::startCommand(const QString& script, const QString& values) {
     click("newSweep");
     choose("source", "A command");
     type("command", "sh '" + script + "'");
@@ -160,17 +161,17 @@ void Driver::startCommand(const QString& script, const QString& values) {
     click("start");
 }
 
-std::size_t Driver::measuredCells() {
+std::size_t WindowUser::measuredCells() {
     return model().scene() ? scene().grid().count(CellState::measured) : 0;
 }
 
-void Driver::pickFile(const std::filesystem::path& file) {
+void WindowUser::pickFile(const std::filesystem::path& file) {
     auto& dialog = find<QFileDialog>();
     find<QLineEdit>("fileNameEdit").setText(ui::qs(file.string()));
     static_cast<QDialog&>(dialog).accept();
 }
 
-void Driver::drop(const std::vector<std::string>& files) {
+void WindowUser::drop(const std::vector<std::string>& files) {
     QList<QUrl> urls;
     for (const auto& file : files)
         urls << QUrl::fromLocalFile(ui::qs(file));
@@ -182,27 +183,27 @@ void Driver::drop(const std::vector<std::string>& files) {
     QApplication::sendEvent(&window, &release);
 }
 
-void Driver::open(const std::string& source) {
+void WindowUser::open(const std::string& source) {
     const auto before = model().table();
     workspace.open({source});
     await("the sweep to open", [&] { return model().table() != before; });
     settle();
 }
 
-std::size_t Driver::cell(int bm, int bn, int bk) {
+std::size_t WindowUser::cell(int bm, int bn, int bk) {
     return scene().find({{"bm", Value(bm)}, {"bn", Value(bn)}, {"bk", Value(bk)}}).value();
 }
 
-QPoint Driver::centreOf(std::size_t cell) {
+QPoint WindowUser::centreOf(std::size_t cell) {
     return figure().figure().rectOf(cell).center().toPoint();
 }
 
-void Driver::settle() {
+void WindowUser::settle() {
     await("the reading", [&] { return !model().busy() && !workspace.insights().busy(); });
     QTest::qWait(20);
 }
 
-void Driver::awaitEnd(SweepState state, int seconds) {
+void WindowUser::awaitEnd(SweepState state, int seconds) {
     await(
         "the sweep to end", [&] { return !workspace.runner().running(); }, seconds);
     await("a sweep that is " + ui::qs(sweepStateName(state)),

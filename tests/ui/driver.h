@@ -16,9 +16,9 @@ std::shared_ptr<const ui::Scene> sceneOf(const std::filesystem::path& file, ui::
 int pixelsOf(const QImage& image, const QColor& colour);
 
 /// A real window, worked with clicks and keys. A step that cannot be taken throws, which fails the test.
-class Driver {
+class WindowUser {
 public:
-    explicit Driver(const std::filesystem::path& database, QSize size = {1600, 900});
+    explicit WindowUser(const std::filesystem::path& database, QSize size = {1600, 900});
 
     ui::Workspace workspace;
     ui::MainWindow window;

@@ -1,6 +1,7 @@
 #include "tests/ui/figure_checks.h"
 
 #include "core/support/error.h"
+#include "tests/support/made_up.h"
 
 #include <QFontMetricsF>
 #include <QTransform>
@@ -25,15 +26,16 @@ void addShapeRows(Sweep& sweep, const std::string& kernel, int size, const std::
                                              .device = "Test card",
                                              .scope = "kernel",
                                              .flops = work * 1e9});
-    const Facts spent{.registers = 32, .compileMs = 900, .allocateMs = 2, .copyMs = 7};
+    const Facts spent =
+        factsOf({{fact::registers, 32}, {fact::compileMs, 900}, {fact::allocateMs, 2}, {fact::copyMs, 7}});
     for (std::uint32_t cell = 0; cell < 9; ++cell) {
         // The first row of tiles serves every shape, and the second only the small ones.
         const double loss = cell < 3 ? 0.01 * cell : cell < 6 ? (size > 512 ? 0.2 : 0.03) : 0.6;
         const double time = (kernel == "naive" ? work : 0.5 * work + 1) * (1 + loss);
         Row row{{cell / 3, cell % 3}, group, Status::ok, {time * 0.998, time, time * 1.002}};
         Facts facts = spent;
-        facts.registers = 32 * (1 + cell);
-        facts.extras = {{"power <W>", Value(100.0 + cell)}};
+        facts.measure(fact::registers, 32 * (1 + cell));
+        facts.measure("power <W>", 100.0 + cell);
         if (kernel == "naive" && size == 2048) {
             row = {row.at, group, Status::launchFailed};
             facts.reason = "out of memory";

@@ -19,7 +19,7 @@
 namespace plateau::test {
 namespace {
 
-QString findingsText(Driver& user) {
+QString findingsText(WindowUser& user) {
     user.settle();
     QStringList sentences;
     for (const QLabel* label : user.find<QWidget>("findings").findChildren<QLabel*>())
@@ -39,7 +39,7 @@ QString benchmarkWith(const std::filesystem::path& file, const std::string& choi
 } // namespace
 
 void ExploreTests::explainsEdgesAndFindings() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(h100File("padded-run2.csv"));
     QStringList causes;
     for (const auto& line : user.find<ui::FactTable>("edges").lines())
@@ -61,7 +61,7 @@ void ExploreTests::ranksAndPinsAxes() {
         madeUpSweep({countingAxis("bm", 1, 3), countingAxis("bn", 1, 3), countingAxis("unroll", 1, 70)},
                     [](const auto& at) { return at[2] * (10 + at[1]); });
     storeSweeps(scratch("sweeps.db"), {&sweep});
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(scratch("sweeps.db"));
     const auto& across = user.find<QComboBox>("xAxis");
     QCOMPARE(across.itemText(0) + across.itemText(1) + across.itemText(2), "unrollbnbm");
@@ -89,7 +89,7 @@ void ExploreTests::retreatsFromTooManyCells() {
         sweep.rows.push_back(
             {.at = {i % 1500, (i * 7 + i / 1500) % 1500, i / 1500}, .samples = {1.0 + i % 1500}});
     storeSweeps(scratch("sweeps.db"), {&sweep});
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(scratch("sweeps.db"));
     const ui::Arrangement before = user.scene().arrangement();
     user.choose("yAxis", "b");
@@ -108,7 +108,7 @@ void ExploreTests::opensARandomSearchOnTheAxesThatFit() {
         sweep.rows.push_back(
             {.at = {i % 200, (i * 7 + i / 200) % 200, (i * 13 + i / 200 * 5) % 200}, .samples = {1.0 + i}});
     storeSweeps(scratch("sweeps.db"), {&sweep});
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(scratch("sweeps.db"));
     QVERIFY((user.scene().arrangement() == ui::Arrangement{"bk", "bm", ""}));
     user.choose("xAxis", "bn");
@@ -122,7 +122,7 @@ void ExploreTests::switchesFiguresMetricsAndColours() {
                           .samples = {1.26, 1.26, 1.26},
                           .details = std::make_shared<const Facts>(Facts{.baseline = "library"})});
     storeSweeps(scratch("sweeps.db"), {&sweep});
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(scratch("sweeps.db"));
     user.choose("metric", "TFLOP/s");
     QCOMPARE(user.fact("median"), "36.82 TFLOP/s");
@@ -147,7 +147,7 @@ void ExploreTests::switchesFiguresMetricsAndColours() {
 }
 
 void ExploreTests::checksTheUsersRules() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(h100File("padded-run2.csv"));
     user.press(QKeySequence("Ctrl+D"));
     user.click("editRules");
@@ -173,7 +173,7 @@ void ExploreTests::checksTheUsersRules() {
 }
 
 void ExploreTests::measuresARulesPoint() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.startCommand(benchmarkWith(scratch("bench.sh"), "time=2; [ $BM -lt 3 -o $BM -gt 7 ] && time=4"),
                       "2,3,5,7,8");
     user.awaitEnd(SweepState::finished);
@@ -190,7 +190,7 @@ void ExploreTests::measuresARulesPoint() {
 }
 
 void ExploreTests::tellsASpikeFromLuck() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.startCommand(benchmarkWith(scratch("bench.sh"),
                                     "time=2; [ $BM = 4 ] && [ $(grep -c 4 \"$0.log\") = 1 ] && time=1"),
                       "1..7");
@@ -216,7 +216,7 @@ void ExploreTests::tellsASpikeFromLuck() {
 void ExploreTests::measuresImportedRowsWithACommand() {
     writeFile(scratch("t.csv"), "bm,time_ms\n8,3\n16,2\n32,1\n64,4\n");
     const QString script = benchmarkWith(scratch("bench.sh"), "time=$BM");
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(scratch("t.csv"));
     user.press(QKeySequence("Ctrl+T"));
     auto& table = user.find<QTableView>("rows");
@@ -234,7 +234,7 @@ void ExploreTests::measuresImportedRowsWithACommand() {
 }
 
 void ExploreTests::neverShowsTheMapBehindTheHeadline() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(h100File("padded-run2.csv"));
     // What the map holds as a frame is painted, read without the redraw that asking the view would do.
     struct Witness : QObject {

@@ -26,7 +26,7 @@ void ExploreTests::renamesAnnotatesAndDeletes() {
     const Sweep first = importFile(h100File("unpadded.csv"));
     const Sweep second = importFile(h100File("padded-run2.csv"));
     storeSweeps(database, {&first, &second});
-    Driver user(database);
+    WindowUser user(database);
     user.open(database);
     auto& list = user.find<QListView>("sweeps");
 
@@ -61,7 +61,7 @@ void ExploreTests::keepsARunningSweepAndItsNote() {
     writeFile(scratch("bench.sh"),
               "while [ $BM = 3 ] && [ ! -e \"$0.go\" ]; do sleep 0.05; done\n"
               "printf 'kernel\\tshape\\tmedian\\tspread\\treps\\nk\\t1\\t%s\\t0.01\\t5\\n' $BM\n");
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.startCommand(ui::qs(scratch("bench.sh").string()), "1..3");
     user.await("the sweep", [&] { return user.model().table() != nullptr; });
     user.settle();
@@ -86,7 +86,7 @@ void ExploreTests::keepsARunningSweepAndItsNote() {
 void ExploreTests::remembersFilesLayoutAndView() {
     int inspectorWidth = 0;
     {
-        Driver user(scratch("sweeps.db"));
+        WindowUser user(scratch("sweeps.db"));
         user.open(h100File("unpadded.csv"));
         user.open(h100File("padded-run2.csv"));
         user.choose("xAxis", "bk");
@@ -101,7 +101,7 @@ void ExploreTests::remembersFilesLayoutAndView() {
         inspectorWidth = user.find<QWidget>("inspector").width();
         user.window.close();
     }
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.click("recentFile");
     QTRY_VERIFY(user.model().scene());
     user.settle();
@@ -125,7 +125,7 @@ void ExploreTests::remembersFilesLayoutAndView() {
 
 void ExploreTests::forgetsAViewThatNoLongerFits() {
     writeFile(scratch("t.csv"), "bm,stages,time_ms\n16,2,4\n16,3,5\n32,2,2\n32,3,3\n");
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(scratch("t.csv"));
     user.pickIn(*user.find<QPushButton>("others").menu(), {"Pin stages", "3"});
     QCOMPARE(user.fact("median"), "3.000 ms");
@@ -136,7 +136,7 @@ void ExploreTests::forgetsAViewThatNoLongerFits() {
 }
 
 void ExploreTests::followsTheDesktopsPalette() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(h100File("padded-run2.csv"));
     // The test speaks for the portal, and must not reach the real one.
     qunsetenv("DBUS_SESSION_BUS_ADDRESS");
@@ -157,7 +157,7 @@ void ExploreTests::followsTheDesktopsPalette() {
 }
 
 void ExploreTests::givesEveryActionItsOwnKeys() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(h100File("padded-run2.csv"));
     QSet<QString> taken;
     const auto claim = [&](const QString& keys) {

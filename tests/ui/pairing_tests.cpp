@@ -16,7 +16,7 @@ namespace plateau::test {
 namespace {
 
 /// Waits until these two are compared, and returns the comparison.
-std::shared_ptr<const Comparison> awaitComparisonOf(Driver& user, const std::string& first,
+std::shared_ptr<const Comparison> awaitComparisonOf(WindowUser& user, const std::string& first,
                                                     const std::string& second) {
     auto& page = user.find<ui::ComparePage>();
     user.await(
@@ -33,7 +33,7 @@ std::shared_ptr<const Comparison> awaitComparisonOf(Driver& user, const std::str
 } // namespace
 
 void ExploreTests::comparesTwoPicksOfTheList() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.drop({h100File("padded-run1.csv"), h100File("padded-run2.csv"), h100File("unpadded.csv")});
     QTRY_VERIFY(user.model().scene());
     auto& list = user.find<QListView>("sweeps");
@@ -64,7 +64,7 @@ void ExploreTests::comparesTwoPicksOfTheList() {
 }
 
 void ExploreTests::comparesTwoFiles() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.drop({h100File("unpadded.csv"), h100File("padded-run2.csv")});
     QTRY_VERIFY(user.model().scene());
     user.clickRemedy("Compare them");
@@ -81,7 +81,7 @@ void ExploreTests::comparesTwoFiles() {
 }
 
 void ExploreTests::measuresTwoBuildsFromTheForm() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.click("newSweep");
     user.choose("source", "gemm-cpu");
     user.await("the built-in's grid", [&] { return !user.text("count").isEmpty(); });
@@ -112,7 +112,7 @@ void ExploreTests::measuresAgainstAnotherSpecFromTheForm() {
     const std::string spec = "backend = 'command'\naxes.bm = [1, 2, 3]\ncommand.run = ['sh', 'bench.sh', ";
     writeFile(scratch("old.toml"), spec + "'2']\n");
     writeFile(scratch("new.toml"), spec + "'1']\n");
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.click("newSweep");
     user.choose("source", "A spec");
     user.click("browse");

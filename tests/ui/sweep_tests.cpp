@@ -26,7 +26,7 @@ QString writeBenchmark(const std::filesystem::path& file, const std::string& pau
 }
 
 /// Starts the sweep that the form holds, and checks that the window fills in while it runs.
-void sweepLive(Driver& user, int seconds) {
+void sweepLive(WindowUser& user, int seconds) {
     std::set<std::size_t> counts;
     const QObject listening;
     QObject::connect(&user.model(), &ui::SweepModel::sceneChanged, &listening, [&] {
@@ -42,7 +42,7 @@ void sweepLive(Driver& user, int seconds) {
 }
 
 /// Checks the pixels: each cell of the plateau has its colour, and the outline runs along it.
-void verifyDrawnPlateau(Driver& user) {
+void verifyDrawnPlateau(WindowUser& user) {
     const ui::Scene& scene = user.scene();
     QVERIFY2(!scene.reading().plateaus.empty(), qUtf8Printable(user.text("headline")));
     QCOMPARE(user.text("headline"), ui::qs(headline(scene.grid(), scene.reading())));
@@ -65,7 +65,7 @@ void verifyDrawnPlateau(Driver& user) {
     QVERIFY(outline > 100);
 }
 
-void keepArtifacts(Driver& user, const std::string& name) {
+void keepArtifacts(WindowUser& user, const std::string& name) {
     const std::filesystem::path folder = environment("PLATEAU_TEST_ARTIFACTS");
     if (folder.empty())
         return;
@@ -79,7 +79,7 @@ void keepArtifacts(Driver& user, const std::string& name) {
 } // namespace
 
 void UiTests::sweepsOnTheCpu() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.click("newSweep");
     user.choose("source", "gemm-cpu");
     user.await("the built-in's grid", [&] { return !user.text("count").isEmpty(); });
@@ -107,7 +107,7 @@ void UiTests::sweepsOnTheGpu() {
     const Devices devices = listDevices();
     if (devices.gpus.empty())
         QSKIP(("no usable GPU: " + devices.gpuProblem).c_str());
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.click("newSweep");
     user.choose("source", "gemm ");
     QTRY_VERIFY_WITH_TIMEOUT(user.find<QComboBox>("device").currentText().contains(ui::qs(devices.gpus[0])),
@@ -121,7 +121,7 @@ void UiTests::sweepsOnTheGpu() {
 }
 
 void UiTests::stopsAndResumes() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.startCommand(writeBenchmark(scratch("bench.sh"), "0.4"), "1..12");
     user.await("two cells", [&] { return user.measuredCells() >= 2; });
     QVERIFY(user.text("progress").contains("of 12"));
@@ -142,7 +142,7 @@ void UiTests::stopsAndResumes() {
 }
 
 void UiTests::extendsPastAnOpenEdge() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.startCommand(writeBenchmark(scratch("bench.sh"), "0"), "2, 4, 8");
     user.awaitEnd(SweepState::finished);
     user.clickRemedy("Extend");
@@ -165,7 +165,7 @@ void UiTests::extendsPastAnOpenEdge() {
 }
 
 void UiTests::followsAnotherProcess() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.workspace.showNewestWhenEmpty();
     QProcess other;
     other.start(ui::qs((programFolder() / "plateau").string()),
@@ -181,7 +181,7 @@ void UiTests::followsAnotherProcess() {
 }
 
 void UiTests::formShowsMistakesInline() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.press(QKeySequence("Ctrl+N"));
     user.choose("source", "gemm-cpu");
     auto& start = user.find<QPushButton>("start");
@@ -214,7 +214,7 @@ void UiTests::formExplainsAMissingGpu() {
     const Devices devices = listDevices();
     if (!devices.gpus.empty())
         QSKIP("this machine has a GPU");
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.click("newSweep");
     user.choose("source", "gemm ");
     QTRY_VERIFY(user.text("problem").endsWith("none is usable: " + ui::qs(devices.gpuProblem)));
@@ -229,7 +229,7 @@ void UiTests::sweepsOnAnotherHost() {
     const auto restorePath = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
     qputenv("PATH", box.variables.at("PATH").c_str());
 
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.click("newSweep");
     user.choose("source", "A command");
     user.type("command", "sh " + writeBenchmark(scratch("bench.sh"), "0"));
@@ -248,7 +248,7 @@ void UiTests::sweepsOnAnotherHost() {
     user.click("start");
     user.awaitEnd(SweepState::finished, 60);
     QCOMPARE(user.measuredCells(), 2U);
-    QCOMPARE(user.scene().grid().sweep().aboutText("place host"), "gpu-box2");
+    QCOMPARE(user.scene().grid().sweep().request->place.host, "gpu-box2");
     QCOMPARE(box.lines("ssh/logins").size(), 3U);
 }
 

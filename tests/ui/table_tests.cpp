@@ -19,9 +19,9 @@ namespace plateau::test {
 namespace {
 
 /// Opens a source with its table showing.
-class TableUser : public Driver {
+class TableUser : public WindowUser {
 public:
-    TableUser(const std::filesystem::path& database, const std::string& source) : Driver(database) {
+    TableUser(const std::filesystem::path& database, const std::string& source) : WindowUser(database) {
         open(source);
         click("toggleRows");
         listed();

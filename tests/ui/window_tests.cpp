@@ -40,7 +40,7 @@ void moveMouse(QWidget& widget, QPoint to, Qt::MouseButtons held = {}) {
 } // namespace
 
 void UiTests::emptyWindowOffersWaysToBegin() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     QVERIFY(user.shows("welcome") && user.shows("example"));
     for (const char* idle : {"figure", "tolerance", "export", "copyFlags", "stop", "review"})
         QVERIFY2(!user.shows(idle), idle);
@@ -58,7 +58,7 @@ void UiTests::emptyWindowOffersWaysToBegin() {
 }
 
 void UiTests::opensAFileFromTheDialog() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.press(QKeySequence("Ctrl+O"));
     user.pickFile(h100File("padded-run2.csv"));
     QTRY_COMPARE(user.text("headline"), run2Headline);
@@ -76,7 +76,7 @@ void UiTests::opensDroppedFilesAndDatabases() {
     const Sweep first = importFile(h100File("unpadded.csv"));
     const Sweep second = importFile(h100File("padded-run2.csv"));
     storeSweeps(scratch("other.db"), {&first, &second});
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.drop({scratch("other.db"), h100File("block-sizes.csv")});
     QTRY_COMPARE(user.text("headline"), run2Headline);
     auto& list = user.find<QListView>("sweeps");
@@ -94,7 +94,7 @@ void UiTests::opensDroppedFilesAndDatabases() {
 }
 
 void UiTests::reportsBadFilesInline() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(h100File("padded-run2.csv"));
     writeFile(scratch("noise.bin"), std::string("\x01\x00\xff\xfe\x02", 5));
     writeFile(scratch("cut.db"), std::string("SQLite format 3\0cut off", 23));
@@ -112,7 +112,7 @@ void UiTests::reportsBadFilesInline() {
 
 void UiTests::correctsAnImport() {
     writeFile(scratch("table.csv"), "bm,stages,time_ms\n16,2,4\n16,3,5\n32,2,2\n32,3,3\n64,2,6\n64,3,7\n");
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(scratch("table.csv"));
     QCOMPARE(user.model().table()->groups().size(), 1U);
     user.click("review");
@@ -132,7 +132,7 @@ void UiTests::correctsAnImport() {
 }
 
 void UiTests::selectsByMouseAndKeys() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(h100File("padded-run2.csv"));
     ui::FigureView& figure = user.figure();
     QCOMPARE(user.text("cellName"), "Tile 64×128×32");
@@ -161,7 +161,7 @@ void UiTests::selectsByMouseAndKeys() {
 }
 
 void UiTests::toleranceMovesThePlateau() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(h100File("padded-run2.csv"));
     QTest::mouseClick(&user.figure(), Qt::LeftButton, {}, user.centreOf(user.cell(64, 64, 16)));
     QCOMPARE(user.fact("standing"), "off the plateau");
@@ -173,7 +173,7 @@ void UiTests::toleranceMovesThePlateau() {
 }
 
 void UiTests::choosersTurnTheMap() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(h100File("padded-run2.csv"));
     QVERIFY(!user.shows("others"));
     user.choose("xAxis", "bk");
@@ -199,7 +199,7 @@ void UiTests::choosersTurnTheMap() {
 }
 
 void UiTests::zoomsAndPans() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(h100File("block-sizes.csv"));
     user.clickTab("kinds", "Map");
     ui::FigureView& figure = user.figure();
@@ -222,7 +222,7 @@ void UiTests::zoomsAndPans() {
 
 void UiTests::keepsUsersTextPlain() {
     writeFile(scratch("<b>bold.csv"), "layout,time_ms\n<h1>x</h1>,1\n<i>y,2\nz&amp;,3\n");
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(scratch("<b>bold.csv"));
     QCOMPARE(user.text("cellName"), "layout = <h1>x</h1>");
     moveMouse(user.figure(), user.centreOf(*user.model().selected()));
@@ -236,7 +236,7 @@ void UiTests::keepsUsersTextPlain() {
 }
 
 void UiTests::exportsFromTheWindow() {
-    Driver user(scratch("sweeps.db"));
+    WindowUser user(scratch("sweeps.db"));
     user.open(h100File("padded-run2.csv"));
     user.press(QKeySequence("Ctrl+E"));
     auto& dialog = user.find<ui::ExportDialog>();
@@ -267,7 +267,7 @@ void UiTests::exportsFromTheWindow() {
 }
 
 void UiTests::fitsASmallScreenInBothPalettes() {
-    Driver user(scratch("sweeps.db"), {1280, 720});
+    WindowUser user(scratch("sweeps.db"), {1280, 720});
     user.open(h100File("padded-run2.csv"));
     QCOMPARE(user.window.size(), QSize(1280, 720));
     QCOMPARE(user.figure().figure().layout().panels.size(), 5U);

@@ -143,7 +143,7 @@ void NewSweepDialog::load(const std::string& spec) {
 
 void NewSweepDialog::showDraft() {
     const bool bare = loaded_ && !draft_.spec;
-    const bool kernel = loaded_ && draft_.spec && draft_.spec->backend != Backend::command;
+    const bool kernel = loaded_ && draft_.spec && draft_.spec->can().timesLaunches;
     const bool shaped = loaded_ && (!kernel || !draft_.spec->dimensions.empty());
     form_->setRowVisible(fileRow_, source_->currentData() == fromFile);
     form_->setRowVisible(command_, bare);
@@ -188,7 +188,7 @@ void NewSweepDialog::chooseHost() {
 
 void NewSweepDialog::showDevices() {
     const auto& devices = runner_.devices();
-    const bool cuda = draft_.spec && draft_.spec->backend == Backend::cuda;
+    const bool cuda = draft_.spec && draft_.spec->can().needsGpu;
     device_->clear();
     if (!devices)
         device_->addItem("Looking for devices…");
@@ -203,7 +203,7 @@ void NewSweepDialog::showDevices() {
 
     // On a CUDA spec the same reason is what stands in the way, and is shown as such.
     const bool explain = devices && devices->gpus.empty() && !devices->cpu.empty() && loaded_ &&
-                         draft_.spec && draft_.spec->backend == Backend::cpu && draft_.spec->builtin;
+                         draft_.spec && !cuda && draft_.spec->builtin;
     deviceNote_->setText(explain ? "No GPU is usable: " + qs(devices->gpuProblem) : "");
     form_->setRowVisible(deviceNote_, explain);
 }
@@ -237,7 +237,7 @@ QString NewSweepDialog::obstacle() const {
         return "Press Enter or Tab to connect to this host.";
     if (devices && devices->cpu.empty())
         return qs(devices->gpuProblem);
-    if (loaded_ && draft_.spec && draft_.spec->backend == Backend::cuda && !draft_.place.slurm && devices &&
+    if (loaded_ && draft_.spec && draft_.spec->can().needsGpu && !draft_.place.slurm && devices &&
         devices->gpus.empty())
         return "This kernel needs a GPU, and none is usable: " + qs(devices->gpuProblem);
     return runner_.running() ? "A sweep is already running in this window. Stop it, or wait until it ends."
@@ -258,14 +258,14 @@ void NewSweepDialog::showVerdict() {
     axes_->showCheck(checked_);
 
     const std::size_t skipped = checked_.configurations - checked_.runnable;
-    count_->setText(!checked_.request
+    count_->setText(!checked_.run
                         ? ""
                         : qs(formatCount(checked_.configurations, "configuration") +
-                             (checked_.request->against.any() ? " of each build" : "") +
+                             (checked_.run->request.against.any() ? " of each build" : "") +
                              (skipped > 0 ? ", of which the spec rules out " + formatCount(skipped) : "")));
-    const bool waiting = !runner_.devices() && (!draft_.place.host.empty() ||
-                                                (draft_.spec && draft_.spec->backend == Backend::cuda));
-    start_->setEnabled(checked_.request && !jobs_.busy() && !waiting && problem.isEmpty());
+    const bool waiting =
+        !runner_.devices() && (!draft_.place.host.empty() || (draft_.spec && draft_.spec->can().needsGpu));
+    start_->setEnabled(checked_.run && !jobs_.busy() && !waiting && problem.isEmpty());
 }
 
 } // namespace plateau::ui

@@ -25,7 +25,7 @@ public:
     NewSweepDialog(Runner& runner, Draft draft, QWidget* parent = nullptr);
 
     /// Once the dialog was accepted.
-    const RunRequest& request() const { return *checked_.request; }
+    const RunOptions& run() const { return *checked_.run; }
     const Draft& draft() const { return draft_; }
 
 private:

@@ -98,7 +98,7 @@ void NewSweepDialog::buildForm() {
 }
 
 void NewSweepDialog::offerRivals() {
-    const bool kernel = draft_.spec && draft_.spec->backend != Backend::command;
+    const bool kernel = draft_.spec && draft_.spec->can().timesLaunches;
     against_->clear();
     const auto offer = [this](const char* text, Against against, bool possible) {
         if (possible)
@@ -106,7 +106,7 @@ void NewSweepDialog::offerRivals() {
     };
     offer(draft_.spec && draft_.spec->against.any() ? "as the spec says" : "against nothing",
           Against::nothing, true);
-    offer("against other flags", Against::flags, kernel && draft_.spec->backend != Backend::python);
+    offer("against other flags", Against::flags, kernel && draft_.spec->can().compiles);
     offer("against another source", Against::source, kernel);
     offer("against another spec", Against::spec, draft_.spec.has_value());
     offer("git revisions", Against::revisions, !draft_.spec || !draft_.spec->builtin);

@@ -101,7 +101,8 @@ public:
         switch (paragraph.tone) {
         case doc::Tone::plain: addText(paragraph.text, {}); break;
         case doc::Tone::lead: addText(paragraph.text, {.size = 115, .bold = true}); break;
-        case doc::Tone::aside: addText(paragraph.text, {.size = 75, .colour = pdfFaintInk}); break;
+        case doc::Tone::aside:
+        case doc::Tone::note: addText(paragraph.text, {.size = 75, .colour = pdfFaintInk}); break;
         case doc::Tone::warning: addBox(paragraph.text, {}, 0xfff7e0); break;
         }
     }

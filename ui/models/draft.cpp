@@ -1,6 +1,5 @@
 #include "ui/models/draft.h"
 
-#include "core/model/shape.h"
 #include "core/spec/load.h"
 #include "core/spec/overrides.h"
 #include "core/spec/plan.h"
@@ -15,15 +14,11 @@ namespace plateau::ui {
 namespace {
 
 std::string shapesText(const Spec& spec) {
-    std::vector<std::string> shapes;
-    shapes.reserve(spec.shapes.size());
-    for (const auto& sizes : spec.shapes)
-        shapes.push_back(formatShape(sizes));
-    return spec.dimensions.empty() ? spec.command.shape : join(shapes, "; ");
+    return join(spec.shapeNames(), "; ");
 }
 
 /// Notes in `checked` which field it is reading, so that a mistake can be pinned on it.
-Spec specOf(const Draft& draft, CheckedDraft& checked) {
+SweepRequest requestOf(const Draft& draft, CheckedDraft& checked) {
     using Field = CheckedDraft::Field;
     checked.field = Field::command;
     const auto words = splitWords(draft.command);
@@ -45,27 +40,39 @@ Spec specOf(const Draft& draft, CheckedDraft& checked) {
     if (!draft.spec && axes.empty())
         throw Error("name at least one axis and give its values, such as bm and 32, 64, 128");
 
-    Spec spec = draft.spec ? *draft.spec : commandSpec(words, axes);
+    SweepRequest request = draft.stored.value_or(SweepRequest{.spec = draft.spec ? draft.spec->origin : ""});
     if (!draft.spec)
-        spec.command.binary = trim(draft.binary);
-    for (std::size_t i = 0; draft.spec && i < axes.size(); ++i) {
+        request = {.command = words,
+                   .folder = std::filesystem::current_path(),
+                   .axes = axes,
+                   .binary = std::string(trim(draft.binary))};
+    // The request holds only what differs from the spec, which is changed here too so that a mistake shows at
+    // once.
+    Spec spec = draft.spec ? *draft.spec : specOf(request);
+    for (std::size_t i = 0; i < axes.size(); ++i) {
         checked.axis = i;
-        if (i >= spec.axes.size() || axes[i].values != spec.axes[i].values)
-            overrideAxis(spec, axes[i]);
+        if (i < spec.axes.size() && axes[i].values == spec.axes[i].values)
+            continue;
+        overrideAxis(spec, axes[i]);
+        const auto known = findAxis(request.axes, axes[i].name);
+        (known ? request.axes[*known] : request.axes.emplace_back()) = axes[i];
     }
+
     checked.field = Field::shapes;
     if (trim(draft.shapes) != shapesText(spec)) {
-        auto shapes = split(replaceAll(draft.shapes, "×", "x"), ';');
-        std::erase(shapes, "");
-        if (shapes.empty() && !spec.dimensions.empty())
+        request.shapes = split(replaceAll(draft.shapes, "×", "x"), ';');
+        std::erase(request.shapes, "");
+        if (request.shapes.empty() && !spec.dimensions.empty())
             throw Error("give a shape, such as {}", shapesText(spec));
-        spec.command.shape.clear();
-        overrideShapes(spec, shapes);
+        overrideShapes(spec, request.shapes);
     }
-    checked.field = Field::none;
-    if (spec.backend != Backend::command)
-        spec.timing.cache = draft.cache;
-    return spec;
+    if (spec.can().timesLaunches && draft.cache != spec.timing.cache)
+        request.cache = draft.cache;
+    if (spec.can().needsGpu && draft.device != request.device.value_or(0))
+        request.device = draft.device;
+    request.label = trim(draft.label);
+    request.place = draft.place;
+    return request;
 }
 
 SecondBuild secondBuildOf(const Draft& draft) {
@@ -91,7 +98,7 @@ SecondBuild secondBuildOf(const Draft& draft) {
             revisions.size() == 1 || revisions.size() == 2)
             return {.revisions = std::move(revisions)};
         throw Error("give two git revisions, or one to compare with the files as they are");
-    default: return draft.storedSecondBuild;
+    default: return draft.stored ? draft.stored->against : SecondBuild();
     }
 }
 
@@ -102,31 +109,25 @@ void Draft::adopt(Spec from) {
     shapes = shapesText(from);
     cache = from.timing.cache;
     spec = std::move(from);
+    stored.reset();
 }
 
 CheckedDraft checkDraft(const Draft& draft) {
     CheckedDraft checked;
     try {
-        Spec spec = specOf(draft, checked);
+        SweepRequest request = requestOf(draft, checked);
         checked.field = CheckedDraft::Field::rival;
-        SecondBuild rival = secondBuildOf(draft);
+        request.against = secondBuildOf(draft);
         checked.field = CheckedDraft::Field::none;
-        const Plan plan(spec);
-        checked.configurations = plan.cells().size();
+        const Plan plan(specOf(request));
+        checked.configurations = plan.configurations();
         checked.runnable = plan.runnable();
         if (checked.runnable == 0)
-            throw Error("none of these configurations can run; the first {}",
-                        plan.cells().front().coveredShape.empty()
-                            ? plan.cells().front().skipped
-                            : "because " + plan.cells().front().skipped);
-        checked.request = RunRequest{.spec = std::move(spec),
-                                     .database = draft.database,
-                                     .device = draft.device,
-                                     .label = std::string(trim(draft.label)),
-                                     .resume = draft.extends != 0,
-                                     .sweep = draft.extends,
-                                     .against = std::move(rival),
-                                     .place = draft.place};
+            throw Error("none of these configurations can run; the first {}", plan.firstObstacle());
+        checked.run = {.request = std::move(request),
+                       .database = draft.database,
+                       .resume = draft.extends != 0,
+                       .sweep = draft.extends};
     } catch (const Error& error) {
         checked.problem = error.what();
     }

@@ -3,6 +3,7 @@
 // What the New Sweep form holds, as typed, and how that becomes a run.
 
 #include "core/run/run.h"
+#include "core/spec/spec.h"
 
 namespace plateau::ui {
 
@@ -33,8 +34,8 @@ struct Draft {
     std::filesystem::path database;
     /// The stored sweep that gains the new cells; zero for a sweep of its own.
     std::int64_t extends = 0;
-    /// The second build of that sweep, if it has one.
-    SecondBuild storedSecondBuild;
+    /// What that sweep was asked for with.
+    std::optional<SweepRequest> stored;
 
     /// Takes the spec's own axes, shapes and cache.
     void adopt(Spec from);
@@ -44,7 +45,7 @@ struct CheckedDraft {
     enum class Field : std::uint8_t { none, command, axis, shapes, rival };
 
     /// Set unless there is a problem.
-    std::optional<RunRequest> request;
+    std::optional<RunOptions> run;
     std::size_t configurations = 0;
     /// Those that no constraint rules out.
     std::size_t runnable = 0;

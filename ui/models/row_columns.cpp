@@ -102,70 +102,56 @@ void addMeasurementColumns(const Grid& grid, std::vector<RowColumn>& columns) {
                                    formatExact));
 }
 
-struct FactField {
-    const char* name;
-    const char* unit;
-    std::optional<double> Facts::*field;
-    double factor;
-};
-
-constexpr std::array factFields{
-    FactField{"registers", "", &Facts::registers, 1}, FactField{"shared", "B", &Facts::sharedBytes, 1},
-    FactField{"local", "B", &Facts::localBytes, 1}, FactField{"blocks per SM", "", &Facts::blocksPerSm, 1},
-    FactField{"occupancy", "%", &Facts::occupancy, 100}};
-
-RowColumn extraColumn(const std::string& name, bool numeric) {
-    const auto valueOf = [name](const Scene& scene, const Configuration& row) -> const Value* {
-        for (const auto& extra : factsOfRow(scene, row).extras)
-            if (extra.first == name)
-                return &extra.second;
-        return nullptr;
+RowColumn measurementColumn(const Metric& metric) {
+    const bool share = metric.unit == fractionUnit;
+    const auto read = [name = metric.name, share](const Scene& scene, const Configuration& row) {
+        return factsOfRow(scene, row).measured(name).value_or(NAN) * (share ? 100 : 1);
     };
-    if (!numeric)
-        return {.name = name, .text = [valueOf](const Scene& scene, const Configuration& row) {
-                    const Value* value = valueOf(scene, row);
-                    return value == nullptr ? "" : value->text();
-                }};
-    return numberColumn(
-        name, "",
-        [valueOf](const Scene& scene, const Configuration& row) {
-            const Value* value = valueOf(scene, row);
-            return value == nullptr ? NAN : value->number();
-        },
-        [](double number) { return isWhole(number) ? formatExact(number) : formatSignificant(number, 5); });
+    // The table is narrow, and the unit says that these two are memory.
+    const std::string_view label = metric.name == fact::sharedBytes  ? "shared"
+                                   : metric.name == fact::localBytes ? "local"
+                                                                     : knownAs(metric.name).label;
+    return numberColumn(std::string(label),
+                        share                        ? "%"
+                        : metric.unit == metric.name ? ""
+                                                     : metric.unit,
+                        read, [share](double number) {
+                            return share             ? formatFixed(number, 1)
+                                   : isWhole(number) ? formatExact(number)
+                                                     : formatSignificant(number, 5);
+                        });
+}
+
+RowColumn noteColumn(const std::string& name) {
+    return {.name = name, .text = [name](const Scene& scene, const Configuration& row) {
+                const auto& notes = factsOfRow(scene, row).notes;
+                const auto found =
+                    std::ranges::find(notes, name, &std::pair<std::string, std::string>::first);
+                return found == notes.end() ? "" : found->second;
+            }};
 }
 
 void addFactColumns(const Grid& grid, std::span<const std::uint32_t> rows, std::vector<RowColumn>& columns) {
-    std::array<bool, factFields.size()> known{};
-    std::vector<std::pair<std::string, bool>> extras;
+    std::vector<Metric> metrics;
+    std::vector<std::string> notes;
     bool reasons = false;
     for (const auto index : rows) {
         const Configuration& row = grid.source().configurations[index];
         const Facts& facts = grid.table().row(row).facts();
         reasons = reasons || !facts.reason.empty() || row.status == Status::wrongShape;
-        for (std::size_t i = 0; i < factFields.size(); ++i)
-            known.at(i) = known.at(i) || (facts.*factFields.at(i).field).has_value();
-        for (const auto& [name, value] :
-             std::span(facts.extras).first(std::min(facts.extras.size(), mostExtraColumns))) {
-            const auto seen = std::ranges::find(extras, name, &std::pair<std::string, bool>::first);
-            if (seen != extras.end())
-                seen->second = seen->second && value.isNumber();
-            else if (extras.size() < mostExtraColumns)
-                extras.emplace_back(name, value.isNumber());
+        for (const auto& [metric, value] : facts.measurements) {
+            // How long compiling and copying took has a figure of its own.
+            const KnownMeasurement known = knownAs(metric.name);
+            if ((known.hasColumn ? known.unit != "ms" : metrics.size() < mostExtraColumns) &&
+                std::ranges::count(metrics, metric.name, &Metric::name) == 0)
+                metrics.push_back(metric);
         }
+        for (const auto& note : std::span(facts.notes).first(std::min(facts.notes.size(), mostExtraColumns)))
+            if (notes.size() < mostExtraColumns && std::ranges::count(notes, note.first) == 0)
+                notes.push_back(note.first);
     }
-    for (std::size_t i = 0; i < factFields.size(); ++i) {
-        const FactField fact = factFields.at(i);
-        const auto read = [fact](const Scene& scene, const Configuration& row) {
-            return (factsOfRow(scene, row).*fact.field).value_or(NAN) * fact.factor;
-        };
-        if (known.at(i))
-            columns.push_back(numberColumn(fact.name, fact.unit, read, [fact](double number) {
-                return formatFixed(number, fact.factor > 1 ? 1 : 0);
-            }));
-    }
-    for (const auto& [name, numeric] : extras)
-        columns.push_back(extraColumn(name, numeric));
+    std::ranges::transform(metrics, std::back_inserter(columns), measurementColumn);
+    std::ranges::transform(notes, std::back_inserter(columns), noteColumn);
     if (reasons)
         columns.push_back({.name = "reason", .text = [](const Scene& scene, const Configuration& row) {
                                return scene.grid().table().reason(row);

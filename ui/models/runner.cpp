@@ -16,15 +16,17 @@ void Runner::findDevices(const Placement& place) {
                   [found](const QString& message) { found({.gpuProblem = message.toStdString()}); });
 }
 
-void Runner::start(RunRequest request) {
-    name_ = request.spec.name;
-    database_ = request.database;
+void Runner::start(RunOptions options) {
+    const SweepRequest& request = options.request;
+    name_ = request.command.empty() ? std::filesystem::path(request.spec).stem()
+                                    : std::filesystem::path(request.command.front()).filename();
+    database_ = options.database;
     progress_ = {.activity = "starting"};
     running_ = true;
-    thread_ = std::jthread([this, request = std::move(request)](const std::stop_token& stop) {
+    thread_ = std::jthread([this, options = std::move(options)](const std::stop_token& stop) {
         QString problem;
         try {
-            runSweep(request, stop, [&](const Progress& progress) {
+            runSweep(options, stop, [&](const Progress& progress) {
                 mailbox_.post([this, progress] { report(progress); });
             });
         } catch (const std::exception& error) {

@@ -22,7 +22,7 @@ public:
     const std::optional<Devices>& devices() const { return devices_; }
 
     /// Only while none is running.
-    void start(RunRequest request);
+    void start(RunOptions options);
     void stop();
     bool running() const { return running_; }
     bool stopping() const { return running_ && thread_.get_stop_token().stop_requested(); }

@@ -65,7 +65,7 @@ SweepModel::Loaded SweepModel::tabulated(std::shared_ptr<SweepReader> reader,
 }
 
 SweepModel::Loaded SweepModel::load(const Origin& origin) {
-    if (!origin.source.isDatabase || !origin.source.build.empty())
+    if (!origin.source.isDatabase || !origin.source.build.empty() || !origin.options.metric.empty())
         return tabulated(nullptr, std::make_shared<const Sweep>(loadSource(origin.source, origin.options)));
     const auto reader = freedInBackground<SweepReader>(origin.source.file, origin.source.sweep);
     reader->refresh();

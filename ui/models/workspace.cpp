@@ -136,17 +136,19 @@ void Workspace::listOpenedFile() {
                       .measured = table.configurations() - table.failed()});
 }
 
-void Workspace::start(RunRequest request) {
+void Workspace::start(RunOptions options) {
     if (runner_.running())
         Q_EMIT failed("A sweep is already running in this window. Stop it, or wait until it ends.");
     else
-        runner_.start(std::move(request));
+        runner_.start(std::move(options));
 }
 
 void Workspace::run(const std::string& spec) {
     if (spec != "auto") {
         preparing_.start([spec] { return loadSpec(spec); },
-                         [this](Spec loaded) { start({.spec = std::move(loaded), .database = database_}); },
+                         [this](const Spec& loaded) {
+                             start({.request = {.spec = loaded.origin}, .database = database_});
+                         },
                          reportFailure());
     } else if (runner_.devices()) {
         runExample();

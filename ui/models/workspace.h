@@ -40,7 +40,7 @@ public:
     /// From now on, an empty window shows the newest sweep as soon as the database has one.
     void showNewestWhenEmpty();
 
-    void start(RunRequest request);
+    void start(RunOptions options);
     /// A spec file, a built-in, or "auto" for the built-in GEMM that suits this machine.
     void run(const std::string& spec);
 

@@ -5,6 +5,8 @@
 #include "core/analysis/data/cell_names.h"
 #include "core/formats/export.h"
 #include "core/run/follow_up.h"
+#include "core/run/resume.h"
+#include "core/spec/load.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
@@ -16,8 +18,8 @@ bool Workspace::canResume() const {
 }
 
 void Workspace::resume() {
-    preparing_.start([source = model_.origin()->source] { return resumeRequest(source.file, source.sweep); },
-                     [this](RunRequest request) { start(std::move(request)); }, reportFailure());
+    preparing_.start([source = model_.origin()->source] { return resumeOptions(source.file, source.sweep); },
+                     [this](RunOptions options) { start(std::move(options)); }, reportFailure());
 }
 
 void Workspace::draftMore() {
@@ -27,15 +29,17 @@ void Workspace::draftMore() {
             Draft draft{.database = database};
             std::vector<Axis> axes;
             if (resumable) {
-                const RunRequest request = resumeRequest(source.file, source.sweep);
+                const SweepRequest request = resumeOptions(source.file, source.sweep).request;
+                Spec spec = specOf(request);
+                adoptGrid(spec, grid->sweep());
+                axes = spec.axes;
                 draft = {.place = request.place,
-                         .device = request.device,
+                         .device = request.device.value_or(0),
                          .label = request.label,
                          .database = source.file,
-                         .extends = source.sweep,
-                         .storedSecondBuild = request.against};
-                draft.adopt(request.spec);
-                axes = request.spec.axes;
+                         .extends = source.sweep};
+                draft.adopt(std::move(spec));
+                draft.stored = request;
             } else {
                 // Another tool measured it, so the user must say which command does.
                 for (const GridAxis& axis : grid->axes())
@@ -72,13 +76,13 @@ void Workspace::follow(const Step& step) {
     }
     preparing_.start(
         [step, source = model_.origin()->source] { return followUp(step, source.file, source.sweep); },
-        [this](RunRequest request) { start(std::move(request)); }, reportFailure());
+        [this](RunOptions options) { start(std::move(options)); }, reportFailure());
 }
 
 void Workspace::followByCommand(const Step& step, const std::vector<std::string>& command) {
     preparing_.start(
         [step, command, database = database_] { return followUpByCommand(step, command, database); },
-        [this](RunRequest request) { start(std::move(request)); }, reportFailure());
+        [this](RunOptions options) { start(std::move(options)); }, reportFailure());
 }
 
 void Workspace::measureAgain(std::vector<std::vector<Pin>> cells) {

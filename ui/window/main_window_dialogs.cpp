@@ -39,7 +39,7 @@ void MainWindow::newSweep(Draft draft) {
         banners().clearReport();
         if (dialog->draft().extends == 0)
             lastDraft_ = dialog->draft();
-        workspace_.start(dialog->request());
+        workspace_.start(dialog->run());
     });
     dialog->open();
 }

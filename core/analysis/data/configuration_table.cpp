@@ -1,7 +1,9 @@
 #include "core/analysis/data/configuration_table.h"
 
 #include "core/analysis/data/baselines.h"
+#include "core/analysis/data/implied_rows.h"
 #include "core/analysis/data/shape_check.h"
+#include "core/model/known_facts.h"
 #include "core/model/row_summary.h"
 #include "core/support/numbers.h"
 
@@ -110,7 +112,8 @@ Summary attemptSummary(const Sweep& sweep, std::span<const std::uint32_t> rows) 
 
 } // namespace
 
-ConfigurationTable::ConfigurationTable(std::shared_ptr<const Sweep> sweep) : sweep_(std::move(sweep)) {
+ConfigurationTable::ConfigurationTable(std::shared_ptr<const Sweep> sweep)
+    : sweep_(withImpliedRows(std::move(sweep))) {
     for (const auto& axis : sweep_->axes)
         ranks_.push_back(ranksOf(axis));
 
@@ -126,6 +129,10 @@ ConfigurationTable::ConfigurationTable(std::shared_ptr<const Sweep> sweep) : swe
         (isBaseline ? baselines[target][stored.details->baseline] : cells[target]).push_back(index);
     }
 
+    std::multimap<std::pair<std::string, std::string>, PrunedCount> unlisted;
+    for (const PrunedCount& one : sweep_->space.pruned)
+        unlisted.emplace(std::pair(one.side, one.askedShape), one);
+
     repeats_.reserve(sweep_->rows.size());
     for (std::size_t target = 0; target < shapes.groups.size(); ++target) {
         GroupConfigurations table{.group = shapes.groups[target]};
@@ -133,10 +140,17 @@ ConfigurationTable::ConfigurationTable(std::shared_ptr<const Sweep> sweep) : swe
         addBaselines(table, baselines[target], shapes.wrong);
         // A baseline that the runner measures beside the grid is no part of it.
         for (const Configuration& baseline : table.baselines) {
-            const bool counts = !sweep_->planned || sweep_->aboutText("backend") == "command";
+            const bool counts = !sweep_->planned || ranCommand(*sweep_);
             configurations_ += counts ? 1 : 0;
             failed_ += counts && baseline.status != Status::ok ? 1 : 0;
         }
+        for (auto [one, end] = unlisted.equal_range({sideOf(table.group), table.group.askedShape});
+             one != end; ++one) {
+            table.unlisted.push_back(one->second);
+            for (std::size_t* total : {&configurations_, &failed_, &pruned_})
+                *total += one->second.count;
+        }
+        pruned_ += table.count(Status::pruned);
         configurations_ += table.configurations.size();
         failed_ += table.configurations.size() - table.count(Status::ok);
         groups_.push_back(std::move(table));
@@ -202,13 +216,21 @@ void ConfigurationTable::addBaselines(GroupConfigurations& table,
     }
 }
 
-Configuration ConfigurationTable::merge(std::span<const std::uint32_t> rows,
+Configuration ConfigurationTable::merge(std::span<const std::uint32_t> all,
                                         const std::vector<bool>& wrongShape) {
-    Configuration merged{.row = rows.back(),
-                         .firstRepeat = static_cast<std::uint32_t>(repeats_.size()),
-                         .repeats = static_cast<std::uint32_t>(rows.size())};
-    repeats_.insert(repeats_.end(), rows.begin(), rows.end());
-
+    Configuration merged{.firstRepeat = static_cast<std::uint32_t>(repeats_.size())};
+    int attempt = 0;
+    for (const auto index : all.size() > 1 ? all : all.first(0))
+        attempt = std::max(attempt, sweep_->rows[index].facts().attempt);
+    for (const auto index : all) {
+        if (sweep_->rows[index].isSupersededBy(attempt))
+            merged.earlierFailure = index;
+        else
+            repeats_.push_back(index);
+    }
+    const auto rows = std::span<const std::uint32_t>(repeats_).subspan(merged.firstRepeat);
+    merged.row = rows.back();
+    merged.repeats = static_cast<std::uint32_t>(rows.size());
     scratch_.clear();
     bool allRaw = true;
     for (const auto index : rows) {
@@ -243,8 +265,7 @@ std::vector<Summary> ConfigurationTable::attempts(const Configuration& configura
     std::vector<Summary> summaries;
     for (auto rows = repeats(configuration); configuration.status == Status::ok && !rows.empty();) {
         // A command's single runs are too noisy to judge one by one, so all the later ones count together.
-        const bool takesRest =
-            rows.size() < configuration.repeats && sweep_->aboutText("backend") == "command";
+        const bool takesRest = rows.size() < configuration.repeats && ranCommand(*sweep_);
         const auto attempt = takesRest ? rows : rows.first(std::min(count, rows.size()));
         if (canStandAlone(*sweep_, sweep_->rows[attempt.front()]))
             summaries.push_back(attemptSummary(*sweep_, attempt));

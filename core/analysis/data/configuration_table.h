@@ -11,7 +11,7 @@ namespace plateau {
 
 /// The rows of one group that have the same axis values.
 struct Configuration {
-    /// Ok only if every row is: a configuration that failed once cannot be trusted.
+    /// Ok only if every row is, but for failures that a later attempt made up for.
     Status status = Status::ok;
     /// Meaningful only when ok.
     Summary summary;
@@ -19,8 +19,13 @@ struct Configuration {
     std::uint32_t row = 0;
     std::uint32_t firstRepeat = 0;
     std::uint32_t repeats = 0;
+    /// A row that failed before it was run again, or `noValue`. That row is none of the repeats.
+    std::uint32_t earlierFailure = noValue;
     /// The median of its first attempt where it was measured again in earnest; else zero.
     double firstMedian = 0;
+
+    /// Such a one counts as measured, but is never picked.
+    bool failedOnce() const { return earlierFailure != noValue; }
 };
 
 struct GroupConfigurations {
@@ -36,6 +41,8 @@ struct GroupConfigurations {
     std::vector<std::vector<std::uint32_t>> columns;
     /// How many configurations have each status.
     std::array<std::size_t, statusName.names.size()> statuses{};
+    /// Pruned configurations that were too many for a row each. They are in none of the above.
+    std::vector<PrunedCount> unlisted;
     /// Measured configurations of a planned sweep that lack each check.
     std::size_t unverifiedOutputs = 0;
     std::size_t unverifiedBuilds = 0;
@@ -47,11 +54,14 @@ class ConfigurationTable {
 public:
     explicit ConfigurationTable(std::shared_ptr<const Sweep> sweep);
 
+    /// With its implied rows.
     const Sweep& sweep() const { return *sweep_; }
     const std::vector<GroupConfigurations>& groups() const { return groups_; }
-    /// Both count the whole sweep, but for the baselines that a spec adds to its grid.
+    /// All three count the whole sweep, but for the baselines that a spec adds to its grid.
     std::size_t configurations() const { return configurations_; }
     std::size_t failed() const { return failed_; }
+    /// They are among the failed.
+    std::size_t pruned() const { return pruned_; }
 
     const Row& row(const Configuration& configuration) const { return sweep_->rows[configuration.row]; }
     /// Indices of the configuration's rows, in the order stored.
@@ -76,7 +86,7 @@ private:
     void addBaselines(GroupConfigurations& table,
                       const std::map<std::string, std::vector<std::uint32_t>>& rowsByName,
                       const std::vector<bool>& wrongShape);
-    Configuration merge(std::span<const std::uint32_t> rows, const std::vector<bool>& wrongShape);
+    Configuration merge(std::span<const std::uint32_t> all, const std::vector<bool>& wrongShape);
 
     std::shared_ptr<const Sweep> sweep_;
     std::vector<std::vector<std::uint32_t>> ranks_;
@@ -86,6 +96,7 @@ private:
     std::vector<double> scratch_;
     std::size_t configurations_ = 0;
     std::size_t failed_ = 0;
+    std::size_t pruned_ = 0;
 };
 
 } // namespace plateau

@@ -21,10 +21,10 @@ enum class CellState : std::uint8_t { untried, measured, failed, skipped };
 
 struct Cell {
     CellState state = CellState::untried;
-    /// The one that stands for the cell; null when untried.
-    const Configuration* configuration = nullptr;
     /// How many measured configurations were collapsed into it.
     std::uint32_t collapsed = 0;
+    /// The one that stands for the cell; null when untried.
+    const Configuration* configuration = nullptr;
     /// The median time, or the inverse of a throughput: less is always better.
     double cost = 0;
     /// The configuration that stood for it before any was measured again, and its cost then.

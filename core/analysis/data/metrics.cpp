@@ -31,7 +31,7 @@ std::vector<DerivedMetric> throughputsOf(const Group& group) {
 
 /// From the row's facts, or from an axis of that name.
 std::optional<double> elementsOfRow(const Sweep& sweep, const Row& row) {
-    auto elements = numberFact(row.facts(), fact::elements);
+    auto elements = row.facts().measured(fact::elements);
     if (const auto axis = elements ? std::nullopt : findAxis(sweep.axes, fact::elements);
         axis && row.at[*axis] != noValue)
         elements = sweep.axes[*axis].values[row.at[*axis]].number();
@@ -137,8 +137,11 @@ MetricConverter::MetricConverter(const ConfigurationTable& table, const GroupCon
     // Where nothing ran there is nothing to convert, and no row to give the elements.
     if (needsElements && firstMeasured(group) == nullptr)
         return;
-    throw Error("there is no metric '{}'; this sweep has {}{}", name,
-                joinAsList(metricNames(table, group, view)),
+    auto known = metricNames(table, group, view);
+    if (const Configuration* first = firstMeasured(group))
+        for (const Measurement& one : table.row(*first).facts().measurements)
+            known.push_back(one.metric.name);
+    throw Error("there is no metric '{}'; this sweep has {}{}", name, joinAsList(known),
                 needsElements ? ". State the elements of a launch with --elements" : "");
 }
 

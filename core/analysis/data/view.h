@@ -10,14 +10,6 @@ namespace plateau {
 enum class Collapse : std::uint8_t { best, median };
 inline constexpr EnumNames<Collapse, 2> collapseName{{"best", "median"}};
 
-/// Keeps only the rows whose axis, or whose group's kernel, shape, device or build, has this value.
-struct Pin {
-    std::string name;
-    Value value;
-
-    bool operator==(const Pin&) const = default;
-};
-
 inline constexpr double defaultTolerance = 0.05;
 /// How far past the level a cell is still borderline, where the noise is no larger.
 inline constexpr double leastMargin = 0.01;
@@ -26,6 +18,7 @@ inline constexpr double leastMargin = 0.01;
 struct View {
     /// One to three names. Empty picks the tile sizes, else the axes with most effect.
     std::vector<std::string> axes;
+    /// Each keeps only the rows whose axis, or whose group's kernel, shape, device or build, has this value.
     std::vector<Pin> pins;
     Collapse collapse = Collapse::best;
     /// Empty for the metric that was measured; else one of `metricNames`.

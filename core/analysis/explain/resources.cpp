@@ -149,7 +149,7 @@ std::optional<double> Resources::number(std::optional<std::size_t> axis,
 }
 
 std::optional<double> Resources::threads(const Configuration& configuration) const {
-    if (const auto stored = numberFact(grid_.table().row(configuration).facts(), fact::threadsPerBlock);
+    if (const auto stored = grid_.table().row(configuration).facts().measured(fact::threadsPerBlock);
         stored > 0)
         return stored;
     double product = threadAxes_.empty() ? 0 : 1;
@@ -159,14 +159,14 @@ std::optional<double> Resources::threads(const Configuration& configuration) con
 }
 
 std::optional<double> Resources::blocks(const Configuration& configuration) const {
-    const auto stored = numberFact(grid_.table().row(configuration).facts(), fact::blocksInGrid);
+    const auto stored = grid_.table().row(configuration).facts().measured(fact::blocksInGrid);
     return stored > 0 ? stored : number(blocksAxis_, configuration);
 }
 
 std::optional<double> Resources::waves(const Configuration& configuration) const {
     const auto launched = blocks(configuration);
-    const double resident =
-        grid_.table().row(configuration).facts().blocksPerSm.value_or(0) * property("sm_count").value_or(0);
+    const double resident = grid_.table().row(configuration).facts().measured(fact::blocksPerSm).value_or(0) *
+                            property("sm_count").value_or(0);
     return launched && resident > 0 ? std::optional(*launched / resident) : std::nullopt;
 }
 
@@ -179,12 +179,12 @@ std::optional<double> Resources::tilesAlong(int dimension, const Configuration& 
 std::optional<double> Resources::fact(CellFact fact, const Configuration& configuration) const {
     const Facts& facts = grid_.table().row(configuration).facts();
     switch (fact) {
-    case CellFact::registers: return facts.registers;
-    case CellFact::spills: return facts.localBytes;
-    case CellFact::sharedMemory: return facts.sharedBytes;
-    case CellFact::blocksPerSm: return facts.blocksPerSm;
-    case CellFact::occupancy: return facts.occupancy;
-    case CellFact::workingSet: return numberFact(facts, fact::workingSet);
+    case CellFact::registers: return facts.measured(fact::registers);
+    case CellFact::spills: return facts.measured(fact::localBytes);
+    case CellFact::sharedMemory: return facts.measured(fact::sharedBytes);
+    case CellFact::blocksPerSm: return facts.measured(fact::blocksPerSm);
+    case CellFact::occupancy: return facts.measured(fact::occupancy);
+    case CellFact::workingSet: return facts.measured(fact::workingSet);
     case CellFact::warpFill:
         if (const auto count = threads(configuration); count && warpSize_)
             return *count / (std::ceil(*count / *warpSize_) * *warpSize_);

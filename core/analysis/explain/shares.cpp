@@ -31,9 +31,9 @@ std::vector<PhaseTime> withShares(const PhaseTotals& totals) {
 
 /// From the first of its rows that gives it.
 std::optional<double> spentOn(const ConfigurationTable& table, const Configuration& configuration,
-                              std::optional<double> Facts::*phase) {
+                              std::string_view phase) {
     for (const auto row : table.repeats(configuration))
-        if (const auto ms = table.sweep().rows[row].facts().*phase)
+        if (const auto ms = table.sweep().rows[row].facts().measured(phase))
             return ms;
     return std::nullopt;
 }
@@ -54,9 +54,9 @@ std::vector<PhaseTime> cellTimes(const Grid& grid, std::size_t cell) {
     if (grid[cell].state != CellState::measured || grid.group().metric.unit != "ms")
         return {};
     const Configuration& configuration = *grid[cell].configuration;
-    return withShares({spentOn(grid.table(), configuration, &Facts::compileMs),
-                       spentOn(grid.table(), configuration, &Facts::allocateMs),
-                       spentOn(grid.table(), configuration, &Facts::copyMs), configuration.summary.median});
+    return withShares({spentOn(grid.table(), configuration, fact::compileMs),
+                       spentOn(grid.table(), configuration, fact::allocateMs),
+                       spentOn(grid.table(), configuration, fact::copyMs), configuration.summary.median});
 }
 
 std::vector<PhaseTime> groupTimes(const Grid& grid) {
@@ -66,15 +66,15 @@ std::vector<PhaseTime> groupTimes(const Grid& grid) {
     std::set<std::pair<double, std::string_view>> compilations;
     auto& [compile, allocate, copy, kernel] = totals;
     for (const Configuration& configuration : grid.source().configurations) {
-        const auto ms = spentOn(grid.table(), configuration, &Facts::compileMs);
+        const auto ms = spentOn(grid.table(), configuration, fact::compileMs);
         const std::string& code = grid.table().row(configuration).facts().codeHash;
         // Cells that differ only in their launch share one compilation.
         if (ms && ((code.empty() && !grid.sweep().planned) || compilations.emplace(*ms, code).second))
             compile = compile.value_or(0) + *ms;
         if (!allocate)
-            allocate = spentOn(grid.table(), configuration, &Facts::allocateMs);
+            allocate = spentOn(grid.table(), configuration, fact::allocateMs);
         if (!copy)
-            copy = spentOn(grid.table(), configuration, &Facts::copyMs);
+            copy = spentOn(grid.table(), configuration, fact::copyMs);
         if (configuration.status == Status::ok)
             kernel = kernel.value_or(0) + timedMs(grid.table(), configuration);
     }

@@ -21,6 +21,12 @@ double noiseOf(const Terrain& terrain) {
     return spreads.empty() ? 0 : median(spreads);
 }
 
+/// How far the machine's speed moved while the group was measured.
+double driftOf(const Grid& grid) {
+    const auto found = grid.sweep().drift.find(grid.group().askedShape);
+    return found == grid.sweep().drift.end() ? 0 : found->second;
+}
+
 /// Grows connected sets by adding cells in order of loss.
 class Flood {
 public:
@@ -137,7 +143,7 @@ void assignRoles(const Terrain& terrain, Reading& reading) {
 bool isFlat(const Terrain& terrain, const Reading& reading) {
     const auto& ranking = terrain.ranking();
     return ranking.size() >= leastPlateau && terrain.grid().count(CellState::failed) == 0 &&
-           reading.spikes.empty() && reading.noise <= reading.tolerance &&
+           reading.spikes.empty() && (reading.noise <= reading.tolerance || driftOf(terrain.grid()) > 0) &&
            reading.loss(terrain.grid(), ranking.back()) <= reading.level + roundingSlack;
 }
 
@@ -156,11 +162,13 @@ double worstLossAround(const Terrain& terrain, const Reading& reading, std::size
     return std::min(worst, cliffLoss);
 }
 
-std::size_t steadiestCell(const Terrain& terrain, const Reading& reading) {
+std::optional<std::size_t> steadiestCell(const Terrain& terrain, const Reading& reading) {
     std::optional<std::size_t> pick;
     double least = 0;
     for (const auto cell : terrain.ranking()) {
-        if (reading.roles[cell] != Role::firm || !std::ranges::binary_search(reading.plateaus.front(), cell))
+        // A borderline cell comes last, and serves only where every firm one has failed once.
+        if ((pick && reading.roles[cell] != Role::firm) || terrain.grid()[cell].configuration->failedOnce() ||
+            !std::ranges::binary_search(reading.plateaus.front(), cell))
             continue;
         const double worst = worstLossAround(terrain, reading, cell);
         if (!pick || worst < least - roundingSlack) {
@@ -168,7 +176,7 @@ std::size_t steadiestCell(const Terrain& terrain, const Reading& reading) {
             least = worst;
         }
     }
-    return *pick;
+    return pick;
 }
 
 } // namespace
@@ -197,7 +205,7 @@ bool Reading::isNoisy(const Grid& grid, std::size_t cell) const {
 Reading readGrid(const Grid& grid, double tolerance) {
     Reading reading{.tolerance = tolerance, .sawtooth = findSawtooth(grid, tolerance)};
     const Terrain terrain(grid, reading.sawtooth);
-    reading.noise = noiseOf(terrain);
+    reading.noise = noiseOf(terrain) + driftOf(grid);
     reading.level = std::max(tolerance, reading.noise);
     reading.margin = std::min(std::max(reading.noise, leastMargin), tolerance / 2);
     reading.roles.assign(grid.size(), Role::outside);

@@ -78,7 +78,7 @@ struct Reading {
     std::vector<Luck> lucky;
     /// Ordered by their fastest cells; the cells of each are in grid order.
     std::vector<std::vector<std::size_t>> plateaus;
-    /// The steadiest cell of the first plateau.
+    /// The steadiest cell of the first plateau that never failed.
     std::optional<std::size_t> pick;
     /// Of the first plateau, or around the fastest cell where there is none.
     std::vector<Edge> edges;

@@ -6,8 +6,8 @@ namespace plateau {
 
 Terrain::Terrain(const Grid& grid, const std::optional<Sawtooth>& sawtooth)
     : grid_(grid), sawtooth_(sawtooth) {
-    // The cells that a running sweep has yet to reach are not holes.
-    const bool nearlyFull = grid.sweep().state != SweepState::running &&
+    // The cells that a running sweep has yet to reach are not holes, nor are those that may have been pruned.
+    const bool nearlyFull = grid.sweep().state != SweepState::running && grid.source().unlisted.empty() &&
                             (grid.size() - grid.count(CellState::untried)) * 10 >= grid.size() * 9;
     states_.reserve(grid.size());
     for (std::size_t cell = 0; cell < grid.size(); ++cell) {

@@ -3,6 +3,7 @@
 #include "core/analysis/data/cards.h"
 #include "core/analysis/data/cell_names.h"
 #include "core/analysis/plateau/edges.h"
+#include "core/model/known_facts.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -29,19 +30,26 @@ void warnOfLabels(const Grid& grid, Warnings& warnings) {
             {"wrong_shape", fmt::format("Left out of the reading: {} whose work is not the shape {}. Use "
                                         "tiles that divide it.",
                                         formatCount(wrongShape, "configuration"), grid.group().shape)});
+    std::vector<std::size_t> failedOnce;
+    for (const auto cell : grid.ranking())
+        if (grid[cell].configuration->failedOnce())
+            failedOnce.push_back(cell);
+    if (!failedOnce.empty())
+        warnings.push_back({"failed_once", fmt::format("Measured, but not picked after failing once: {}.",
+                                                       cellNames(grid, failedOnce))});
     if (grid.source().unverifiedBuilds > 0)
         warnings.push_back({"build_unverified",
                             "The build is unverified: nothing shows that each tile reached the "
                             "binary. Name the built file with --binary."});
-    if (grid.source().unverifiedOutputs > 0 && grid.sweep().aboutText("backend") != "command")
+    if (grid.source().unverifiedOutputs > 0 && !ranCommand(grid.sweep()))
         warnings.push_back({"output_unverified",
                             "Outputs are unverified: a wrong tile could be the fastest. Add a "
                             "[reference] to the spec."});
 }
 
 void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
-    // A sawtooth shows that they do.
-    if (reading.verdict == Verdict::flat && !reading.sawtooth)
+    // A sawtooth shows that they do, and drift may hide it.
+    if (reading.verdict == Verdict::flat && !reading.sawtooth && reading.noise <= reading.tolerance)
         warnings.push_back(
             {"flat", "Every cell is equally fast. Check that the parameters reach the binary."});
     for (const auto& spike : reading.spikes) {
@@ -100,8 +108,9 @@ void warnOfEvidence(const Grid& grid, const Reading& reading, Warnings& warnings
     for (std::size_t cell = 0; cell < grid.size(); ++cell)
         if (grid[cell].state == CellState::untried && reading.roles[cell] == Role::outside)
             unprinted.push_back(cell);
-    if (grid.sweep().aboutText("backend") == "command" && grid.sweep().state == SweepState::finished &&
-        !unprinted.empty() && 2 * unprinted.size() < grid.size())
+    if (ranCommand(grid.sweep()) && grid.source().unlisted.empty() &&
+        grid.sweep().state == SweepState::finished && !unprinted.empty() &&
+        2 * unprinted.size() < grid.size())
         warnings.push_back(
             {"missing_rows", fmt::format("The command ran {}, but printed no line for this kernel and shape.",
                                          cellNames(grid, unprinted))});
@@ -188,7 +197,7 @@ void warnOfIdenticalCode(const ConfigurationTable& table, const GroupConfigurati
     if (twins == 0)
         return;
     // Plateau's own compilations cannot be stale, but a command's can be even where it links anew.
-    const bool isCommand = sweep.aboutText("backend") == "command";
+    const bool isCommand = ranCommand(sweep);
     const std::string doubt =
         isCommand ? " If that is a surprise, look for an object file that is not recompiled." : "";
     Warnings found;

@@ -46,6 +46,7 @@ std::vector<TileRecord> recordTiles(const std::vector<GroupAnalysis>& shapes) {
                 continue;
             loss = reading.loss(*grid, *cell);
             tile.plateaus += reading.onPlateau(*cell) ? 1 : 0;
+            tile.failedOnce = tile.failedOnce || (*grid)[*cell].configuration->failedOnce();
             if (tile.measured++ == 0 || *loss > tile.worstLoss) {
                 tile.worstLoss = *loss;
                 tile.worstShape = tile.losses.size() - 1;
@@ -54,7 +55,8 @@ std::vector<TileRecord> recordTiles(const std::vector<GroupAnalysis>& shapes) {
         tiles.push_back(std::move(tile));
     }
     std::ranges::stable_sort(tiles, [](const TileRecord& a, const TileRecord& b) {
-        return a.measured != b.measured ? a.measured > b.measured : a.worstLoss < b.worstLoss;
+        return std::tie(b.measured, a.failedOnce, a.worstLoss) <
+               std::tie(a.measured, b.failedOnce, b.worstLoss);
     });
     return tiles;
 }

@@ -18,6 +18,8 @@ struct TileRecord {
     std::size_t measured = 0;
     double worstLoss = 0;
     std::size_t worstShape = 0;
+    /// On any shape. It then comes after the tiles that never failed.
+    bool failedOnce = false;
 };
 
 /// Groups that differ only in their shape, read on the same axes.

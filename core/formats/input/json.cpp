@@ -89,6 +89,10 @@ std::string Json::text() const {
     return isArray() ? "[" + join(pieces, ", ") + "]" : "{" + join(pieces, ", ") + "}";
 }
 
+std::string Json::source() const {
+    return *this ? simdjson::minify(JsonAccess::element(*this)) : "null";
+}
+
 bool looksLikeJson(std::string_view text) {
     text = trim(text);
     while (text.starts_with("//") || text.starts_with("```"))

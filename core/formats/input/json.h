@@ -36,6 +36,8 @@ public:
     bool isTrue() const;
     /// As a table's cell would spell it: a string bare, a number exactly, an array as "[1, 2]", null as "".
     std::string text() const;
+    /// As JSON.
+    std::string source() const;
 
 private:
     friend struct JsonAccess;

@@ -2,14 +2,12 @@
 
 #include "core/formats/readers/reader.h"
 
-#include "core/formats/question.h"
 #include "core/formats/table/baselines.h"
 #include "core/formats/table/choose_axes.h"
 #include "core/formats/table/choose_metric.h"
+#include "core/formats/table/column_roles.h"
 #include "core/formats/table/corrections.h"
-#include "core/formats/table/labels.h"
 #include "core/formats/table/levels.h"
-#include "core/formats/table/status_words.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -45,105 +43,6 @@ void addRecords(Table& table, const Json& records) {
     }
 }
 
-template <typename Predicate>
-bool anyEntry(const Column& column, Predicate matches) {
-    for (std::uint32_t code = 1; code < std::min(column.cells.entries(), 1000U); ++code)
-        if (matches(column.cells.entry(code)))
-            return true;
-    return false;
-}
-
-/// A numeric status may be an exit code or a flag. The value of the rows that have a measurement is the good
-/// one.
-Detail statusSense(Table& table, const Column& status) {
-    const Column& metric = *table.withRole(ColumnRole::metric).front();
-    std::array<std::size_t, 2> measured{};
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        const auto figure = parseQuantity(metric.cells[row], table.decimalMark);
-        if (const auto truth = truthOf(status.cells[row]);
-            truth && figure && figure->value > 0 && figure->value < 1e20)
-            ++measured.at(*truth ? 1 : 0);
-    }
-    const bool zeroIsGood = measured[0] >= measured[1];
-    if (measured[0] > 0 && measured[1] > 0)
-        table.warnings.push_back(
-            {"status_guessed",
-             fmt::format("A {} of {} is taken for success, since most rows have it. If that is "
-                         "wrong, rename the column to {}.",
-                         status.name, zeroIsGood ? "0" : "other than 0", zeroIsGood ? "ok" : "exit_code")});
-    return zeroIsGood ? Detail::inverted : Detail::none;
-}
-
-void settleStatuses(Table& table, const ImportOptions& options) {
-    for (Column* column : table.withRole(ColumnRole::status)) {
-        if (column->heading.meaning != Meaning::status ||
-            !isOneOf(column->heading.stem, "status state outcome result"))
-            continue;
-        const Contents contents = contentsOf(*column, table.decimalMark);
-        const auto isGood = [](std::string_view cell) { return isSuccess(cell) || truthOf(cell) == true; };
-        if (contents.isNumeric()) {
-            column->assign(ColumnRole::status, statusSense(table, *column));
-        } else if (!column->corrected && !anyEntry(*column, isGood) && contents.words > 0) {
-            // Where the good rows are left blank, every word is a failure.
-            for (std::size_t row = 0; row < table.rows(); ++row)
-                if (column->cells[row].empty())
-                    return;
-            ImportQuestion question{
-                fmt::format("No cell of {} is a word for success, such as ok. Is the column to be ignored?",
-                            column->name),
-                {{"Ignore it", options}, {"Every row failed", options}}};
-            question.answers[0].options.roles[column->name] = ColumnRole::ignored;
-            question.answers[1].options.roles[column->name] = ColumnRole::status;
-            throw Question(std::move(question), fmt::format("--column {}=ignored", column->name));
-        }
-    }
-}
-
-/// By name, as far as the cells agree. What is left over is an axis until `chooseAxes` has seen it.
-void assignByName(Column& column, char decimalMark) {
-    const Contents contents = contentsOf(column, decimalMark);
-    const auto isVerdict = [](std::string_view cell) {
-        return isSuccess(cell) || failureIn(cell) || truthOf(cell);
-    };
-    const auto assignIf = [&](bool fits, ColumnRole role, Detail detail = Detail::none) {
-        fits ? column.assign(role, detail) : column.assign(ColumnRole::axis);
-    };
-    const std::string& stem = column.heading.stem;
-    const bool isCount = contents.fractions == 0;
-    switch (column.heading.meaning) {
-    case Meaning::unknown:
-    case Meaning::tile: column.assign(ColumnRole::axis); break;
-    case Meaning::figure: assignIf(!isCount, ColumnRole::result); break;
-    case Meaning::reps: column.assign(isCount ? ColumnRole::reps : ColumnRole::result); break;
-    case Meaning::repeat:
-        assignIf(isCount && (contents.isNumeric() || stem != "id"), ColumnRole::repeat);
-        break;
-    case Meaning::status:
-        if (stem == "result" && contents.isNumeric()) {
-            column.heading.meaning = contents.numbers > 2 ? Meaning::figure : Meaning::status;
-            column.assign(contents.numbers > 2 ? ColumnRole::result : ColumnRole::status);
-        } else if (!isCount) {
-            column.assign(ColumnRole::result);
-        } else {
-            assignIf(stem == "status" || anyEntry(column, isVerdict), ColumnRole::status);
-        }
-        break;
-    case Meaning::failure:
-        // A numeric `error` is how far the output is from the reference.
-        isOneOf(stem, "error err") && contents.isNumeric() && (!isCount || contents.numbers > 2)
-            ? column.assign(ColumnRole::result)
-            : column.assign(ColumnRole::status, Detail::inverted);
-        break;
-    case Meaning::reason: column.assign(ColumnRole::reason); break;
-    case Meaning::kernel: assignIf(!contents.isNumeric() || contents.words > 0, ColumnRole::kernel); break;
-    case Meaning::shape: column.assign(ColumnRole::shape); break;
-    case Meaning::device: assignIf(isCount, ColumnRole::device); break;
-    case Meaning::group: column.assign(ColumnRole::group); break;
-    case Meaning::unit: assignIf(anyEntry(column, parseUnit), ColumnRole::result, Detail::unit); break;
-    default: column.assign(ColumnRole::result, factNamed(column.heading));
-    }
-}
-
 /// Columns named 1, 2, 3 are repeats. Other numbers are the values of an axis that the file does not name.
 void refuseMatrix(const Table& table) {
     std::vector<double> numbers;
@@ -154,25 +53,6 @@ void refuseMatrix(const Table& table) {
         (numbers.front() > 1 || numbers.back() - numbers.front() + 1 != static_cast<double>(numbers.size())))
         throw Error(
             "its columns are named by numbers, as in a matrix; give each configuration a row of its own");
-}
-
-void assignAllByName(Table& table) {
-    bool afterStatistic = false;
-    for (Column& column : table.columns) {
-        const bool isEmpty = column.cells.entries() < 2 && !column.heading.isMeasure();
-        // pandas and spreadsheets number the rows in a column without a name.
-        const bool isIndex = &column == &table.columns.front() && column.heading.stem.empty() &&
-                             !column.heading.unit &&
-                             column.cells.entries() > std::min<std::size_t>(table.rows(), 4096) &&
-                             parseNumber(column.cells[0]) <= 1;
-        if (isEmpty || isIndex)
-            column.assign(ColumnRole::ignored);
-        else if (afterStatistic && column.heading.stem == "n")
-            column.assign(ColumnRole::reps);
-        else
-            assignByName(column, table.decimalMark);
-        afterStatistic = column.heading.meaning == Meaning::spread;
-    }
 }
 
 void describeRoles(Table& table) {

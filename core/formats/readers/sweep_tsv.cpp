@@ -29,6 +29,7 @@ void assignAddition(Table& table, Column& column) {
         {"status", {ColumnRole::status, Detail::none}},
         {"reason", {ColumnRole::reason, Detail::none}},
         {"baseline", {ColumnRole::result, Detail::baseline}},
+        {"retries", {ColumnRole::result, Detail::attempt}},
         {"device", {ColumnRole::device, Detail::none}},
         {"build", {ColumnRole::group, Detail::build}},
         {"scope", {ColumnRole::group, Detail::scope}},

@@ -32,11 +32,11 @@ bool countsRepeats(const ColumnHeading& heading) {
 /// Higher for what is more surely the kernel's own time: a median over a mean, a time over a rate.
 int rankOf(const ColumnHeading& heading, const Contents& contents) {
     const std::string& stem = heading.stem;
-    const bool isRate = heading.meaning == Meaning::rate || contents.unit.kind == Unit::Kind::rate;
-    int rank = isRate ? (containsAny(stem, "flop") ? 32 : containsAny(stem, "speedup") ? 20 : 30) : 50;
+    const bool rate = heading.meaning == Meaning::rate || contents.unit.kind == Unit::Kind::rate;
+    int rank = rate ? (containsAny(stem, "flop") ? 32 : containsAny(stem, "speedup") ? 20 : 30) : 50;
     if (heading.meaning == Meaning::figure && !contents.unit)
         rank = contents.fractions > 0 && heading.series() != stem ? 45 : 10;
-    if (isRate && isOneOf(stem, "flops flop") && contents.fractions == 0)
+    if (rate && isOneOf(stem, "flops flop") && contents.fractions == 0)
         rank = 15;
     if (containsAny(stem,
                     "compil build copy h2d d2h transfer alloc setup init warmup verif valid start launch "

@@ -189,6 +189,11 @@ ColumnHeading readHeading(std::string_view name) {
     return heading;
 }
 
+bool isRate(const ColumnHeading& heading, const Unit& unit) {
+    return unit.kind == Unit::Kind::rate ||
+           (heading.meaning == Meaning::rate && unit.kind != Unit::Kind::time);
+}
+
 bool isProblemSize(std::string_view name) {
     const std::string plain = squash(name);
     if (plain.starts_with("numberof"))

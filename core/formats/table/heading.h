@@ -50,6 +50,9 @@ struct ColumnHeading {
 
 ColumnHeading readHeading(std::string_view name);
 
+/// Whether figures of this unit under this heading are a throughput, of which more is better.
+bool isRate(const ColumnHeading& heading, const Unit& unit);
+
 /// Whether a parameter's name says that it sizes the problem rather than tunes the kernel.
 bool isProblemSize(std::string_view name);
 

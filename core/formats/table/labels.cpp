@@ -195,20 +195,25 @@ void FactFinder::add(Facts& facts, const Column& column, std::string_view cell) 
     case Detail::baseline: facts.baseline = cell; break;
     case Detail::takenAt: facts.takenAt = cell; break;
     case Detail::deviceId: facts.deviceId = cell; break;
-    case Detail::registers: facts.registers = number; break;
-    case Detail::sharedBytes: facts.sharedBytes = inBytes(); break;
-    case Detail::localBytes: facts.localBytes = inBytes(); break;
-    case Detail::blocksPerSm: facts.blocksPerSm = number; break;
+    case Detail::attempt: facts.attempt = static_cast<int>(std::clamp(number.value_or(0), 0.0, 1e6)); break;
+    case Detail::registers: facts.measure(fact::registers, number); break;
+    case Detail::sharedBytes: facts.measure(fact::sharedBytes, inBytes()); break;
+    case Detail::localBytes: facts.measure(fact::localBytes, inBytes()); break;
+    case Detail::blocksPerSm: facts.measure(fact::blocksPerSm, number); break;
     case Detail::compileMs:
-        facts.compileMs = number ? std::optional(unit.normalise(*number)) : std::nullopt;
+        facts.measure(fact::compileMs, number ? std::optional(unit.normalise(*number)) : std::nullopt);
         break;
     case Detail::occupancy:
-        facts.occupancy =
-            number && (*number > 1 || unit.kind == Unit::Kind::percent) ? *number / 100 : number;
+        facts.measure(fact::occupancy,
+                      number && (*number > 1 || unit.kind == Unit::Kind::percent) ? *number / 100 : number);
         break;
     default:
-        facts.extras.emplace_back(column.name, number && !quantity->unit ? Value(*number)
-                                                                         : Value::word(std::string(cell)));
+        if (!number)
+            facts.notes.emplace_back(column.name, cell);
+        else if (knownAs(column.name).hasColumn || !knownAs(column.name).unit.empty())
+            facts.measure(column.name, number);
+        else
+            facts.measurements.push_back({{column.name, unit.name, isRate(column.heading, unit)}, *number});
     }
 }
 

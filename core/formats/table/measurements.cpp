@@ -115,14 +115,13 @@ Unit Measurements::settleUnit(const std::vector<Column*>& columns, const ImportO
 }
 
 void Measurements::settleMetric(const Column& first, const Unit& unit, const ImportOptions& options) {
-    const bool isRate = unit.kind == Unit::Kind::rate ||
-                        (first.heading.meaning == Meaning::rate && unit.kind != Unit::Kind::time);
+    const bool rate = isRate(first.heading, unit);
     const bool isTime =
-        unit.kind == Unit::Kind::time || (!unit && first.heading.isMeasure() && !isRate) || table_.nameless;
-    metric_ = table_.metric.value_or(Metric{isTime && !isRate ? "time" : first.name, "", isRate});
+        unit.kind == Unit::Kind::time || (!unit && first.heading.isMeasure() && !rate) || table_.nameless;
+    metric_ = table_.metric.value_or(Metric{isTime && !rate ? "time" : first.name, "", rate});
     metric_.unit = unit.normalName();
-    if (!options.unit.empty() && (isRate || unit.kind == Unit::Kind::time))
-        metric_.higherIsBetter = isRate;
+    if (!options.unit.empty() && (rate || unit.kind == Unit::Kind::time))
+        metric_.higherIsBetter = rate;
     // The same name must also be one that a view can ask for.
     if (!options.metric.empty() && table_.find(options.metric) != nullptr &&
         table_.find(options.metric)->role == ColumnRole::metric)
@@ -143,7 +142,7 @@ void Measurements::addSpreads(const Unit& unit) {
                               table_.decimalMark);
     }
     // A script that takes one sample still prints a spread of 0, or a min that equals its max.
-    bool anySpread = false;
+    bool anySpread = table_.oneRun;
     for (std::size_t row = 0; row < table_.rows() && !anySpread && !spreads_.empty(); ++row)
         anySpread = spreadOf(row, 1) > 0;
     if (!anySpread)
@@ -178,6 +177,8 @@ std::string Measurements::read(std::size_t index, Row& row) {
             row.status = Status::failed;
             reason = fmt::format("it has no {}", metric_.name);
         }
+        if (row.status == Status::failed && table_.oneRun)
+            row.status = Status::launchFailed;
     }
     if (row.status == Status::ok) {
         ++measured_;
@@ -259,7 +260,7 @@ void Measurements::summarise(std::size_t index, Row& row) const {
 }
 
 void Measurements::report() {
-    if (unreadable_ > 0 && measured_ == 0)
+    if (unreadable_ > 0 && measured_ == 0 && !table_.oneRun)
         throw Error(
             "{}, which is no number with a known unit; correct it, or name another column with --metric",
             firstUnreadable_);

@@ -41,7 +41,8 @@ enum class Detail : std::uint8_t {
     occupancy,
     compileMs,
     takenAt,
-    deviceId
+    deviceId,
+    attempt
 };
 
 struct Column {
@@ -69,6 +70,9 @@ public:
     char separator = 0;
     /// Whether the file has no names for the columns.
     bool nameless = false;
+    /// Whether it is what one run of a command printed, and so too little to tell what all rows have in
+    /// common.
+    bool oneRun = false;
     char decimalMark = '.';
     SpreadKind spreadKind = SpreadKind::asGiven;
     /// Where the file states it; else the metric's column decides.

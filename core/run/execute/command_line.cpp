@@ -41,8 +41,17 @@ bool echoes(const std::string& said, const std::string& asked) {
            std::ranges::all_of(split(asked, ','), isEchoed);
 }
 
+bool isReserved(const std::string& variable) {
+    const std::set<std::string> reserved{
+        "PATH", "HOME", "IFS", "ENV", "BASH_ENV", "SHELL", "PS4", "LD_PRELOAD", "LD_LIBRARY_PATH"};
+    return reserved.contains(variable);
+}
+
 void checkWords(const Spec& spec, const std::vector<std::string>& words) {
-    for (const auto& axis : spec.axes) {
+    auto axes = spec.axes;
+    axes.push_back({"shape", {}});
+    std::ranges::transform(spec.command.shapes, std::back_inserter(axes.back().values), Value::word);
+    for (const auto& axis : axes) {
         const auto unsafe =
             std::ranges::find_if(axis.values, [](const Value& value) { return !isShellSafe(value.text()); });
         for (std::size_t i = 0; unsafe != axis.values.end() && i < words.size(); ++i)
@@ -56,11 +65,9 @@ void checkWords(const Spec& spec, const std::vector<std::string>& words) {
 } // namespace
 
 void checkCommand(const Spec& spec, bool here) {
-    const std::set<std::string> reserved{
-        "PATH", "HOME", "IFS", "ENV", "BASH_ENV", "SHELL", "PS4", "LD_PRELOAD", "LD_LIBRARY_PATH"};
     for (const auto& axis : spec.axes)
         if (const std::string variable = toUpper(axis.name);
-            reserved.contains(variable) || (variable == "TILE" && spec.axes.size() > 1))
+            isReserved(variable) || (variable == "TILE" && spec.axes.size() > 1))
             throw Error("the axis {} would replace the variable {}; give it another name", axis.name,
                         variable);
     checkWords(spec, spec.command.build);
@@ -85,6 +92,9 @@ Invocation invocationFor(Plan& plan, const PlannedCell& cell, const std::vector<
         invocation.arguments.push_back(plan.fillIn(word, cell));
     for (std::size_t axis = 0; axis < spec.axes.size(); ++axis)
         invocation.variables[toUpper(spec.axes[axis].name)] = spec.axes[axis].values[cell.at[axis]].text();
+    for (const auto& [name, text] : plan.shapeValues(cell.shape))
+        if (!isReserved(toUpper(name)))
+            invocation.variables.try_emplace(toUpper(name), text);
     return invocation;
 }
 

@@ -9,9 +9,10 @@ namespace plateau {
 
 /// Throws where an axis would replace a variable such as PATH, where a value would be read as shell code, or
 /// where the first program is to run `here` and does not exist.
-void checkCommand(const Spec& spec, bool here = true);
+void checkCommand(const Spec& spec, bool here);
 
-/// `words` with each {name} filled in, each axis as an upper-case variable, and all of them as TILE.
+/// `words` with each {name} filled in, each axis as an upper-case variable, all of them as TILE, and likewise
+/// the shape and its named sizes.
 Invocation invocationFor(Plan& plan, const PlannedCell& cell, const std::vector<std::string>& words);
 
 /// "2,4,8": the cell's values on all axes, or only on those that need a rebuild.

@@ -32,18 +32,14 @@ CompilePool::~CompilePool() {
         thread.request_stop(); // All first, so that they end side by side.
 }
 
-void CompilePool::submit(std::size_t cell, const CompileUnit& unit) {
+void CompilePool::submit(std::size_t ticket, const CompileUnit& unit) {
     const std::scoped_lock lock(mutex_);
-    if (unit.compiler == CompilerKind::script) { // It compiles as it runs.
-        results_.push_back({cell, {.ok = true}});
-        return;
-    }
     Job& job = known_[unit];
     if (job.compiled) {
-        results_.push_back({cell, *job.compiled});
+        results_.push_back({ticket, *job.compiled});
         return;
     }
-    job.waiting.push_back(cell);
+    job.waiting.push_back(ticket);
     if (job.waiting.size() > 1)
         return;
     queue_.emplace_back(&job, unit);
@@ -90,8 +86,8 @@ void CompilePool::work(const std::stop_token& stop) {
             lock.lock();
             ++(compiled.cached ? tally_.cached : tally_.compiled);
             tally_.seconds += stopwatch.seconds();
-            for (const auto cell : job->waiting) {
-                results_.push_back({cell, compiled});
+            for (const auto ticket : job->waiting) {
+                results_.push_back({ticket, compiled});
                 compiled.code = {};
                 compiled.ptx = {};
             }

@@ -15,7 +15,7 @@ namespace plateau {
 class CompilePool {
 public:
     struct Result {
-        std::size_t cell = 0;
+        std::size_t ticket = 0;
         /// Of the cells that share a unit, only the first gets the code itself.
         protocol::Compiled compiled;
     };
@@ -34,7 +34,7 @@ public:
     ~CompilePool();
 
     unsigned jobs() const { return jobs_; }
-    void submit(std::size_t cell, const CompileUnit& unit);
+    void submit(std::size_t ticket, const CompileUnit& unit);
     /// The next finished cell, if there is one within the wait. Throws if compiling cannot go on at all.
     std::optional<Result> take(std::chrono::milliseconds wait = {});
     /// Waits a moment for every compiler to be idle, and says whether they are.

@@ -8,7 +8,7 @@ namespace plateau {
 struct Devices {
     /// The processor's model. Empty only where the host cannot be reached.
     std::string cpu;
-    /// The models of the usable cards, by RunRequest::device.
+    /// The models of the usable cards, by SweepRequest::device.
     std::vector<std::string> gpus;
     /// Why there are none.
     std::string gpuProblem;

@@ -2,16 +2,11 @@
 
 #include "core/spec/architecture.h"
 
-#include <thread>
-
 namespace plateau {
 
-MeasuringWorker::MeasuringWorker(const Plan& plan, Site& site, int device, ProgressReporter& reporter,
-                                 bool locks)
-    : opening_{plan.spec().backend, device}, timeout_(plan.spec().timing.timeout), locks_(locks),
-      reporter_(reporter), site_(site) {
-    if (plan.spec().backend == Backend::python)
-        kind_ = {site.placeScript(plan), plan.kernelSources().file};
+MeasuringWorker::MeasuringWorker(WorkerKind kind, protocol::OpenDevice opening, double timeout, Site& site,
+                                 ProgressReporter& reporter)
+    : opening_(opening), timeout_(timeout), reporter_(reporter), site_(site), kind_(std::move(kind)) {
     worker();
 }
 
@@ -23,12 +18,6 @@ WorkerClient& MeasuringWorker::worker() {
     for (const auto& entry : sources_)
         worker_->call<protocol::Done>(protocol::PutSources{entry.second});
     facts_ = worker_->call<protocol::DeviceFacts>(opening_);
-    const std::string activity = reporter_.progress.activity;
-    while (locks_ && !worker_->call<protocol::Locked>(protocol::LockDevice{}).locked) {
-        reporter_.progress.activity = "waiting for another sweep on this device";
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    }
-    reporter_.progress.activity = activity;
     return *worker_;
 }
 
@@ -45,13 +34,13 @@ std::string MeasuringWorker::compilerVersion(const Spec& spec) {
     return worker().call<protocol::CompilerFacts>(protocol::FindCompiler{spec.kernel.compiler}).version;
 }
 
-protocol::Outcome MeasuringWorker::prepare(Problem problem) {
+void MeasuringWorker::prepare(Problem problem) {
     problem_ = std::move(problem);
     for (Argument& argument : problem_.arguments)
         for (std::string* file : {&argument.fill.file, &argument.expected})
             if (!file->empty())
                 *file = site_.place(*file);
-    return prepareWorker();
+    preparing_ = prepareWorker();
 }
 
 protocol::Outcome MeasuringWorker::prepareWorker() {

@@ -7,11 +7,12 @@
 namespace plateau {
 
 /// The worker that measures. When a kernel takes it down, that becomes the cell's outcome, and the next
-/// request gets a fresh worker with the same device, lock and data.
+/// request gets a fresh worker with the same device and data.
 class MeasuringWorker {
 public:
-    /// Opens the device. Unless another rig of this sweep holds its lock, it waits for that.
-    MeasuringWorker(const Plan& plan, Site& site, int device, ProgressReporter& reporter, bool locks = true);
+    /// Opens the device. `timeout` is in seconds, for one launch.
+    MeasuringWorker(WorkerKind kind, protocol::OpenDevice opening, double timeout, Site& site,
+                    ProgressReporter& reporter);
 
     const protocol::DeviceFacts& device() const { return facts_; }
     /// Makes the plan's sources known, and throws Error where the device lacks what it requires.
@@ -22,8 +23,10 @@ public:
     }
     std::string compilerVersion(const Spec& spec);
 
-    /// Throws Error if the reference cannot be worked out. Data that does not fit is a failed outcome.
-    protocol::Outcome prepare(Problem problem);
+    /// Throws Error if the reference cannot be worked out.
+    void prepare(Problem problem);
+    /// What came of that. Data that does not fit is a failed outcome.
+    const protocol::Outcome& prepared() const { return preparing_; }
     /// Needs no prepared shape.
     protocol::Outcome describe(const Launch& launch);
 
@@ -43,7 +46,7 @@ private:
 
     protocol::OpenDevice opening_;
     double timeout_;
-    bool locks_;
+
     ProgressReporter& reporter_;
     Site& site_;
     WorkerKind kind_;
@@ -52,6 +55,7 @@ private:
     std::optional<WorkerClient> worker_;
     protocol::DeviceFacts facts_;
     Problem problem_;
+    protocol::Outcome preparing_;
     bool prepared_ = false;
 };
 

@@ -10,19 +10,22 @@ namespace plateau {
 namespace {
 
 /// What the occupancy calculator says of the first cell that loads. Empty if none of the first few does.
-std::optional<Facts> suggestionFor(Plan& plan, MeasuringWorker& rig, std::size_t shape) {
+std::optional<Facts> suggestionFor(Plan& plan, MeasuringWorker& worker, std::size_t shape) {
     if (plan.spec().kernel.compiler != CompilerKind::nvrtc)
         return Facts{};
     int tries = 0;
-    for (const PlannedCell& cell : plan.cells()) {
-        if (cell.shape != shape || !cell.skipped.empty() || ++tries > 8)
+    for (const Point& at : plan.allowed(shape)) {
+        const PlannedCell cell{shape, at};
+        if (plan.remainder(cell))
             continue;
+        if (++tries > 8)
+            break;
         Launch launch = plan.launch(cell);
-        launch.unit.target = rig.target(plan.spec());
+        launch.unit.target = worker.target(plan.spec());
         Facts facts;
-        for (const auto& [name, number] : rig.describe(launch).extras)
-            facts.extras.emplace_back(name, Value(number));
-        if (numberFact(facts, fact::suggestedBlocks))
+        for (const auto& [name, number] : worker.describe(launch).measurements)
+            facts.measure(name, number);
+        if (facts.measured(fact::suggestedBlocks))
             return facts;
     }
     return std::nullopt;
@@ -30,13 +33,13 @@ std::optional<Facts> suggestionFor(Plan& plan, MeasuringWorker& rig, std::size_t
 
 } // namespace
 
-std::optional<std::vector<Axis>> withRulePoints(Plan& plan, MeasuringWorker& rig) {
+std::optional<std::vector<Axis>> withRulePoints(Plan& plan, MeasuringWorker& worker) {
     const Spec& spec = plan.spec();
     Sweep sweep{.axes = spec.axes};
-    setDeviceProperties(sweep, rig.device().properties);
+    setDeviceProperties(sweep, worker.device().properties);
     bool added = false;
     for (std::size_t shape = 0; !spec.rules.empty() && shape < spec.shapes.size(); ++shape) {
-        const auto facts = suggestionFor(plan, rig, shape);
+        const auto facts = suggestionFor(plan, worker, shape);
         const Group group{.shape = formatShape(spec.shapes[shape]), .dimensions = join(spec.dimensions, ",")};
         for (const Rule& rule : facts ? spec.rules : std::vector<Rule>{}) {
             const auto point = evaluateRule(rule, ruleVariables(sweep, group, *facts));

@@ -9,6 +9,19 @@
 
 namespace plateau {
 
+namespace {
+
+constexpr std::string_view stillRunning = "it was still running after ";
+
+} // namespace
+
+std::optional<double> timeLimitOf(const Row& row) {
+    const std::string& reason = row.facts().reason;
+    if (row.status != Status::timedOut || !reason.starts_with(stillRunning))
+        return std::nullopt;
+    return parseNumber(split(reason.substr(stillRunning.size()), ' ').front());
+}
+
 void waitIfTerminated(const Exit& exit, const std::function<void()>& heartbeat) {
     // A shell passes the signal on in its status.
     const bool terminated = exit.signal == SIGTERM || exit.status == 128 + SIGTERM;
@@ -61,7 +74,7 @@ protocol::Message WorkerClient::awaitReply(double timeout) {
         link_->catchUp(heartbeat_);
         read(0);
         if (output_.find('\n') == std::string::npos)
-            lose(Status::timedOut, fmt::format("it was still running after {} s", formatExact(limit)));
+            lose(Status::timedOut, fmt::format("{}{} s", stillRunning, formatExact(limit)));
     }
 }
 

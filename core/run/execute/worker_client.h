@@ -26,6 +26,9 @@ struct WorkerLost : Error {
 /// blamed.
 void waitIfTerminated(const Exit& exit, const std::function<void()>& heartbeat);
 
+/// The limit that a row which timed out ran into, in seconds, as its reason states it.
+std::optional<double> timeLimitOf(const Row& row);
+
 /// One worker process, killed on destruction.
 class WorkerClient {
 public:

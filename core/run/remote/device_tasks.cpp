@@ -11,12 +11,11 @@ namespace {
 /// A thread for each card. Its workers are processes as ever.
 class DeviceTasks final : public Tasks {
 public:
-    DeviceTasks(const RunRequest& request, const std::filesystem::path& folder,
+    DeviceTasks(const RunOptions& options, const std::filesystem::path& folder,
                 const std::vector<int>& shards, int count) {
         for (const int shard : shards) {
-            RunRequest own = taskRequest(request, folder, {shard, count});
-            own.device = request.place.devices.at(static_cast<std::size_t>(shard - 1));
-            own.ownsDevice = true;
+            RunOptions own = taskOptions(options, folder, {shard, count});
+            own.request.device = options.request.place.devices.at(static_cast<std::size_t>(shard - 1));
             own.sharers = static_cast<unsigned>(shards.size());
             runs_[shard] =
                 std::async(std::launch::async, [own, stop = stop_.get_token()] { runSweep(own, stop); });
@@ -51,9 +50,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Tasks> startOnDevices(const RunRequest& request, const std::filesystem::path& folder,
+std::unique_ptr<Tasks> startOnDevices(const RunOptions& options, const std::filesystem::path& folder,
                                       const std::vector<int>& shards, int count) {
-    return std::make_unique<DeviceTasks>(request, folder, shards, count);
+    return std::make_unique<DeviceTasks>(options, folder, shards, count);
 }
 
 } // namespace plateau

@@ -1,6 +1,5 @@
 #include "core/run/remote/shard_collector.h"
 
-#include "core/model/shard.h"
 #include "core/store/database.h"
 #include "core/support/text.h"
 
@@ -30,11 +29,11 @@ void ShardCollector::gather() {
         try {
             if (const Sweep header = merger_.absorb(file, 1); header.state == SweepState::finished) {
                 complete_.insert(file);
-                finished_.insert(storedShard(header).index);
+                finished_.insert(header.request->shard.index);
             }
         } catch (const Unmergeable& problem) {
             refused_.insert(file);
-            refusals_[storedShard(loadHeader(file, 1)).index] =
+            refusals_[loadHeader(file, 1).request->shard.index] =
                 replaceAll(problem.what(), file.string(), (refusedFolder() / file.filename()).string());
         }
     }

@@ -1,6 +1,6 @@
-#include "core/run/identity.h"
+#include "core/model/plan_json.h"
+#include "core/run/remote/gpu_request.h"
 #include "core/run/remote/tasks.h"
-#include "core/run/resume.h"
 #include "core/store/database.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
@@ -99,27 +99,27 @@ private:
 
 } // namespace
 
-std::unique_ptr<Tasks> submitToSlurm(const RunRequest& request, const Sweep& ticket, const fs::path& folder,
+std::unique_ptr<Tasks> submitToSlurm(const RunOptions& options, const Plan& plan, const fs::path& folder,
                                      const std::vector<int>& shards, int count) {
     if (!findProgram("sbatch"))
         throw Error("there is no sbatch on PATH; --slurm runs on a machine that can submit jobs, such as a "
                     "login node");
-    Sweep own = ticket;
-    own.about.insert({{"task count", std::to_string(count)},
-                      {"task label", request.label},
-                      {"task jobs", std::to_string(request.jobs)},
-                      {"task shape", request.againShape}});
-    storeCells(own, "task cell", request.again);
-    storeSweeps(folder / "ticket.db", {&own});
+    // The tasks find the sweep so far with this run's request, and beside it what is no part of a request.
+    Sweep ticket = *options.basis;
+    ticket.request = options.request;
+    ticket.request->shard = {1, count};
+    storeSweeps(folder / "ticket.db", {&ticket});
+    writeFile(folder / "again.json", cellsJson(options.again));
+    writeFile(folder / "again-shape", options.againShape);
+    if (options.retryFailed)
+        writeFile(folder / "retry-failed", "");
     writeFile(folder / "task.sh", batchScript);
 
-    const auto& options = request.place.sbatch;
+    auto own = options.request.place.sbatch;
+    if (wantsGpu(plan, options.request))
+        own = withGpuRequest(own, environment("SBATCH_GRES"));
     Invocation sbatch{{"sbatch", "--job-name=plateau"}};
-    if (request.spec.backend == Backend::cuda && std::ranges::none_of(options, [](const auto& word) {
-            return word.starts_with("--gres") || word.starts_with("--gpus") || word.starts_with("-G");
-        }))
-        sbatch.arguments.emplace_back("--gres=gpu:1");
-    sbatch.arguments.insert(sbatch.arguments.end(), options.begin(), options.end());
+    sbatch.arguments.insert(sbatch.arguments.end(), own.begin(), own.end());
     std::vector<std::string> indices;
     indices.reserve(shards.size());
     for (const int shard : shards)
@@ -142,17 +142,15 @@ std::unique_ptr<Tasks> leftoverSlurmJob(const fs::path& folder) {
     return std::make_unique<SlurmJob>(folder, readFile(folder / "job"));
 }
 
-RunRequest slurmTaskRequest(const fs::path& folder, int shard) {
-    auto ticket = std::make_shared<const Sweep>(loadSweep(folder / "ticket.db"));
-    const auto number = [&](const char* key) { return parseNumber(ticket->aboutText(key)).value_or(0); };
-    RunRequest request = storedRequest("", *ticket);
-    request.device = 0; // Slurm shows a task only its own cards.
-    request.label = ticket->aboutText("task label");
-    request.jobs = static_cast<unsigned>(number("task jobs"));
-    request.again = storedCells(*ticket, "task cell");
-    request.againShape = ticket->aboutText("task shape");
-    request.basis = ticket;
-    return taskRequest(request, folder, {shard, static_cast<int>(number("task count"))});
+RunOptions slurmTaskOptions(const fs::path& folder, int shard) {
+    const auto ticket = std::make_shared<const Sweep>(loadSweep(folder / "ticket.db"));
+    RunOptions options{.request = ticket->request.value(),
+                       .retryFailed = fs::exists(folder / "retry-failed"),
+                       .again = parseCellsJson(readFile(folder / "again.json")),
+                       .againShape = readFile(folder / "again-shape"),
+                       .basis = ticket};
+    options.request.device.reset(); // Slurm shows a task only its own cards.
+    return taskOptions(options, folder, {shard, options.request.shard.count});
 }
 
 } // namespace plateau

@@ -1,9 +1,10 @@
 #include "core/run/remote/tasks.h"
 
-#include "core/run/build_pair.h"
 #include "core/run/execute/worker_client.h"
 #include "core/run/identity.h"
 #include "core/run/remote/shard_collector.h"
+#include "core/run/resume.h"
+#include "core/run/shape_work.h"
 #include "core/store/database.h"
 #include "core/store/edit.h"
 #include "core/store/writer.h"
@@ -21,16 +22,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void checkShareable(const RunRequest& request) {
-    const Placement& place = request.place;
+void checkShareable(const RunOptions& options, const Spec& spec) {
+    const Placement& place = options.request.place;
     if (place.slurm && (!place.host.empty() || !place.devices.empty()))
         throw Error("Slurm chooses the hosts and the cards, so --slurm goes with neither --host nor "
                     "--devices; run Plateau where sbatch is");
-    if (request.shard.count > 1)
+    if (options.request.shard.count > 1)
         throw Error("--shard is for another scheduler; --devices and --slurm share the grid out themselves");
-    if (request.compileOnly)
+    if (options.compileOnly)
         throw Error("--compile-only runs as one task; leave out --devices and --slurm");
-    if (const std::string& binary = request.spec.command.binary;
+    if (const std::string& binary = spec.command.binary;
         !binary.empty() && binary.find('{') == std::string::npos)
         throw Error("tasks run at once in one folder, and would overwrite each other's {}; give each tile a "
                     "binary of its own, as in build/bench-{{bm}}",
@@ -44,23 +45,22 @@ void windDown(Tasks& tasks) {
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 
-void follow(Tasks& tasks, ShardCollector& collector, std::size_t started, ProgressReporter& reporter) {
+void follow(Tasks& tasks, ShardCollector& collector, std::size_t started, std::size_t pruned,
+            ProgressReporter& reporter) {
     Progress& progress = reporter.progress;
-    const std::size_t before = collector.merger().cells();
+    const std::size_t before = collector.merger().cells() + pruned;
     std::optional<Stopwatch> sinceFirst;
-    reporter.estimate = [&]() -> std::optional<double> {
+    const ProgressReporter::Estimating estimating(reporter, [&]() -> std::optional<double> {
         if (!sinceFirst || progress.done < before + 8)
             return std::nullopt;
         return sinceFirst->seconds() * static_cast<double>(progress.total - progress.done) /
                static_cast<double>(progress.done - before);
-    };
-    const std::unique_ptr<ProgressReporter, void (*)(ProgressReporter*)> forget(
-        &reporter, [](ProgressReporter* own) { own->estimate = nullptr; });
+    });
     for (bool ended = false; !ended;) {
         progress.activity = tasks.activity();
         collector.gather();
-        progress.done = collector.merger().cells();
-        progress.failed = collector.merger().failedCells();
+        progress.done = collector.merger().cells() + pruned;
+        progress.failed = collector.merger().failedCells() + pruned;
         progress.total = std::max(progress.total, progress.done);
         if (!sinceFirst && progress.done > before)
             sinceFirst.emplace();
@@ -74,78 +74,89 @@ void follow(Tasks& tasks, ShardCollector& collector, std::size_t started, Progre
 
 /// Entries of `about` that say which tasks need not run again while the grid stays as it is.
 std::string finishedEntry(const Sweep& header, int count, int shard) {
-    std::vector<std::string> parts{header.aboutText("shapes"), std::to_string(count)};
+    std::vector<std::string> parts{join(header.space.shapes, ";"), std::to_string(count)};
     for (const Axis& axis : header.axes)
         parts.push_back(joinValues(axis.values, ","));
     return fmt::format("task {} {}", hashOfParts(parts).substr(0, 8), shard);
 }
 
 /// The sweep's header for this run, with what an earlier one found out about the device.
-Sweep headerForTasks(Plan& plan, const RunRequest& request, const Sweep& earlier) {
-    Sweep header = describeSweep(plan, request);
-    BuildPair(request).record(header);
-    if (earlier.id == 0)
-        return header;
-    // What the tasks measure is checked against the stored build and method, so those must stay.
-    auto about = earlier.about;
-    for (const auto& [key, text] : header.about)
-        if (earlier.builds.empty() || !about.contains(key) || key == "shapes" || key == "overridden" ||
-            key == "timeout" || key.starts_with("place "))
-            about[key] = text;
-    header.about = about;
+Sweep headerForTasks(Sweep header, const Sweep& earlier) {
     header.id = earlier.id;
+    if (earlier.builds.empty())
+        return header;
+    // Only the tasks can see the build and the device, and what they measure is checked against the stored
+    // ones.
+    header.builds = earlier.builds;
+    header.about.insert(earlier.about.begin(), earlier.about.end());
+    for (const char* key : {"reference", "host", "arguments", "constraints"})
+        header.about[key] = earlier.aboutText(key);
+    header.request->against = earlier.request->against;
+    header.space.constraints = earlier.space.constraints;
+    header.space.pruned = earlier.space.pruned;
+    continueHeader(header, earlier);
     return header;
 }
 
 } // namespace
 
-RunRequest taskRequest(RunRequest request, const fs::path& folder, Shard shard) {
+RunOptions taskOptions(RunOptions options, const fs::path& folder, Shard shard) {
     // A task that Slurm starts again is another process, and gets another file.
-    request.database = folder / fmt::format("task-{}-{}-{}.db", shard.index, hostName(), getpid());
-    request.shard = shard;
-    request.resume = false;
-    request.sweep = 0;
-    request.place = {.host = request.place.host, .program = request.place.program};
-    return request;
+    options.database = folder / fmt::format("task-{}-{}-{}.db", shard.index, hostName(), getpid());
+    options.resume = false;
+    options.sweep = 0;
+    options.request.shard = shard;
+    options.request.place = {.host = options.request.place.host, .program = options.request.place.program};
+    return options;
 }
 
-RunResult runAsTasks(RunRequest request, const Sweep& earlier, ProgressReporter& reporter) {
-    checkShareable(request);
-    Plan plan(request.spec);
-    Sweep header = headerForTasks(plan, request, earlier);
+RunResult runAsTasks(RunOptions options, const Spec& spec, const Sweep& earlier, ProgressReporter& reporter) {
+    checkShareable(options, spec);
+    const Plan plan(spec);
+    const Sweep asked = describeSweep(plan, BuildPair(spec, options.request), options.request);
+    const Sweep header = headerForTasks(asked, earlier);
+    const Placement& place = (options.request = *asked.request).place;
     const bool wasFinished = earlier.state == SweepState::finished;
-    SweepWriter writer(request.database,
-                       header); // It holds the sweep as running, and leaves it stopped after an error.
+    // A task that finished has more to do where its failures are to be run again, or its cells more often.
+    const RetryPolicy retry = retryPolicyOf(options, spec);
+    const bool reopens = !options.again.empty() || asked.aboutText("rounds") != earlier.aboutText("rounds") ||
+                         std::ranges::any_of(earlier.rows, [&](const Row& row) { return retry.covers(row); });
+    std::size_t pruned = plan.configurations();
+    for (std::size_t shape = 0; shape < spec.shapes.size(); ++shape)
+        pruned -= plan.allowed(shape).size();
+
+    // It holds the sweep as running, and leaves it stopped after an error.
+    SweepWriter writer(options.database, header);
     RunResult result{.sweep = writer.id(),
                      .resumed = earlier.id != 0,
-                     .paired = request.against.any() || request.spec.against.any()};
+                     .paired = options.request.against.any() || spec.against.any()};
     reporter.progress.sweep = writer.id();
-    reporter.progress.total = plan.cells().size();
+    reporter.progress.total = plan.configurations();
     reporter.report();
 
-    const int count = !request.again.empty() ? 1
-                      : request.place.slurm  ? request.place.tasks
-                                             : static_cast<int>(request.place.devices.size());
-    ShardCollector collector(request.database, writer.id());
+    const int count = !options.again.empty() ? 1
+                      : place.slurm          ? place.tasks
+                                             : static_cast<int>(place.devices.size());
+    ShardCollector collector(options.database, writer.id());
     if (const auto leftover = leftoverSlurmJob(collector.folder()))
         windDown(*leftover);
     collector.gather();
     collector.clear();
 
-    Sweep ticket = loadSweep(request.database, writer.id());
+    Sweep ticket = loadSweep(options.database, writer.id());
     std::vector<int> shards;
     for (int shard = 1; shard <= count; ++shard)
-        if (!request.again.empty() || !ticket.about.contains(finishedEntry(ticket, count, shard)))
+        if (reopens || !ticket.about.contains(finishedEntry(ticket, count, shard)))
             shards.push_back(shard);
     std::vector<std::string> problems;
     if (!shards.empty()) {
-        request.basis = std::make_shared<const Sweep>(ticket);
+        options.basis = std::make_shared<const Sweep>(ticket);
         fs::create_directories(collector.folder());
         std::unique_ptr<Tasks> tasks;
         try {
-            tasks = request.place.slurm ? submitToSlurm(request, ticket, collector.folder(), shards, count)
-                                        : startOnDevices(request, collector.folder(), shards, count);
-            follow(*tasks, collector, shards.size(), reporter);
+            tasks = place.slurm ? submitToSlurm(options, plan, collector.folder(), shards, count)
+                                : startOnDevices(options, collector.folder(), shards, count);
+            follow(*tasks, collector, shards.size(), pruned, reporter);
         } catch (const Stopped&) {
             result.stopped = true;
             windDown(*tasks);
@@ -156,7 +167,7 @@ RunResult runAsTasks(RunRequest request, const Sweep& earlier, ProgressReporter&
         }
         collector.gather();
         std::map<std::string, std::string> notes;
-        if (const Sweep merged = loadHeader(request.database, writer.id()); request.again.empty())
+        if (const Sweep merged = loadHeader(options.database, writer.id()); options.again.empty())
             for (const int shard : collector.finished())
                 notes[finishedEntry(merged, count, shard)] = "finished";
         collector.merger().note(notes);
@@ -168,10 +179,10 @@ RunResult runAsTasks(RunRequest request, const Sweep& earlier, ProgressReporter&
         tasks.reset();
         collector.clear();
     }
-    const bool whole = request.again.empty() ? !result.stopped && problems.empty() : wasFinished;
+    const bool whole = options.again.empty() ? !result.stopped && problems.empty() : wasFinished;
     writer.finish(whole ? SweepState::finished : SweepState::stopped);
     if (!problems.empty() && !result.resumed && collector.merger().cells() == 0) {
-        deleteSweep(request.database, writer.id());
+        deleteSweep(options.database, writer.id());
         throw Error("{}", problems.front());
     }
     if (!problems.empty())
@@ -179,8 +190,8 @@ RunResult runAsTasks(RunRequest request, const Sweep& earlier, ProgressReporter&
             "{}{}. The rows so far are in {}#{}, and --resume measures what is missing", problems.front(),
             problems.size() > 1 ? fmt::format(" (nor did {})", formatCount(problems.size() - 1, "other"))
                                 : "",
-            request.database.string(), writer.id());
-    result.seconds = reporter.seconds();
+            options.database.string(), writer.id());
+
     return result;
 }
 

@@ -4,6 +4,7 @@
 // own, and their rows are merged into the sweep as they arrive.
 
 #include "core/run/progress_reporter.h"
+#include "core/spec/plan.h"
 
 namespace plateau {
 
@@ -19,22 +20,22 @@ public:
     virtual std::string whyUnfinished(int shard) = 0;
 };
 
-/// The request of one task: it writes into `folder`, and resumes nothing but what `request.basis` has.
-RunRequest taskRequest(RunRequest request, const std::filesystem::path& folder, Shard shard);
+/// The options of one task: it writes into `folder`, and resumes nothing but what `options.basis` has.
+RunOptions taskOptions(RunOptions options, const std::filesystem::path& folder, Shard shard);
 
-/// Tasks are numbered from 1, up to `count`.
-std::unique_ptr<Tasks> startOnDevices(const RunRequest& request, const std::filesystem::path& folder,
+// Tasks are numbered from 1, up to `count`.
+
+std::unique_ptr<Tasks> startOnDevices(const RunOptions& options, const std::filesystem::path& folder,
                                       const std::vector<int>& shards, int count);
-/// `ticket` is the sweep as the tasks are to find it.
-std::unique_ptr<Tasks> submitToSlurm(const RunRequest& request, const Sweep& ticket,
+std::unique_ptr<Tasks> submitToSlurm(const RunOptions& options, const Plan& plan,
                                      const std::filesystem::path& folder, const std::vector<int>& shards,
                                      int count);
 /// The job that an earlier run submitted from this folder and may have left behind; null if there was none.
 std::unique_ptr<Tasks> leftoverSlurmJob(const std::filesystem::path& folder);
 /// For a task of that job.
-RunRequest slurmTaskRequest(const std::filesystem::path& folder, int shard);
+RunOptions slurmTaskOptions(const std::filesystem::path& folder, int shard);
 
 /// As runSweep, for a request with several devices or with Slurm. `earlier` is empty for a new sweep.
-RunResult runAsTasks(RunRequest request, const Sweep& earlier, ProgressReporter& reporter);
+RunResult runAsTasks(RunOptions options, const Spec& spec, const Sweep& earlier, ProgressReporter& reporter);
 
 } // namespace plateau

@@ -11,13 +11,12 @@ namespace {
 const DeviceProperties madeUpCard{{"sm_count", 100}, {"warp_size", 32}, {"shared_per_sm", 100 * 1024}};
 
 Facts launchOf(double threads, double blocks, double blocksPerSm) {
-    return {.blocksPerSm = blocksPerSm,
-            .extras = {{std::string(fact::threadsPerBlock), Value(threads)},
-                       {std::string(fact::blocksInGrid), Value(blocks)}}};
+    return factsOf(
+        {{fact::blocksPerSm, blocksPerSm}, {fact::threadsPerBlock, threads}, {fact::blocksInGrid, blocks}});
 }
 
 Facts workingSetOf(double bytes) {
-    return {.extras = {{std::string(fact::workingSet), Value(bytes)}}};
+    return factsOf({{fact::workingSet, bytes}});
 }
 
 /// A plateau of three cells with one set of facts, and a cliff above it with another.
@@ -33,13 +32,17 @@ std::string cliffCause(const Facts& inside, const Facts& outside,
 
 TEST(Causes, NeedAFactThatChangesTheWayThatCostsTime) {
     EXPECT_EQ(cliffCause({}, {}), "cause unknown");
-    EXPECT_EQ(cliffCause({.localBytes = 0}, {.localBytes = 96}),
+    EXPECT_EQ(cliffCause(factsOf({{fact::localBytes, 0}}), factsOf({{fact::localBytes, 96}})),
               "spills begin (local memory from 0 B to 96 B)");
-    EXPECT_EQ(cliffCause({.localBytes = 96}, {.localBytes = 0}), "cause unknown");
-    EXPECT_EQ(cliffCause({.localBytes = 96}, {.localBytes = 96}), "cause unknown");
-    EXPECT_EQ(cliffCause({}, {.localBytes = 96}), "cause unknown");
-    EXPECT_EQ(cliffCause({.blocksPerSm = 4}, {.blocksPerSm = 2}), "blocks per SM drop from 4 to 2");
-    EXPECT_EQ(cliffCause({.blocksPerSm = 2}, {.blocksPerSm = 4}), "cause unknown");
+    EXPECT_EQ(cliffCause(factsOf({{fact::localBytes, 96}}), factsOf({{fact::localBytes, 0}})),
+              "cause unknown");
+    EXPECT_EQ(cliffCause(factsOf({{fact::localBytes, 96}}), factsOf({{fact::localBytes, 96}})),
+              "cause unknown");
+    EXPECT_EQ(cliffCause({}, factsOf({{fact::localBytes, 96}})), "cause unknown");
+    EXPECT_EQ(cliffCause(factsOf({{fact::blocksPerSm, 4}}), factsOf({{fact::blocksPerSm, 2}})),
+              "blocks per SM drop from 4 to 2");
+    EXPECT_EQ(cliffCause(factsOf({{fact::blocksPerSm, 2}}), factsOf({{fact::blocksPerSm, 4}})),
+              "cause unknown");
 }
 
 TEST(Causes, AreUnknownWhereAHiddenWordChangesToo) {
@@ -63,7 +66,7 @@ TEST(Causes, QuoteTheStepThatTheEdgeIsNamedAfter) {
                               [](const auto& at) { return at[0] < (at[1] <= 3 ? 4 : 5) ? 1 : 2; });
     for (Row& row : sweep.rows) {
         const double spilt = row.at[1] < 3 ? (row.at[0] < 3 ? 0 : 8 + row.at[1]) : row.at[0] < 4 ? 0 : 96;
-        row.details = std::make_shared<const Facts>(Facts{.localBytes = spilt});
+        row.details = std::make_shared<const Facts>(factsOf({{fact::localBytes, spilt}}));
     }
     const GroupAnalysis group = analyse(sweep).groups.at(0);
     EXPECT_THAT(edgeSentence(*group.grid, group.reading.edges.at(1)),
@@ -71,17 +74,20 @@ TEST(Causes, QuoteTheStepThatTheEdgeIsNamedAfter) {
 }
 
 TEST(Causes, FewerBlocksThatHoldAsManyWarpsExplainNothing) {
-    EXPECT_EQ(cliffCause({.blocksPerSm = 4, .occupancy = 1}, {.blocksPerSm = 2, .occupancy = 1}),
+    EXPECT_EQ(cliffCause(factsOf({{fact::blocksPerSm, 4}, {fact::occupancy, 1}}),
+                         factsOf({{fact::blocksPerSm, 2}, {fact::occupancy, 1}})),
               "cause unknown");
-    EXPECT_THAT(cliffCause({.blocksPerSm = 4, .occupancy = 1}, {.blocksPerSm = 2, .occupancy = 0.5}),
+    EXPECT_THAT(cliffCause(factsOf({{fact::blocksPerSm, 4}, {fact::occupancy, 1}}),
+                           factsOf({{fact::blocksPerSm, 2}, {fact::occupancy, 0.5}})),
                 HasSubstr("occupancy from 100 % to 50 %"));
 }
 
 TEST(Causes, SharedMemoryIsBlamedOnlyWhereItLimitsTheBlocks) {
-    EXPECT_THAT(
-        cliffCause({.sharedBytes = 20480, .blocksPerSm = 4}, {.sharedBytes = 40960, .blocksPerSm = 2}),
-        HasSubstr("shared memory grows from 20 KiB to 40 KiB of an SM's 100 KiB"));
-    EXPECT_EQ(cliffCause({.sharedBytes = 1024, .blocksPerSm = 4}, {.sharedBytes = 2048, .blocksPerSm = 2}),
+    EXPECT_THAT(cliffCause(factsOf({{fact::sharedBytes, 20480}, {fact::blocksPerSm, 4}}),
+                           factsOf({{fact::sharedBytes, 40960}, {fact::blocksPerSm, 2}})),
+                HasSubstr("shared memory grows from 20 KiB to 40 KiB of an SM's 100 KiB"));
+    EXPECT_EQ(cliffCause(factsOf({{fact::sharedBytes, 1024}, {fact::blocksPerSm, 4}}),
+                         factsOf({{fact::sharedBytes, 2048}, {fact::blocksPerSm, 2}})),
               "blocks per SM drop from 4 to 2");
 }
 
@@ -105,7 +111,8 @@ TEST(Causes, EmptyLanesAndWavesMustBeEnoughToMatter) {
 TEST(Causes, TooFewBlocksOrWarpsLeaveTheCardIdle) {
     EXPECT_THAT(cliffCause(launchOf(64, 36, 6), launchOf(96, 24, 4)), HasSubstr("from 36 to 24 on 100 SMs"));
     EXPECT_EQ(cliffCause(launchOf(64, 24, 6), launchOf(64, 36, 6)), "cause unknown");
-    EXPECT_THAT(cliffCause({.blocksPerSm = 32, .occupancy = 1}, {.blocksPerSm = 32, .occupancy = 0.5}),
+    EXPECT_THAT(cliffCause(factsOf({{fact::blocksPerSm, 32}, {fact::occupancy, 1}}),
+                           factsOf({{fact::blocksPerSm, 32}, {fact::occupancy, 0.5}})),
                 HasSubstr("occupancy falls from 100 % to 50 %"));
 }
 
@@ -130,7 +137,7 @@ TEST(Causes, MustShowOnMostWalks) {
                                   [](const auto& at) { return at[0]; });
         for (Row& row : sweep.rows)
             row.details = std::make_shared<const Facts>(
-                Facts{.localBytes = row.at[0] == 1 && row.at[1] < spilling ? 8 : 0});
+                factsOf({{fact::localBytes, row.at[0] == 1 && row.at[1] < spilling ? 8 : 0}}));
         const GroupAnalysis group = analyse(sweep).groups.at(0);
         return edgeCauses(*group.grid, group.reading.edges.at(1)).size();
     };

@@ -5,7 +5,8 @@
 #include "core/model/known_facts.h"
 #include "core/report/copy_text.h"
 #include "core/report/findings.h"
-#include "core/report/report.h"
+#include "core/report/json_report.h"
+#include "core/report/sweep_document.h"
 #include "core/support/files.h"
 #include "tests/support/checks.h"
 #include "tests/support/made_up.h"
@@ -30,9 +31,8 @@ Sweep launchSweep() {
             return at[0] == 1 && at[1] == 1 ? failedCell : at[0] > 2 && at[1] > 2 ? 1 : 1.5;
         });
     setDeviceProperties(sweep, {{"warp_size", 2}});
-    const Facts facts{.extras = {{std::string(fact::suggestedGrids), Value(2)},
-                                 {std::string(fact::suggestedBlocks), Value(4)},
-                                 {std::string(fact::elements), Value(1e6)}}};
+    const Facts facts =
+        factsOf({{fact::suggestedGrids, 2}, {fact::suggestedBlocks, 4}, {fact::elements, 1e6}});
     for (Row& row : sweep.rows)
         row.details = std::make_shared<const Facts>(facts);
     return sweep;
@@ -110,7 +110,7 @@ TEST(Metrics, CostPerElementAndShareOfABaseline) {
     EXPECT_EQ(group.grid->summary(19).median, 80);
     EXPECT_EQ(group.reading.plateaus, firstGroup(sweep).reading.plateaus);
     EXPECT_EQ(firstGroup(sweep, {.metric = "share:slow"}).grid->summary(19).median, 200);
-    EXPECT_THAT(textReport(analyse(sweep)),
+    EXPECT_THAT(doc::text(sweepDocument(analyse(sweep))),
                 HasSubstr("reaches 80 % of the speed of cuBLAS (0.800 ms, spread 0"));
 }
 
@@ -244,7 +244,8 @@ TEST(Times, BuffersCountOnceAndCompilationsEach) {
     Sweep sweep = madeUpLine({1, 3});
     EXPECT_THAT(groupTimes(*firstGroup(sweep).grid), IsEmpty());
     for (Row& row : sweep.rows)
-        row.details = std::make_shared<const Facts>(Facts{.compileMs = 6, .allocateMs = 1, .copyMs = 2});
+        row.details = std::make_shared<const Facts>(
+            factsOf({{fact::compileMs, 6}, {fact::allocateMs, 1}, {fact::copyMs, 2}}));
     const GroupAnalysis group = firstGroup(sweep);
     EXPECT_THAT(timeSentences(*group.grid, group.reading),
                 ElementsAre(AllOf(HasSubstr("6.000 ms compiling (60 %)"), HasSubstr("in the kernel (10 %)")),
@@ -255,7 +256,8 @@ TEST(Times, BuffersCountOnceAndCompilationsEach) {
 TEST(Times, CellsWithOneBinaryShareItsCompilation) {
     Sweep sweep = madeUpLine({1, 3});
     for (Row& row : sweep.rows)
-        row.details = std::make_shared<const Facts>(Facts{.codeHash = "same", .compileMs = 6});
+        row.details = std::make_shared<const Facts>(
+            Facts{.codeHash = "same", .measurements = factsOf({{fact::compileMs, 6}}).measurements});
     EXPECT_EQ(groupTimes(*firstGroup(sweep).grid).at(0).ms, 6);
 }
 

@@ -73,14 +73,14 @@ private:
             facts.conditions.assign(row.samples.size(),
                                     {"now", figure(), figure(), figure(), figure(), "power"});
         }
-        for (auto* number : {&facts.registers, &facts.sharedBytes, &facts.localBytes, &facts.blocksPerSm,
-                             &facts.occupancy, &facts.compileMs, &facts.allocateMs, &facts.copyMs})
-            *number = chance(2) ? std::optional(figure()) : std::nullopt;
+        for (const KnownMeasurement& known : knownMeasurements)
+            facts.measure(known.name, chance(2) ? std::optional(figure()) : std::nullopt);
         for (auto* text : {&facts.takenAt, &facts.deviceId, &facts.codeHash, &facts.launch})
             *text = word();
         facts.outputVerified = chance(2);
         facts.buildVerified = chance(2);
-        facts.extras = {{"median", Value::parse("1.50")}, {"note", Value::word("16")}};
+        facts.measurements.push_back({{"median", "GB/s", true}, 1.5});
+        facts.notes = {{"note", "16"}};
         row.details = std::make_shared<const Facts>(std::move(facts));
         return row;
     }
@@ -113,7 +113,6 @@ TEST(Export, JsonRoundTripsEveryField) {
             return std::tie(a.at, a.group, a.status, a.samples, a.given, a.facts()) ==
                    std::tie(b.at, b.group, b.status, b.samples, b.given, b.facts());
         }));
-        ASSERT_EQ(back.rows.at(0).facts().extras.at(0).second.text(), "1.50");
     }
 }
 
@@ -126,8 +125,8 @@ TEST(Export, CsvRoundTripsEveryRow) {
         ASSERT_EQ(sortedOutline(back), sortedOutline(sweep));
         ASSERT_EQ(back.groups.at(0).metric, sweep.groups.at(0).metric);
         ASSERT_TRUE(std::ranges::equal(back.rows, sweep.rows, [](const Row& a, const Row& b) {
-            return std::tie(a.status, a.samples, a.given, a.facts().registers) ==
-                       std::tie(b.status, b.samples, b.given, b.facts().registers) &&
+            return std::tie(a.status, a.samples, a.given, a.facts().measured(fact::registers)) ==
+                       std::tie(b.status, b.samples, b.given, b.facts().measured(fact::registers)) &&
                    a.facts().reason == oneLine(b.facts().reason);
         }));
     }

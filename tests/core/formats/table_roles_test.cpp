@@ -21,8 +21,8 @@ TEST(TableRoles, RunColumnsAreSamplesAndKnownResultsAreFacts) {
     EXPECT_EQ(sweep.name, "padded-run1");
     EXPECT_EQ(sweep.groups.at(0).metric, (Metric{"time", "ms", false}));
     EXPECT_EQ(sweep.rows.at(0).samples.size(), 7U);
-    EXPECT_EQ(sweep.rows.at(0).facts().registers, 130);
-    EXPECT_EQ(sweep.rows.at(0).facts().sharedBytes, 576);
+    EXPECT_EQ(sweep.rows.at(0).facts().measured(fact::registers), 130);
+    EXPECT_EQ(sweep.rows.at(0).facts().measured(fact::sharedBytes), 576);
     EXPECT_EQ(std::ranges::count(sweep.rows, Status::compileFailed, &Row::status), 40);
     EXPECT_THAT(warningOf(sweep.warnings, "assumed"), HasSubstr("bm, bn and bk as the axes"));
 }

@@ -23,7 +23,7 @@ TEST(KernelTuner, SamplesGiveTheMedianAndEveryEraOfFailureIsKnown) {
                 ElementsAre("add 64 A100 | x=1: 2 ± 4 (3)", "add 64 A100 | x=2: failed",
                             "add 64 A100 | x=3: compile failed", "add 64 A100 | x=4: launch failed",
                             "add 64 A100 | x=5: pruned", "add 64 A100 | x=6: 3"));
-    EXPECT_EQ(sweep.rows.at(0).facts().extras.at(0).first, "GFLOP/s");
+    EXPECT_EQ(sweep.rows.at(0).facts().measurements.at(0).metric.name, "GFLOP/s");
 }
 
 TEST(KernelTuner, AnyOtherResultCanBeTheMetric) {

@@ -77,8 +77,8 @@ TEST(DriftMonitor, WarnsOfDriftButNotOfNoise) {
     DriftMonitor drifting;
     DriftMonitor noisy;
     for (int i = 0; i < 40; ++i) {
-        drifting.observeSentinel(1 + 0.002 * i * (i > 20 ? 1 : 0));
-        noisy.observeSentinel(1 + 0.03 * (i * 7 % 5));
+        drifting.observeSentinel({1 + 0.002 * i * (i > 20 ? 1 : 0)});
+        noisy.observeSentinel({1 + 0.03 * (i * 7 % 5)});
     }
     EXPECT_EQ(drifting.warnings().at(0).code, "drift");
     EXPECT_THAT(noisy.warnings(), IsEmpty());

@@ -54,11 +54,11 @@ TEST_F(SpecFile, KeepsItsOrderAndWorksOutEveryCell) {
     EXPECT_THAT(axisNames(plan.spec().axes), ElementsAre("BN", "BM", "mode"));
     EXPECT_EQ(joinValues(plan.spec().axes[1].values, ","), "16,32");
     EXPECT_THAT(plan.spec().dimensions, ElementsAre("n", "m"));
-    ASSERT_EQ(plan.cells().size(), 12U);
+    ASSERT_EQ(plan.configurations(), 12U);
     EXPECT_EQ(plan.runnable(), 7U);
-    EXPECT_THAT(plan.cells()[1].skipped, HasSubstr("mode == 'b'"));
+    EXPECT_THAT(plan.firstObstacle(), HasSubstr("mode == 'b'"));
 
-    const Launch launch = plan.launch(plan.cells()[7]);
+    const Launch launch = plan.launch({0, {1, 1, 1}});
     EXPECT_EQ(launch.unit.entry, "k<32>");
     EXPECT_EQ(launch.unit.defines, (std::map<std::string, std::string>{{"BM", "32"}, {"mode", "b"}}));
     EXPECT_EQ(plan.describeLaunch(launch), "grid 3x2, block 256, 128 B dynamic shared");
@@ -107,9 +107,9 @@ TEST_F(SpecFile, TilesThatDoNotDivideTheShapeAreNotRun) {
     box.edit("spec.toml", "[launch]", "remainders = false\ntiles = { n = \"BN\" }\n[launch]");
     Spec spec = load();
     overrideShapes(spec, {"n=80"});
-    const Plan plan(spec);
-    EXPECT_EQ(plan.cells()[0].skipped, "");
-    EXPECT_EQ(plan.cells()[4].coveredShape, "64x64");
+    Plan plan(spec);
+    EXPECT_FALSE(plan.remainder({0, {0, 0, 0}}));
+    EXPECT_EQ(plan.remainder({0, {1, 0, 0}})->coveredShape, "64x64");
 }
 
 TEST_F(SpecFile, SourcesHoldEveryProjectHeaderWhereverTheCheckoutLies) {

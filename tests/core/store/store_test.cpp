@@ -29,16 +29,30 @@ TEST_F(Store, GivesBackEverythingItWasGiven) {
                       "grid 2",
                       true,
                       true,
-                      32,
-                      1024,
-                      8,
-                      4,
-                      0.5,
-                      1.5,
-                      2.5,
-                      3.5,
+                      1,
                       {{"t1", 1980, 2619, 40, 300.5, "power cap"}, {.takenAt = "t2"}},
-                      {{"z", Value(1.5)}, {"a", Value::word("7")}}};
+                      {{metricNamed(fact::registers), 32},
+                       {metricNamed(fact::copyMs), 3.5},
+                       {metricNamed("z"), 1.5},
+                       {{"speed", "GB/s", true}, 9}},
+                      {{"a", "7"}}};
+    const SweepRequest request{nasty,
+                               {nasty},
+                               "/here",
+                               {{"z", {Value::parse("0.50")}}},
+                               {"1x3"},
+                               {{{"z", Value(7)}}},
+                               2.5,
+                               CacheMode::warm,
+                               TimingScope::endToEnd,
+                               3,
+                               "bin",
+                               {"a", "b", {"c"}, {"d"}, {"e", "f"}},
+                               "label",
+                               1,
+                               2,
+                               {"host", "program", {3, 4}, true, {"-p"}, 5},
+                               {1, 2}};
     const Sweep sweep{
         .name = nasty,
         .createdAt = "once",
@@ -65,12 +79,17 @@ TEST_F(Store, GivesBackEverythingItWasGiven) {
                   .status = Status::staleBuild,
                   .given = Summary{2, 0, SpreadKind::range, 9}}},
         .warnings = {{"code", nasty}},
-        .about = {{"host", nasty}}};
+        .about = {{"host", nasty}},
+        .request = request,
+        .space = {{"1x3"},
+                  {{"first", {{"m", "n"}, {{"d", {"m * z"}}}, {{"d < 4"}}}}},
+                  {{"first", "1x3", nasty, 12}}},
+        .drift = {{"", 0.25}}};
     const Sweep back = loadSweep(file, store(sweep));
     EXPECT_EQ(std::tie(back.name, back.createdAt, back.state, back.planned, back.builds, back.groups,
-                       back.warnings, back.about),
+                       back.warnings, back.about, back.request, back.space, back.drift),
               std::tie(sweep.name, sweep.createdAt, sweep.state, sweep.planned, sweep.builds, sweep.groups,
-                       sweep.warnings, sweep.about));
+                       sweep.warnings, sweep.about, sweep.request, sweep.space, sweep.drift));
     EXPECT_EQ(back.axes[0].values[0].text(), "0.50");
     EXPECT_EQ(back.axes[1].values, sweep.axes[1].values);
     ASSERT_EQ(back.rows.size(), 2U);
@@ -106,7 +125,7 @@ TEST_F(Store, AReaderFollowsAWriterThatHadToWait) {
     const Sweep header{.axes = {countingAxis("x", 1, 2)}, .planned = true};
     SweepWriter writer(file, header);
     SweepReader reader(file, 0);
-    const auto first = writer.addRow({}, {.at = {0}, .samples = {1}});
+    const SweepWriter::RowHandle first{writer.addRows({{{}, {.at = {0}, .samples = {1}}}})};
     ASSERT_TRUE(eventually([&] { return reader.refresh(), reader.snapshot()->rows.size() == 1; }));
     const auto early = reader.snapshot();
     EXPECT_EQ(early->state, SweepState::running);
@@ -114,7 +133,7 @@ TEST_F(Store, AReaderFollowsAWriterThatHadToWait) {
     {
         sql::Connection other(file, false);
         const sql::Transaction inTheWay(other, sql::Access::write);
-        writer.addSample(writer.addRow({}, {.at = {1}, .samples = {5}}), 6, {});
+        writer.addSample({writer.addRows({{{}, {.at = {1}, .samples = {5}}}})}, 6, {});
         writer.addSample(first, 2, {.takenAt = "now"});
         writer.addSample(first, 77, {}, true);
     }

@@ -48,7 +48,8 @@ FactColumn factColumn(const Grid& grid, std::string_view name) {
         if (facts == nullptr)
             column.values[cell].reset();
         else if (!known)
-            column.values[cell] = name == compileTimeName ? facts->compileMs : numberFact(*facts, name);
+            column.values[cell] =
+                name == compileTimeName ? facts->measured(fact::compileMs) : facts->measured(name);
         greatest = std::max(greatest, column.values[cell].value_or(0));
     }
     if (known == CellFact::spills || known == CellFact::sharedMemory || known == CellFact::workingSet) {
@@ -95,11 +96,11 @@ std::vector<std::string> factNames(const Grid& grid) {
                 name != fact::workingSet)
                 names.emplace_back(name);
         };
-        if (facts->compileMs)
+        if (facts->measured(fact::compileMs))
             add(compileTimeName);
-        for (const auto& [name, value] : facts->extras)
-            if (value.isNumber() && !cellFactName.parse(name))
-                add(name);
+        for (const auto& [metric, value] : facts->measurements)
+            if (!knownAs(metric.name).hasColumn && !cellFactName.parse(metric.name))
+                add(metric.name);
     }
     return names;
 }

@@ -1,0 +1,26 @@
+#include "core/model/row.h"
+
+#include <algorithm>
+
+namespace plateau {
+
+std::optional<double> Facts::measured(std::string_view name) const {
+    for (const Measurement& one : measurements)
+        if (one.metric.name == name)
+            return one.value;
+    return std::nullopt;
+}
+
+void Facts::measure(std::string_view name, std::optional<double> value) {
+    if (!value)
+        return;
+    std::erase_if(measurements, [&](const Measurement& one) { return one.metric.name == name; });
+    measurements.push_back({metricNamed(name), *value});
+}
+
+const Facts& Row::facts() const {
+    static const Facts nothing;
+    return details ? *details : nothing;
+}
+
+} // namespace plateau

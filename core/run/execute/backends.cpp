@@ -1,0 +1,18 @@
+#include "core/run/execute/backends.h"
+
+#include "core/run/execute/command_executor.h"
+#include "core/run/execute/kernel_executor.h"
+#include "core/run/execute/script_executor.h"
+
+namespace plateau {
+
+std::unique_ptr<Executor> makeExecutor(const ExecutorContext& context) {
+    const Abilities can = context.plan().spec().can();
+    if (!can.timesLaunches)
+        return std::make_unique<CommandExecutor>(context);
+    if (!can.compiles)
+        return std::make_unique<ScriptExecutor>(context);
+    return std::make_unique<KernelExecutor>(context);
+}
+
+} // namespace plateau

@@ -1,0 +1,105 @@
+#include "core/run/execute/kernel_executor.h"
+
+#include <csignal>
+
+namespace plateau {
+namespace {
+
+unsigned compilersFor(const ExecutorContext& context) {
+    const auto& jobs = context.options.request.jobs;
+    return std::max((jobs ? static_cast<unsigned>(*jobs) : context.site.cores()) / context.options.sharers,
+                    1U);
+}
+
+} // namespace
+
+KernelExecutor::KernelExecutor(const ExecutorContext& context)
+    : LaunchExecutor(context), pool_(context.site, compilersFor(context)) {
+    addWorker({});
+    // Before as well as after, or sweeps that are always stopped early would never trim it.
+    trimCache();
+}
+
+bool KernelExecutor::overlaps() const {
+    return context_.options.compileOnly ||
+           (abilities().needsGpu && context_.plan().spec().timing.scope == TimingScope::kernel);
+}
+
+std::size_t KernelExecutor::lookahead() const {
+    // Where compilers would disturb the timing, they work in bursts, so that cells still fill in all along.
+    // Otherwise they have enough to do while the reference or a slow cell holds the driver up.
+    return std::size_t{pool_.jobs()} * (overlaps() ? 32 : 4);
+}
+
+std::vector<Trial> KernelExecutor::baselines(std::size_t shape, std::vector<Warning>& warnings) {
+    std::vector<Trial> trials;
+    const auto& given = context_.plan().spec().baselines;
+    for (std::size_t place = 0; place < given.size(); ++place) {
+        const std::string& name = given[place].name;
+        Trial trial = baselineTrial(shape, place, name);
+        const auto loaded = given[place].kind == BaselineKind::kernel ? protocol::Outcome()
+                                                                      : workerOf(0).describe(launchOf(trial));
+        if (loaded.status != Status::ok) {
+            warnings.push_back(
+                {"no_baseline", fmt::format("The baseline {} was left out, since it cannot be loaded: "
+                                            "{}. Install it to see the cells against it.",
+                                            name, loaded.reason)});
+            continue;
+        }
+        if (!loaded.reason.empty())
+            warnings.push_back(
+                {"slow_baseline",
+                 fmt::format("The baseline {} is slower than it could be: {}.", name, loaded.reason)});
+        trials.push_back(std::move(trial));
+    }
+    return trials;
+}
+
+Launch KernelExecutor::baselineLaunch(const Trial& trial) {
+    return context_.plan().baselineLaunch(*trial.baseline, trial.shape);
+}
+
+void KernelExecutor::prepare(Trial& trial) {
+    if (context_.plan(trial.variant).remainder({trial.shape, trial.at}))
+        return Executor::prepare(trial);
+    pool_.submit(submitted_.size(), launchOf(trial).unit);
+    submitted_.push_back(&trial);
+}
+
+Trial* KernelExecutor::nextPrepared(std::chrono::milliseconds wait) {
+    ProgressReporter& reporter = context_.reporter;
+    while (!overlaps() && !pool_.waitUntilIdle(std::chrono::milliseconds(20))) {
+        reporter.progress.activity = "compiling";
+        reporter.beat();
+    }
+    if (Trial* skipped = Executor::nextPrepared(wait))
+        return skipped;
+    const auto ready = pool_.take(wait);
+    if (!ready)
+        return nullptr;
+    if (!ready->compiled.ok && ready->compiled.log.find("Terminated") != std::string::npos)
+        waitIfTerminated({.signal = SIGTERM}, [&] { reporter.beat(); });
+    Trial* trial = submitted_.at(ready->ticket);
+    adopt(*trial, ready->compiled);
+    return trial;
+}
+
+double KernelExecutor::secondsToPrepare(std::size_t more) const {
+    const CompilePool::Tally tally = pool_.tally();
+    const double perUnit =
+        tally.seconds / static_cast<double>(std::max<std::size_t>(tally.compiled + tally.cached, 1));
+    // A control shares the first build's code.
+    const std::size_t units = tally.unfinished + more * std::min<std::size_t>(context_.variants.size(), 2);
+    return static_cast<double>(units) * perUnit / pool_.jobs();
+}
+
+Executor::Tally KernelExecutor::finish() {
+    trimCache();
+    return {pool_.tally().compiled, pool_.tally().cached};
+}
+
+void KernelExecutor::trimCache() {
+    WorkerClient([] {}, context_.site).call<protocol::Done>(protocol::TrimCache{});
+}
+
+} // namespace plateau

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/run/execute/compile_pool.h"
+#include "core/run/execute/launch_executor.h"
+
+namespace plateau {
+
+/// Compiles cells on all cores. Both builds of a kernel share one worker and its data.
+class KernelExecutor final : public LaunchExecutor {
+public:
+    explicit KernelExecutor(const ExecutorContext& context);
+
+    bool overlaps() const override;
+    std::size_t lookahead() const override;
+    std::vector<Trial> baselines(std::size_t shape, std::vector<Warning>& warnings) override;
+    void prepare(Trial& trial) override;
+    Trial* nextPrepared(std::chrono::milliseconds wait) override;
+    double secondsToPrepare(std::size_t more) const override;
+    Tally finish() override;
+
+private:
+    Launch baselineLaunch(const Trial& trial) override;
+    void trimCache();
+
+    CompilePool pool_;
+    /// By the pool's tickets.
+    std::vector<Trial*> submitted_;
+};
+
+} // namespace plateau

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/run/execute/backends.h"
+#include "core/run/execute/measuring_worker.h"
+
+namespace plateau {
+
+/// What kernels and scripts have in common: a worker checks and times single launches on data that it keeps.
+class LaunchExecutor : public Executor {
+public:
+    Abilities abilities() const override { return context_.plan().spec().can(); }
+    protocol::Lock locks() override { return {.exclusive = {workerOf(0).device().id}}; }
+    ExecutorFacts setUp() override;
+    Group groupOf(std::size_t variant, std::size_t shape) override;
+    void beginShape(std::size_t shape) override;
+    TrialResult check(Trial& trial) override;
+    std::vector<TrialResult> sample(const std::vector<Trial*>& trials) override;
+    bool runsAlike(const Trial& one, const Trial& other) override;
+
+protected:
+    explicit LaunchExecutor(const ExecutorContext& context) : context_(context) {}
+
+    /// The first serves every variant, unless a second is added for the second build.
+    void addWorker(const WorkerKind& kind);
+    MeasuringWorker& workerOf(std::size_t variant) {
+        return variant == 1 ? workers_.back() : workers_.front();
+    }
+    Launch launchOf(const Trial& trial);
+    virtual Launch baselineLaunch(const Trial& trial) = 0;
+    Trial baselineTrial(std::size_t shape, std::size_t place, const std::string& name) const;
+    /// Takes note of what the compiler made of it.
+    void adopt(Trial& trial, const protocol::Compiled& compiled);
+
+    ExecutorContext context_;
+
+private:
+    void fitToDevice();
+    void checkSameBuffers() const;
+
+    std::deque<MeasuringWorker> workers_;
+    std::vector<Build> builds_;
+};
+
+} // namespace plateau
