@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the format and lints all code, tests too. It needs a built build/, and ruff and mypy on PATH.
+# The quick checks of all code, tests too. It needs ruff and mypy on PATH, and no build.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -17,6 +17,3 @@ if git grep -nE '#include (<Q[A-Z]|<cuda|<nvrtc|"(ui|gpu|app)/)' -- core ||
     git grep -nE '#include (<cuda|<nvrtc|"(gpu|app)/)' -- ui; then
     exit 1
 fi
-
-echo "== clang-tidy"
-python3 scripts/tidy.py build

@@ -1,4 +1,4 @@
-"""Runs clang-tidy on all of the project's C++.
+"""Runs clang-tidy on the C++ that differs from a commit: tidy.py BUILD COMMIT. Without COMMIT it checks all.
 
 clang-tidy spends most of its time in the libraries' headers, so the sources of each CMake target are checked as
 one translation unit. Names in anonymous namespaces must therefore be unique within a target.
@@ -58,12 +58,32 @@ def find_units(build: Path) -> list[Unit]:
 
     # What this configuration does not build: kernels, examples, and the stand-in for a missing toolkit.
     built = {source for unit in units.values() for source in unit.sources}
-    listed = subprocess.run(["git", "ls-files", "*.cpp"], cwd=ROOT, capture_output=True, text=True, check=True)
-    for name in listed.stdout.splitlines():
-        if ROOT / name not in built and Path(name).parent != Path("gpu"):
+    for path in sorted(git_files("ls-files", "*.cpp") - built):
+        name = str(path.relative_to(ROOT))
+        if path.parent != ROOT / "gpu":
             flags = KERNEL_FLAGS if name.startswith(("examples/", "resources/")) else ["-std=c++20", f"-I{ROOT}"]
-            units[name] = Unit(name.replace("/", "-"), flags, [ROOT / name])
+            units[name] = Unit(name.replace("/", "-"), flags, [path])
     return sorted(units.values(), key=lambda unit: -len(unit.sources))
+
+
+def git_files(*words: str) -> set[Path]:
+    listed = subprocess.run(["git", *words], cwd=ROOT, capture_output=True, text=True, check=True)
+    return {ROOT / name for name in listed.stdout.splitlines()}
+
+
+def changed_since(commit: str, units: list[Unit]) -> list[Unit]:
+    """Each unit cut down to its changed sources, with the changed headers of their folders."""
+    changed = git_files("diff", "--name-only", "--diff-filter=d", commit)
+    changed |= git_files("ls-files", "--others", "--exclude-standard")
+    if ROOT / ".clang-tidy" in changed:
+        return units
+    headers = {path for path in changed if path.suffix == ".h"}
+    for unit in units:
+        folders = {source.parent for source in unit.sources}
+        own = {header for header in headers if header.parent in folders}
+        headers -= own
+        unit.sources = sorted(own) + [source for source in unit.sources if source in changed]
+    return [unit for unit in units if unit.sources]
 
 
 def check(unit: Unit, folder: Path) -> bool:
@@ -84,7 +104,7 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     folder = build / "tidy"
     folder.mkdir(exist_ok=True)
-    units = [unit for unit in find_units(build) if unit.name in sys.argv[2:] or len(sys.argv) == 2]
+    units = changed_since(sys.argv[2], find_units(build)) if sys.argv[2:] else find_units(build)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return 0 if all(list(pool.map(lambda unit: check(unit, folder), units))) else 1
 

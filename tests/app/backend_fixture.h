@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/run/execute/devices.h"
+#include "core/spec/backend.h"
 #include "core/spec/job.h"
 #include "tests/support/checks.h"
 #include "tests/support/sandbox.h"

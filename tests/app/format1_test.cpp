@@ -56,7 +56,8 @@ protected:
         words.emplace_back("--json");
         const Finished finished = box.plateau(words);
         EXPECT_TRUE(finished.exit.succeeded()) << finished.errors;
-        return Json::parse(replaceAll(finished.output, box.database(), "/tmp/plateau-format-1/sweeps.db"));
+        return Json::parse(
+            replaceAll(finished.output, box.database().string(), "/tmp/plateau-format-1/sweeps.db"));
     }
 
     std::string source(const std::string& id) const { return box.database().string() + "#" + id; }

@@ -193,11 +193,11 @@ TEST_F(Pipeline, MergingLosesNoLineHoweverOftenAndWhereverItIsKilled) {
 }
 
 TEST_F(Pipeline, AHeaderOutlastsAnyAmountOfChatter) {
-    box.writeScript("bench", R"(printf 'kernel\tshape\tgflops\tspread\treps\n'
+    box.writeScript("bench", R"sh(printf 'kernel\tshape\tgflops\tspread\treps\n'
 yes chatter-chatter-chatter-chatter-chatter-chatter-chatter | head -n 1400000
-yes "$(printf '\033[32m.\033[0m')" |
-                                 head - n 500000 | tr - d '\n' printf 'k\t8\t%s00\t0.1\t7\n' $X) ");
-        box.sweep({"--axis", "x=1,2", "--", "./bench"});
+yes "$(printf '\033[32m.\033[0m')" | head -n 500000 | tr -d '\n'
+printf '\nk\t8\t%s00\t0.1\t7\n' $X)sh");
+    box.sweep({"--axis", "x=1,2", "--", "./bench"});
     EXPECT_EQ(report()["groups"][0]["best"]["median"], 200);
 }
 

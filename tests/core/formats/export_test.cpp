@@ -125,8 +125,8 @@ TEST(Export, CsvRoundTripsEveryRow) {
         ASSERT_EQ(sortedOutline(back), sortedOutline(sweep));
         ASSERT_EQ(back.groups.at(0).metric, sweep.groups.at(0).metric);
         ASSERT_TRUE(std::ranges::equal(back.rows, sweep.rows, [](const Row& a, const Row& b) {
-            return std::tie(a.status, a.samples, a.given, a.facts().measured(fact::registers)) ==
-                       std::tie(b.status, b.samples, b.given, b.facts().measured(fact::registers)) &&
+            return std::tuple(a.status, a.samples, a.given, a.facts().measured(fact::registers)) ==
+                       std::tuple(b.status, b.samples, b.given, b.facts().measured(fact::registers)) &&
                    a.facts().reason == oneLine(b.facts().reason);
         }));
     }
