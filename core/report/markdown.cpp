@@ -80,8 +80,8 @@ public:
     }
 
     std::string operator()(const Paragraph& paragraph) const {
-        constexpr std::array before{"", "**", "*", "> "};
-        constexpr std::array after{"", "**", "*", ""};
+        constexpr std::array before{"", "**", "*", "*", "> "};
+        constexpr std::array after{"", "**", "*", "*", ""};
         const auto tone = static_cast<std::size_t>(paragraph.tone);
         return before.at(tone) + markdownText(paragraph.text) + after.at(tone) + "\n";
     }

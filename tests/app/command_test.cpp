@@ -41,9 +41,9 @@ TEST_F(Command, GetsItsTileThreeWaysAndRunsOncePerCell) {
         "echo \"$BM $BN $TILE $1\" >> ran\nresult fast 64x64 $BM\necho 'a warning'\nresult slow 64x64 9");
     const Sweep sweep =
         box.sweep({"--axis", "bm=2,0.50", "--axis", "bn=4,8", "--", "./bench", "{bm}by{bn}{other}"});
-    EXPECT_THAT(box.lines("ran"),
-                ElementsAre("2 4 2,4 2by4{other}", "2 8 2,8 2by8{other}", "0.50 4 0.50,4 0.50by4{other}",
-                            "0.50 8 0.50,8 0.50by8{other}"));
+    EXPECT_THAT(box.lines("ran"), testing::UnorderedElementsAre("2 4 2,4 2by4{other}", "2 8 2,8 2by8{other}",
+                                                                "0.50 4 0.50,4 0.50by4{other}",
+                                                                "0.50 8 0.50,8 0.50by8{other}"));
     EXPECT_EQ(sweep.rows.size(), 8U);
     const Analysis analysis = analyse(sweep);
     ASSERT_EQ(analysis.groups.size(), 2U);

@@ -94,7 +94,8 @@ TEST_F(FollowUp, ASpikeThatDoesNotIsLuck) {
 TEST_F(FollowUp, ExtendsPastAnOpenEdge) {
     box.sweep({"--axis", "x=1..4", "--", "./bench"});
     mustRun({"next", box.database(), "--do", "extend"});
-    EXPECT_THAT(box.lines("ran"), ElementsAre("5"));
+    // The fastest of the earlier cells shows whether the machine has changed since.
+    EXPECT_THAT(box.lines("ran"), ElementsAre("5", "4"));
     EXPECT_THAT(edgesOf(analyse(loadSweep(box.database())).groups.at(0)),
                 ElementsAre("x low cliff", "x high cliff"));
     EXPECT_THAT(box.plateau({"next", box.database(), "--do", "extend"}).errors,

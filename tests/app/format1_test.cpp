@@ -84,8 +84,7 @@ protected:
 TEST_F(Format1, ReadsAsItDidAndIsLeftUntouched) {
     const std::string before = readFile(box.database());
     expectReleasedReadings();
-    EXPECT_THAT(box.plateau({"compare", source("5"), "--where", "TILE=2", "--diff"}).output,
-                HasSubstr("lines became"));
+    EXPECT_THAT(box.plateau({"compare", source("5"), "--diff", "TILE=2"}).output, HasSubstr("lines became"));
     EXPECT_TRUE(readFile(box.database()) == before);
 }
 
@@ -100,7 +99,7 @@ TEST_F(Format1, OpensOnAReadOnlyDisk) {
     const Finished finished = runProgram(reading);
     if (finished.errors.starts_with("unshare") || finished.errors.starts_with("mount"))
         GTEST_SKIP() << "this needs a mount namespace: " << finished.errors;
-    EXPECT_THAT(finished.output, HasSubstr("scale: 14 configurations")) << finished.errors;
+    EXPECT_THAT(finished.output, HasSubstr("scale: 16 configurations")) << finished.errors;
 }
 
 TEST_F(Format1, IsMigratedWholeByTheFirstWrite) {
@@ -135,7 +134,7 @@ TEST_F(Format1, IsMigratedWholeByTheFirstWrite) {
 
 TEST_F(Format1, OpensWithoutItsOptionalTable) {
     sql::Connection(box.database(), false).script("DROP TRIGGER code_follows_rows; DROP TABLE code");
-    EXPECT_THAT(box.plateau({"compare", source("5"), "--where", "TILE=2", "--diff"}).output,
+    EXPECT_THAT(box.plateau({"compare", source("5"), "--diff", "TILE=2"}).output,
                 HasSubstr("holds no machine code"));
     EXPECT_TRUE(box.plateau({"edit", source("2"), "--delete", "--yes"}).exit.succeeded());
 }

@@ -81,10 +81,10 @@ TEST_P(Together, ResumesWithBothBuilds) {
     box.sweep({"axpy.toml", "--against", "other.toml"});
     const Sweep sweep = box.sweep({"axpy.toml", "--against", "other.toml", "--axis", "COPY=3", "--resume"});
     EXPECT_EQ(sweep.id, 1);
-    EXPECT_EQ(sweep.rows.size(), 9U);
+    EXPECT_EQ(sweep.rows.size(), 8U);
     EXPECT_THAT(sweep.space.pruned, ElementsAre(testing::Field(&PrunedCount::side, side::second)));
     EXPECT_EQ(box.plateau({"next", box.database(), "--at", "COPY=1"}).exit.status, 0);
-    EXPECT_EQ(loadSweep(box.database()).rows.size(), 12U);
+    EXPECT_EQ(loadSweep(box.database()).rows.size(), 11U);
 }
 
 TEST(TwoBuilds, TheCommandInAReportReproducesThem) {

@@ -45,6 +45,7 @@ TEST(Nvrtc, CompilesTheKernelsForAmpereAndHopper) {
     const Spec helpers{
         .folder = "/gpu",
         .builtin = true,
+        .shapes = {{}},
         .kernel = {.source = {"helpers.cu"}, .entry = {"gate"}, .compiler = CompilerKind::nvrtc}};
     for (const char* target : {"sm_80", "sm_90a"})
         for (const Spec& spec :

@@ -129,15 +129,16 @@ void UiTests::stopsAndResumes() {
     user.awaitEnd(SweepState::stopped, 10);
     const std::size_t before = user.measuredCells();
     QVERIFY(before < 12);
-    QCOMPARE(user.scene().look(11).kind, ui::CellKind::untried);
+    QCOMPARE(user.scene().grid().count(CellState::untried), 12 - before);
 
     writeFile(scratch("bench.sh.log"), "");
     user.clickRemedy("Resume");
     user.await("the sweep to resume", [&] { return user.shows("stop"); });
     user.awaitEnd(SweepState::finished);
     QCOMPARE(user.measuredCells(), 12U);
+    // Two runs of the sentinel, and one of an earlier cell.
     QCOMPARE(static_cast<std::size_t>(std::ranges::count(readFile(scratch("bench.sh.log")), '\n')),
-             12 - before);
+             12 - before + 3);
     QCOMPARE(listSweeps(scratch("sweeps.db")).size(), 1U);
 }
 
@@ -157,7 +158,7 @@ void UiTests::extendsPastAnOpenEdge() {
     user.await("the typed cell", [&] { return user.measuredCells() == 5; });
     user.awaitEnd(SweepState::finished);
     QCOMPARE(listSweeps(scratch("sweeps.db")).size(), 1U);
-    QCOMPARE(std::ranges::count(readFile(scratch("bench.sh.log")), '\n'), 5);
+    QCOMPARE(std::ranges::count(readFile(scratch("bench.sh.log")), '\n'), 5 + 1);
 
     user.press(QKeySequence("Ctrl+N"));
     QTRY_COMPARE(user.text("count"), "3 configurations");

@@ -35,7 +35,8 @@ void settleMetric(Table& table, const std::string& unit) {
     } catch (const Error&) {
         std::vector<Column*> figures;
         for (Column& column : columns)
-            if (column.role == ColumnRole::axis || column.role == ColumnRole::result)
+            if ((column.role == ColumnRole::axis || column.role == ColumnRole::result) &&
+                column.heading.meaning != Meaning::spread)
                 figures.push_back(&column);
         if (figures.empty())
             std::ranges::transform(columns, std::back_inserter(figures),

@@ -157,7 +157,7 @@ TEST(Refusal, ABadFileGetsOneLineWithItsNameAndTheCause) {
         {R"([{"x": 1, "ms": 1.5}, {"x": 2, "m)", "cut off"},
         {"{\n\"a\": 1\n\"b\": 2}", "line 3: it is not valid JSON"},
         {R"({"name": "left-pad", "version": "1.3.0"})", "neither"},
-        {R"({"plateau_sweep": 2})", "newer Plateau"},
+        {R"({"plateau_sweep": 3})", "newer Plateau"},
         {"Dear reader,\n\nthere are 3 things, or 4, to say.\nThe first is this.\nGoodbye for now\n",
          "neither"},
         {"name,age,height\nAnn,31,1.71\nBob,45,1.82\n", "No column is named as a time"},

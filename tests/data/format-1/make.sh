@@ -62,7 +62,7 @@ def read(*words):
 db = os.environ["PLATEAU_DB"]
 tables = sqlite3.connect(db)
 json.dump({
-    "reports": [read("report", f"{db}#{sweep}") for (sweep,) in tables.execute("SELECT id FROM sweeps")],
+    "reports": [read("report", f"{db}#{sweep}") for (sweep,) in tables.execute("SELECT id FROM sweeps ORDER BY id")],
     "comparisons": {" ".join(ids): read("compare", *(f"{db}#{one}" for one in ids)) for ids in (["5"], ["6"], ["12", "13"])},
     "results": tables.execute("SELECT * FROM results").fetchall(),
 }, sys.stdout)
