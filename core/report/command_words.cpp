@@ -24,6 +24,23 @@ std::string commandOn(const char* command, const Analysis& analysis, const View&
     return shellLine(words);
 }
 
+/// A long run of whole numbers in even steps is written as a range.
+std::string valuesText(const std::vector<Value>& values) {
+    constexpr std::size_t mostListed = 12;
+    const auto isWhole = [](const Value& value) {
+        return std::ranges::all_of(value.text(), isDigit) && value.text().size() < 10 &&
+               value.text() == formatExact(value.number());
+    };
+    if (values.size() <= mostListed || !std::ranges::all_of(values, isWhole))
+        return joinValues(values, ",");
+    const double step = values[1].number() - values[0].number();
+    const auto breaks = [&](const Value& a, const Value& b) { return b.number() - a.number() != step; };
+    if (step < 0 || std::ranges::adjacent_find(values, breaks) != values.end())
+        return joinValues(values, ",");
+    return fmt::format("{}..{}{}", values.front().text(), values.back().text(),
+                       step == 1 ? "" : ":" + formatExact(step));
+}
+
 } // namespace
 
 Words sourceWords(const std::string& source, const ImportOptions& options) {
@@ -95,7 +112,7 @@ Words requestWords(const SweepRequest& request) {
     if (!request.spec.empty())
         words.push_back(request.spec);
     for (const Axis& axis : request.axes)
-        addFlag(words, "--axis", axis.name + "=" + joinValues(axis.values, ","));
+        addFlag(words, "--axis", axis.name + "=" + valuesText(axis.values));
     for (const std::string& shape : request.shapes)
         addFlag(words, "--shape", shape);
     for (const auto& cell : request.cells) {

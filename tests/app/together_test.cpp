@@ -2,6 +2,7 @@
 
 #include "core/model/known_facts.h"
 #include "core/report/command_words.h"
+#include "core/spec/overrides.h"
 #include "core/store/database.h"
 #include "core/support/text.h"
 #include "tests/app/backend_fixture.h"
@@ -96,6 +97,14 @@ TEST(TwoBuilds, TheCommandInAReportReproducesThem) {
     EXPECT_EQ(again.id, 2);
     EXPECT_EQ(again.builds, sweep.builds);
     EXPECT_EQ(again.groups, sweep.groups);
+}
+
+TEST(Reproducing, LongAxesAreWrittenAsRanges) {
+    SweepRequest request;
+    for (const char* axis : {"a=1..100", "b=16..512:16", "c=1..3", "d=1..20,22"})
+        request.axes.push_back(parseAxis(axis));
+    const Words words = requestWords(request);
+    EXPECT_THAT(join(words, " "), HasSubstr("a=1..100 --axis b=16..512:16 --axis c=1,2,3 --axis d=1,2,"));
 }
 
 TEST(TwoBuilds, OfTwoSweepsAreNotPairedByGuess) {

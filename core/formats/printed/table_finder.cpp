@@ -45,6 +45,9 @@ void TableFinder::take(std::string_view line) {
     if (tabs == 0 || tabs >= maxColumns)
         return;
     auto cells = split(visible, '\t');
+    for (std::string& cell : cells) // As a CSV library writes them.
+        if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"')
+            cell = cell.substr(1, cell.size() - 2);
     // Chatter that lacks its newline runs into the first heading.
     const bool glued = toLower(cells.front()).ends_with("kernel");
     if (std::all_of(cells.begin() + (glued ? 1 : 0), cells.end(), couldNameColumn)) {
@@ -68,7 +71,7 @@ void TableFinder::take(std::string_view line) {
     table->overflowed = table->overflowed || table->rows.size() > maxPrintedBytes ||
                         (bytes_ > 2 * maxPrintedBytes && table->standing != Standing::usual);
     if (!table->overflowed) {
-        table->rows.append(visible).append("\n");
+        table->rows.append(join(cells, "\t")).append("\n");
         bytes_ += visible.size();
     }
 }

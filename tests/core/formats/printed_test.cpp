@@ -54,6 +54,7 @@ TEST(Printed, ColumnsGoByTheirHeadings) {
         {"stage\ttime\nbuild\t3.5\nname\tshape\tmedian\nk\t8\t2\n", "k 8: 2"},
         {"kernel\tshape\tmedian\nsome\twords\there\n50%\r\033[1;32mk\033[0m\t8\t2\r\n", "k 8: 2"},
         {"kernel\tshape\tmedian\nk\t8\t1,5\n", "k 8: 1.5"},
+        {"\"kernel\"\t\"shape\"\t\"median\"\n\"k\"\t\"8\"\t\"1.5\"\n", "k 8: 1.5"},
         {"kernel\tshape\tmedian\nk\t8\tnan\n", "k 8: launch failed"},
         {"kernel\tshape\tmedian\tok\nk\t8\t1\tfalse\n", "k 8: failed"},
         {"kernel\tshape\tmedian\tmatched\nk\t8\t1\tno\n", "k 8: wrong result"},
