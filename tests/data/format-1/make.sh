@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# shellcheck disable=SC2016,SC2094 # Scripts are quoted whole, and each file is packed into another.
 # Writes sweeps.db.gz, a database of format 1 with every kind of sweep, and expected.json.gz, what the release
 # that wrote it reads from it. Usage: make.sh PLATEAU [FOLDER], with the program of commit c0946b7.
 set -euo pipefail
