@@ -4,6 +4,7 @@
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <fmt/format.h>
 
@@ -27,11 +28,10 @@ std::string commandOn(const char* command, const Analysis& analysis, const View&
 /// A long run of whole numbers in even steps is written as a range.
 std::string valuesText(const std::vector<Value>& values) {
     constexpr std::size_t mostListed = 12;
-    const auto isWhole = [](const Value& value) {
-        return std::ranges::all_of(value.text(), isDigit) && value.text().size() < 10 &&
-               value.text() == formatExact(value.number());
+    const auto isPlain = [](const Value& value) {
+        return value.number() >= 0 && isWhole(value.number()) && value.text() == formatExact(value.number());
     };
-    if (values.size() <= mostListed || !std::ranges::all_of(values, isWhole))
+    if (values.size() <= mostListed || !std::ranges::all_of(values, isPlain))
         return joinValues(values, ",");
     const double step = values[1].number() - values[0].number();
     const auto breaks = [&](const Value& a, const Value& b) { return b.number() - a.number() != step; };
