@@ -108,6 +108,10 @@ Comparison compareSources(const std::vector<std::string>& sources, const ImportO
         if (stated[0] != stated[1] && !parsed[0].isDatabase && !parsed[1].isDatabase)
             each.at(stated[0] ? 0 : 1).unit.clear();
     }
+    // Beside a database, the import flags are for the file.
+    for (const auto side : bothBuilds)
+        if (parsed.at(side).isDatabase && !parsed.at(1 - side).isDatabase)
+            each.at(side) = {.higherIsBetter = importOptions.higherIsBetter};
     const auto load = [&](std::size_t side) {
         each.at(side).metric = columnForMetric(options.view.metric);
         return std::make_shared<const Sweep>(loadSource(parsed.at(side), each.at(side)));

@@ -116,6 +116,12 @@ bool Flags::parse(std::vector<std::string> arguments) {
     return true;
 }
 
+void Flags::refuse(const std::vector<std::string>& names, const std::string& reason) const {
+    for (const auto& name : names)
+        if (app_->count(name) > 0)
+            throw Error("{} {}", name, reason);
+}
+
 int runGuarded(const std::function<int()>& body) {
     try {
         return body();

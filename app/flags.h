@@ -50,6 +50,8 @@ public:
 
     /// False if help was asked for and printed. Throws Error on a mistake.
     bool parse(std::vector<std::string> arguments);
+    /// After parsing, throws Error if any of these was given. `reason` follows its name.
+    void refuse(const std::vector<std::string>& names, const std::string& reason) const;
 
 private:
     std::unique_ptr<CLI::App> app_;

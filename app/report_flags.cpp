@@ -1,5 +1,6 @@
 #include "app/report_flags.h"
 
+#include "core/store/source.h"
 #include "core/support/error.h"
 #include "core/support/process.h"
 #include "core/support/text.h"
@@ -46,6 +47,12 @@ void ReportFlags::addTo(Flags& flags) {
     add("--html", doc::ReportFormat::html, "Write a report as one self-contained page");
     add("--markdown", doc::ReportFormat::markdown, "Write a report as a page with its figures beside it");
     add("--pdf", doc::ReportFormat::pdf, "Write a report for print");
+}
+
+void ReportFlags::checkSources(const std::vector<std::string>& sources) const {
+    for (const auto& target : files)
+        for (const auto& source : sources)
+            checkNotSource(target.second, {parseSource(source).file});
 }
 
 void ReportFlags::write(const std::string& guiCommand, const std::vector<std::string>& arguments,

@@ -12,6 +12,8 @@ struct ReportFlags {
     bool* markdownToOutput = nullptr;
 
     void addTo(Flags& flags);
+    /// Throws Error where a file would replace one of the SOURCEs.
+    void checkSources(const std::vector<std::string>& sources) const;
     bool any() const { return !files.empty(); }
 
     /// Has `plateau-gui GUICOMMAND ARGUMENTS` write the files. Where that cannot be done, writes `document`

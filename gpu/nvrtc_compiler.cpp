@@ -2,6 +2,7 @@
 
 #include "core/support/files.h"
 #include "core/support/text.h"
+#include "gpu/opened_files.h"
 #include "gpu/toolkit.h"
 
 #include <nvrtc.h>
@@ -46,11 +47,16 @@ public:
         const auto options = optionsFor(unit, sources);
         std::vector<const char*> pointers;
         std::ranges::transform(options, std::back_inserter(pointers), &std::string::c_str);
-        const nvrtcResult result =
-            PLATEAU_NVRTC(nvrtcCompileProgram)(program, static_cast<int>(pointers.size()), pointers.data());
+        nvrtcResult result = NVRTC_SUCCESS;
+        auto read = filesOpenedBy([&] {
+            result = PLATEAU_NVRTC(nvrtcCompileProgram)(program, static_cast<int>(pointers.size()),
+                                                        pointers.data());
+        });
 
         Binary binary{
-            .log = fetch(program, PLATEAU_NVRTC(nvrtcGetProgramLogSize), PLATEAU_NVRTC(nvrtcGetProgramLog))};
+            .log = fetch(program, PLATEAU_NVRTC(nvrtcGetProgramLogSize), PLATEAU_NVRTC(nvrtcGetProgramLog)),
+            .read = std::move(read),
+            .searched = {includeFolders_.begin(), includeFolders_.end()}};
         std::erase(binary.log, '\0');
         if (result == NVRTC_ERROR_INVALID_OPTION)
             throw Error("{} refuses the spec's flags or the target {}: {}", version(), unit.target,
@@ -109,7 +115,8 @@ private:
 
     SharedLibrary library_ = loadToolkitLibrary("nvrtc");
     std::vector<fs::path> includeFolders_ = toolkitIncludeFolders(library_);
-    std::string fingerprint_ = std::to_string(fs::file_size(library_.path()));
+    std::string fingerprint_ = fmt::format("{} {}", fs::file_size(library_.path()),
+                                           includeFolders_.empty() ? "" : includeFolders_.front().string());
     int major_ = 0;
     int minor_ = 0;
 };

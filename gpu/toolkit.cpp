@@ -23,19 +23,20 @@ int driverMajor() {
 
 SharedLibrary loadToolkitLibrary(const std::string& name) {
     const int driver = driverMajor();
-    const bool chosen = !environment("CUDA_HOME").empty();
+    const fs::path chosen = environment("CUDA_HOME");
+    // Any version there comes before a newer one elsewhere.
     std::vector<std::string> candidates;
+    std::vector<std::string> elsewhere;
     for (int major = driver > 0 ? driver : 14; major >= 11; --major) {
         // NVRTC kept one name from 11.2 to 11.8.
         const std::string file =
             fmt::format("lib{}.so.{}{}", name, major, name == "nvrtc" && major == 11 ? ".2" : "");
-        if (!chosen)
-            candidates.push_back(file);
+        elsewhere.push_back(file);
         for (const auto& root : cudaRoots())
             for (const char* folder : {"lib64", "lib"})
-                candidates.push_back(root / folder / file);
-        candidates.push_back(file);
+                (root == chosen ? candidates : elsewhere).push_back(root / folder / file);
     }
+    candidates.insert(candidates.end(), elsewhere.begin(), elsewhere.end());
     try {
         return SharedLibrary(candidates);
     } catch (const Error&) {

@@ -1,7 +1,7 @@
 """Runs clang-tidy on the C++ that differs from a commit: tidy.py BUILD COMMIT. Without COMMIT it checks all.
 
-clang-tidy spends most of its time in the libraries' headers, so the sources of each CMake target are checked as
-one translation unit. Names in anonymous namespaces must therefore be unique within a target.
+clang-tidy spends most of its time in the libraries' headers, so all sources that share a precompiled header are
+checked as one translation unit. Names in anonymous namespaces must therefore be unique among them.
 """
 
 import json
@@ -50,6 +50,7 @@ def find_units(build: Path) -> list[Unit]:
     units: dict[str, Unit] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         sources = [source for source in sources_behind(Path(entry["file"])) if not source.is_relative_to(build)]
+        # The precompiled header comes first in the command, and without one the object file.
         target = re.search(r"CMakeFiles/([^/ ]+)\.dir/", entry["command"])
         if target and sources:
             unit = units.setdefault(target[1], Unit(target[1]))

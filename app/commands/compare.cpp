@@ -58,6 +58,8 @@ int compare(const Arguments& arguments) {
     const Arguments spelt = withMarkdownTarget(arguments);
     if (!flags.parse(spelt))
         return exitDone;
+    flags.refuse({"--rule", "--size-axis"}, "does not apply to a comparison");
+    files.checkSources(asked.sources);
     if (asked.plateauOnly && !asked.gated)
         throw Error("--only-plateau narrows --fail-on-regression, which is missing");
     if (std::ranges::count(std::array{asked.json, asked.diff, markdown}, true) > 1)

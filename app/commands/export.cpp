@@ -20,8 +20,7 @@ int exportRows(const Arguments& arguments) {
     if (!flags.parse(arguments))
         return exitDone;
     const Source source = parseSource(text);
-    if (std::error_code ignored; std::filesystem::equivalent(source.file, output, ignored))
-        throw Error("{} is the source itself; export to another file", output);
+    checkNotSource(output, {source.file});
     exportSweep(loadSource(source, options), output);
     return exitDone;
 }

@@ -57,6 +57,8 @@ int list(const Arguments& arguments) {
     flags.toggle("--devices", devices, "List the devices instead, or why there is no GPU");
     if (!flags.parse(arguments))
         return exitDone;
+    if ((builtins || devices) && !database.empty())
+        throw Error("--builtins and --devices list no sweeps, so they take no database");
     if (builtins || devices)
         printResult((builtins ? builtinTable() : "") + (devices ? deviceTable() : ""));
     else if (!database.empty() && !std::filesystem::exists(database))

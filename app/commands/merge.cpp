@@ -32,9 +32,9 @@ int merge(const Arguments& arguments) {
     if (!merged.lacking.empty())
         fmt::print(stderr, "Absent or unfinished: {} {}\n", merged.lacking.size() == 1 ? "shard" : "shards",
                    oneLine(joinAsList(merged.lacking), 500));
-    for (const Warning& warning : slowCardWarnings(
-             ConfigurationTable(std::make_shared<const Sweep>(loadSweep(database, merged.sweep)))))
-        fmt::print(stderr, "Warning: {}\n", oneLine(warning.message, 1000));
+    for (const SlowCard& card :
+         findSlowCards(ConfigurationTable(std::make_shared<const Sweep>(loadSweep(database, merged.sweep)))))
+        fmt::print(stderr, "Warning: {}\n", oneLine(warningOf(card).message, 1000));
     return exitDone;
 }
 

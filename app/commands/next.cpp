@@ -8,6 +8,7 @@
 #include "core/store/database.h"
 #include "core/store/source.h"
 #include "core/support/error.h"
+#include "core/support/secrets.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -114,14 +115,18 @@ int next(const Arguments& arguments) {
     }
     const Step step = kind ? stepOfKind(analysis, *kind) : stepOfCells(analysis, cells);
     const Source origin = parseSource(source.source);
-    if (byCommand) {
+    const Sweep& sweep = analysis.table->sweep();
+    // A sweep's own command is given again where that holds a secret.
+    const Arguments command(byCommand ? divide + 1 : divide, arguments.end());
+    const bool suppliesSecret =
+        sweep.request && maskSecrets(command) == sweep.request->command && command != sweep.request->command;
+    if (byCommand && (!suppliesSecret || !database.empty())) {
         const std::filesystem::path target = !database.empty()   ? std::filesystem::path(database)
                                              : origin.isDatabase ? origin.file
                                                                  : defaultDatabase();
-        return runAndReport(followUpByCommand(step, {divide + 1, arguments.end()}, target),
-                            {.tolerance = source.view.tolerance}, json);
+        return runAndReport(followUpByCommand(step, command, target), {.tolerance = source.view.tolerance},
+                            json);
     }
-    const Sweep& sweep = analysis.table->sweep();
     if (!origin.isDatabase || sweep.state == SweepState::imported || !sweep.aboutText("content").empty())
         throw Error("{} was imported, so Plateau cannot run it. After two dashes, give the command that "
                     "measures one cell: -- ./bench.sh",

@@ -17,6 +17,7 @@ int report(const Arguments& arguments) {
     files.addTo(flags);
     if (!flags.parse(arguments))
         return exitDone;
+    files.checkSources({source.source});
     if (files.any())
         files.write("report", arguments, [&] { return sweepDocument(source.analyse()); });
     if (json || !files.any())

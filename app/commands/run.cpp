@@ -1,6 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/place_flags.h"
 #include "app/commands/terminal_run.h"
+#include "core/spec/load.h"
 #include "core/spec/overrides.h"
 #include "core/store/database.h"
 #include "core/support/error.h"
@@ -20,6 +21,25 @@ void checkWhatToRun(const std::string& name, bool hasCommand) {
     if (!name.ends_with(".toml") && !name.ends_with(".py") && name.find('/') != std::string::npos &&
         findProgram(name))
         throw Error("{0} is a program, not a spec; to sweep it, put it after two dashes: -- {0}", name);
+}
+
+void checkFlagsApply(const RunOptions& options, bool json) {
+    const SweepRequest& request = options.request;
+    if (options.retryFailed && !options.resume)
+        throw Error("--retry-failed goes with --resume, which takes up the sweep whose cells failed");
+    if (options.compileOnly && (json || !request.label.empty()))
+        throw Error("--compile-only stores and reports nothing, so {} does not apply",
+                    json ? "--json" : "--label");
+    if (request.device && !request.place.devices.empty())
+        throw Error("give --device or --devices, not both");
+    if (!request.jobs && !request.device)
+        return;
+    const Abilities can = request.spec.empty() ? Abilities() : loadSpec(request.spec).can();
+    if (request.jobs && !can.compiles)
+        throw Error("--jobs is the number of compilers that Plateau starts, and it starts none for a {}",
+                    can.timesLaunches ? "script" : "command");
+    if (request.device && can.compiles && !can.needsGpu)
+        throw Error("--device chooses a GPU, and this spec runs on the CPU");
 }
 
 } // namespace
@@ -77,8 +97,7 @@ int run(const Arguments& arguments) {
         return exitDone;
 
     checkWhatToRun(request.spec, divide != arguments.end());
-    if (options.retryFailed && !options.resume)
-        throw Error("--retry-failed goes with --resume, which takes up the sweep whose cells failed");
+    checkFlagsApply(options, json);
     if (divide != arguments.end())
         request.command = {divide + 1, arguments.end()};
     pinPaths(request);

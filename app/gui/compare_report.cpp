@@ -13,6 +13,7 @@ int compareReportCommand(const std::vector<std::string>& arguments) {
     asked.addTo(flags);
     files.addTo(flags);
     if (flags.parse(arguments)) {
+        files.checkSources(asked.sources);
         const auto comparison = std::make_shared<const Comparison>(asked.compare());
         writeReports(ui::draftComparisonReport(comparison, asked.report(*comparison)), files);
     }

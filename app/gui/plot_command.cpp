@@ -4,6 +4,7 @@
 #include "app/source_flags.h"
 #include "core/model/known_facts.h"
 #include "core/report/wording.h"
+#include "core/store/source.h"
 #include "core/support/error.h"
 #include "core/support/files.h"
 #include "core/support/text.h"
@@ -192,7 +193,15 @@ int plotCommand(const std::vector<std::string>& arguments) {
         return exitDone;
 
     const ui::FigureFormat format = ui::figureFormatOf(figure.output);
+    checkNotSource(figure.output, {parseSource(input.source).file, parseSource(second).file});
     const Analysis analysis = second.empty() ? input.analyse() : Analysis();
+    if (second.empty() && !showsBothSides(analysis, figure)) {
+        flags.refuse({"--floor", "--ignore", "--pair", "--force"}, "only applies to a comparison");
+        if (comparing.rule.statedSpread)
+            throw Error("--spread PERCENT only applies to a comparison");
+    } else {
+        flags.refuse({"--rule", "--size-axis"}, "does not apply to a comparison");
+    }
     const auto application = startOffscreen();
     comparing.view = input.view;
     const auto chart =

@@ -28,8 +28,10 @@ int reportCommand(const std::vector<std::string>& arguments) {
     source.addTo(flags);
     flags.toggle("--json", json, "Left to `plateau report`");
     files.addTo(flags);
-    if (flags.parse(arguments))
+    if (flags.parse(arguments)) {
+        files.checkSources({source.source});
         writeReports(ui::draftReport(source.analyse()), files);
+    }
     return exitDone;
 }
 

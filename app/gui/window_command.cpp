@@ -47,6 +47,8 @@ int windowCommand(const std::vector<std::string>& arguments) {
     if (!flags.parse(arguments))
         return exitDone;
 
+    if (sources.empty() && options != ImportOptions())
+        throw Error("--metric and the import flags say how to read a SOURCE, and none is given");
     if (comparing && sources.size() != 2)
         throw Error("--compare needs two sources, not {}", sources.size());
     // A slip in what was typed is best told in the terminal where it was typed.

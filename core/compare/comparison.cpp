@@ -163,7 +163,7 @@ private:
 
     static Judgement withheldIfEmptied(Judgement judgement, const Facts& second) {
         if (judgement.change == Change::faster && judgement.ratio < emptiedRatio &&
-            !second.codeHash.empty() && !second.outputVerified) {
+            (second.buildVerified || !second.codeHash.empty()) && !second.outputVerified) {
             judgement.change = Change::unclear;
             judgement.ground = Ground::maybeEmptied;
         }

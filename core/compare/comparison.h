@@ -126,10 +126,13 @@ struct Gate {
     bool incomplete = false;
     /// Of the cells that it looked at.
     Tally tally;
+    /// The unclear ones that take over `suspectRatio` times as long, or that may have lost their work.
+    std::size_t suspect = 0;
+    static constexpr double suspectRatio = 1.5;
 };
 
-/// Fails on a slower cell or a new failure, and passes only if both sweeps are complete and some cell is
-/// faster or the same.
+/// Fails on a slower cell or a new failure, and passes only if both sweeps are complete, no cell has vanished
+/// or is suspect, and some cell is faster or the same.
 Gate applyGate(const Comparison& comparison, bool plateauOnly);
 
 } // namespace plateau

@@ -1,5 +1,6 @@
 #include "core/compare/fairness.h"
 
+#include "core/model/build_parts.h"
 #include "core/model/known_facts.h"
 #include "core/model/shape.h"
 #include "core/support/numbers.h"
@@ -86,6 +87,15 @@ bool codeTellsAll(const GroupPair& pair) {
     for (const char* name : {"entry", "arguments"})
         if (partOf(pair.sides[0], name) != partOf(pair.sides[1], name))
             return false;
+    // The code's hash covers neither the libraries that it calls nor its data.
+    for (const GroupSource& side : pair.sides)
+        for (const auto& entry : buildOfSide(side) != nullptr ? buildOfSide(side)->parts : Particulars())
+            if (const std::string file = part::fileOf(entry.first);
+                (file.find(".so") != std::string::npos || file.ends_with(".npy") ||
+                 entry.first == part::installed) &&
+                partOf(pair.sides[0], entry.first) != partOf(pair.sides[1], entry.first) &&
+                (!file.empty() || !partOf(pair.sides[0], entry.first).empty()))
+                return false;
     // A command's hash is of one file, and says nothing of its script, its libraries or its environment.
     return !partOf(pair.sides[0], "entry").empty();
 }
@@ -103,14 +113,16 @@ void listDifferences(const GroupPair& pair, const MatchedCells& matched, Compari
         !builds[1]->parts.empty()) {
         Particulars parts = builds[0]->parts;
         parts.insert(builds[1]->parts.begin(), builds[1]->parts.end());
-        for (const auto& part : parts) {
+        for (const auto& entry : parts) {
             const auto spell = [&](std::size_t side) {
-                const std::string text = partOf(pair.sides.at(side), part.first);
-                return text.empty()                      ? "none"
-                       : part.first.starts_with("file ") ? "hash " + text.substr(0, 8)
-                                                         : text;
+                const std::string text = partOf(pair.sides.at(side), entry.first);
+                return text.empty() ? "none"
+                       : !part::fileOf(entry.first).empty() || entry.first == part::installed
+                           ? "hash " + text.substr(0, 8)
+                           : text;
             };
-            add(part.first, spell(0), spell(1));
+            if (!part::isOptional(entry.first) || (spell(0) != "none" && spell(1) != "none"))
+                add(entry.first, spell(0), spell(1));
         }
     } else if (!pair.sides[0].group->group.build.empty() && !pair.sides[1].group->group.build.empty()) {
         add("build", pair.sides[0].group->group.build, pair.sides[1].group->group.build);

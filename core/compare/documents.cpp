@@ -12,7 +12,7 @@
 namespace plateau {
 namespace {
 
-constexpr std::size_t mostGroupsDrawn = 12;
+constexpr std::size_t mostPairsDrawn = 12;
 
 struct Depth {
     std::size_t rows;
@@ -92,7 +92,7 @@ doc::Document comparisonDocument(const Comparison& comparison, const std::option
         return tally[Change::slower] + tally[Change::newlyFails] > 0;
     });
     for (std::size_t nth = 0; nth < std::min(told.size(), depth.groups); ++nth)
-        addGroupPart(document, comparison, told[nth], depth, depth.full && nth < mostGroupsDrawn);
+        addGroupPart(document, comparison, told[nth], depth, depth.full && nth < mostPairsDrawn);
     if (told.size() > depth.groups)
         document.add(doc::Paragraph{fmt::format("Left out: {}, which --where picks.",
                                                 formatCount(told.size() - depth.groups, "more group")),

@@ -3,6 +3,8 @@
 #include "core/analysis/analysis.h"
 #include "core/model/known_facts.h"
 #include "core/model/shape.h"
+#include "core/support/hash.h"
+#include "core/support/numbers.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -21,6 +23,8 @@ struct GroupCandidate {
     const GroupConfigurations* group = nullptr;
     GroupKey key;
     bool taken = false;
+    /// Of its kernel and of its shape, or zero where that is unknown. They spare most pairs a closer look.
+    std::array<std::uint64_t, 2> hashes{};
 };
 using GroupCandidates = Both<std::vector<GroupCandidate>>;
 
@@ -101,6 +105,11 @@ std::vector<GroupCandidate> candidatesOf(const Both<const ConfigurationTable*>& 
         // Two specs that were run against each other need not have one name.
         if (together)
             candidates.back().key.erase("kernel");
+        auto& [source, key, taken, hashes] = candidates.back();
+        if (key.contains("kernel") && !parseNumber(key.at("kernel")))
+            hashes[0] = hash64(toLower(key.at("kernel")));
+        for (const Dimension& dimension : parseShape(key.contains("shape") ? key.at("shape") : ""))
+            hashes[1] += hash64(Value(dimension.size).text());
     }
     return candidates;
 }
@@ -108,8 +117,13 @@ std::vector<GroupCandidate> candidatesOf(const Both<const ConfigurationTable*>& 
 std::vector<std::size_t> counterparts(const GroupCandidate& one, const std::vector<GroupCandidate>& others,
                                       Unlikeness limit) {
     std::vector<std::size_t> found;
+    const auto plainlyDiffers = [&](const GroupCandidate& other, std::size_t part) {
+        return one.hashes[part] != other.hashes[part] && one.hashes[part] != 0 && other.hashes[part] != 0;
+    };
     for (std::size_t i = 0; i < others.size() && !one.taken; ++i)
-        if (!others[i].taken && unlikeness(one.key, others[i].key) <= limit)
+        if (!others[i].taken && (limit >= Unlikeness::inKind || !plainlyDiffers(others[i], 0)) &&
+            (limit >= Unlikeness::inShape || !plainlyDiffers(others[i], 1)) &&
+            unlikeness(one.key, others[i].key) <= limit)
             found.push_back(i);
     return found;
 }
@@ -163,11 +177,13 @@ void checkLeftovers(const GroupCandidates& candidates, Unlikeness limit, bool an
         for (const auto& one : candidates.at(1 - side))
             if (const auto found = counterparts(one, candidates.at(side), limit); found.size() > 1)
                 refuseSeveral(candidates.at(side), found, side);
-    for (const auto step : {Unlikeness::inScope, Unlikeness::inShape, Unlikeness::inKind})
+    for (const auto step : {Unlikeness::inScope, Unlikeness::inShape, Unlikeness::inKind}) {
+        if (anyPaired && step != Unlikeness::inScope)
+            return;
         for (const auto& one : candidates[0])
-            if (const auto found = counterparts(one, candidates[1], step);
-                !found.empty() && (step == Unlikeness::inScope || !anyPaired))
+            if (const auto found = counterparts(one, candidates[1], step); !found.empty())
                 refuseUnlike(one.key, candidates[1][found.front()].key);
+    }
 }
 
 bool hasBothSides(const std::vector<GroupCandidate>& candidates) {

@@ -180,6 +180,14 @@ std::string comparisonCaption(const Comparison& comparison, const GroupCompariso
 }
 
 std::string gateSentence(const Gate& gate) {
+    const bool undecided = gate.outcome == GateOutcome::undecided && !gate.incomplete;
+    if (const auto gone = gate.tally[Change::onlyFirst]; undecided && gone > 0)
+        return fmt::format("The gate cannot pass: the second build did not measure {} of the first's. If "
+                           "that is meant, keep the others with --where.",
+                           formatCount(gone, "cell"));
+    if (undecided && gate.suspect > 0)
+        return fmt::format("The gate cannot pass: it could not judge {} whose time changed greatly.",
+                           formatCount(gate.suspect, "cell"));
     const std::string counts = joinAsList(
         gate.outcome == GateOutcome::failed
             ? countPieces(gate.tally, {{Change::slower, "slower"}, {Change::newlyFails, "newly failing"}},

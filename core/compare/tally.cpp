@@ -31,13 +31,20 @@ PlateauMove plateauMove(const GroupComparison& group) {
 
 Gate applyGate(const Comparison& comparison, bool plateauOnly) {
     Gate gate{.plateauOnly = plateauOnly, .incomplete = comparison.incomplete};
-    for (const GroupComparison& group : comparison.groups)
-        for (const ComparedCell& cell : group.cells)
-            if (!plateauOnly || group.onFirstPlateau(cell))
-                gate.tally.add(cell);
+    for (const GroupComparison& group : comparison.groups) {
+        for (const ComparedCell& cell : group.cells) {
+            if (plateauOnly && !group.onFirstPlateau(cell))
+                continue;
+            gate.tally.add(cell);
+            if (cell.change == Change::unclear && (cell.judgement->ratio > Gate::suspectRatio ||
+                                                   cell.judgement->ground == Ground::maybeEmptied))
+                ++gate.suspect;
+        }
+    }
     if (gate.tally[Change::slower] + gate.tally[Change::newlyFails] > 0)
         gate.outcome = GateOutcome::failed;
-    else if (!gate.incomplete && gate.tally[Change::faster] + gate.tally[Change::same] > 0)
+    else if (!gate.incomplete && gate.tally[Change::onlyFirst] + gate.suspect == 0 &&
+             gate.tally[Change::faster] + gate.tally[Change::same] > 0)
         gate.outcome = GateOutcome::passed;
     return gate;
 }

@@ -1,6 +1,7 @@
 #include "core/formats/choose_measurement.h"
 
 #include "core/formats/table/heading.h"
+#include "core/support/error.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -41,9 +42,7 @@ std::string takeFigure(Row& row, const Metric& metric) {
     return "";
 }
 
-} // namespace
-
-void chooseMeasurement(Sweep& sweep, const ImportOptions& options) {
+void takeMeasurement(Sweep& sweep, const ImportOptions& options) {
     const std::string& name = options.metric;
     const auto isOwn = [&](const Group& group) {
         return group.isForEveryKernel() || equalsIgnoringCase(group.metric.name, name);
@@ -83,6 +82,49 @@ void chooseMeasurement(Sweep& sweep, const ImportOptions& options) {
     for (Group& group : sweep.groups)
         if (!isOwn(group))
             group.metric = metric;
+}
+
+/// Figures that were stored without a unit may be given one, and a direction. Others have theirs.
+void takeUnitAndDirection(Sweep& sweep, const ImportOptions& options) {
+    using formats::Unit;
+    const Unit unit = options.unit.empty()
+                          ? Unit()
+                          : formats::parseUnit(options.unit).value_or(Unit{Unit::Kind::other, options.unit});
+    std::vector<bool> converted;
+    for (Group& group : sweep.groups) {
+        Metric& metric = group.metric;
+        const bool known = !metric.unit.empty() && !group.isForEveryKernel();
+        if (known && unit && unit.name != metric.unit)
+            throw Error("--unit: this sweep knows that its figures are in {}", metric.unit);
+        if (known && options.higherIsBetter && options.higherIsBetter != metric.higherIsBetter &&
+            options.metric.empty() && (metric.unit == "ms" || metric.unit.ends_with("/s")))
+            throw Error("--better: this sweep's figures are in {}, so {} is better", metric.unit,
+                        metric.higherIsBetter ? "higher" : "lower");
+        converted.push_back(!known && unit);
+        metric.unit = converted.back() ? unit.normalName() : metric.unit;
+        metric.higherIsBetter = options.higherIsBetter.value_or(metric.higherIsBetter ||
+                                                                (!known && unit.kind == Unit::Kind::rate));
+        if (metric.higherIsBetter && metric.name == Metric().name)
+            metric.name = "throughput";
+    }
+    for (Row& row : sweep.rows) {
+        if (!converted[row.group])
+            continue;
+        for (double& sample : row.samples)
+            sample = unit.normalise(sample);
+        if (row.given)
+            row.given->median = unit.normalise(row.given->median);
+        if (row.given && row.given->spread)
+            row.given->spread = unit.normalise(*row.given->spread);
+    }
+}
+
+} // namespace
+
+void chooseMeasurement(Sweep& sweep, const ImportOptions& options) {
+    takeMeasurement(sweep, options);
+    if (!options.unit.empty() || options.higherIsBetter)
+        takeUnitAndDirection(sweep, options);
 }
 
 } // namespace plateau

@@ -13,6 +13,7 @@ void exportSweep(const Sweep& sweep, const std::filesystem::path& file) {
     const std::string extension = toLower(file.extension().string());
     if (extension != ".tsv" && extension != ".csv" && extension != ".json")
         throw Error("cannot export to {}: the name must end in .tsv, .csv or .json", file.string());
+    checkNotSource(file);
     if (extension == ".json")
         return writeFile(file, formats::writeSweepJson(sweep));
     // The pointer only borrows the sweep.

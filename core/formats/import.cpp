@@ -9,6 +9,7 @@
 #include "core/formats/sweep_json.h"
 #include "core/formats/table/build_sweep.h"
 #include "core/formats/table/corrections.h"
+#include "core/model/masking.h"
 #include "core/support/clock.h"
 #include "core/support/text.h"
 
@@ -79,6 +80,13 @@ Sweep readSweep(Import& import, ImportPreview& preview, std::unique_ptr<JsonDocu
     return sweep;
 }
 
+void refuseTableOptions(const ImportOptions& options, const std::string& source) {
+    for (const auto& [flag, given] : {std::pair("--separator", options.separator.has_value()),
+                                      {"--header", !options.columnNames.empty()}})
+        if (given)
+            throw Error("{} only applies to a table of text, and {} is none", flag, source);
+}
+
 Sweep readText(std::string text, const std::filesystem::path& file, const ImportOptions& options,
                ImportPreview& preview) {
     Import import{.file = file, .options = options};
@@ -87,6 +95,7 @@ Sweep readText(std::string text, const std::filesystem::path& file, const Import
         std::string().swap(text); // Its memory is about to be needed for the rows.
         return readSweep(import, preview, nullptr);
     }
+    refuseTableOptions(options, "this JSON");
     auto document = std::make_unique<JsonDocument>(std::move(text));
     import.json = document->root();
     import.cutOff = document->cutOff();
@@ -105,6 +114,7 @@ Sweep readText(std::string text, const std::filesystem::path& file, const Import
 Sweep readBytesAsSweep(std::string bytes, const std::filesystem::path& file, const ImportOptions& options,
                        ImportPreview& preview) {
     Sweep sweep = readText(decodeText(unpack(std::move(bytes))), file, options, preview);
+    maskSecrets(sweep);
     const auto bare = toLower(file.extension().string()) == ".gz" ? file.stem() : file;
     if (sweep.name.empty())
         sweep.name = validUtf8(bare.stem().string());
@@ -121,6 +131,18 @@ std::string naming(const std::filesystem::path& file, const Error& error) {
 }
 
 } // namespace
+
+void refuseFileOptions(const ImportOptions& options, const std::string& source) {
+    refuseTableOptions(options, source);
+    for (const auto& [flag, given] : {std::pair("--format", options.format.has_value()),
+                                      {"--column", !options.roles.empty()},
+                                      {"--spread", options.spreadKind.has_value()},
+                                      {"--decimal", options.decimalMark.has_value()},
+                                      {"--shape", !options.shape.empty()}})
+        if (given)
+            throw Error("{} says how to read a file of results, and {} is a database{}", flag, source,
+                        options.shape.empty() ? "" : "; --where shape=SHAPE picks one of its shapes");
+}
 
 Sweep importFile(const std::filesystem::path& file, const ImportOptions& options) {
     try {

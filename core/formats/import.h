@@ -78,6 +78,9 @@ struct ImportOptions {
     bool operator==(const ImportOptions&) const = default;
 };
 
+/// Throws Error where an option only applies to a table or to another tool's file, and `source` is neither.
+void refuseFileOptions(const ImportOptions& options, const std::string& source);
+
 /// Reads another tool's results, recognising the format by content. Writes nothing.
 /// `about["content"]` is a hash that is the same whenever the same rows are read the same way.
 Sweep importFile(const std::filesystem::path& file, const ImportOptions& options = {});

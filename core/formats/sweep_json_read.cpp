@@ -137,10 +137,14 @@ bool isSweepJson(const Json& root) {
 
 Sweep readSweepJson(const Json& root, const ImportOptions& options) {
     const auto version = root["plateau_sweep"].number();
-    if (version != 1 && version != sweepJsonVersion)
+    if (version < 1.0 || version > static_cast<double>(sweepJsonVersion))
         throw Error("a newer Plateau wrote it (version {} of the format, not {}); update this one",
                     oneLine(root["plateau_sweep"].text(), 20), sweepJsonVersion);
-    if (options != ImportOptions{.format = options.format, .metric = options.metric, .shape = options.shape})
+    if (options != ImportOptions{.format = options.format,
+                                 .metric = options.metric,
+                                 .unit = options.unit,
+                                 .higherIsBetter = options.higherIsBetter,
+                                 .shape = options.shape})
         throw Error("Plateau's own JSON says what everything is, so only --shape can correct it");
     if (root["axes"].items().size() > maxAxes || root["groups"].items().size() > maxGroups)
         throw Error("it has more than the limit of {} axes or {} groups", maxAxes, formatCount(maxGroups));

@@ -7,6 +7,7 @@
 #include "core/formats/table/baselines.h"
 #include "core/formats/table/choose_axes.h"
 #include "core/formats/table/formula_guard.h"
+#include "core/model/known_facts.h"
 #include "core/model/row_summary.h"
 #include "core/model/shape.h"
 #include "core/support/text.h"
@@ -141,6 +142,25 @@ void addLabels(TableWriter& writer, const Sweep& sweep,
     }
 }
 
+/// What a gate needs to treat the export as it would treat its source.
+void addStanding(TableWriter& writer, const Sweep& sweep) {
+    if (sweep.statesVerification()) {
+        writer.add("output_check", [](auto& line) {
+            const Facts& facts = line.row->facts();
+            return !line.summary          ? ""
+                   : facts.outputVerified ? "verified"
+                   : facts.outputAgreed() ? "agrees"
+                                          : "unverified";
+        });
+        writer.add("build_check", [](auto& line) {
+            return !line.summary ? "" : line.row->facts().buildVerified ? "verified" : "unverified";
+        });
+    }
+    // A copy of a running sweep will get no more rows.
+    if (sweep.state != SweepState::imported && sweep.state != SweepState::finished)
+        writer.add("sweep_state", [](auto&) { return std::string(sweepStateName(SweepState::stopped)); });
+}
+
 void addResults(TableWriter& writer, const Sweep& sweep) {
     writer.addIfUsed("dimensions", [](auto& line) { return line.group->dimensions; });
     writer.addIfUsed("work_flops", [](auto& line) { return spellNumber(line.group->flops); });
@@ -165,7 +185,8 @@ void addResults(TableWriter& writer, const Sweep& sweep) {
             if (!knownAs(one.metric.name).hasColumn)
                 addOther(one.metric.name);
         for (const auto& note : row.facts().notes)
-            addOther(note.first);
+            if (note.first != crossCheckNote)
+                addOther(note.first);
     }
     for (const auto& name : others)
         writer.add(std::string(resultPrefix) + name,
@@ -254,6 +275,8 @@ std::string writeSweepTsv(const Sweep& sweep) {
     if (!byConvention)
         writer.add("baseline", [](auto& line) { return line.row->facts().baseline; });
     addLabels(writer, sweep, &TableWriter::addIfVaries);
+    writer.addIfUsed("unit", [](auto& line) { return line.group->metric.unit; });
+    addStanding(writer, sweep);
     return writer.text('\t');
 }
 
@@ -274,6 +297,7 @@ std::string writeSweepCsv(const Sweep& sweep) {
     writer.add("baseline", [](auto& line) { return line.row->facts().baseline; });
     addLabels(writer, sweep, &TableWriter::addIfUsed);
     addResults(writer, sweep);
+    addStanding(writer, sweep);
     return writer.text(',');
 }
 

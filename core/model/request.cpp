@@ -1,10 +1,12 @@
 #include "core/model/request.h"
 
+#include "core/support/secrets.h"
+
 namespace plateau {
 
 bool SweepRequest::isSameSweep(const SweepRequest& other) const {
-    return spec == other.spec && command == other.command && folder == other.folder && shard == other.shard &&
-           against.any() == other.against.any();
+    return spec == other.spec && maskSecrets(command) == maskSecrets(other.command) &&
+           folder == other.folder && shard == other.shard && against.any() == other.against.any();
 }
 
 } // namespace plateau

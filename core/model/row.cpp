@@ -4,6 +4,10 @@
 
 namespace plateau {
 
+bool Facts::outputAgreed() const {
+    return std::ranges::any_of(notes, [](const auto& note) { return note.first == crossCheckNote; });
+}
+
 std::optional<double> Facts::measured(std::string_view name) const {
     for (const Measurement& one : measurements)
         if (one.metric.name == name)

@@ -39,6 +39,9 @@ struct Conditions {
     bool operator==(const Conditions&) const = default;
 };
 
+/// The note of a row whose output agreed with the others'.
+inline constexpr const char* crossCheckNote = "cross-check";
+
 /// All that is known of a row beside its samples. What is empty is unknown.
 struct Facts {
     /// One line on why the row is not ok.
@@ -64,6 +67,8 @@ struct Facts {
     /// Other results that are no figures, by name.
     std::vector<std::pair<std::string, std::string>> notes;
 
+    /// Whether, with no reference, its output was that of most other configurations.
+    bool outputAgreed() const;
     std::optional<double> measured(std::string_view name) const;
     /// Adds or replaces the measurement of this name. Does nothing without a value.
     void measure(std::string_view name, std::optional<double> value);

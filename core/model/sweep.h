@@ -107,6 +107,8 @@ struct Sweep {
     /// By asked shape: how far the machine's speed was seen to move, as a fraction.
     std::map<std::string, double> drift;
 
+    /// Whether its rows say if they were verified. Another tool's file makes no claim either way.
+    bool statesVerification() const { return planned || about.contains("verification"); }
     /// Null where the group's build is unknown.
     const Build* buildOf(const Group& group) const;
     /// An entry of `about`, or "".

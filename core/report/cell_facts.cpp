@@ -74,9 +74,11 @@ FactList outcomeFacts(const Grid& grid, const Reading& reading, const Configurat
     const Facts& facts = grid.table().row(configuration).facts();
     if (configuration.status == Status::ok) {
         addMeasurement(grid, reading, configuration, list);
-        if (grid.sweep().planned || facts.outputVerified)
-            list.push_back({"output", facts.outputVerified ? "verified" : "unverified"});
-        if (grid.sweep().planned && !facts.buildVerified)
+        if (grid.sweep().statesVerification() || facts.outputVerified)
+            list.push_back({"output", facts.outputVerified   ? "verified"
+                                      : facts.outputAgreed() ? "agrees with the others"
+                                                             : "unverified"});
+        if (grid.sweep().statesVerification() && !facts.buildVerified)
             list.push_back({"build", "unverified"});
         if (configuration.failedOnce()) {
             const Row& failure = grid.sweep().rows[configuration.earlierFailure];

@@ -1,6 +1,7 @@
 #include "core/report/command_words.h"
 
 #include "core/formats/import.h"
+#include "core/model/known_facts.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -86,11 +87,13 @@ Words viewWords(const View& view) {
 }
 
 View narrowedTo(const ConfigurationTable& table, std::size_t group, View view) {
-    for (const auto& [name, value] : groupKey(table.groups()[group].group)) {
-        View narrower = view;
-        narrower.pins.push_back({name, Value::parse(value)});
-        if (viewedGroups(table, narrower) != viewedGroups(table, view))
-            view = std::move(narrower);
+    const Group& own = table.groups()[group].group;
+    for (const auto& entry : groupKey(own)) {
+        const auto isPinned = [&](const Pin& pin) { return equalsIgnoringCase(pin.name, entry.first); };
+        // Where the sides are two builds, the build has told them apart.
+        if (std::ranges::count(table.sharedKey(), entry) == 0 && std::ranges::none_of(view.pins, isPinned) &&
+            (entry.first != side::key || table.sweep().builds.size() < 2))
+            view.pins.push_back({entry.first, Value::parse(entry.second)});
     }
     return view;
 }

@@ -35,8 +35,6 @@ Sentences timeSentences(const Grid& grid, const Reading& reading);
 
 /// "64×128×32".
 std::string tileName(const AcrossShapes& across, const TileRecord& tile);
-/// What tells its kernel from the sweep's others; empty where there are none.
-std::string acrossShapesTitle(const AcrossShapes& across);
 Sentences acrossShapesSentences(const AcrossShapes& across);
 /// Who leads, where one overtakes another, and the sizes that fail.
 Sentences sizeChartSentences(const SizeChart& chart);

@@ -61,6 +61,11 @@ constexpr std::size_t mostPartsWithoutContents = 4;
 /// An entry of up to so many bytes stays on one line.
 constexpr std::size_t longestUnbroken = 24;
 
+/// A page stays under 5 MB, so that it can be mailed. Figures give way first.
+constexpr std::size_t mostFigureBytes = 3'500'000;
+constexpr std::size_t mostBodyBytes = 4'500'000;
+constexpr std::size_t smallBlockBytes = 20'000;
+
 std::string htmlText(std::string_view text) {
     std::string result;
     for (const char letter : printableText(text)) {
@@ -94,6 +99,8 @@ public:
     /// Links to the parts.
     std::vector<std::string> parts;
 
+    std::size_t size() const { return body.size() + partsBytes_; }
+
     void operator()(const Heading& heading) {
         if (heading.level > 1) {
             body += "<h3>" + htmlText(heading.text) + "</h3>\n";
@@ -101,6 +108,7 @@ public:
         }
         parts.push_back(
             fmt::format(R"(<li><a href="#part-{}">{}</a></li>)", parts.size() + 1, htmlText(heading.text)));
+        partsBytes_ += parts.back().size() + 1;
         body += fmt::format("<h2 id=\"part-{}\">{}</h2>\n", parts.size(), htmlText(heading.text));
     }
 
@@ -138,14 +146,41 @@ public:
     }
 
     void operator()(const Code& code) { body += "<pre><code>" + htmlText(code.text) + "</code></pre>\n"; }
+
+private:
+    std::size_t partsBytes_ = 0;
 };
 
 } // namespace
 
 std::string html(const Document& document) {
     HtmlWriter writer;
-    for (const Block& block : document.blocks)
-        std::visit(writer, block);
+    const auto& blocks = document.blocks;
+    // The last two parts say where the rows came from, and always have room.
+    std::size_t closing = blocks.size();
+    for (int parts = 0; closing > 0 && parts < 2;)
+        if (const auto* heading = std::get_if<Heading>(&blocks[--closing]);
+            heading != nullptr && heading->level == 1)
+            ++parts;
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+        if (i < closing && writer.size() > mostBodyBytes) {
+            writer(Paragraph{
+                "The rest is left out, to keep this page small. Choose groups with --where, or use --json.",
+                Tone::warning});
+            i = closing;
+        }
+        const std::size_t before = writer.body.size();
+        std::visit(writer, blocks[i]);
+        const bool isFigure = std::holds_alternative<FigureSlot>(blocks[i]);
+        if (writer.body.size() - before > smallBlockBytes &&
+            writer.size() > (isFigure ? mostFigureBytes : mostBodyBytes)) {
+            writer.body.resize(before);
+            writer(Paragraph{
+                isFigure ? "A figure is left out here, to keep this page small; `plateau plot` draws it."
+                         : "A long passage is left out here, to keep this page small.",
+                Tone::aside});
+        }
+    }
     const std::string contents = writer.parts.size() > mostPartsWithoutContents
                                      ? "<nav><ul>\n" + join(writer.parts, "\n") + "\n</ul></nav>\n"
                                      : "";

@@ -24,7 +24,7 @@ Json pinsJson(const std::vector<Pin>& pins) {
     return json;
 }
 
-Json axesJson(const std::vector<Axis>& axes) {
+Json addedValuesJson(const std::vector<Axis>& axes) {
     Json json = Json::object();
     for (const Axis& axis : axes)
         json[axis.name] = axis.values;
@@ -72,7 +72,7 @@ Json ruleJson(const Grid& grid, const RuleCheck& check) {
             {"spread", check.loss ? Json(summary.spread) : Json()},
             {"loss", check.loss},
             {"worst_loss", check.worstLoss},
-            {"to_add", axesJson(check.toAdd)},
+            {"to_add", addedValuesJson(check.toAdd)},
             {"sentence", ruleSentence(grid, check)}};
 }
 
@@ -172,7 +172,7 @@ void addGroupFindings(const Analysis& analysis, const GroupAnalysis& group, Json
         return Json{{"kind", stepKindName(step.kind)},
                     {"sentence", step.sentence},
                     {"cells", step.cells.size()},
-                    {"added", axesJson(step.added)},
+                    {"added", addedValuesJson(step.added)},
                     {"command", nextCommand(analysis, group, step)}};
     });
 }

@@ -29,6 +29,7 @@ public:
     }
 
     void prepare(const std::string& bytes) {
+        checkNotSource(path_);
         std::error_code ignored;
         const auto existing = fs::status(target_, ignored);
         if (fs::exists(existing) && !fs::is_regular_file(existing))

@@ -100,21 +100,9 @@ std::string tileName(const AcrossShapes& across, const TileRecord& tile) {
     return cellName(*across.shapes[tile.worstShape].grid, tile.cells[tile.worstShape].value_or(0));
 }
 
-std::string acrossShapesTitle(const AcrossShapes& across) {
-    const Grid& grid = *across.shapes.front().grid;
-    std::vector<Group> kinds;
-    for (const auto& family : shapeFamilies(grid.table(), grid.view()))
-        kinds.push_back(withoutShape(grid.table().groups()[family.front()].group));
-    std::vector<const Group*> others;
-    others.reserve(kinds.size());
-    for (const Group& kind : kinds)
-        others.push_back(&kind);
-    return kinds.size() > 1 ? titleAmong(grid.sweep(), withoutShape(grid.group()), others) : "";
-}
-
 Sentences acrossShapesSentences(const AcrossShapes& across) {
     const Grid& grid = *across.shapes.front().grid;
-    const std::string title = acrossShapesTitle(across);
+    const std::string& title = across.title;
     const std::string shapes = fmt::format(
         "{} shapes{}", across.shapes.size() == 2 ? "both" : "all " + formatCount(across.shapes.size()),
         title.empty() ? "" : " of " + oneLine(title));

@@ -1,5 +1,6 @@
 #include "core/report/sweep_document.h"
 
+#include "core/model/build_parts.h"
 #include "core/model/known_facts.h"
 #include "core/report/command_words.h"
 #include "core/report/tables.h"
@@ -40,8 +41,7 @@ std::size_t subjectOf(const Analysis& analysis, std::size_t group) {
 void addSweepFindings(doc::Document& document, const Analysis& analysis) {
     for (const AcrossShapes& across : acrossShapes(analysis.table, analysis.view)) {
         const Sentences sentences = acrossShapesSentences(across);
-        document.add(Heading{joinKnown({std::string(topic::shapes), acrossShapesTitle(across)})},
-                     doc::List{sentences});
+        document.add(Heading{joinKnown({std::string(topic::shapes), across.title})}, doc::List{sentences});
         document.add(doc::FigureSlot{"shapes", subjectOf(analysis, across.shapes.front().grid->groupIndex()),
                                      sentences.front()});
         document.add(tileTable(across, mostTilesPrinted));
@@ -140,8 +140,12 @@ doc::Table provenanceTable(const Sweep& sweep) {
     for (const Build& build : sweep.builds) {
         table.rows.push_back({"build", joinKnown({build.label, build.hash})});
         add("commit", build.commit);
-        for (const auto& [part, text] : build.parts)
-            add(part, text);
+        std::size_t files = 0;
+        for (const auto& [name, text] : build.parts)
+            if (part::fileOf(name).empty() || ++files <= mostTilesPrinted)
+                add(name, text);
+        if (files > mostTilesPrinted)
+            add("other files", formatCount(files - mostTilesPrinted));
     }
     return table;
 }

@@ -198,15 +198,19 @@ std::string caption(const Grid& grid) {
 
     bool buildUnverified = false;
     bool outputUnverified = false;
-    for (std::size_t cell = 0; cell < grid.size() && grid.sweep().planned; ++cell) {
+    bool allAgree = true;
+    for (std::size_t cell = 0; cell < grid.size() && grid.sweep().statesVerification(); ++cell) {
         if (grid[cell].state == CellState::measured) {
             const Facts& facts = grid.table().row(*grid[cell].configuration).facts();
             buildUnverified = buildUnverified || !facts.buildVerified;
             outputUnverified = outputUnverified || !facts.outputVerified;
+            allAgree = allAgree && facts.outputAgreed();
         }
     }
     pieces.emplace_back(buildUnverified ? "build unverified" : "");
-    pieces.emplace_back(outputUnverified ? "output unverified" : "");
+    pieces.emplace_back(!outputUnverified ? ""
+                        : allAgree        ? "outputs agree with each other"
+                                          : "output unverified");
     return joinKnown(pieces);
 }
 

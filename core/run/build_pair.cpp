@@ -131,15 +131,22 @@ Spec BuildPair::atRevision(Spec spec, std::size_t which) {
         spec = std::move(older);
     }
     spec.checkout = tree.path();
+    spec.repository = tree.repository();
     spec.folder = tree.counterpart(spec.folder);
     // An absolute path into the checkout would run today's files under the revision's name.
-    const auto follow = [&](std::string& path) { path = tree.counterpart(path); };
+    const auto follow = [&](std::string& path) { path = tree.redirect(tree.counterpart(path)); };
     follow(spec.command.binary);
     follow(spec.kernel.source.text);
     std::ranges::for_each(spec.command.run, follow);
     std::ranges::for_each(spec.command.build, follow);
     for (auto& folder : spec.kernel.includeFolders)
         follow(folder.text);
+    for (std::string& flag : spec.kernel.flags)
+        flag = tree.redirect(flag);
+    for (const char* name :
+         {"PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH", "CPLUS_INCLUDE_PATH"})
+        if (const std::string own = tree.redirect(environment(name)); own != environment(name))
+            spec.command.variables[name] = own;
     revision = tree.commit();
     return spec;
 }

@@ -94,6 +94,7 @@ bool Driver::prepare() {
 void Driver::run(SweepWriter& writer) {
     recorder_.emplace(writer, variants_);
     try {
+        executor_.crossCheck(task_.shape);
         admitBaselines();
         measureAll();
         settleUndecided();
@@ -208,6 +209,7 @@ void Driver::check(std::size_t group) {
     auto& trials = groups_[group].trials;
     for (Trial& trial : trials) {
         TrialResult result = executor_.check(trial);
+        storeBuilds();
         trial.alive = result.status == Status::ok;
         if (!trial.alive)
             recorder_->record(trial, std::move(result));
@@ -217,6 +219,11 @@ void Driver::check(std::size_t group) {
     for (Trial& trial : trials)
         if (!trial.alive)
             noteFailure(trial);
+}
+
+void Driver::storeBuilds() {
+    for (const Build& build : executor_.amendedBuilds())
+        recorder_->writer().amendBuild(build);
 }
 
 void Driver::noteFailure(Trial& trial) {
@@ -310,6 +317,7 @@ void Driver::sample(const std::vector<std::size_t>& groups) {
 std::vector<SampleCost> Driver::time(const std::vector<Trial*>& trials, bool sentinel) {
     const Stopwatch stopwatch;
     auto results = executor_.sample(trials);
+    storeBuilds();
     std::vector<SampleCost> costs;
     std::size_t timed = 0;
     double ms = 0;
@@ -333,8 +341,11 @@ std::vector<SampleCost> Driver::time(const std::vector<Trial*>& trials, bool sen
         for (const SampleCost& one : paired() && !sentinel ? costs : std::vector<SampleCost>())
             undecided_.record(trial.group, trial.variant, one.cost, one.series);
     }
-    if (timed == trials.size()) // A time-out would spoil the estimate of the time left.
+    if (timed == trials.size()) { // A time-out would spoil the estimate of the time left.
         estimate_.sampled(timed, ms, stopwatch.seconds());
+        if (launches_)
+            rounds_.setOverhead(std::max(stopwatch.milliseconds() - ms, 0.0) / static_cast<double>(timed));
+    }
     return costs;
 }
 

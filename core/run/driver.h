@@ -69,6 +69,7 @@ private:
     void sample(const std::vector<std::size_t>& groups);
     /// Samples the trials in turn, and returns the last one's costs. A failure ends its trial.
     std::vector<SampleCost> time(const std::vector<Trial*>& trials, bool sentinel);
+    void storeBuilds();
     void noteFailure(Trial& trial);
     void storeFindings(std::optional<double> shift);
     bool paired() const { return task_.spaces.size() > 1; }

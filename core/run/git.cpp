@@ -4,6 +4,8 @@
 #include "core/support/process.h"
 #include "core/support/text.h"
 
+#include <algorithm>
+
 namespace plateau {
 namespace {
 
@@ -22,6 +24,33 @@ std::string gitSays(const fs::path& folder, const std::vector<std::string>& ques
         return "";
     const Finished finished = runGit(folder, question);
     return finished.exit.succeeded() ? std::string(trim(finished.output)) : "";
+}
+
+std::optional<WorkingTree> WorkingTree::around(const fs::path& folder) {
+    const auto found = split(gitSays(folder, {"rev-parse", "--show-toplevel", "HEAD"}), '\n');
+    if (found.size() != 2)
+        return std::nullopt;
+    WorkingTree tree{found[0], found[1]};
+    // An entry is two letters, a space and the path.
+    const std::string listed = runGit(folder, {"status", "--porcelain", "-z", "--no-renames",
+                                               "--ignored=matching", "--untracked-files=normal"})
+                                   .output;
+    for (std::size_t at = 0, end = 0; (end = listed.find('\0', at)) != std::string::npos; at = end + 1)
+        (listed[at] == '!' ? tree.ignored : tree.changed)
+            .push_back(tree.root / listed.substr(at + 3, end - at - 3));
+    return tree;
+}
+
+bool WorkingTree::isUnchangedUnder(const fs::path& folder) const {
+    return std::ranges::none_of(
+        changed, [&](const fs::path& path) { return liesUnder(path, folder) || liesUnder(folder, path); });
+}
+
+bool WorkingTree::holds(const fs::path& file) const {
+    std::error_code problem;
+    const fs::path real = fs::weakly_canonical(file, problem);
+    const auto covers = [&](const fs::path& path) { return liesUnder(real, path); };
+    return covers(root) && std::ranges::none_of(changed, covers) && std::ranges::none_of(ignored, covers);
 }
 
 Worktree::Worktree(const fs::path& folder, const std::string& revision)
@@ -51,6 +80,19 @@ fs::path Worktree::counterpart(const fs::path& path) const {
     if (!path.is_absolute() || relative.empty() || *relative.begin() == "..")
         return path;
     return relative == "." ? this->path() : this->path() / relative;
+}
+
+std::string Worktree::redirect(std::string text) const {
+    const std::string root = root_;
+    for (auto at = text.find(root); at != std::string::npos; at = text.find(root, at + 1)) {
+        const std::string given = text.substr(at, text.find_first_of(":;, \"'", at + root.size()) - at);
+        std::error_code ignored;
+        if (const std::string own = counterpart(given); own != given && fs::exists(own, ignored)) {
+            text.replace(at, given.size(), own);
+            at += own.size() - 1;
+        }
+    }
+    return text;
 }
 
 void Worktree::checkOut(const fs::path& repository, const std::string& commit, const fs::path& into) {

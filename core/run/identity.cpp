@@ -1,21 +1,31 @@
 #include "core/run/identity.h"
 
+#include "core/formats/table/quantity.h"
+#include "core/model/build_parts.h"
 #include "core/model/known_facts.h"
 #include "core/run/git.h"
 #include "core/spec/load.h"
 #include "core/support/error.h"
 #include "core/support/hash.h"
 #include "core/support/numbers.h"
+#include "core/support/process.h"
+#include "core/support/secrets.h"
 #include "core/support/system.h"
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <fstream>
 
 namespace plateau {
 namespace {
 
 namespace fs = std::filesystem;
 using Parts = std::map<std::string, std::string>;
+
+/// A revision's temporary folder has another name each time.
+std::string withoutCheckout(const Spec& spec, const std::string& text) {
+    return spec.checkout.empty() ? text : replaceAll(text, spec.checkout, "REVISION");
+}
 
 std::string expressionList(const std::vector<Expression>& expressions) {
     std::vector<std::string> texts;
@@ -33,29 +43,57 @@ std::string definitionList(const std::vector<std::pair<std::string, Expression>>
     return join(texts, ", ");
 }
 
-/// The scripts and makefiles that a command line plainly runs. Its other arguments may well be its outputs.
-void addScripts(const Spec& spec, const std::vector<std::string>& command, Parts& parts) {
-    if (command.empty())
-        return;
-    const std::string program = fs::path(command.front()).filename();
-    std::vector<std::string> names{command.front()};
-    if (command.size() > 1 && (program.ends_with("sh") || program.starts_with("python")))
-        names.push_back(command[1]);
-    if (program == "make")
-        names.insert(names.end(), {"GNUmakefile", "makefile", "Makefile"});
-    for (const auto& name : names)
-        if (const auto text = readSpecFile(spec, spec.folder / name);
-            text && text->find('\0') == std::string::npos)
-            parts["file " + (spec.checkout.empty() ? name : replaceAll(name, spec.checkout, "REVISION"))] =
-                hashOf(*text);
+/// The script, makefile or program that a command line plainly runs, which goes into the build's hash. What
+/// it reads is only seen once it runs.
+void addProgram(const Spec& spec, const std::vector<std::string>& command, bool mayBeCompiled, Parts& parts) {
+    const auto add = [&](const std::string& name) {
+        const std::string hash = hashOfFile(spec.folder / name);
+        if (!hash.empty())
+            parts[std::string(part::file) + withoutCheckout(spec, name)] = hash;
+        return !hash.empty();
+    };
+    constexpr const char* wrappers =
+        "env taskset numactl nice ionice chrt time timeout stdbuf nohup sudo srun mpirun ncu nsys";
+    std::string interpreter;
+    for (auto word = command.begin(); word != command.end(); ++word) {
+        const std::string program = fs::path(*word).filename();
+        if (program == "make") {
+            std::ranges::for_each(std::array{"GNUmakefile", "makefile", "Makefile"}, add);
+            return;
+        }
+        if (!interpreter.empty() && (*word == "-c" || *word == "-m")) {
+            if (const std::string module = word + 1 == command.end() ? "" : replaceAll(word[1], ".", "/");
+                *word == "-m" && !add(module + ".py"))
+                add(module + "/__main__.py");
+            return;
+        }
+        if (!interpreter.empty() && add(*word))
+            return;
+        const auto local = interpreter.empty() && word->find('/') != std::string::npos
+                               ? findProgram(*word, spec.folder)
+                               : std::nullopt;
+        std::array<char, 4> start{};
+        if (local)
+            std::ifstream(spec.folder / *word).read(start.data(), start.size());
+        const bool isScript = local && std::string_view(start.data(), start.size()) != "\177ELF";
+        const bool interprets =
+            formats::isOneOf(program, "sh bash dash zsh ksh") || program.starts_with("python");
+        if (isScript || (local && mayBeCompiled && !interprets && !formats::isOneOf(program, wrappers))) {
+            add(*word);
+            return;
+        }
+        if (interprets)
+            interpreter = program;
+        else if (word == command.begin() && !formats::isOneOf(program, wrappers))
+            return;
+    }
 }
 
-Parts commandParts(const Spec& spec) {
+Parts commandParts(const Spec& spec, bool runsHere) {
     const CommandSpec& command = spec.command;
-    // A revision's temporary folder has another name each time.
+    // Another token makes no other build.
     const auto line = [&](const std::vector<std::string>& words) {
-        return spec.checkout.empty() ? shellLine(words)
-                                     : replaceAll(shellLine(words), spec.checkout, "REVISION");
+        return withoutCheckout(spec, shellLine(maskSecrets(words)));
     };
     Parts parts{{"command", line(command.run)},
                 {"build command", line(command.build)},
@@ -64,8 +102,8 @@ Parts commandParts(const Spec& spec) {
     // The command's other sources are out of Plateau's sight, but the revision vouches for them all.
     if (!spec.checkout.empty())
         parts["revision"] = gitSays(spec.folder, {"rev-parse", "HEAD^{tree}"});
-    addScripts(spec, command.run, parts);
-    addScripts(spec, command.build, parts);
+    addProgram(spec, command.run, runsHere && command.build.empty() && command.binary.empty(), parts);
+    addProgram(spec, command.build, false, parts);
     for (const auto& source : command.sources) {
         const auto text = readSpecFile(spec, spec.folder / source.text);
         if (!text)
@@ -99,20 +137,22 @@ std::string describeArguments(const Spec& spec) {
             text += " " + std::string(trim(join({std::string(fillKindName(argument.fill)), argument.low.text,
                                                  argument.high.text, argument.file.text},
                                                 " ")));
+        for (const auto& [name, tolerance] : {std::pair(" rtol ", argument.rtol), {" atol ", argument.atol}})
+            text += tolerance ? name + formatExact(*tolerance) : "";
         texts.push_back(text);
     }
     return join(texts, "; ");
 }
 
-std::map<std::string, std::string> buildParts(const Plan& plan) {
+std::map<std::string, std::string> buildParts(const Plan& plan, bool runsHere) {
     const Spec& spec = plan.spec();
     Parts parts;
     if (!spec.can().timesLaunches) {
-        parts = commandParts(spec);
+        parts = commandParts(spec, runsHere);
     } else {
         const KernelSpec& kernel = spec.kernel;
         parts = {{"entry", kernel.entry.text},
-                 {"flags", shellLine(kernel.flags)},
+                 {"flags", withoutCheckout(spec, shellLine(kernel.flags))},
                  {"macros", definitionList(plan.macros())},
                  {"grid", expressionList(kernel.grid)},
                  {"block", expressionList(kernel.block)},
@@ -132,20 +172,6 @@ std::map<std::string, std::string> buildParts(const Plan& plan) {
     return parts;
 }
 
-Build makeBuild(const Spec& spec, std::map<std::string, std::string> parts, const std::string& label) {
-    std::vector<std::string> pieces;
-    for (const auto& [name, text] : parts)
-        pieces.insert(pieces.end(), {name, text});
-    Build build{.hash = hashOfParts(pieces), .label = label, .parts = std::move(parts)};
-    if (!spec.builtin)
-        build.commit = gitSays(spec.folder, {"rev-parse", "HEAD"});
-    // With changes beside it, the commit alone would be a false name.
-    if (label.empty() && !build.commit.empty() &&
-        gitSays(spec.folder, {"status", "--porcelain", "."}).empty())
-        build.label = build.commit.substr(0, 8);
-    return build;
-}
-
 Sweep describeSweep(const Plan& plan, const BuildPair& builds, SweepRequest request) {
     const Spec& spec = plan.spec();
     // A resumed sweep was asked for all that it has had.
@@ -158,6 +184,7 @@ Sweep describeSweep(const Plan& plan, const BuildPair& builds, SweepRequest requ
                  .planned = true,
                  .about = {{"backend", std::string(backendName(spec.backend))},
                            {"host", hostName()},
+                           {observedKey, "observed"},
                            {"constraints", expressionList(spec.constraints)}},
                  .request = std::move(request),
                  .space = {.shapes = spec.shapeNames()}};

@@ -7,11 +7,9 @@
 namespace plateau {
 
 std::string describeArguments(const Spec& spec);
-/// The build's parts but for those that only a worker knows: the compiler's version and the target.
-std::map<std::string, std::string> buildParts(const Plan& plan);
-/// Hashes the parts, and adds the git commit of the spec's folder and the label.
-Build makeBuild(const Spec& spec, std::map<std::string, std::string> parts, const std::string& label);
-
+/// The build's parts but for those that only a worker knows: the compiler's version, the target and what it
+/// is seen to read.
+std::map<std::string, std::string> buildParts(const Plan& plan, bool runsHere);
 /// The sweep's name, axes, shapes, request and `about`, as far as they are known without a device.
 Sweep describeSweep(const Plan& plan, const BuildPair& builds, SweepRequest request);
 

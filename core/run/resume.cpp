@@ -78,7 +78,6 @@ void continueHeader(Sweep& header, const Sweep& earlier) {
         refuseResume(earlier, changes);
     // What merging and tasks have noted stays.
     header.about.insert(earlier.about.begin(), earlier.about.end());
-    header.builds = earlier.builds;
     if (std::string& label = header.builds.front().label; label.empty())
         label = header.request->label;
 }

@@ -17,7 +17,7 @@ void Rounds::record(std::size_t cell, double ms) {
     samples.error = 0.93 * (quantile(sorted, 0.75) - quantile(sorted, 0.25)) / samples.median /
                     std::sqrt(static_cast<double>(sorted.size()));
     samples.retired = false;
-    spentMs_ += ms;
+    spentMs_ += ms + overheadMs_;
     if (samples.companion)
         return;
     if (wasBest)
@@ -126,7 +126,7 @@ void Rounds::queueDoubtful() {
     if (doubt && hasRoom(best))
         round_.push_back(bestCell);
     for (const auto cell : round_)
-        spentOnDoubtMs_ += cells_.at(cell).median;
+        spentOnDoubtMs_ += cells_.at(cell).median + overheadMs_;
 }
 
 } // namespace plateau

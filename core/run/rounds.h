@@ -17,6 +17,8 @@ public:
     /// Makes it a baseline: it gets as many samples as the fastest cell, but never counts as that.
     void accompany(std::size_t cell) { cells_[cell].companion = true; }
     /// The cell has failed, and takes no more part.
+    /// What a sample costs beside its own time, as in making the cache cold.
+    void setOverhead(double ms) { overheadMs_ = ms; }
     void drop(std::size_t cell);
 
     /// The cells so far get no more samples until one is recorded for them, but their medians still count.
@@ -56,6 +58,7 @@ private:
     int bestCount_ = 0;
     double spentMs_ = 0;
     double spentOnDoubtMs_ = 0;
+    double overheadMs_ = 0;
 };
 
 } // namespace plateau

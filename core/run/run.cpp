@@ -1,5 +1,6 @@
 #include "core/run/run.h"
 
+#include "core/model/masking.h"
 #include "core/run/device_lock.h"
 #include "core/run/execute/backends.h"
 #include "core/run/identity.h"
@@ -70,6 +71,7 @@ private:
                 if (Group group = executor_->groupOf(variant, shape);
                     !group.isForEveryKernel() || !header.space.pruned.empty())
                     header.groups.push_back(std::move(group));
+        maskHeader(header);
         continueHeader(header, earlier_);
         return header;
     }
@@ -159,6 +161,7 @@ RunResult runSweep(RunOptions options, const std::stop_token& stop, const Progre
     ProgressReporter reporter(stop, onProgress);
     const std::string asTyped = std::exchange(options.request.spec, originOf(options.request.spec));
     const Sweep earlier = takeUpEarlier(options);
+    unmaskSecrets(options.request);
     SweepRequest typed = options.request;
     typed.spec = asTyped; // Mistakes in it are named by that path.
     Spec spec = specOf(typed);

@@ -137,6 +137,8 @@ std::string Evaluator::withWordsAsNumbers(const Expression& expression) {
 double Evaluator::wordNumber(const std::string& word) {
     if (word == "true" || word == "false")
         return word == "true" ? 1 : 0;
+    if (const auto number = parseNumber(word))
+        return *number;
     // Far above any size, so that a word never equals a number.
     return words_.try_emplace(word, 0x1p52 + static_cast<double>(words_.size())).first->second;
 }

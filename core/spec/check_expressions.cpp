@@ -2,8 +2,11 @@
 
 #include "core/space/evaluator.h"
 #include "core/spec/architecture.h"
+#include "core/spec/sources.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
+
+#include <algorithm>
 
 namespace plateau {
 namespace {
@@ -43,6 +46,33 @@ private:
     Evaluator evaluator_;
 };
 
+/// The name on the other side of the == or != that a word in quotes stands beside; empty if there is none.
+std::string comparedWith(std::string_view before, std::string_view after) {
+    constexpr std::string_view ends = " ()!=<>&|?:,+-*/%^'\"";
+    before = trim(before);
+    after = trim(after);
+    if (before.ends_with("==") || before.ends_with("!=")) {
+        before = trim(before.substr(0, before.size() - 2));
+        return std::string(before.substr(before.find_last_of(ends) + 1));
+    }
+    after = after.starts_with("==") || after.starts_with("!=") ? trim(after.substr(2)) : "";
+    return std::string(after.substr(0, after.find_first_of(ends)));
+}
+
+void checkWordsIn(const Expression& expression, const std::vector<Axis>& axes) {
+    const std::string_view text = expression.text;
+    for (std::size_t open = 0, close = 0;
+         (open = text.find_first_of("'\"", close)) != std::string_view::npos;) {
+        close = std::min(text.find(text[open], open + 1), text.size() - 1) + 1;
+        const Value word = Value::parse(text.substr(open + 1, close - open - 2));
+        const auto axis =
+            std::ranges::find(axes, comparedWith(text.substr(0, open), text.substr(close)), &Axis::name);
+        if (axis != axes.end() && std::ranges::count(axis->values, word) == 0)
+            throw Error("{}: '{}' is no value of {}, which has {}", expression.where, oneLine(word.text()),
+                        axis->name, oneLine(joinValues(axis->values, ", ")));
+    }
+}
+
 } // namespace
 
 void checkExpressions(const Spec& spec) {
@@ -79,6 +109,20 @@ void checkExpressions(const Spec& spec) {
     for (const auto& value : spec.reference.gemm.values)
         checker.check(value, sameReference);
     checker.checkKernel(spec.reference.kernel, sameReference);
+}
+
+void checkQuotedWords(const Spec& spec, const std::vector<Axis>& axes) {
+    std::string used;
+    for (const auto& constraint : spec.constraints) {
+        checkWordsIn(constraint, axes);
+        used += " " + constraint.text;
+    }
+    for (auto derived = spec.derived.rbegin(); derived != spec.derived.rend(); ++derived) {
+        if (mentions({{"", used}}, derived->first)) {
+            checkWordsIn(derived->second, axes);
+            used += " " + derived->second.text;
+        }
+    }
 }
 
 } // namespace plateau

@@ -8,4 +8,7 @@ namespace plateau {
 /// axes where all cells must agree.
 void checkExpressions(const Spec& spec);
 
+/// Throws Error where a constraint compares an axis with a word that is none of its values in `axes`.
+void checkQuotedWords(const Spec& spec, const std::vector<Axis>& axes);
+
 } // namespace plateau

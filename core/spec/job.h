@@ -25,13 +25,17 @@ inline bool isBuffer(ArgumentRole role) {
 enum class FillKind : std::uint8_t { random, constant, index, file };
 inline constexpr EnumNames<FillKind, 4> fillKindName{{"random", "constant", "index", "file"}};
 
-enum class ReferenceKind : std::uint8_t { none, cublas, kernel, npy };
-inline constexpr EnumNames<ReferenceKind, 4> referenceKindName{{"none", "cublas", "kernel", "npy"}};
+/// A peer is a cell that most others agree with, and stands in where the spec has no reference.
+enum class ReferenceKind : std::uint8_t { none, cublas, kernel, npy, peer };
+inline constexpr EnumNames<ReferenceKind, 5> referenceKindName{{"none", "cublas", "kernel", "npy", "peer"}};
 
 /// A kernel's source and headers as they were when the sweep began, by relative path. Compilers see only this
 /// copy, so an edit during the sweep cannot make a row's label false.
 using SourceFiles = std::map<std::string, std::string>;
 std::string sourcesHash(const SourceFiles& files);
+
+/// Files that a build was seen to read: the hash of each one's contents, by its absolute path.
+using Inputs = std::map<std::string, std::string>;
 
 struct Parameter {
     ElementType type = ElementType::float32;
@@ -128,7 +132,7 @@ struct Argument {
     std::string expected;
     /// An element passes when |got − want| ≤ atol + rtol · |want|.
     double rtol = 0;
-    /// By default `rtol` times the root mean square of the right values.
+    /// By default `rtol` times the typical size of the right values.
     std::optional<double> atol;
 };
 
@@ -136,7 +140,7 @@ struct Argument {
 struct Problem {
     std::vector<Argument> arguments;
     ReferenceKind reference = ReferenceKind::none;
-    /// For a reference kernel or cuBLAS.
+    /// For a reference kernel, a peer or cuBLAS.
     Launch referenceLaunch;
     /// By dimension, for a script, which makes its own data.
     std::map<std::string, double> shape;

@@ -1,5 +1,6 @@
 #include "core/spec/load.h"
 
+#include "core/spec/check_expressions.h"
 #include "core/spec/overrides.h"
 #include "core/spec/parse.h"
 #include "core/support/embedded.h"
@@ -94,12 +95,19 @@ std::string originOf(const std::string& fileOrBuiltin) {
 Spec specOf(const SweepRequest& request) {
     Spec spec = request.spec.empty() ? commandSpec(request) : loadSpec(request.spec);
     std::vector<Axis> seen;
+    // A run may leave out some of the spec's values, or add its own.
+    auto allValues = spec.axes;
     for (const Axis& axis : request.axes) {
         if (findAxis(seen, axis.name))
             throw Error("the axis {} is given twice", axis.name);
         seen.push_back({axis.name, {}});
         overrideAxis(spec, axis);
+        auto& values = allValues[findAxis(spec.axes, axis.name).value()].values;
+        const std::set<Value> known(values.begin(), values.end());
+        std::ranges::copy_if(axis.values, std::back_inserter(values),
+                             [&](const Value& value) { return !known.contains(value); });
     }
+    checkQuotedWords(spec, allValues);
     checkApplicable(request, spec.can());
     overrideShapes(spec, request.shapes);
     spec.only = request.cells;

@@ -186,11 +186,39 @@ std::string scriptMetadata(std::string_view script) {
     return text;
 }
 
+/// toml++ limits how deep values nest, but follows a dotted key until the stack runs out.
+void checkKeyDepth(std::string_view text, const std::string& fileName) {
+    constexpr int mostParts = 32;
+    int dots = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char letter = text[at];
+        if (letter == '"' || letter == '\'' || letter == '#') {
+            const std::string triple(3, letter);
+            const std::string ending = letter == '#'                  ? "\n"
+                                       : text.substr(at, 3) == triple ? triple
+                                                                      : std::string(1, letter);
+            for (at += ending.size(); at < text.size() && text.substr(at, ending.size()) != ending;)
+                at += letter == '"' && text[at] == '\\' ? 2 : 1;
+            // A long string may end in quotes of its own.
+            while (ending == triple && at + 3 < text.size() && text[at + 3] == letter)
+                ++at;
+            at += ending.size() - 1;
+        }
+        dots = letter == '.'                                                      ? dots + 1
+               : std::string_view("\n=,#").find(letter) != std::string_view::npos ? 0
+                                                                                  : dots;
+        if (dots >= mostParts)
+            throw Error("{}:{}: a key has more than the limit of {} dotted parts", fileName,
+                        std::ranges::count(text.substr(0, at), '\n') + 1, mostParts);
+    }
+}
+
 toml::table parseToml(std::string_view text, const std::string& fileName) {
     if (text.size() > maxSpecBytes)
         throw Error("{}:1: a spec is at most 1 MiB; is this one?", fileName);
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
         throw Error("{}:1: the file is UTF-16, but TOML is UTF-8; save it again as UTF-8", fileName);
+    checkKeyDepth(text, fileName);
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& problem) {

@@ -68,7 +68,7 @@ ArgumentSpec parseArgument(const TomlValue& table) {
         argument.value = value->expression();
         return argument;
     }
-    table.allowOnly({"name", "type", "role", "size", "fill", "range", "value"});
+    table.allowOnly({"name", "type", "role", "size", "fill", "range", "value", "rtol", "atol"});
     if (!table.find("size"))
         throw table.error(fmt::format(
             "{} needs a 'value' to be a scalar, or a 'size' and a 'role' to be a buffer", argument.name));
@@ -78,7 +78,15 @@ ArgumentSpec parseArgument(const TomlValue& table) {
     if (argument.role == ArgumentRole::in || argument.role == ArgumentRole::inout)
         parseFill(table, argument);
     else
-        table.allowOnly({"name", "type", "role", "size"});
+        table.allowOnly({"name", "type", "role", "size", "rtol", "atol"});
+    for (const auto& [key, tolerance, most] :
+         {std::tuple("rtol", &argument.rtol, 1.0), {"atol", &argument.atol, 1e30}}) {
+        const auto given = table.find(key);
+        if (given && argument.role != ArgumentRole::out && argument.role != ArgumentRole::inout)
+            throw given->error("only applies to an out or inout argument");
+        if (given)
+            *tolerance = given->number(0, most);
+    }
     return argument;
 }
 

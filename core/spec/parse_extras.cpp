@@ -1,5 +1,6 @@
 #include "core/spec/parse_extras.h"
 
+#include "core/formats/table/quantity.h"
 #include "core/spec/architecture.h"
 #include "core/support/text.h"
 
@@ -36,8 +37,11 @@ void parseCommand(const TomlValue& table, Spec& spec) {
     if (const auto pattern = table.find("pattern"))
         command.pattern = pattern->located();
     if (const auto unit = table.find("unit")) {
-        constexpr EnumNames<int, 4> unitName{{"s", "ms", "us", "ns"}};
-        command.unit = unitName(unit->choice(unitName));
+        const auto known = formats::parseUnit(unit->text());
+        if (!known || (known->kind != formats::Unit::Kind::time && known->kind != formats::Unit::Kind::rate))
+            throw unit->error(
+                fmt::format("must be s, ms, us, ns or a rate such as GFLOP/s, not '{}'", unit->text()));
+        command.unit = known->name;
     }
     if (const auto rounds = table.find("rounds"))
         command.rounds = static_cast<int>(rounds->whole(1, 10'000));

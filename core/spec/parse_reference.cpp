@@ -64,7 +64,8 @@ KernelSpec parseFixedKernel(const TomlValue& table, Backend backend) {
 
 void parseReference(const TomlValue& table, Spec& spec) {
     ReferenceSpec& reference = spec.reference;
-    reference.kind = table.require("kind").choice(referenceKindName);
+    constexpr EnumNames<ReferenceKind, 4> givenKindName{{"none", "cublas", "kernel", "npy"}};
+    reference.kind = table.require("kind").choice(givenKindName);
     reference.where = table.where();
     if (const auto rtol = table.find("rtol"))
         reference.rtol = rtol->number(0, 1);

@@ -2,10 +2,12 @@
 
 #include "core/spec/load.h"
 #include "core/support/error.h"
+#include "core/support/files.h"
 #include "core/support/hash.h"
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace plateau {
 namespace {
@@ -27,32 +29,6 @@ std::vector<std::string> includeOperands(std::string_view text) {
     return operands;
 }
 
-/// The modules that a script's import statements could mean, as "package/module". Relative ones begin with
-/// "./" or "../".
-std::vector<std::string> importedModules(std::string_view text) {
-    const auto asPath = [](const std::string& module) {
-        const auto dots = std::min(module.find_first_not_of('.'), module.size());
-        std::string path = dots > 0 ? "./" : "";
-        for (std::size_t i = 1; i < dots; ++i)
-            path += "../";
-        return path + replaceAll(module.substr(dots), ".", "/");
-    };
-    std::vector<std::string> modules;
-    for (const auto& line : split(text, '\n')) {
-        const auto keyword = line.starts_with("from ") ? line.find(" import ") + 1 : 0;
-        if (line.compare(keyword, 7, "import ") != 0)
-            continue;
-        const std::string package =
-            keyword == 0 ? "" : asPath(std::string(trim(line.substr(5, keyword - 5)))) + "/";
-        if (!package.empty())
-            modules.push_back(package);
-        for (const auto& name :
-             split(replaceAll(replaceAll(line.substr(keyword + 7), "(", ""), ")", ""), ','))
-            modules.push_back(package + asPath(name.substr(0, name.find_first_of(" #;"))));
-    }
-    return modules;
-}
-
 fs::path tidyPath(const fs::path& path) {
     const fs::path normal = path.lexically_normal();
     return normal.has_filename() ? normal : normal.parent_path();
@@ -60,8 +36,8 @@ fs::path tidyPath(const fs::path& path) {
 
 class SourceCollector {
 public:
-    SourceCollector(const Spec& spec, fs::path home, std::vector<fs::path> folders)
-        : spec_(spec), home_(std::move(home)), folders_(std::move(folders)) {}
+    SourceCollector(const Spec& spec, std::vector<fs::path> folders)
+        : spec_(spec), folders_(std::move(folders)) {}
 
     bool add(const fs::path& file) {
         if (files.contains(file))
@@ -70,10 +46,7 @@ public:
         if (!text)
             return false;
         files[file] = *text;
-        if (!spec_.can().compiles)
-            for (const auto& module : importedModules(*text))
-                addModule(tidyPath((module.starts_with('.') ? file.parent_path() : home_) / module));
-        else
+        if (spec_.can().compiles)
             for (const auto& operand : includeOperands(*text))
                 follow(operand, file.parent_path());
         return true;
@@ -82,11 +55,6 @@ public:
     std::map<fs::path, std::string> files;
 
 private:
-    void addModule(const fs::path& module) {
-        if (!add(module.string() + ".py"))
-            add(module / "__init__.py");
-    }
-
     void follow(const std::string& operand, const fs::path& own) {
         const bool quoted = operand.starts_with('"');
         if (!quoted && !operand.starts_with('<')) {
@@ -115,8 +83,7 @@ private:
     }
 
     const Spec& spec_;
-    /// The folder of the main source.
-    fs::path home_;
+
     std::vector<fs::path> folders_;
     std::set<fs::path> searched_;
 };
@@ -139,7 +106,7 @@ KernelSources gatherSources(const Spec& spec, const KernelSpec& kernel) {
             throw Error("{}: there is no folder {}", folder.where, folders.back().string());
     }
     const fs::path main = tidyPath(spec.folder / kernel.source.text);
-    SourceCollector collector(spec, main.parent_path(), folders);
+    SourceCollector collector(spec, folders);
     if (!collector.add(main))
         throw Error("{}: there is no file {}", kernel.source.where, main.string());
 
@@ -154,12 +121,35 @@ KernelSources gatherSources(const Spec& spec, const KernelSpec& kernel) {
         widen(file.first);
 
     KernelSources sources{.file = main.lexically_relative(root)};
-    for (auto& [path, text] : collector.files)
+    for (auto& [path, text] : collector.files) {
         sources.files[path.lexically_relative(root)] = std::move(text);
+        sources.paths.push_back(path);
+    }
     for (const auto& folder : folders)
         sources.includeFolders.push_back(folder.lexically_relative(root));
     sources.hash = sourcesHash(sources.files);
     return sources;
+}
+
+SourceFiles modulesBeside(const fs::path& script) {
+    constexpr std::size_t mostBytes = 16 << 20;
+    SourceFiles modules;
+    std::size_t bytes = 0;
+    std::ptrdiff_t entriesLeft = 100'000;
+    std::error_code problem;
+    for (std::deque waiting{script.parent_path()}; !waiting.empty(); waiting.pop_front()) {
+        for (fs::directory_iterator entry(waiting.front(), problem), last; entry != last && entriesLeft-- > 0;
+             entry.increment(problem)) {
+            const fs::path& path = entry->path();
+            if (entry->is_directory(problem) && isIdentifier(path.filename().string()) &&
+                !fs::exists(path / "pyvenv.cfg", problem))
+                waiting.push_back(path);
+            else if (path.extension() == ".py" && entry->is_regular_file(problem) &&
+                     (bytes += entry->file_size(problem)) <= mostBytes)
+                modules[path.lexically_relative(script.parent_path())] = readFile(path);
+        }
+    }
+    return modules;
 }
 
 bool mentions(const SourceFiles& files, std::string_view word) {

@@ -10,12 +10,16 @@ struct KernelSources {
     /// The main source and the include folders, as paths within `files`.
     std::string file;
     std::vector<std::string> includeFolders;
+    /// Where the files were read from.
+    std::vector<std::filesystem::path> paths;
 };
 
-/// The kernel's source with every header it could include from its own folder or its include folders.
-/// Conditional includes count whether or not they are taken. Other headers belong to the compiler. Of a
-/// Python script, the modules that it imports from its own folder.
+/// The copy that compilers are given, here or on another machine: the kernel's source, and every header that
+/// it could include from its own folder or its include folders. What else they read, they report.
 KernelSources gatherSources(const Spec& spec, const KernelSpec& kernel);
+
+/// The Python files in a script's folder and below it, the nearest first and up to 16 MiB.
+SourceFiles modulesBeside(const std::filesystem::path& script);
 
 /// Whether `word` stands in any of the files as a whole identifier.
 bool mentions(const SourceFiles& files, std::string_view word);

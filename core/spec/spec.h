@@ -52,6 +52,9 @@ struct ArgumentSpec {
     /// For ReferenceKind::npy; may hold {dimensions}.
     Located expected;
     TensorMapSpec tensorMap;
+    /// For an output, in place of those of the reference.
+    std::optional<double> rtol;
+    std::optional<double> atol;
 };
 
 struct GemmSpec {
@@ -64,6 +67,7 @@ struct GemmSpec {
 
 struct ReferenceSpec {
     ReferenceKind kind = ReferenceKind::none;
+    /// Empty where the spec has no [reference], so that its cells are checked against each other.
     std::string where;
     std::optional<double> rtol;
     std::optional<double> atol;
@@ -98,6 +102,8 @@ struct CommandSpec {
     /// Where the spec has no dimensions: the shapes that rows should report, as typed.
     std::vector<std::string> shapes;
     int rounds = 1;
+    /// Search paths that lead into a revision in place of its repository.
+    std::map<std::string, std::string> variables;
 };
 
 struct TimingSpec {
@@ -119,6 +125,8 @@ struct Spec {
     bool builtin = false;
     /// The temporary worktree that `folder` lies in, where this is the spec of a git revision.
     std::string checkout;
+    /// The repository that it was checked out from.
+    std::string repository;
 
     std::string name;
     std::string description;

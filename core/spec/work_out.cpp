@@ -124,8 +124,15 @@ Argument workOutArgument(Evaluator& evaluator, const Spec& spec, const ArgumentS
     if (!isBuffer(argument.role) || argument.role == ArgumentRole::scratch)
         return result;
     result.count = static_cast<std::uint64_t>(evaluator.whole(argument.value, 1, mostElements));
-    result.rtol = spec.reference.rtol.value_or(defaultRtol(argument.type));
-    result.atol = spec.reference.atol;
+    // Beside floating outputs, a shared tolerance is not meant for indices and counts.
+    const bool shares =
+        isFloating(argument.type) || std::ranges::none_of(spec.arguments, [](const ArgumentSpec& other) {
+            return isFloating(other.type) &&
+                   (other.role == ArgumentRole::out || other.role == ArgumentRole::inout);
+        });
+    result.rtol = argument.rtol.value_or(
+        (shares ? spec.reference.rtol : std::nullopt).value_or(defaultRtol(argument.type)));
+    result.atol = argument.atol || !shares ? argument.atol : spec.reference.atol;
 
     const auto element = [&](const Expression& expression, double otherwise) {
         const double value = expression ? evaluator.number(expression) : otherwise;

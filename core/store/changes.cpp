@@ -1,9 +1,11 @@
 #include "core/store/changes.h"
 
+#include "core/model/build_parts.h"
 #include "core/model/known_facts.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace plateau {
@@ -18,12 +20,14 @@ void listChanges(const Texts& before, const Texts& after, std::vector<std::strin
         const std::string& name = entry.first;
         const std::string was = before.contains(name) ? before.at(name) : "";
         const std::string is = after.contains(name) ? after.at(name) : "";
-        if (was == is)
+        if (was == is || (part::isOptional(name) && (!before.contains(name) || !after.contains(name))))
             continue;
-        if (name.starts_with("file "))
-            changes.push_back(name.substr(5) + (was.empty()  ? " is new"
-                                                : is.empty() ? " is no longer used"
-                                                             : " was edited"));
+        if (name == part::installed)
+            changes.emplace_back("installed headers, libraries or packages that it reads have changed");
+        else if (!part::fileOf(name).empty())
+            changes.push_back(part::fileOf(name) + (was.empty()  ? " is new"
+                                                    : is.empty() ? " is no longer used"
+                                                                 : " was edited"));
         else
             changes.push_back(fmt::format("{} changed from '{}' to '{}'", name, oneLine(was), oneLine(is)));
     }
@@ -39,6 +43,12 @@ Texts methodOf(const Sweep& sweep) {
 
 } // namespace
 
+std::vector<std::string> changesBetween(const Build& earlier, const Build& later) {
+    std::vector<std::string> changes;
+    listChanges(earlier.parts, later.parts, changes);
+    return changes;
+}
+
 std::vector<std::string> changesBetween(const Sweep& earlier, const Sweep& later) {
     std::vector<std::string> changes;
     if (earlier.builds.size() != later.builds.size())
@@ -49,6 +59,8 @@ std::vector<std::string> changesBetween(const Sweep& earlier, const Sweep& later
     if (storedList(earlier, sideLabelsKey).size() != storedList(later, sideLabelsKey).size())
         changes.emplace_back("one measures two builds together, and the other does not");
     listChanges(methodOf(earlier), methodOf(later), changes);
+    if (changes.empty() && !std::ranges::equal(earlier.builds, later.builds, {}, &Build::hash, &Build::hash))
+        changes.emplace_back("its build has another hash");
     // A command's groups are whatever it prints.
     if (ranCommand(earlier))
         return changes;

@@ -85,15 +85,6 @@ fs::path defaultDatabase() {
     return chosen.empty() ? userFolder("XDG_DATA_HOME", ".local/share") / "sweeps.db" : chosen;
 }
 
-bool isDatabase(const fs::path& file) {
-    std::error_code ignored;
-    if (!fs::is_regular_file(file, ignored))
-        return false; // Peeking into a pipe would use up its first bytes.
-    std::array<char, 15> start{};
-    std::ifstream(file, std::ios::binary).read(start.data(), start.size());
-    return std::string_view(start.data(), start.size()) == "SQLite format 3";
-}
-
 std::vector<SweepListing> listSweeps(const fs::path& database) {
     std::vector<SweepListing> listings;
     auto db = openIfUsed(database);

@@ -3,6 +3,7 @@
 // Whole-sweep operations on a database. Each call opens its own connection, so any thread may make it.
 
 #include "core/model/sweep.h"
+#include "core/support/files.h"
 
 #include <filesystem>
 
@@ -10,8 +11,6 @@ namespace plateau {
 
 /// $PLATEAU_DB, else sweeps.db in the user's data folder.
 std::filesystem::path defaultDatabase();
-/// Whether the file begins as SQLite databases do.
-bool isDatabase(const std::filesystem::path& file);
 
 struct SweepListing {
     std::int64_t id = 0;

@@ -83,6 +83,13 @@ void Merger::adoptHeader(const Sweep& header, const std::filesystem::path& file)
     if (const auto changes = changesBetween(own, header); !changes.empty())
         throw Unmergeable("{} cannot be merged with the others, because its build or method differs: {}",
                           file.string(), join(changes, "; "));
+    for (std::size_t i = 0; i < std::min(own.builds.size(), header.builds.size()); ++i) {
+        Build& build = own.builds[i];
+        build.parts.insert(header.builds[i].parts.begin(), header.builds[i].parts.end());
+        // That shard came across a file that the commit does not hold.
+        if (header.builds[i].label.empty() && build.label == build.commit.substr(0, 8))
+            build.label.clear();
+    }
     SweepIndex index(own);
     for (std::size_t axis = 0; axis < own.axes.size(); ++axis)
         for (const Value& value : header.axes[axis].values)

@@ -1,9 +1,11 @@
 #include "core/store/records.h"
 
 #include "core/model/json.h"
+#include "core/model/masking.h"
 #include "core/model/plan_json.h"
 #include "core/store/owner.h"
 #include "core/support/clock.h"
+#include "core/support/secrets.h"
 
 namespace plateau::records {
 namespace {
@@ -28,15 +30,15 @@ auto blamingFile(sql::Connection& db, const Reader& reader) {
 }
 
 void putPlan(sql::Connection& db, std::int64_t id, const Sweep& sweep) {
-    if (sweep.request)
-        db.run("UPDATE sweeps SET request = ?, space = ? WHERE id = ?", requestJson(*sweep.request),
+    if (auto request = sweep.request) {
+        maskSecrets(*request);
+        db.run("UPDATE sweeps SET request = ?, space = ? WHERE id = ?", requestJson(*request),
                spaceJson(sweep.space), id);
+    }
     for (const auto& [shape, fraction] : sweep.drift)
         addDrift(db, id, shape, fraction);
     for (const auto& build : sweep.builds)
-        db.run("INSERT INTO builds VALUES (?, ?, ?, ?, ?) ON CONFLICT (sweep_id, hash) DO UPDATE SET label = "
-               "excluded.label",
-               id, build.hash, build.label, build.commit, dumpJson(build.parts));
+        putBuild(db, id, build);
 }
 
 Facts readFacts(sql::Query& query) {
@@ -69,6 +71,7 @@ Facts readFacts(sql::Query& query) {
             facts.measurements.back().metric = {extra.key(), own->at("unit").get<std::string>(),
                                                 own->at("higher_is_better").get<bool>()};
     }
+    maskSecrets(facts);
     return facts;
 }
 
@@ -128,13 +131,21 @@ void refuseIfRunning(sql::Connection& db, std::int64_t sweep) {
         throw Error("sweep {} is still running; stop it before resuming it", sweep);
 }
 
+void putBuild(sql::Connection& db, std::int64_t sweep, Build build) {
+    maskSecrets(build);
+    db.run("INSERT INTO builds VALUES (?, ?, ?, ?, ?) ON CONFLICT (sweep_id, hash) DO UPDATE SET label = "
+           "excluded.label, parts = excluded.parts",
+           sweep, build.hash, build.label, build.commit, dumpJson(build.parts));
+}
+
 void addCode(sql::Connection& db, const std::string& hash, const MachineCode& code) {
     db.run("INSERT OR IGNORE INTO code VALUES (?, ?, ?, ?)", hash, codeKindName(code.kind),
            sql::Bytes{code.binary}, sql::Bytes{code.ptx});
 }
 
 void addWarning(sql::Connection& db, std::int64_t sweep, const Warning& warning) {
-    db.run("INSERT OR IGNORE INTO warnings VALUES (?, ?, ?)", sweep, warning.code, warning.message);
+    db.run("INSERT OR IGNORE INTO warnings VALUES (?, ?, ?)", sweep, warning.code,
+           maskSecrets(warning.message));
 }
 
 void addDrift(sql::Connection& db, std::int64_t sweep, const std::string& askedShape, double fraction) {
@@ -166,7 +177,8 @@ std::int64_t addRow(sql::Connection& db, std::int64_t sweep, std::int64_t group,
     for (std::size_t axis = 0; axis < axes.size(); ++axis)
         if (row.at[axis] != noValue)
             at[axes[axis].name] = axes[axis].values[row.at[axis]];
-    const Facts& facts = row.facts();
+    Facts facts = row.facts();
+    maskSecrets(facts);
     Json extras;
     Json units;
     for (const auto& [metric, value] : facts.measurements) {
@@ -245,6 +257,7 @@ std::optional<Sweep> readSweep(sql::Connection& db, std::int64_t sweep) {
                  db.query("SELECT code, message FROM warnings WHERE sweep_id = ? ORDER BY rowid", sweep);
              warning.step();)
             result.warnings.push_back({warning.nextText(), warning.nextText()});
+        maskHeader(result);
         return result;
     });
 }

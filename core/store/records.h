@@ -17,6 +17,8 @@ void setState(sql::Connection& db, std::int64_t sweep, SweepState state);
 void setPlan(sql::Connection& db, const Sweep& sweep);
 void refuseIfRunning(sql::Connection& db, std::int64_t sweep);
 /// The binary and the PTX are already compressed.
+/// Of a build that is already there, only the label and the parts change.
+void putBuild(sql::Connection& db, std::int64_t sweep, Build build);
 void addCode(sql::Connection& db, const std::string& hash, const MachineCode& code);
 void addWarning(sql::Connection& db, std::int64_t sweep, const Warning& warning);
 /// The greatest for a shape is kept.

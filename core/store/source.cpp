@@ -61,6 +61,7 @@ Sweep loadSource(const Source& source, const ImportOptions& options) {
         throw Error("{} is a spec, not results; `plateau run` sweeps it", source.file.string());
     if (!source.isDatabase)
         return importFile(source.file, options);
+    refuseFileOptions(options, source.file.string());
     Sweep sweep = loadSweep(source.file, source.sweep);
     if (!source.build.empty())
         keepBuild(sweep, source.build);

@@ -51,6 +51,10 @@ void SweepWriter::addCode(const std::string& hash, MachineCode compressed) {
     queue([this, hash, code = std::move(compressed)] { records::addCode(db_, hash, code); });
 }
 
+void SweepWriter::amendBuild(const Build& build) {
+    queue([this, build] { records::putBuild(db_, id_, build); });
+}
+
 void SweepWriter::addWarning(const Warning& warning) {
     queue([this, warning] { records::addWarning(db_, id_, warning); });
 }

@@ -38,6 +38,8 @@ public:
     void addSample(RowHandle row, double value, const Conditions& conditions, bool sentinel = false);
     /// The code's binary and PTX are already compressed.
     void addCode(const std::string& hash, MachineCode compressed);
+    /// Its label and its parts, as they are now known.
+    void amendBuild(const Build& build);
     void addWarning(const Warning& warning);
     void addDrift(const std::string& askedShape, double fraction);
     /// Returns once everything is on disk.

@@ -5,8 +5,8 @@
 
 namespace plateau {
 
-/// Now in UTC, as 2026-12-25T10:35:46.212Z.
-std::string timestamp();
+/// In UTC, as 2026-12-25T10:35:46.212Z.
+std::string timestamp(std::chrono::system_clock::time_point time = std::chrono::system_clock::now());
 
 class Stopwatch {
 public:

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fcntl.h>
+#include <fstream>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -82,6 +83,29 @@ void writeFile(const fs::path& path, std::string_view bytes) {
     if (!inPlace)
         fs::remove(draft, ignored);
     throw Error("cannot write {}: {}", path.string(), cause);
+}
+
+bool isDatabase(const fs::path& file) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(file, ignored))
+        return false; // Peeking into a pipe would use up its first bytes.
+    std::array<char, 15> start{};
+    std::ifstream(file, std::ios::binary).read(start.data(), start.size());
+    return std::string_view(start.data(), start.size()) == "SQLite format 3";
+}
+
+void checkNotSource(const fs::path& output, const std::vector<fs::path>& sources) {
+    std::error_code ignored;
+    for (const fs::path& source : sources)
+        if (fs::equivalent(source, output, ignored))
+            throw Error("{} is the source itself; write to another file", output.string());
+    if (isDatabase(output))
+        throw Error("{} is a database, and would be lost; write to another file", output.string());
+}
+
+bool liesUnder(const fs::path& path, const fs::path& folder) {
+    const fs::path relative = path.lexically_normal().lexically_relative(folder);
+    return !folder.empty() && !relative.empty() && *relative.begin() != "..";
 }
 
 fs::path programFolder() {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace plateau {
 
@@ -49,6 +50,15 @@ bool writeAll(int fd, std::string_view bytes);
 std::string readFile(const std::filesystem::path& path);
 /// Replaces the file in one step, so that a failure leaves an existing one as it was.
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
+
+/// Whether it begins as SQLite's files do.
+bool isDatabase(const std::filesystem::path& file);
+/// Throws Error where writing `output` would replace one of these, or any database.
+void checkNotSource(const std::filesystem::path& output,
+                    const std::vector<std::filesystem::path>& sources = {});
+
+/// By their spelling alone. A folder lies under itself.
+bool liesUnder(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 /// The folder that holds the running program.
 std::filesystem::path programFolder();

@@ -53,6 +53,40 @@ bool assigns(std::string_view text) {
     return false;
 }
 
+/// Spells `a < b <= c` as `(a < b) && (b <= c)`, which is what Python and mathematics mean by it. It reads
+/// from `at` up to the bracket that closes this level.
+std::string unchained(std::string_view text, std::size_t& at, int depth) {
+    constexpr int deepest = 64;
+    if (depth > deepest)
+        throw Error("an expression has brackets more than {} deep", deepest);
+    std::string result;
+    // Operands and comparisons by turns, since the last operator that binds less tightly.
+    std::vector<std::string> chain{""};
+    const auto endChain = [&](std::string_view ending) {
+        for (std::size_t i = 1; chain.size() > 3 && i < chain.size(); i += 2)
+            result += fmt::format("{}({}{}{})", i > 1 ? "&&" : "", chain[i - 1], chain[i], chain[i + 1]);
+        result.append(chain.size() > 3 ? "" : join(chain, "")).append(ending);
+        if (result.size() > mu::MaxLenExpression)
+            throw Error("an expression is longer than {} characters", mu::MaxLenExpression);
+        chain = {""};
+    };
+    while (at < text.size() && (text[at] != ')' || depth == 0)) {
+        const std::string_view pair = text.substr(at, 2);
+        const bool isPair = pair == "&&" || pair == "||" ||
+                            (pair.ends_with('=') && pair.size() == 2 && pair.find_first_of("<>=!") == 0);
+        const std::string token(pair.substr(0, isPair ? 2 : 1));
+        at += token.size();
+        if (token == "&&" || token == "||" || token == "?" || token == ":" || token == ",")
+            endChain(token);
+        else if (isPair || token == "<" || token == ">")
+            chain.insert(chain.end(), {token, ""});
+        else if (chain.back() += token; token == "(")
+            chain.back() += unchained(text, at, depth + 1);
+    }
+    endChain(at < text.size() ? text.substr(at++, 1) : "");
+    return result;
+}
+
 } // namespace
 
 Formula::Formula(const std::string& text, const Variables& variables, const std::string& shown)
@@ -67,7 +101,8 @@ Formula::Formula(const std::string& text, const Variables& variables, const std:
             parser_->DefineVar(name, address);
             names.push_back(name);
         }
-        parser_->SetExpr(text);
+        std::size_t start = 0;
+        parser_->SetExpr(unchained(text, start, 0));
         parser_->Eval();
     } catch (const mu::ParserError& problem) {
         const std::string& token = problem.GetToken();

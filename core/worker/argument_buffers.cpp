@@ -6,7 +6,9 @@
 #include "core/support/text.h"
 #include "core/worker/verify.h"
 
+#include <algorithm>
 #include <future>
+#include <utility>
 
 namespace plateau {
 namespace {
@@ -34,21 +36,80 @@ ArgumentBuffers::ArgumentBuffers(Device& device, std::vector<Argument> arguments
     }
     allocateMs_ = allocating.milliseconds();
 
-    std::vector<std::pair<Slot*, std::future<std::string>>> inputs;
-    for (Slot& slot : slots_)
-        if (slot.argument.role == ArgumentRole::in || slot.argument.role == ArgumentRole::inout)
-            inputs.emplace_back(&slot, std::async(std::launch::async, initialContents, slot.argument));
-    for (auto& [slot, future] : inputs) {
+    const auto isInput = [](const Slot& slot) {
+        return slot.argument.role == ArgumentRole::in || slot.argument.role == ArgumentRole::inout;
+    };
+    const auto isRandom = [&](const Slot& slot) {
+        return isInput(slot) && slot.argument.fill.kind == FillKind::random;
+    };
+    const bool anyRandom = std::ranges::any_of(slots_, isRandom);
+    std::vector<std::tuple<Slot*, bool, std::future<std::string>>> inputs;
+    for (Slot& slot : slots_) {
+        slot.varies = anyRandom ? isRandom(slot) : isInput(slot) && isFloating(slot.argument.type);
+        if (slot.varies)
+            inputs.emplace_back(&slot, true, std::async(std::launch::async, secondContents, slot.argument));
+        if (isInput(slot))
+            inputs.emplace_back(&slot, false, std::async(std::launch::async, initialContents, slot.argument));
+    }
+    for (auto& [slot, second, future] : inputs) {
         std::string contents = future.get();
         const Stopwatch copying;
         device_.upload(slot->data(), contents);
-        copyMs_ += copying.milliseconds();
-        if (slot->initial)
-            device_.copy(slot->initial.get(), slot->data(), slot->bytes);
-        slot->checksum = checksum(*slot);
-        if (keepOnHost)
+        copyMs_ += second ? 0 : copying.milliseconds();
+        keep(*slot, second, contents);
+        if (keepOnHost && !second)
             slot->hostInput = std::move(contents);
     }
+}
+
+/// Takes note of what has just been uploaded.
+void ArgumentBuffers::keep(Slot& slot, bool second, const std::string& bytes) {
+    constexpr std::size_t mostOnDevice = 256 << 20;
+    Contents& contents = slot.inputs.at(second ? 1 : 0);
+    contents.checksum = checksum(slot);
+    if (slot.initial)
+        device_.copy(slot.initial.get(), slot.data(), slot.bytes);
+    if (!slot.varies) {
+        slot.inputs[1].checksum = contents.checksum;
+    } else if (slot.bytes > mostOnDevice) {
+        contents.keptOnHost = bytes;
+    } else {
+        contents.kept = allocate(slot, slot.bytes);
+        device_.copy(contents.kept.get(), slot.data(), slot.bytes);
+    }
+}
+
+bool ArgumentBuffers::hasSecondInput() const {
+    return std::ranges::any_of(slots_, &Slot::varies);
+}
+
+void ArgumentBuffers::useInput(bool second) {
+    if (std::exchange(second_, second) == second)
+        return;
+    for (Slot& slot : slots_) {
+        std::byte* target = slot.initial ? slot.initial.get() : slot.varies ? slot.data() : nullptr;
+        if (const Contents& contents = contentsOf(slot); contents.kept)
+            device_.copy(target, contents.kept.get(), slot.bytes);
+        else if (slot.varies)
+            device_.upload(target, contents.keptOnHost);
+    }
+}
+
+bool ArgumentBuffers::hasReference(bool second) const {
+    return std::ranges::any_of(
+        slots_, [&](const Slot& slot) { return slot.inputs.at(second ? 1 : 0).right != nullptr; });
+}
+
+void ArgumentBuffers::dropReference(bool second) {
+    for (Slot& slot : slots_)
+        slot.inputs.at(second ? 1 : 0).right.reset();
+}
+
+std::uint64_t ArgumentBuffers::outputChecksum() {
+    std::uint64_t total = 0;
+    for (const Slot& slot : slots_)
+        total += slot.isOutput() ? checksum(slot) : 0;
+    return total;
 }
 
 DeviceMemory ArgumentBuffers::allocate(const Slot& slot, std::size_t bytes) {
@@ -133,15 +194,16 @@ std::string ArgumentBuffers::adoptReference() {
             continue;
         const Argument& argument = slot.argument;
         std::string right;
-        if (argument.expected.empty())
+        if (argument.expected.empty() || second_)
             device_.download(right, slot.data(), slot.bytes);
         else
             right = readNpy(argument.expected, argument.type, argument.count);
-        slot.tolerance = toleranceFor(argument, right);
-        slot.right = allocate(slot, slot.bytes);
-        device_.upload(slot.right.get(), right);
+        Contents& contents = contentsOf(slot);
+        contents.tolerance = toleranceFor(argument, right);
+        contents.right = allocate(slot, slot.bytes);
+        device_.upload(contents.right.get(), right);
         tolerances.push_back(fmt::format("{} within {:.2g} + {:.2g}·|expected|", argument.name,
-                                         slot.tolerance.atol, slot.tolerance.rtol));
+                                         contents.tolerance.atol, contents.tolerance.rtol));
     }
     return join(tolerances, ", ");
 }
@@ -152,7 +214,7 @@ void ArgumentBuffers::checkBounds() {
         device_.download(zone, start, guardBytes);
         return zone.find_first_not_of(static_cast<char>(guardValue)) == std::string::npos;
     };
-    for (const Slot& slot : slots_) {
+    for (Slot& slot : slots_) {
         if (!slot.memory)
             continue;
         if (!intact(slot.memory.get()))
@@ -160,7 +222,7 @@ void ArgumentBuffers::checkBounds() {
                               true);
         if (!intact(slot.data() + slot.bytes))
             throw CellFailure(Status::wrongResult, "it wrote past the end of " + slot.argument.name, true);
-        if (slot.argument.role == ArgumentRole::in && checksum(slot) != slot.checksum)
+        if (slot.argument.role == ArgumentRole::in && checksum(slot) != contentsOf(slot).checksum)
             throw CellFailure(
                 Status::wrongResult,
                 fmt::format("it wrote to the input {}; if it should, make that inout", slot.argument.name),
@@ -168,23 +230,24 @@ void ArgumentBuffers::checkBounds() {
     }
 }
 
-std::string ArgumentBuffers::checkOutputs(bool explain) {
+std::string ArgumentBuffers::checkOutputs(bool explain, bool compare) {
     std::vector<std::string> notes;
-    for (const Slot& slot : slots_) {
+    for (Slot& slot : slots_) {
         const Argument& argument = slot.argument;
-        if (!slot.right && argument.role != ArgumentRole::out)
+        const std::byte* wanted = compare ? contentsOf(slot).right.get() : nullptr;
+        const Tolerance tolerance = contentsOf(slot).tolerance;
+        if (wanted == nullptr && argument.role != ArgumentRole::out)
             continue;
         // The device only says whether all is well. Finding out what is not is rare enough to do on the host.
-        if (!explain &&
-            device_.matches(slot.data(), slot.right.get(), argument.type, argument.count, slot.tolerance))
+        if (!explain && device_.matches(slot.data(), wanted, argument.type, argument.count, tolerance))
             continue;
         std::string got;
         std::string right;
         device_.download(got, slot.data(), slot.bytes);
-        if (slot.right)
-            device_.download(right, slot.right.get(), slot.bytes);
-        const Mismatch mismatch = compareElements(got.data(), slot.right ? right.data() : nullptr,
-                                                  argument.type, argument.count, slot.tolerance);
+        if (wanted != nullptr)
+            device_.download(right, wanted, slot.bytes);
+        const Mismatch mismatch = compareElements(got.data(), wanted != nullptr ? right.data() : nullptr,
+                                                  argument.type, argument.count, tolerance);
         const std::string share = fmt::format("{} of the {} elements of {}", formatCount(mismatch.wrong),
                                               formatCount(argument.count), argument.name);
         if (mismatch.wrong > 0 && mismatch.wrong == mismatch.unwritten)
@@ -193,7 +256,7 @@ std::string ArgumentBuffers::checkOutputs(bool explain) {
         if (mismatch.wrong > 0)
             throw CellFailure(Status::wrongResult, fmt::format("it got {} wrong; at worst, {}", share,
                                                                describeWorst(argument.name, mismatch)));
-        if (slot.right)
+        if (wanted != nullptr)
             notes.push_back(describeWorst(argument.name, mismatch));
     }
     return join(notes, "; ");

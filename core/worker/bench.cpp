@@ -9,33 +9,89 @@ Bench::Bench(Device& device, CodeSource obtain, Announcer announce)
     : device_(device), obtain_(std::move(obtain)), announce_(std::move(announce)) {}
 
 protocol::Outcome Bench::prepare(const Problem& problem) {
-    buffers_.reset();
+    // Trying one peer after another needs no new data.
+    if (problem.shape != problem_.shape)
+        buffers_.reset();
     problem_ = problem;
     device_.start(problem.reference);
-    buffers_.emplace(device_, problem.arguments, problem.scope == TimingScope::endToEnd);
+    if (!buffers_)
+        buffers_.emplace(device_, problem.arguments, problem.scope == TimingScope::endToEnd);
     protocol::Outcome outcome;
     outcome.measure(fact::allocateMs, buffers_->allocateMs());
     outcome.measure(fact::copyMs, buffers_->copyMs());
-    if (problem.reference != ReferenceKind::none) {
-        runReference();
-        outcome.note = buffers_->adoptReference();
+    try {
+        outcome.note = adoptReferences();
+    } catch (const CellFailure& failure) {
+        if (problem.reference == ReferenceKind::peer || problem.reference == ReferenceKind::npy)
+            throw;
+        throw Error("the {} failed ({}): {}",
+                    problem.reference == ReferenceKind::cublas ? "cuBLAS reference" : "reference kernel",
+                    statusName(failure.status), failure.what());
     }
     if (problem.scope == TimingScope::endToEnd)
         buffers_->downloadOutputs(); // So that no sample pays for the host's pages.
     return outcome;
 }
 
-void Bench::runReference() {
+std::string Bench::adoptReferences() {
+    buffers_->dropReference(false);
+    buffers_->dropReference(true);
+    if (problem_.reference == ReferenceKind::none)
+        return "";
+    const std::string tolerances = runReference(false);
+    // Last, so that the first cell finds the second input's leftovers while it is given the first.
+    if (problem_.reference != ReferenceKind::npy && buffers_->hasSecondInput())
+        runReference(true);
+    return tolerances;
+}
+
+std::string Bench::runReference(bool second) {
+    const bool isPeer = problem_.reference == ReferenceKind::peer;
+    buffers_->useInput(second);
     buffers_->poisonOutputs();
-    if (problem_.reference == ReferenceKind::npy)
-        return;
-    try {
+    if (problem_.reference != ReferenceKind::npy) {
+        buffers_->reset();
+        const auto before = isPeer ? buffers_->outputChecksum() : 0;
         runOnce(load(problem_.referenceLaunch), problem_.referenceLaunch);
         buffers_->checkBounds();
+        if (isPeer && buffers_->outputChecksum() == before)
+            throw CellFailure(Status::wrongResult, "it wrote nothing");
+    }
+    return adoptOutputs(second);
+}
+
+std::string Bench::adoptOutputs(bool second) {
+    try {
+        return buffers_->adoptReference();
+    } catch (const CellFailure&) {
+        throw;
+    } catch (const Error& useless) {
+        buffers_->dropReference(second);
+        if (second)
+            return "";
+        if (problem_.reference == ReferenceKind::peer)
+            throw CellFailure(Status::wrongResult, useless.what());
+        throw;
+    }
+}
+
+void Bench::checkSecondInput(Loaded& loaded, const Launch& launch) {
+    // Files give the right values of the first input only, so the first cell to match those sets the others.
+    const bool setsThem = problem_.reference == ReferenceKind::npy && !buffers_->hasReference(true);
+    if (!buffers_->hasReference(true) && !(setsThem && buffers_->hasSecondInput()))
+        return;
+    buffers_->useInput(true);
+    buffers_->poisonOutputs();
+    try {
+        runOnce(loaded, launch);
+        buffers_->checkBounds();
+        if (setsThem)
+            adoptOutputs(true);
+        else
+            buffers_->checkOutputs(false);
     } catch (const CellFailure& failure) {
-        throw Error("the {} failed ({}): {}",
-                    problem_.reference == ReferenceKind::cublas ? "cuBLAS reference" : "reference kernel",
-                    statusName(failure.status), failure.what());
+        throw CellFailure(failure.status, fmt::format("on a second input, {}", failure.what()),
+                          failure.spent);
     }
 }
 
@@ -46,15 +102,19 @@ protocol::Outcome Bench::describe(const Launch& launch) {
     return outcome;
 }
 
-protocol::Outcome Bench::check(const Launch& launch, bool explain) {
+protocol::Outcome Bench::check(const protocol::Check& request) {
+    const Launch& launch = request.launch;
     Loaded& loaded = load(launch);
-    protocol::Outcome outcome{.verified = problem_.reference != ReferenceKind::none};
+    protocol::Outcome outcome{.verified = request.compare && problem_.reference != ReferenceKind::none};
     loaded.kernel->describe(launch, outcome);
     try {
-        buffers().poisonOutputs();
+        buffers().useInput(false);
+        buffers_->poisonOutputs();
         runOnce(loaded, launch);
         buffers_->checkBounds();
-        outcome.note = buffers_->checkOutputs(explain);
+        outcome.note = buffers_->checkOutputs(request.explain, request.compare);
+        if (request.compare)
+            checkSecondInput(loaded, launch);
     } catch (const CellFailure& failure) { // The resources often explain it, so they are kept.
         outcome.status = failure.status;
         outcome.reason = failure.what();
@@ -66,6 +126,7 @@ protocol::Outcome Bench::check(const Launch& launch, bool explain) {
 
 protocol::Outcome Bench::sample(const Launch& launch) {
     Loaded& loaded = load(launch);
+    buffers().useInput(false);
     if (!loaded.warmedUp || problem_.cache == CacheMode::warm)
         runOnce(loaded, launch);
     // An idle processor takes a moment to reach its working clock.
@@ -96,6 +157,8 @@ Bench::Loaded& Bench::load(const Launch& launch) {
         loaded_.clear();
     const bool isLibrary = unit.compiler == CompilerKind::library;
     const CachedBinary binary = isLibrary ? CachedBinary{} : obtain_(unit);
+    for (const auto& [path, hash] : binary.inputs)
+        inputs_[path] = hash;
     if (!isLibrary && binary.binary.code.empty())
         throw CellFailure(Status::compileFailed, firstError(binary.binary.log));
     try {

@@ -3,6 +3,7 @@
 #include "core/worker/argument_buffers.h"
 
 #include <functional>
+#include <utility>
 
 namespace plateau {
 
@@ -18,8 +19,10 @@ public:
 
     protocol::Outcome prepare(const Problem& problem);
     protocol::Outcome describe(const Launch& launch);
-    protocol::Outcome check(const Launch& launch, bool explain);
+    protocol::Outcome check(const protocol::Check& request);
     protocol::Outcome sample(const Launch& launch);
+    /// What the code that was loaded since the last call had been built from.
+    Inputs takeInputs() { return std::exchange(inputs_, {}); }
 
 private:
     struct Loaded {
@@ -30,7 +33,11 @@ private:
     ArgumentBuffers& buffers();
     Loaded& load(const Launch& launch);
     void runOnce(Loaded& loaded, const Launch& launch);
-    void runReference();
+    /// Returns the tolerances in words.
+    std::string runReference(bool second);
+    std::string adoptOutputs(bool second);
+    std::string adoptReferences();
+    void checkSecondInput(Loaded& loaded, const Launch& launch);
     std::optional<double> timeOnce(Kernel& kernel, const Launch& launch);
 
     Device& device_;
@@ -40,6 +47,7 @@ private:
     std::optional<ArgumentBuffers> buffers_;
     /// By unit and copy.
     std::map<std::pair<CompileUnit, int>, Loaded> loaded_;
+    Inputs inputs_;
     bool clocksAreUp_ = false;
 };
 

@@ -8,6 +8,8 @@
 #include "core/worker/protocol.h"
 
 #include <algorithm>
+#include <set>
+#include <unistd.h>
 
 namespace plateau {
 namespace {
@@ -15,15 +17,73 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raise it whenever the wrappers, the default flags or the trailer change.
-constexpr const char* cacheFormat = "4";
+constexpr const char* cacheFormat = "5";
 
-// An entry is: code, PTX, object, log, then a last line of "code-size ptx-size object-size compile-ms symbol
-// checksum".
+/// Changes when a file appears that the compiler could find in place of one that it read.
+std::string rivalsOf(const CachedBinary& entry) {
+    std::vector<std::string> found;
+    for (const auto& folder : entry.binary.searched) {
+        for (const auto& input : entry.inputs) {
+            const std::string& path = input.first;
+            auto slash = path.size();
+            for (int depth = 0; depth < 4 && slash > 0; ++depth)
+                if (slash = path.rfind('/', slash - 1);
+                    access((folder + path.substr(slash)).c_str(), F_OK) == 0)
+                    found.push_back(folder + path.substr(slash));
+        }
+    }
+    return hashOfParts(found);
+}
+
+/// A line for the rivals, one for each folder that was searched, and "HASH PATH" for each input.
+std::string listInputs(const CachedBinary& entry) {
+    std::string text = rivalsOf(entry);
+    for (const auto& folder : entry.binary.searched)
+        text += "\n" + folder;
+    for (const auto& [path, hash] : entry.inputs)
+        text += fmt::format("\n{} {}", hash, path);
+    return text;
+}
+
+/// False where an input is no longer as it was.
+bool takeInputs(const std::string& list, CachedBinary& entry) {
+    for (const std::string& line : split(list, '\n')) {
+        if (line.starts_with('/'))
+            entry.binary.searched.push_back(line);
+        else if (const auto space = line.find(' '); space != std::string::npos)
+            entry.inputs[line.substr(space + 1)] = hashOfFile(line.substr(space + 1));
+    }
+    return listInputs(entry) == list;
+}
+
+Inputs hashInputs(const Binary& binary, const fs::path& cache, fs::file_time_type began) {
+    const std::string own = fs::weakly_canonical(cache) / "";
+    Inputs inputs;
+    std::error_code problem;
+    for (const auto& name : std::set(binary.read.begin(), binary.read.end())) {
+        const std::string path = name.starts_with('/') ? fs::canonical(name, problem) : "";
+        if (path.starts_with(own + "sources/") || path.starts_with(own + "scratch/") ||
+            !fs::is_regular_file(path, problem))
+            continue;
+        // By the name that it was found under too, since a link may later lead elsewhere.
+        const std::string found = fs::path(name).lexically_normal();
+        std::string& hash = inputs[fs::equivalent(found, path, problem) ? found : path] = hashOfFile(path);
+        // Nothing says which contents the compiler saw.
+        if (const auto written = fs::last_write_time(path, problem);
+            written > began && written <= fs::file_time_type::clock::now())
+            hash = "edited";
+    }
+    return inputs;
+}
+
+// An entry is: code, PTX, object, inputs, log, then a last line of the sizes of the first four, "compile-ms
+// symbol checksum".
 std::string packEntry(const CachedBinary& entry) {
     const Binary& binary = entry.binary;
-    std::string bytes = binary.code + binary.ptx + binary.object + binary.log +
-                        fmt::format("\n{} {} {} {} {} ", binary.code.size(), binary.ptx.size(),
-                                    binary.object.size(), entry.compileMs, binary.symbol);
+    const std::string inputs = listInputs(entry);
+    std::string bytes = binary.code + binary.ptx + binary.object + inputs + binary.log +
+                        fmt::format("\n{} {} {} {} {} {} ", binary.code.size(), binary.ptx.size(),
+                                    binary.object.size(), inputs.size(), entry.compileMs, binary.symbol);
     return bytes + hashOf(bytes);
 }
 
@@ -36,21 +96,22 @@ std::optional<CachedBinary> unpackEntry(const fs::path& file) {
     }
     const auto lastLine = bytes.rfind('\n');
     const auto fields = split(std::string_view(bytes).substr(lastLine + 1), ' ');
-    if (lastLine == std::string::npos || fields.size() != 6 ||
-        fields[5] != hashOf(std::string_view(bytes).substr(0, bytes.size() - fields[5].size())))
+    if (lastLine == std::string::npos || fields.size() != 7 ||
+        fields[6] != hashOf(std::string_view(bytes).substr(0, bytes.size() - fields[6].size())))
         return std::nullopt;
-    CachedBinary entry{.binary = {.symbol = fields[4]},
+    CachedBinary entry{.binary = {.symbol = fields[5]},
                        .file = file,
-                       .compileMs = parseNumber(fields[3]).value_or(0),
+                       .compileMs = parseNumber(fields[4]).value_or(0),
                        .found = true};
     std::string_view rest = std::string_view(bytes).substr(0, lastLine);
     auto size = fields.begin();
-    for (std::string* part : {&entry.binary.code, &entry.binary.ptx, &entry.binary.object}) {
+    std::string inputs;
+    for (std::string* part : {&entry.binary.code, &entry.binary.ptx, &entry.binary.object, &inputs}) {
         *part = rest.substr(0, static_cast<std::size_t>(parseNumber(*size++).value_or(0)));
         rest.remove_prefix(part->size());
     }
     entry.binary.log = rest;
-    return entry;
+    return takeInputs(inputs, entry) ? std::optional(std::move(entry)) : std::nullopt;
 }
 
 void markUsed(const fs::path& path) {
@@ -121,9 +182,11 @@ CachedBinary CodeCache::obtain(const CompileUnit& unit, Compiler& compiler) cons
     const fs::path sources = subfolder("sources") / unit.sources;
     markUsed(sources);
     const TemporaryFolder scratch(subfolder("scratch"));
+    const auto began = fs::file_time_type::clock::now();
     const Stopwatch stopwatch;
     CachedBinary entry{.binary = compiler.compile(unit, sources, scratch.path()), .file = file};
     entry.compileMs = stopwatch.milliseconds();
+    entry.inputs = hashInputs(entry.binary, folder_, began);
     entry.binary.log =
         replaceAll(replaceAll(entry.binary.log, sources.string() + "/./", ""), sources.string() + "/", "");
     if (!entry.binary.code.empty() || entry.binary.failsAlways)

@@ -13,6 +13,8 @@ struct CachedBinary {
     double compileMs = 0;
     /// False where it had to be compiled just now.
     bool found = false;
+    /// What it was built from beside its sources.
+    Inputs inputs;
 };
 
 /// Compiled code on disk. Entries appear by atomic rename and carry a checksum, so any number of processes
@@ -25,7 +27,8 @@ public:
 
     /// Makes the files available to units that name their hash.
     void putSources(const SourceFiles& files) const;
-    /// The unit's code, compiled only if no entry has the same compiler, target, flags, macros and sources.
+    /// The unit's code, compiled only if no entry has the same compiler, target, flags, macros and sources,
+    /// and was built from files that are still as they were.
     CachedBinary obtain(const CompileUnit& unit, Compiler& compiler) const;
     /// Removes the entries that were used longest ago until the rest fit the limit, and old leftovers.
     void trim() const;

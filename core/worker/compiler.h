@@ -19,6 +19,9 @@ struct Binary {
     std::string object;
     /// Whether the same unit would fail in the same way, so that the failure may be cached.
     bool failsAlways = false;
+    /// The files that the compiler and the linker say they read, and the user's folders that they searched.
+    std::vector<std::string> read;
+    std::vector<std::string> searched;
 };
 
 class Compiler {

@@ -1,3 +1,4 @@
+#include "core/support/clock.h"
 #include "core/support/hash.h"
 #include "core/support/shared_library.h"
 #include "core/support/system.h"
@@ -10,20 +11,59 @@
 #include <unistd.h>
 
 #ifdef __x86_64__
+#include <cfenv>
 #include <cpuid.h>
 #endif
 
 namespace plateau {
 namespace {
 
-class CpuKernel final : public HostKernel {
+/// Puts a floating-point mode in force, and on destruction takes note of it and puts the earlier one back.
+class FloatMode {
+public:
+    explicit FloatMode(std::fenv_t& mode) : mode_(mode) {
+        std::fegetenv(&outer_);
+        std::fesetenv(&mode_);
+    }
+    FloatMode(const FloatMode&) = delete;
+    FloatMode& operator=(const FloatMode&) = delete;
+    ~FloatMode() {
+        std::fegetenv(&mode_);
+        std::fesetenv(&outer_);
+    }
+
+private:
+    std::fenv_t& mode_;
+    std::fenv_t outer_{};
+};
+
+/// Loading a library that was built with -ffast-math turns on flush-to-zero, which must hold for that library
+/// alone. One that is loaded a second time shares the mode of the first.
+std::fenv_t& floatModeOf(const std::filesystem::path& library) {
+    static std::map<std::filesystem::path, std::fenv_t> modes;
+    const auto [entry, added] = modes.try_emplace(library);
+    if (added)
+        std::fegetenv(&entry->second);
+    return entry->second;
+}
+
+class CpuKernel final : public Kernel {
 public:
     explicit CpuKernel(const CachedBinary& binary)
-        : library_({binary.file}, false), entry_(library_.require<HostEntry>(binary.binary.symbol.c_str())) {}
+        : mode_(floatModeOf(binary.file)), library_([&] {
+              const FloatMode own(mode_);
+              return SharedLibrary({binary.file}, false);
+          }()),
+          entry_(library_.require<HostEntry>(binary.binary.symbol.c_str())) {}
 
-    void run(const Launch& /*launch*/, void** arguments) override {
+    void run(const Launch& launch, void** arguments) override { time(launch, arguments); }
+
+    std::optional<double> time(const Launch& /*launch*/, void** arguments) override {
+        const FloatMode own(mode_);
         try {
+            const Stopwatch stopwatch;
             entry_(arguments, nullptr);
+            return stopwatch.milliseconds();
         } catch (const std::bad_alloc&) {
             throw CellFailure(Status::launchFailed, "out of memory: the kernel threw std::bad_alloc", true);
         } catch (const std::exception& problem) {
@@ -34,6 +74,7 @@ public:
     void describe(const Launch& /*launch*/, protocol::Outcome& /*outcome*/) const override {}
 
 private:
+    std::fenv_t& mode_;
     SharedLibrary library_;
     HostEntry entry_;
 };

@@ -24,6 +24,8 @@ using DeviceMemory = std::shared_ptr<std::byte>;
 struct Tolerance {
     double rtol = 0;
     double atol = 0;
+    /// Where neighbouring right values are larger than most, they widen `atol`: those below this size do.
+    double widenedBelow = 0;
 };
 
 /// Loaded code. `arguments` holds the address of each argument's value.
@@ -70,7 +72,7 @@ public:
 
     /// `bytes` is a multiple of 16.
     virtual std::uint64_t checksum(const std::byte* from, std::size_t bytes) = 0;
-    /// Whether every element passes. Without `want`, whether none is NaN.
+    /// True only if every element passes. Without `want`, whether none is NaN.
     virtual bool matches(const std::byte* got, const std::byte* want, ElementType type, std::size_t count,
                          Tolerance tolerance) = 0;
 

@@ -4,6 +4,7 @@
 #include "core/support/process.h"
 #include "core/support/text.h"
 #include "core/worker/compiler.h"
+#include "core/worker/dependencies.h"
 
 #include <algorithm>
 
@@ -109,9 +110,10 @@ public:
         const std::string macros =
             ask(kind == CompilerKind::nvcc ? std::vector<std::string>{"g++"} : command_,
                 {nativeFlag, "-dM", "-E", "-x", "c++", "/dev/null"});
-        fingerprint_ = hashOfParts({join(command_, " "), banner, macros, environment("CPATH"),
-                                    environment("CPLUS_INCLUDE_PATH"), environment("NVCC_CCBIN"),
-                                    environment("NVCC_PREPEND_FLAGS"), environment("NVCC_APPEND_FLAGS")});
+        fingerprint_ = hashOfParts(
+            {join(command_, " "), banner, macros, environment("CPATH"), environment("CPLUS_INCLUDE_PATH"),
+             environment("C_INCLUDE_PATH"), environment("LIBRARY_PATH"), environment("LD_LIBRARY_PATH"),
+             environment("NVCC_CCBIN"), environment("NVCC_PREPEND_FLAGS"), environment("NVCC_APPEND_FLAGS")});
     }
 
     std::string version() const override { return version_; }
@@ -128,8 +130,13 @@ public:
         arguments.insert(arguments.end(), {wrapper, "-o", "plateau.so"});
         arguments.insert(arguments.end(), unit.flags.begin(), unit.flags.end());
 
+        // Each source's rule goes to the same place, where one file would keep only the last.
+        arguments.insert(arguments.end(), {"-MD", "-MF", "/dev/stdout",
+                                           kind_ == CompilerKind::nvcc ? "-Xlinker=--trace" : "-Wl,--trace"});
         const Finished finished = runProgram({arguments, scratch, {{"TMPDIR", scratch}}});
-        Binary binary{.symbol = "plateau_entry", .log = finished.output + finished.errors};
+        Binary binary{
+            .symbol = "plateau_entry", .log = finished.errors, .read = filesListedIn(finished.output)};
+        addPaths(unit, scratch / "plateau.so", binary);
         if (finished.exit.succeeded()) {
             binary.code = readFile(scratch / "plateau.so");
             if (fs::exists(scratch / "plateau.o"))
@@ -146,6 +153,22 @@ private:
 #else
     static constexpr const char* nativeFlag = "-mcpu=native";
 #endif
+
+    /// What flags and variables name, and the libraries that the loader will choose.
+    static void addPaths(const CompileUnit& unit, const fs::path& library, Binary& binary) {
+        auto paths = pathsInFlags(unit.flags);
+        for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"})
+            std::ranges::copy(split(environment(variable), ':'), std::back_inserter(paths));
+        paths.emplace_back("/usr/local/include");
+        std::error_code ignored;
+        for (const std::string& path : paths)
+            if (path.starts_with('/'))
+                (fs::is_regular_file(path, ignored) ? binary.read : binary.searched).push_back(path);
+        const auto isShared = [](const std::string& file) { return file.find(".so") != std::string::npos; };
+        if (std::ranges::any_of(binary.read, isShared) && fs::exists(library, ignored))
+            std::ranges::copy(filesListedIn(runProgram({{"ldd", library}}).output),
+                              std::back_inserter(binary.read));
+    }
 
     static std::string ask(std::vector<std::string> command, const std::vector<std::string>& arguments) {
         command.insert(command.end(), arguments.begin(), arguments.end());

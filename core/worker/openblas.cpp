@@ -1,20 +1,43 @@
 #include "core/worker/openblas.h"
 
+#include "core/formats/table/quantity.h"
+#include "core/support/clock.h"
 #include "core/support/files.h"
 #include "core/support/shared_library.h"
+#include "core/support/text.h"
 
 namespace plateau {
 namespace {
 
-SharedLibrary findOpenBlas() {
-    // Read as it loads. Its idle threads would spin beside the cells that are timed next.
-    setenv("OPENBLAS_NUM_THREADS", "1", 1);
-    const std::string chosen = environment("PLATEAU_OPENBLAS");
-    return SharedLibrary(chosen.empty() ? std::vector<std::string>{"libopenblas.so.0", "libopenblas.so"}
-                                        : std::vector{chosen});
+/// Its name for the kernels that it should run in place of those that it chose; empty if it chose well.
+std::string betterCore([[maybe_unused]] const SharedLibrary& library) {
+#ifdef __x86_64__
+    // It falls back on very old ones where the processor is newer than itself.
+    const std::string core = toLower(library.require<const char* (*)()>("openblas_get_corename")());
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+        formats::isOneOf(core, "unknown generic katmai northwood prescott atom core2 penryn dunnington "
+                               "nehalem sandybridge opteron barcelona"))
+        return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") ? "SkylakeX"
+                                                                                        : "Haswell";
+#endif
+    return "";
 }
 
-class OpenBlas final : public HostKernel {
+SharedLibrary findOpenBlas() {
+    // Both are read as it loads. Its idle threads would spin beside the cells that are timed next.
+    setenv("OPENBLAS_NUM_THREADS", "1", 1);
+    const std::string chosen = environment("PLATEAU_OPENBLAS");
+    const auto names =
+        chosen.empty() ? std::vector<std::string>{"libopenblas.so.0", "libopenblas.so"} : std::vector{chosen};
+    if (const std::string core = betterCore(SharedLibrary(names, false)); !core.empty())
+        setenv("OPENBLAS_CORETYPE", core.c_str(), 1);
+    SharedLibrary library(names);
+    if (!betterCore(library).empty())
+        throw Error("this OpenBLAS has no kernels for this processor, and would flatter every cell");
+    return library;
+}
+
+class OpenBlas final : public Kernel {
 public:
     OpenBlas() { library_.require<void (*)(int)>("openblas_set_num_threads")(1); }
 
@@ -26,15 +49,14 @@ public:
             multiply(single_, gemm, arguments);
     }
 
+    std::optional<double> time(const Launch& launch, void** arguments) override {
+        const Stopwatch stopwatch;
+        run(launch, arguments);
+        return stopwatch.milliseconds();
+    }
+
     void describe(const Launch& /*launch*/, protocol::Outcome& outcome) const override {
         outcome.version = library_.require<const char* (*)()>("openblas_get_config")();
-#ifdef __x86_64__
-        // What it falls back to on a processor that is newer than itself.
-        if (library_.require<const char* (*)()>("openblas_get_corename")() == std::string_view("Prescott") &&
-            __builtin_cpu_supports("avx2"))
-            outcome.reason = "it does not know this processor, and runs code without AVX; upgrade it, or set "
-                             "OPENBLAS_CORETYPE to Haswell or SkylakeX";
-#endif
     }
 
 private:

@@ -53,21 +53,23 @@ namespace protocol {
 PLATEAU_STRUCT_JSON(Hello, protocol)
 PLATEAU_STRUCT_JSON(DeviceList, cpu, gpus, gpuProblem)
 PLATEAU_STRUCT_JSON(OpenDevice, gpu, index)
-PLATEAU_STRUCT_JSON(DeviceFacts, model, id, target, driver, properties, baselines, reference)
+PLATEAU_STRUCT_JSON(DeviceFacts, model, id, target, driver, properties, baselines, reference, crossChecks,
+                    inputs)
 PLATEAU_STRUCT_JSON(Lock, exclusive, shared)
 PLATEAU_STRUCT_JSON(Locked, locked)
 PLATEAU_STRUCT_JSON(FindCompiler, compiler)
 PLATEAU_STRUCT_JSON(CompilerFacts, version)
 PLATEAU_STRUCT_JSON(Compile, unit)
-PLATEAU_STRUCT_JSON(Compiled, ok, log, codeHash, ms, cached, code, ptx)
+PLATEAU_STRUCT_JSON(Compiled, ok, log, codeHash, ms, cached, code, ptx, inputs)
 PLATEAU_STRUCT_JSON(Prepare, problem)
-PLATEAU_STRUCT_JSON(Check, launch, explain)
+PLATEAU_STRUCT_JSON(Check, launch, explain, compare)
 PLATEAU_STRUCT_JSON(Describe, launch)
 PLATEAU_STRUCT_JSON(Sample, launch)
 PLATEAU_STRUCT_JSON(Outcome, status, reason, spent, verified, note, ms, conditions, deviceShared,
-                    measurements, version, compiled, launch)
-PLATEAU_STRUCT_JSON(RunCommand, invocation, pattern)
-PLATEAU_STRUCT_JSON(CommandRun, finished, results, problem)
+                    measurements, version, compiled, launch, inputs)
+PLATEAU_STRUCT_JSON(RunCommand, invocation, pattern, watched)
+PLATEAU_STRUCT_JSON(CommandRun, finished, results, problem, read, written)
+PLATEAU_STRUCT_JSON(HashFiles, files)
 PLATEAU_STRUCT_JSON(InspectFile, path)
 PLATEAU_STRUCT_JSON(FileFacts, stamp, codeHash)
 PLATEAU_STRUCT_JSON(Running, running)
@@ -92,7 +94,7 @@ constexpr EnumNames<std::size_t, std::variant_size_v<Message>> messageName{
     {"hello",        "listDevices",   "deviceList", "openDevice", "deviceFacts", "lock",       "locked",
      "findCompiler", "compilerFacts", "putSources", "trimCache",  "done",        "compile",    "compiled",
      "prepare",      "check",         "sample",     "outcome",    "runCommand",  "commandRun", "inspectFile",
-     "fileFacts",    "running",       "failure",    "describe"}};
+     "fileFacts",    "running",       "failure",    "describe",   "hashFiles"}};
 
 template <std::size_t Index = 0>
 Message readAlternative(std::size_t index, const nlohmann::json& json) {

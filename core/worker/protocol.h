@@ -7,6 +7,7 @@
 #include "core/spec/job.h"
 #include "core/support/process.h"
 
+#include <set>
 #include <variant>
 
 namespace plateau::protocol {
@@ -42,6 +43,10 @@ struct DeviceFacts {
     /// From a script: the callables that it offers as baselines, and the name of its reference.
     std::vector<std::string> baselines;
     std::string reference;
+    /// Whether, for want of a reference, its cells are to be checked against each other.
+    bool crossChecks = false;
+    /// What it has loaded so far. A script leaves the hashes empty.
+    Inputs inputs;
 };
 
 /// Tries to take all of these locks, and takes none if it cannot. They are held until the worker ends.
@@ -79,6 +84,8 @@ struct Compiled {
     /// Each is a zlib stream in hexadecimal, or empty.
     std::string code;
     std::string ptx;
+    /// What the compiler and the linker read beside the sources that were sent.
+    Inputs inputs;
 };
 
 /// Allocates and fills the arguments and works out the right results. Its reply is an Outcome.
@@ -90,6 +97,8 @@ struct Check {
     Launch launch;
     /// Reports the worst mismatch even of a cell that passes.
     bool explain = false;
+    /// False leaves the right values out of it.
+    bool compare = true;
 };
 /// Loads a cell's code and tells its resources, without running it. Its reply is an Outcome.
 struct Describe {
@@ -113,11 +122,13 @@ struct Outcome {
     bool deviceShared = false;
     /// From Prepare, Check and Describe, by name; core/model/measurement.h has their units.
     std::map<std::string, double> measurements;
-    /// Which library it is. If it loads but is held back, `reason` says by what.
+    /// Which library it is.
     std::string version;
     /// From the Check of a script, which compiles as it runs.
     std::optional<Compiled> compiled;
     std::string launch;
+    /// What the code that this request had to load was built from. A script leaves the hashes empty.
+    Inputs inputs;
 
     void measure(std::string_view name, std::optional<double> value) {
         if (value)
@@ -129,6 +140,8 @@ struct RunCommand {
     Invocation invocation;
     /// A regular expression that finds its times. Without one, it prints tables.
     std::string pattern;
+    /// Folders in which to note the files that it opens.
+    std::vector<std::string> watched;
 };
 struct CommandRun {
     /// With only the end of what it printed.
@@ -137,11 +150,20 @@ struct CommandRun {
     std::vector<std::string> results;
     /// Why those could not be kept.
     std::string problem;
+    /// Code and data that were read meanwhile, and that were written. A file that has only just been made has
+    /// no hash.
+    Inputs read;
+    std::set<std::string> written;
 };
 
 struct InspectFile {
     std::string path;
 };
+/// Both a request and its reply, which has the hashes filled in. A file that is missing has none.
+struct HashFiles {
+    Inputs files;
+};
+
 struct FileFacts {
     /// Changes whenever the file is written. Empty where there is no file.
     std::string stamp;
@@ -157,10 +179,10 @@ struct Failure {
     std::string message;
 };
 
-using Message =
-    std::variant<Hello, ListDevices, DeviceList, OpenDevice, DeviceFacts, Lock, Locked, FindCompiler,
-                 CompilerFacts, PutSources, TrimCache, Done, Compile, Compiled, Prepare, Check, Sample,
-                 Outcome, RunCommand, CommandRun, InspectFile, FileFacts, Running, Failure, Describe>;
+using Message = std::variant<Hello, ListDevices, DeviceList, OpenDevice, DeviceFacts, Lock, Locked,
+                             FindCompiler, CompilerFacts, PutSources, TrimCache, Done, Compile, Compiled,
+                             Prepare, Check, Sample, Outcome, RunCommand, CommandRun, InspectFile, FileFacts,
+                             Running, Failure, Describe, HashFiles>;
 
 /// One line, without its newline.
 std::string encode(const Message& message);

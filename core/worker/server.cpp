@@ -1,10 +1,12 @@
 #include "core/worker/server.h"
 
+#include "core/support/hash.h"
 #include "core/support/packing.h"
 #include "core/support/system.h"
 #include "core/support/text.h"
 #include "core/worker/bench.h"
 #include "core/worker/command_runner.h"
+#include "core/worker/file_watcher.h"
 #include "core/worker/locks.h"
 #include "core/worker/machine_code.h"
 
@@ -125,23 +127,42 @@ public:
                                   entry.compileMs,
                                   entry.found,
                                   packed(binary.object.empty() ? binary.code : binary.object),
-                                  packed(binary.ptx)};
+                                  packed(binary.ptx),
+                                  entry.inputs};
     }
 
     protocol::Message operator()(const protocol::Prepare& request) {
-        return bench().prepare(request.problem);
+        return withInputs(bench().prepare(request.problem));
     }
     protocol::Message operator()(const protocol::Check& request) {
-        return bench().check(request.launch, request.explain);
+        return withInputs(bench().check(request));
     }
     protocol::Message operator()(const protocol::Describe& request) {
         return bench().describe(request.launch);
     }
-    protocol::Message operator()(const protocol::Sample& request) { return bench().sample(request.launch); }
+    protocol::Message operator()(const protocol::Sample& request) {
+        return withInputs(bench().sample(request.launch));
+    }
 
     protocol::Message operator()(const protocol::RunCommand& request) {
         channel_.send(protocol::Running{true});
-        return runCommand(request);
+        if (!request.watched.empty() && (!watcher_ || watcher_->folders() != request.watched))
+            watcher_.emplace(request.watched);
+        if (watcher_)
+            watcher_->begin();
+        protocol::CommandRun run = runCommand(request, [this] {
+            if (watcher_)
+                watcher_->listen();
+        });
+        if (watcher_)
+            watcher_->end(run.read, run.written);
+        return run;
+    }
+
+    protocol::Message operator()(protocol::HashFiles request) {
+        for (auto& [path, hash] : request.files)
+            hash = hashOfFile(path);
+        return request;
     }
 
     protocol::Message operator()(const protocol::InspectFile& request) {
@@ -160,6 +181,11 @@ public:
     }
 
 private:
+    protocol::Outcome withInputs(protocol::Outcome outcome) {
+        outcome.inputs = bench().takeInputs();
+        return outcome;
+    }
+
     Compiler& compiler(CompilerKind kind) {
         auto& known = compilers_[kind];
         if (!known)
@@ -181,6 +207,7 @@ private:
     std::map<CompilerKind, std::unique_ptr<Compiler>> compilers_;
     std::unique_ptr<Device> device_;
     std::optional<Bench> bench_;
+    std::optional<FileWatcher> watcher_;
     std::optional<std::vector<Descriptor>> locks_;
 };
 

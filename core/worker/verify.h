@@ -8,11 +8,13 @@ namespace plateau {
 
 /// The argument's initial contents. Random ones depend only on its name, so every run gets the same.
 std::string initialContents(const Argument& argument);
+/// Its contents in the second input: other random values, or else its floating values halved.
+std::string secondContents(const Argument& argument);
 
 /// Written over an output before it is checked: NaN for floating types, and an unlikely number for others.
 unsigned char poisonByte(ElementType type);
 
-/// The argument's tolerance, given its right values. Throws Error if the reference left any NaN.
+/// The argument's tolerance, given its right values. Throws Error where those could show nothing.
 Tolerance toleranceFor(const Argument& argument, std::string_view right);
 
 struct Mismatch {

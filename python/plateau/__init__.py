@@ -12,6 +12,7 @@ from typing import Any, Literal, NoReturn
 
 from plateau import _server
 from plateau._bench import Subject
+from plateau._checker import Tolerance
 
 __all__ = ["serve"]
 
@@ -20,23 +21,25 @@ def serve(
     kernel: Callable[..., Any],
     *,
     inputs: Callable[..., Any] = tuple,
-    reference: Callable[..., Any] | None = None,
+    reference: Callable[..., Any] | Literal[False] | None = None,
     baselines: Mapping[str, Callable[..., Any]] | None = None,
-    rtol: float | None = None,
-    atol: float | None = None,
+    rtol: Tolerance = None,
+    atol: Tolerance = None,
     device: Literal["cuda", "cpu"] | None = None,
 ) -> NoReturn:
     """Verifies and times `kernel` on the cells that Plateau asks for.
 
     Args:
-        kernel: Called as `kernel(*arguments, **cell)`, with a keyword for each axis. Its result is what it returns or,
-            if that is None, what it leaves in its arguments.
+        kernel: Called as `kernel(*arguments, **cell)`, with a keyword for each axis. What it returns and what it
+            leaves in its arguments are both checked.
         inputs: Called once for each shape, with a keyword for each dimension. It returns the arguments: a tuple, or
             else a single one. They are restored before every call.
-        reference: Called as `reference(*arguments)`, it gives the right result. Without one, rows are unverified.
+        reference: Called as `reference(*arguments)`, it gives the right result. Without one, cells are checked
+            against each other, unless it is False.
         baselines: By name, callables like `reference` that are verified and timed beside the cells.
         rtol: An element passes when |got - want| <= atol + rtol * |want|. The default suits the result's type.
-        atol: By default `rtol` times the root mean square of the right values.
+            A dict gives one for each output, by its name or its position in the result.
+        atol: By default `rtol` times the typical size of the right values.
         device: By default "cuda" if the script has imported PyTorch and that finds a GPU.
     """
     if device not in (None, "cuda", "cpu"):

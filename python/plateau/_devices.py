@@ -1,6 +1,9 @@
 """What a script's work is timed on: the processor, or a CUDA card through PyTorch."""
 
+import array
+import ctypes
 import gc
+import mmap
 import platform
 import socket
 import sys
@@ -9,7 +12,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from plateau._values import SetupError
+from plateau._parts import SetupError, is_array, is_tensor, is_writable
 
 
 def refuse_other_gpu_arrays(values: Iterable[Any]) -> None:
@@ -20,10 +23,49 @@ def refuse_other_gpu_arrays(values: Iterable[Any]) -> None:
             raise SetupError(f"arrays of {library} cannot be timed; on a GPU, use PyTorch's tensors")
 
 
+def memory_of(part: Any) -> tuple[int, int]:
+    """Its first address and the one past its last. A list has no one place."""
+    if is_tensor(part) and is_writable(part):
+        storage = part.untyped_storage()
+        return storage.data_ptr(), storage.data_ptr() + storage.nbytes()
+    if is_array(part) and part.size > 0:
+        reaches = [(size - 1) * stride for size, stride in zip(part.shape, part.strides, strict=True)]
+        start = part.ctypes.data
+        return start + sum(min(reach, 0) for reach in reaches), start + sum(max(reach, 0) for reach in reaches) + 1
+    if isinstance(part, array.array):
+        start, count = part.buffer_info()
+        return start, start + count * part.itemsize
+    return 0, 0
+
+
+class Evictor:
+    """Makes the caches cold. A shared cache can be so large that crowding all of it out takes a tenth of a second."""
+
+    def __init__(self, largest_cache: int, features: str) -> None:
+        self._flush: Any = None
+        if platform.machine() == "x86_64":
+            # again: clflush(opt) [rdi]; add rdi, 64; cmp rdi, rsi; jb again; mfence; ret
+            prefix = "66" if " clflushopt" in features else "90"
+            self._code = mmap.mmap(
+                -1, mmap.PAGESIZE, mmap.MAP_PRIVATE, mmap.PROT_READ | mmap.PROT_WRITE | mmap.PROT_EXEC
+            )
+            self._code.write(bytes.fromhex(prefix + "0fae3f 4883c740 4839f7 72f3 0faef0 c3"))
+            entry = ctypes.addressof(ctypes.c_char.from_buffer(self._code))
+            self._flush = ctypes.CFUNCTYPE(None, ctypes.c_size_t, ctypes.c_size_t)(entry)
+        self._crowd = bytearray(b"x") * min(2 * largest_cache, (32 if self._flush else 256) << 20)
+
+    def evict(self, parts: list[Any]) -> None:
+        self._crowd.find(b"y")
+        for start, end in map(memory_of, parts if self._flush else []):
+            if start < end:
+                self._flush(start - start % 64, end)
+
+
 class Cpu:
     def __init__(self) -> None:
-        self._crowd = bytearray()
-        lines = Path("/proc/cpuinfo").read_text().splitlines()
+        self._evictor: Evictor | None = None
+        self._features = Path("/proc/cpuinfo").read_text()
+        lines = self._features.splitlines()
         names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
         self._model = names[0] if names else platform.machine()
         self._caches = {
@@ -44,10 +86,10 @@ class Cpu:
     def wait(self) -> None:
         """Work on the processor has ended when its call returns."""
 
-    def time(self, call: Callable[[], Any], cold: bool, _end_to_end: bool) -> tuple[float | None, Any]:
-        if cold:
-            self._crowd = self._crowd or bytearray(b"x") * min(2 * max([*self._caches.values(), 16 << 20]), 256 << 20)
-            self._crowd.find(b"y")
+    def time(self, call: Callable[[], Any], evicted: list[Any] | None, _end_to_end: bool) -> tuple[float | None, Any]:
+        if evicted is not None:
+            self._evictor = self._evictor or Evictor(max([*self._caches.values(), 16 << 20]), self._features)
+            self._evictor.evict(evicted)
         gc.disable()
         try:
             started = time.perf_counter_ns()
@@ -99,10 +141,10 @@ class Card:
     def wait(self) -> None:
         self._torch.cuda.synchronize()
 
-    def time(self, call: Callable[[], Any], cold: bool, end_to_end: bool) -> tuple[float | None, Any]:
-        """None in place of the milliseconds if this try must be repeated."""
+    def time(self, call: Callable[[], Any], evicted: list[Any] | None, end_to_end: bool) -> tuple[float | None, Any]:
+        """None in place of the milliseconds if this try must be repeated. `evicted` is None for a warm cache."""
         cuda = self._torch.cuda
-        if cold:
+        if evicted is not None:
             if self._crowd is None:
                 self._crowd = self._torch.ones(self._card.L2_cache_size // 2, device="cuda")
             self._crowd.sum()  # Reading leaves clean lines, which the kernel need not write back.

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from plateau._bench import Bench, Subject
-from plateau._values import SetupError
+from plateau._files import LoadedFiles, follow_revision
+from plateau._parts import SetupError
 
 PROTOCOL = 2
 Message = dict[str, Any]
@@ -23,8 +24,8 @@ Message = dict[str, Any]
 class Channel:
     """The standard streams, moved out of the reach of code that prints or reads."""
 
-    def __init__(self, source_root: Path) -> None:
-        self.source_root = source_root
+    def __init__(self) -> None:
+        self.files = LoadedFiles()
         self.requests = os.fdopen(os.dup(0), "rb")
         self._replies = os.fdopen(os.dup(1), "w")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -72,32 +73,24 @@ class Server:
         kind = request["type"]
         if kind == "hello":
             return "hello", {"protocol": PROTOCOL}
-        if kind == "putSources":
-            self._check_unedited(request["files"])
-            return "done", {}
         if kind == "findCompiler":
             return "compilerFacts", {"version": versions()}
         if kind == "openDevice":
             self._bench = Bench(self._subject, request["index"], self._announce)
-            return "deviceFacts", self._bench.facts()
+            return "deviceFacts", self._bench.facts() | {"inputs": self._channel.files.take()}
         if self._bench is None:
             raise SetupError("no device is open")
         if kind == "prepare":
-            return "outcome", self._bench.prepare(request["problem"])
+            return "outcome", self._bench.prepare(request["problem"]) | {"inputs": self._channel.files.take()}
         if kind == "check":
-            return "outcome", self._bench.check(request["launch"]["unit"], request["explain"])
+            outcome = self._bench.check(request["launch"], request["explain"], request["compare"])
+            return "outcome", outcome | {"inputs": self._channel.files.take()}
         if kind == "sample":
-            return "outcome", self._bench.sample(request["launch"]["unit"])
+            return "outcome", self._bench.sample(request["launch"]["unit"]) | {"inputs": self._channel.files.take()}
         raise SetupError(f"a script cannot answer the request '{kind}'")
 
     def _announce(self, running: bool) -> None:
         self._channel.send("running", {"running": running})
-
-    def _check_unedited(self, files: dict[str, str]) -> None:
-        """A script runs from where it lies, so a worker that replaces a crashed one could be another build."""
-        for name, digits in files.items():
-            if (self._channel.source_root / name).read_bytes() != bytes.fromhex(digits):
-                raise SetupError(f"{name} was edited during the sweep; undo that and use --resume, or start a new one")
 
 
 def versions() -> str:
@@ -121,12 +114,14 @@ def serve(channel: Channel, subject: Subject) -> NoReturn:
     leave()
 
 
-def main(script: str, name_in_sources: str) -> NoReturn:
+def main(script: str, repository: str, checkout: str) -> NoReturn:
     """Runs the script as Python would, but with the channel set aside before its first line can print."""
     global CHANNEL
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    CHANNEL = Channel(Path(script).parents[len(Path(name_in_sources).parts) - 1])
+    CHANNEL = Channel()
     sys.path[0] = str(Path(script).parent)
+    if checkout:
+        follow_revision(repository, checkout)
     sys.argv = [script]
     try:
         runpy.run_path(script, run_name="__main__")

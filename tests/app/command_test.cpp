@@ -60,8 +60,9 @@ TEST_F(Command, ExportsAsSweepTsv) {
     box.sweep({"--axis", "bm=2,4", "--axis", "bn=8", "--axis", "bk=4", "--", "./bench"});
     ASSERT_TRUE(box.plateau({"export", box.database(), "-o", "sweep.tsv"}).exit.succeeded());
     EXPECT_THAT(box.lines("sweep.tsv"),
-                ElementsAre("bm\tbn\tbk\tkernel\tshape\tmedian\tspread\treps", "2\t8\t4\tk\t64\t2\t0.01\t5",
-                            "4\t8\t4\tk\t64\t4\t0.01\t5"));
+                ElementsAre("bm\tbn\tbk\tkernel\tshape\tmedian\tspread\treps\toutput_check\tbuild_check",
+                            "2\t8\t4\tk\t64\t2\t0.01\t5\tunverified\tunverified",
+                            "4\t8\t4\tk\t64\t4\t0.01\t5\tunverified\tunverified"));
 }
 
 TEST_F(Command, RoundsAddRepeats) {
@@ -210,10 +211,13 @@ TEST_F(Command, TilesThatShareTheirCodeAreNamed) {
 
 TEST_F(Command, ResumeRefusesAProgramThatNowBuildsDifferently) {
     writeProject(".PHONY: program\nprogram: main.cpp");
+    // It is not seen to be read.
+    box.write("more.txt", "");
+    box.write("main.cpp", "#include \"more.txt\"\n" + readFile(box / "main.cpp"));
     box.sweep({"--axis", "bm=2", "--binary", "program", "--", "./bench"});
     EXPECT_EQ(box.sweep({"--axis", "bm=4", "--binary", "program", "--resume", "--", "./bench"}).rows.size(),
               2U);
-    box.edit("main.cpp", "BM", "100 * BM");
+    box.write("more.txt", "#undef BM\n#define BM 77\n");
     EXPECT_THAT(
         box.plateau({"run", "--axis", "bm=8", "--binary", "program", "--resume", "--", "./bench"}).errors,
         HasSubstr("now has other machine code for the tile 2"));

@@ -208,12 +208,17 @@ baseline = { kind = "openblas", a = "a", b = "b", c = "c", m = 5, n = 6, k = 7, 
     EXPECT_EQ(without.rows.size(), 1U);
     EXPECT_THAT(warningCodes(analyse(without)), Contains("no_baseline"));
 
-    box.variables.clear();
+    // What it falls back on where it does not know the processor.
+    box.variables = {{"OPENBLAS_CORETYPE", "Prescott"}};
     const Sweep with = box.sweep({"naive.toml"});
     if (with.rows.size() == 1)
         GTEST_SKIP() << with.warnings.at(0).message;
     EXPECT_EQ(with.rows.at(0).facts().baseline, "OpenBLAS");
     EXPECT_EQ(with.rows.at(0).status, Status::ok) << with.rows.at(0).facts().reason;
+    if (readFile("/proc/cpuinfo").find(" avx2") != std::string::npos) {
+        EXPECT_THAT(with.rows.at(0).facts().notes,
+                    Contains(testing::Pair("version", Not(HasSubstr("Prescott")))));
+    }
 }
 
 } // namespace

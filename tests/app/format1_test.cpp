@@ -187,6 +187,11 @@ TEST_F(Format1, CommandsResumeInTheirOwnGroups) {
 
     // Its shard has the same cells as it had.
     const std::size_t rows = loadSweep(box.database(), 10).rows.size();
+    // Format 1 did not look behind `env`, so only its age shows that the script is the same.
+    EXPECT_THAT(
+        box.plateau({"run", "--resume", "--shard", "1/2", "--axis", "x=1..6", "--", "env", "./rate"}).errors,
+        HasSubstr("./rate is new"));
+    ASSERT_TRUE(runProgram({{"touch", "-d", "2020-01-01", box / "rate"}}).exit.succeeded());
     EXPECT_EQ(
         box.sweep({"--resume", "--shard", "1/2", "--axis", "x=1..6", "--", "env", "./rate"}, 10).rows.size(),
         rows);

@@ -78,7 +78,7 @@ TEST_P(Interruption, EndsAHangingKernel) {
     const Sandbox box;
     addAxpy(box);
     Process run(box.invocation({"run", "axpy.toml", "--axis", "FAULT=hang", "--timeout", "200"}));
-    ASSERT_TRUE(eventually([&] { return run.read(10), run.errors.find("measuring") != std::string::npos; }));
+    ASSERT_TRUE(eventually([&] { return !listSweeps(box.database()).empty(); }));
     kill(run.pid(), GetParam());
     finish(run);
     EXPECT_TRUE(eventually([&] { return box.processes().empty(); }))

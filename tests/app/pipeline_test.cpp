@@ -266,7 +266,7 @@ TEST_F(Pipeline, TheCommandToReproduceAsksForTheSame) {
     writeBench("result k 8 1; date +%N > $1");
     for (const char* line :
          {"axpy.toml --axis FAULT=none --axis COPY=3 --shape 64 --timeout 7 --cache warm --scope end-to-end "
-          "--against-flags=-O1 --label 'a b' --jobs 1 --device 0 --shard 1/1",
+          "--against-flags=-O1 --label 'a b' --jobs 1 --shard 1/1",
           "--axis x=0.50,2 --axis y=a,b --at x=2,y=a --at x=0.50,y=b --shape n=8 --rounds 2 --binary "
           "'out{x}{y}' --devices 0,1 -- ./bench 'out{x}{y}'"}) {
         const Sweep first = box.sweep(splitWords(line));

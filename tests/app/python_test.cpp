@@ -74,14 +74,14 @@ plateau.serve(kernel, inputs=inputs, reference=doubled))");
         return fmt::format("{}: {}", statusName(row.status), row.facts().reason);
     };
     EXPECT_EQ(outcome("none"), "ok: ");
-    EXPECT_EQ(outcome("clobber"), "ok: ");
+    EXPECT_EQ(outcome("clobber"), "wrong result: it changed its input x, and the reference does not");
     EXPECT_EQ(outcome("raise"), "crashed: ValueError: no such tile");
     EXPECT_THAT(outcome("crash"), HasSubstr("SIGABRT"));
     EXPECT_THAT(outcome("exit"), HasSubstr("crashed"));
     EXPECT_THAT(outcome("hang"), HasSubstr("timed out"));
     EXPECT_EQ(outcome("wrong"),
               "wrong result: it got 1 of 100 elements wrong; at worst, element 7 is 14.5, not 14.0");
-    EXPECT_THAT(outcome("short"), HasSubstr("99 parts"));
+    EXPECT_THAT(outcome("short"), HasSubstr("the shape (99,)"));
     EXPECT_TRUE(eventually([&] { return box.processes().empty(); }));
 }
 

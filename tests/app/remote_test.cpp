@@ -34,6 +34,7 @@ void wait(int* out, int x) {{
 }})",
                                           (box / "hold").string()));
         box.write("wait.toml", R"(backend = "cpu"
+reference.kind = "none"
 axes.x = { from = 1, to = 12 }
 kernel = { source = "wait.cpp", entry = "wait", defines = {} }
 argument = [{ name = "out", type = "int32", role = "out", size = 1 }, { name = "x", type = "int32", value = "x" }]
@@ -148,6 +149,7 @@ TEST_F(Spread, ACommandSeesOnlyItsCardAndASlowOneIsNamed) {
         R"(printf 'kernel\tshape\tmedian\tspread\treps\nk\t64\t1.%s\t0.001\t5\n' $CUDA_VISIBLE_DEVICES)");
     const Finished finished = box.plateau({"run", "--axis", "x=1..8", "--devices", "0,3", "--", "./bench"});
     EXPECT_THAT(finished.output, HasSubstr("GPU 3 was 30 % slower than the fastest at the 2 cells"));
+    EXPECT_GT(analyse(loadSweep(box.database())).groups.at(0).reading.noise, 0.29);
     EXPECT_THAT(
         box.plateau({"run", "--axis", "x=1,2", "--devices", "0,1", "--binary", "a.out", "--", "./bench"})
             .errors,
@@ -182,6 +184,7 @@ TEST_F(Ssh, SourcesTravelAndFailuresStayCellsOverOneLogin) {
 }
 
 TEST_F(Ssh, NpyFilesTravel) {
+    box.edit("wait.toml", "reference.kind = \"none\"", "");
     writeNpy(box, "seven.npy", {7});
     box.edit("wait.cpp", "int* out", "float* out");
     box.edit("wait.toml", "type = \"int32\", role", "type = \"float32\", role");

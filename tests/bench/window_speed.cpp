@@ -164,7 +164,7 @@ public:
         std::size_t written = 0;
         QTimer feed;
         QObject::connect(&feed, &QTimer::timeout, [&] {
-            writer.addRow(sweep.groups.front(), sweep.rows.at(written++ % sweep.rows.size()));
+            writer.addRows({{sweep.groups.front(), sweep.rows.at(written++ % sweep.rows.size())}});
         });
         int scenes = 0;
         QObject::connect(&model(), &ui::SweepModel::sceneChanged, &feed, [&] { ++scenes; });

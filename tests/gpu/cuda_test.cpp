@@ -53,6 +53,32 @@ TEST(Nvrtc, CompilesTheKernelsForAmpereAndHopper) {
             expectToCompile(spec, *nvrtc, target);
 }
 
+TEST(Toolkit, ACachedBuildFollowsAHeaderOutsideItsSources) {
+    for (const CompilerKind kind : {CompilerKind::nvrtc, CompilerKind::nvcc}) {
+        std::string reason;
+        const auto compiler = toolkitCompiler(kind, reason);
+        if (!compiler)
+            GTEST_SKIP() << reason;
+        const TemporaryFolder folder;
+        const std::string header = folder.path() / "v.h";
+        const SourceFiles files{
+            {"k.cu",
+             "#include \"" + header + "\"\n__global__ void k(int* y) { *y = V; }\nvoid launch(void*) {}"}};
+        const CodeCache cache(folder.path() / "cache", 1 << 30);
+        cache.putSources(files);
+        const CompileUnit unit{.compiler = kind,
+                               .target = "sm_80",
+                               .sources = sourcesHash(files),
+                               .file = "k.cu",
+                               .entry = kind == CompilerKind::nvcc ? "launch" : "k"};
+        writeFile(header, "#define V 1\n");
+        EXPECT_TRUE(cache.obtain(unit, *compiler).inputs.contains(header));
+        EXPECT_TRUE(cache.obtain(unit, *compiler).found);
+        writeFile(header, "#define V 2\n");
+        EXPECT_FALSE(cache.obtain(unit, *compiler).found);
+    }
+}
+
 TEST(Nvcc, CompilesTheAttentionExample) {
     std::string reason;
     const auto nvcc = toolkitCompiler(CompilerKind::nvcc, reason);

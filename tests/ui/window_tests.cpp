@@ -158,6 +158,12 @@ void UiTests::selectsByMouseAndKeys() {
     QCOMPARE(user.text("cellName"), "Tile 128×64×64");
     QTest::keyClick(&figure, Qt::Key_Home);
     QCOMPARE(user.fact("standing"), "steadiest pick");
+
+    // A context menu is that of the cell under the pointer.
+    QTest::mousePress(&figure, Qt::RightButton, {}, user.centreOf(0));
+    QTest::mouseRelease(&figure, Qt::RightButton, {}, user.centreOf(0));
+    figure.actions().front()->trigger();
+    QCOMPARE(QApplication::clipboard()->text(), "-DBM=16 -DBN=16 -DBK=4");
 }
 
 void UiTests::toleranceMovesThePlateau() {

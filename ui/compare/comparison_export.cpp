@@ -35,7 +35,8 @@ ExportSubject comparisonSubject(const std::shared_ptr<const ComparisonScene>& sc
     ExportSubject subject{
         .name = comparison->names[1] + " against " + comparison->names[0],
         .kinds = {FigureKind::overview, FigureKind::heatmap},
-        .options = {.kind = look.kind, .through = look.through, .wholeRange = look.wholeRange}};
+        .options = {.kind = look.kind, .through = look.through, .wholeRange = look.wholeRange},
+        .sources = {origins[0].source.file, origins[1].source.file}};
     if (ComparisonSlices::possible(*scene))
         subject.kinds.push_back(FigureKind::slices);
     subject.chart = [scene](const ExportOptions& wanted) {

@@ -59,7 +59,8 @@ ExportSubject sweepSubject(const std::shared_ptr<const Scene>& scene, const Expo
                     Analysis analysis = analyseAround(*scene, scene->view());
                     analysis.source = source;
                     return draftReport(analysis, scene);
-                }};
+                },
+            .sources = {origin.source.file}};
 }
 
 std::string suggestedFileName(const ExportSubject& subject, std::string_view part,

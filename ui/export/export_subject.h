@@ -21,6 +21,8 @@ struct ExportSubject {
     std::function<std::vector<std::string>(const ExportOptions&)> plotWords;
     /// Off the GUI thread.
     std::function<ReportDraft()> report;
+    /// The files that it was read from, which no export may replace.
+    std::vector<std::filesystem::path> sources;
 };
 
 ExportSubject sweepSubject(const std::shared_ptr<const Scene>& scene, const ExportOptions& options,

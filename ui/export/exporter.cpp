@@ -1,6 +1,7 @@
 #include "ui/export/exporter.h"
 
 #include "core/support/error.h"
+#include "core/support/files.h"
 #include "ui/common/strings.h"
 #include "ui/export/export_dialog.h"
 
@@ -119,6 +120,7 @@ void Exporter::copyCommand(const ExportSubject& subject, FigureFormat format) {
 void Exporter::saveFigure(const ExportSubject& subject, const std::filesystem::path& file) {
     enqueue([this, subject, file] {
         step(preparing(subject), [this, subject, file] {
+            checkNotSource(file, subject.sources);
             const doc::OutputFile output{file, renderSubject(subject, figureFormatOf(file))};
             step([output] { doc::writeFiles({output}); },
                  [this, file] { endTask(qs("Wrote " + file.string()), true); });
@@ -132,6 +134,7 @@ void Exporter::saveReport(const ExportSubject& subject, doc::ReportFormat format
         Q_EMIT progressed("Writing the report…");
         const auto draft = [subject, report] {
             doc::checkExtension(report->file, report->format);
+            checkNotSource(report->file, subject.sources);
             doc::checkWritable(report->file);
             report->draft = subject.report();
         };

@@ -169,8 +169,12 @@ void Workspace::remove(const Origin& which) {
 }
 
 void Workspace::exportRows(const std::filesystem::path& file) {
-    write([file, table = model_.table()] { exportSweep(table->sweep(), file); },
-          [this, file] { Q_EMIT done("Wrote " + qs(file.string())); }, reportFailure());
+    write(
+        [file, table = model_.table(), source = model_.origin()->source.file] {
+            checkNotSource(file, {source});
+            exportSweep(table->sweep(), file);
+        },
+        [this, file] { Q_EMIT done("Wrote " + qs(file.string())); }, reportFailure());
 }
 
 void Workspace::write(const std::function<void()>& work, const std::function<void()>& then,

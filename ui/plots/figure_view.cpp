@@ -168,8 +168,12 @@ void FigureView::keyPressEvent(QKeyEvent* event) {
 }
 
 void FigureView::mousePressEvent(QMouseEvent* event) {
-    if (const auto hit = figure().hit(event->pos()); hit && hit->map && event->button() == Qt::LeftButton)
+    const auto hit = figure().hit(event->pos());
+    if (hit && hit->map && event->button() == Qt::LeftButton)
         drag_.emplace(event->pos(), *hit->map);
+    // The context menu that follows acts on the selection.
+    if (hit && event->button() == Qt::RightButton)
+        Q_EMIT cellChosen(hit->cell);
 }
 
 void FigureView::mouseMoveEvent(QMouseEvent* event) {

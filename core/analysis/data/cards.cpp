@@ -53,25 +53,26 @@ void compareCards(const ConfigurationTable& table, const Configuration& configur
 
 } // namespace
 
-std::vector<Warning> slowCardWarnings(const ConfigurationTable& table) {
+std::vector<SlowCard> findSlowCards(const ConfigurationTable& table) {
     std::map<std::string, CardRecord> cards;
     for (const GroupConfigurations& group : table.groups())
         for (const Configuration& configuration :
              table.sweep().planned ? std::span(group.configurations) : std::span<const Configuration>())
             if (configuration.status == Status::ok)
                 compareCards(table, configuration, group.group.metric, cards);
-    std::vector<Warning> warnings;
+    std::vector<SlowCard> slow;
     for (const auto& [card, record] : cards)
         if (!record.lags.empty() && median(record.lags) > std::max(leastCardLag, median(record.noise)))
-            warnings.push_back(
-                {"slow_card",
-                 fmt::format("The device {} was {} slower than the fastest at the {} that they both "
-                             "measured. The {} that it alone measured "
-                             "may look like edges or holes in the plateau: sweep again without it.",
-                             card, formatPercent(median(record.lags)),
-                             formatCount(record.lags.size(), "cell"),
-                             formatCount(record.cellsAlone, "cell"))});
-    return warnings;
+            slow.push_back({card, median(record.lags), record.lags.size(), record.cellsAlone});
+    return slow;
+}
+
+Warning warningOf(const SlowCard& card) {
+    return {"slow_card",
+            fmt::format("The device {} was {} slower than the fastest at the {} that they both measured. "
+                        "That counts as noise, for the {} that it alone measured; sweep again without it.",
+                        card.id, formatPercent(card.lag), formatCount(card.cellsShared, "cell"),
+                        formatCount(card.cellsAlone, "cell"))};
 }
 
 } // namespace plateau

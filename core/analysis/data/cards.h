@@ -4,8 +4,9 @@
 
 namespace plateau {
 
-/// Where several cards shared a sweep, names those that were slower than the fastest at the cells that they
-/// all measured.
-std::vector<Warning> slowCardWarnings(const ConfigurationTable& table);
+/// Where several cards shared a sweep, those that were slower than the fastest at the cells that they all
+/// measured.
+std::vector<SlowCard> findSlowCards(const ConfigurationTable& table);
+Warning warningOf(const SlowCard& card);
 
 } // namespace plateau

@@ -1,6 +1,8 @@
 #include "core/analysis/data/configuration_table.h"
 
 #include "core/analysis/data/baselines.h"
+#include "core/analysis/data/cards.h"
+#include "core/analysis/data/group_names.h"
 #include "core/analysis/data/implied_rows.h"
 #include "core/analysis/data/shape_check.h"
 #include "core/model/known_facts.h"
@@ -87,8 +89,8 @@ void tallyLast(GroupConfigurations& table, const Sweep& sweep) {
     for (std::size_t axis = 0; axis < row.at.size(); ++axis)
         table.columns[axis].push_back(row.at[axis]);
     ++table.statuses.at(static_cast<std::size_t>(last.status));
-    // An imported file makes no claim either way.
-    if (last.status == Status::ok && sweep.planned) {
+    if (last.status == Status::ok && sweep.statesVerification()) {
+        table.agreedOutputs += row.facts().outputAgreed() ? 1 : 0;
         table.unverifiedOutputs += row.facts().outputVerified ? 0 : 1;
         table.unverifiedBuilds += row.facts().buildVerified ? 0 : 1;
     }
@@ -156,6 +158,12 @@ ConfigurationTable::ConfigurationTable(std::shared_ptr<const Sweep> sweep)
         groups_.push_back(std::move(table));
     }
     shareBaselines(groups_);
+    std::vector<const Group*> all;
+    all.reserve(groups_.size());
+    for (const GroupConfigurations& one : groups_)
+        all.push_back(&one.group);
+    sharedKey_ = plateau::sharedKey(all);
+    slowCards_ = findSlowCards(*this);
 }
 
 void ConfigurationTable::addConfigurations(GroupConfigurations& table, std::span<const std::uint32_t> rows,

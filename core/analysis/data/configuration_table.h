@@ -9,6 +9,17 @@
 
 namespace plateau {
 
+/// What tells a group apart, by name.
+using KeyEntries = std::vector<std::pair<std::string, std::string>>;
+
+struct SlowCard {
+    std::string id;
+    /// Behind the fastest card, as a fraction.
+    double lag = 0;
+    std::size_t cellsShared = 0;
+    std::size_t cellsAlone = 0;
+};
+
 /// The rows of one group that have the same axis values.
 struct Configuration {
     /// Ok only if every row is, but for failures that a later attempt made up for.
@@ -45,6 +56,8 @@ struct GroupConfigurations {
     std::vector<PrunedCount> unlisted;
     /// Measured configurations of a planned sweep that lack each check.
     std::size_t unverifiedOutputs = 0;
+    /// Those of them that agree with each other.
+    std::size_t agreedOutputs = 0;
     std::size_t unverifiedBuilds = 0;
 
     std::size_t count(Status status) const { return statuses.at(static_cast<std::size_t>(status)); }
@@ -80,6 +93,10 @@ public:
     std::vector<std::uint64_t> keys(std::span<const std::uint32_t> rows,
                                     std::span<const std::size_t> axes) const;
 
+    const std::vector<SlowCard>& slowCards() const { return slowCards_; }
+    /// What the keys of all its groups have in common.
+    const KeyEntries& sharedKey() const { return sharedKey_; }
+
 private:
     void addConfigurations(GroupConfigurations& table, std::span<const std::uint32_t> rows,
                            const std::vector<bool>& wrongShape);
@@ -93,6 +110,8 @@ private:
     std::vector<GroupConfigurations> groups_;
     std::vector<std::uint32_t> repeats_;
     std::vector<std::string> rightShapes_;
+    KeyEntries sharedKey_;
+    std::vector<SlowCard> slowCards_;
     std::vector<double> scratch_;
     std::size_t configurations_ = 0;
     std::size_t failed_ = 0;

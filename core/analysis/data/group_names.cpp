@@ -49,17 +49,23 @@ std::string timingText(const Group& group) {
     return group.cache.empty() ? timing : timing + (timing.empty() ? "" : ", ") + group.cache + " cache";
 }
 
-std::string titleAmong(const Sweep& sweep, const Group& own, const std::vector<const Group*>& others) {
+KeyEntries sharedKey(const std::vector<const Group*>& groups) {
+    KeyEntries shared = groups.empty() ? KeyEntries() : groupKey(*groups.front());
+    for (const Group* group : groups)
+        std::erase_if(shared, [key = groupKey(*group)](const auto& entry) {
+            return std::ranges::count(key, entry) == 0;
+        });
+    return shared;
+}
+
+std::string titleAmong(const Sweep& sweep, const Group& own, const KeyEntries& shared) {
     const auto which = own.other.find(side::key);
     const bool isSide =
         which != own.other.end() &&
         (which->second == side::first || which->second == side::second || which->second == side::control);
     std::vector<std::string> pieces{own.kernel};
     for (const auto& entry : groupKey(own)) {
-        const auto lacksIt = [&](const Group* other) {
-            return std::ranges::count(groupKey(*other), entry) == 0;
-        };
-        if (entry.first == "kernel" || std::ranges::none_of(others, lacksIt))
+        if (entry.first == "kernel" || std::ranges::count(shared, entry) > 0)
             continue;
         if (entry.first == "shape")
             pieces.push_back(shapeText(own));
@@ -75,11 +81,7 @@ std::string titleAmong(const Sweep& sweep, const Group& own, const std::vector<c
 }
 
 std::string groupTitle(const ConfigurationTable& table, std::size_t group) {
-    std::vector<const Group*> all;
-    all.reserve(table.groups().size());
-    for (const GroupConfigurations& other : table.groups())
-        all.push_back(&other.group);
-    const std::string title = titleAmong(table.sweep(), *all[group], all);
+    const std::string title = titleAmong(table.sweep(), table.groups()[group].group, table.sharedKey());
     return title.empty() ? table.sweep().name : title;
 }
 

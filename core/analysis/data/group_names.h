@@ -6,7 +6,7 @@ namespace plateau {
 
 /// What tells groups apart, by name, in the order shown: kernel, shape, device, build, scope, cache and
 /// others.
-std::vector<std::pair<std::string, std::string>> groupKey(const Group& group);
+KeyEntries groupKey(const Group& group);
 
 /// "4096×4096×4096", or "n = 3072" for a single named dimension.
 std::string shapeText(const Group& group);
@@ -14,8 +14,10 @@ std::string shapeText(const Group& group);
 std::string buildText(const Sweep& sweep, const Group& group);
 /// "kernel time, cold cache", or "".
 std::string timingText(const Group& group);
-/// The group's kernel and whatever else tells it from the others; it may be empty.
-std::string titleAmong(const Sweep& sweep, const Group& own, const std::vector<const Group*>& others);
+/// What all of these have in their keys.
+KeyEntries sharedKey(const std::vector<const Group*>& groups);
+/// The group's kernel and whatever else it does not share with the others; it may be empty.
+std::string titleAmong(const Sweep& sweep, const Group& own, const KeyEntries& shared);
 /// The least that tells one of a sweep's groups from the others; its kernel or the sweep's name if it is
 /// alone.
 std::string groupTitle(const ConfigurationTable& table, std::size_t group);

@@ -96,7 +96,11 @@ std::vector<BaselineShare> baselineShares(const Grid& grid, const Reading& readi
     std::vector<BaselineShare> shares;
     for (const Configuration* baseline : baselinesUnder(grid.table(), grid.source(), grid.pins())) {
         BaselineShare share{.name = grid.table().row(*baseline).facts().baseline, .configuration = baseline};
-        if (baseline->status == Status::ok && reading.best) {
+        // Format 1 could hold an OpenBLAS that ran without the processor's vector instructions.
+        const bool heldBack = std::ranges::any_of(grid.sweep().warnings, [&](const Warning& warning) {
+            return warning.code == "slow_baseline" && warning.message.find(share.name) != std::string::npos;
+        });
+        if (baseline->status == Status::ok && reading.best && !heldBack) {
             share.cell = reading.pick.value_or(*reading.best);
             share.share = grid.cost(*baseline) / grid[*share.cell].cost;
             share.tie = ties(grid.summary(*baseline), grid.summary(*share.cell));

@@ -21,10 +21,13 @@ double noiseOf(const Terrain& terrain) {
     return spreads.empty() ? 0 : median(spreads);
 }
 
-/// How far the machine's speed moved while the group was measured.
+/// How far the machine's speed moved while the group was measured, or differed between its cards.
 double driftOf(const Grid& grid) {
     const auto found = grid.sweep().drift.find(grid.group().askedShape);
-    return found == grid.sweep().drift.end() ? 0 : found->second;
+    double lag = 0;
+    for (const SlowCard& card : grid.table().slowCards())
+        lag = std::max(lag, card.lag);
+    return lag + (found == grid.sweep().drift.end() ? 0 : found->second);
 }
 
 /// Grows connected sets by adding cells in order of loss.

@@ -42,9 +42,12 @@ void warnOfLabels(const Grid& grid, Warnings& warnings) {
                             "The build is unverified: nothing shows that each tile reached the "
                             "binary. Name the built file with --binary."});
     if (grid.source().unverifiedOutputs > 0 && !ranCommand(grid.sweep()))
-        warnings.push_back({"output_unverified",
-                            "Outputs are unverified: a wrong tile could be the fastest. Add a "
-                            "[reference] to the spec."});
+        warnings.push_back(
+            {"output_unverified", grid.source().agreedOutputs == grid.source().unverifiedOutputs
+                                      ? "The outputs agree with each other, but nothing shows that they are "
+                                        "right. Add a [reference] to the spec."
+                                      : "Outputs are unverified: a wrong tile could be the fastest. Add a "
+                                        "[reference] to the spec."});
 }
 
 void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
@@ -244,7 +247,7 @@ std::vector<Warning> sweepWarnings(const ConfigurationTable& table) {
     else
         for (const auto& group : table.groups())
             warnOfIdenticalCode(table, group, warnings);
-    std::ranges::copy(slowCardWarnings(table), std::back_inserter(warnings));
+    std::ranges::transform(table.slowCards(), std::back_inserter(warnings), warningOf);
     warnings.insert(warnings.end(), sweep.warnings.begin(), sweep.warnings.end());
     return warnings;
 }

@@ -1,9 +1,11 @@
 #include "core/analysis/shapes/across_shapes.h"
 
+#include "core/analysis/data/group_names.h"
 #include "core/analysis/data/shape_check.h"
 #include "core/model/shape.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace plateau {
 namespace {
@@ -97,12 +99,22 @@ std::vector<std::size_t> shapeFamily(const ConfigurationTable& table, const View
 std::vector<AcrossShapes> acrossShapes(const std::shared_ptr<const ConfigurationTable>& table,
                                        const View& view) {
     std::vector<AcrossShapes> all;
-    for (auto family : shapeFamilies(*table, view)) {
+    auto families = shapeFamilies(*table, view);
+    std::deque<Group> kinds;
+    std::vector<const Group*> others;
+    others.reserve(families.size());
+    for (const auto& family : families)
+        others.push_back(&kinds.emplace_back(withoutShape(table->groups()[family.front()].group)));
+    const KeyEntries shared = sharedKey(others);
+    for (auto& family : families) {
         std::erase_if(family, [&](auto group) { return table->groups()[group].group.shape.empty(); });
         if (family.size() < 2)
             continue;
         AcrossShapes across{.shapes = readOnSameAxes(table, family, view)};
         across.tiles = recordTiles(across.shapes);
+        if (families.size() > 1)
+            across.title =
+                titleAmong(table->sweep(), withoutShape(table->groups()[family.front()].group), shared);
         if (across.shapes.size() > 1 && across.tiles.size() > 1)
             all.push_back(std::move(across));
     }

@@ -28,6 +28,8 @@ struct AcrossShapes {
     std::vector<GroupAnalysis> shapes;
     /// The tiles measured in any shape: those measured in more shapes first, then by worst loss.
     std::vector<TileRecord> tiles;
+    /// What tells it from the view's other kernels; empty if there are none.
+    std::string title;
 
     bool isAlwaysOnPlateau(const TileRecord& tile) const { return tile.plateaus == shapes.size(); }
 };

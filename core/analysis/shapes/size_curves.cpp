@@ -53,6 +53,10 @@ struct DraftChart {
     Group common;
     std::size_t rank = 0;
     std::vector<DraftCurve> curves;
+    /// Of each curve, by its kind and its words.
+    std::map<std::pair<std::size_t, std::string>, std::size_t> places;
+    GroupFinder finder;
+    std::vector<Group> kinds;
 };
 
 std::optional<std::size_t> sizeAxisOf(const Sweep& sweep, const View& view) {
@@ -137,10 +141,9 @@ private:
     }
 
     static DraftCurve& curveOf(DraftChart& chart, const DraftCurve& wanted) {
-        const auto found = std::ranges::find_if(chart.curves, [&](const DraftCurve& curve) {
-            return curve.words == wanted.words && curve.kind == wanted.kind;
-        });
-        return found == chart.curves.end() ? chart.curves.emplace_back(wanted) : *found;
+        const std::size_t kind = wanted.kind ? chart.finder.place(*wanted.kind, chart.kinds) + 1 : 0;
+        const auto [place, added] = chart.places.try_emplace({kind, wanted.words}, chart.curves.size());
+        return added ? chart.curves.emplace_back(wanted) : chart.curves[place->second];
     }
 
     DraftChart& chartOf(const Group& group, const Metric& metric, std::size_t rank) {
@@ -274,9 +277,10 @@ SizeChart ChartBuilder::finish(const DraftChart& draft) const {
     std::vector<Extents> sizes(seen.begin(), seen.end());
     nameSizes(sizes, draft.common.dimensions, chart);
 
+    const KeyEntries shared = sharedKey(kinds);
     for (const DraftCurve& curve : draft.curves) {
         const std::string name =
-            joinKnown({curve.kind ? titleAmong(sweep_, *curve.kind, kinds) : "", curve.words});
+            joinKnown({curve.kind ? titleAmong(sweep_, *curve.kind, shared) : "", curve.words});
         chart.curves.push_back({.name = name.empty() ? sweep_.name : name, .baseline = !curve.kind});
         for (std::size_t size = 0; size < sizes.size(); ++size)
             if (const auto found = curve.points.find(sizes[size]); found != curve.points.end())

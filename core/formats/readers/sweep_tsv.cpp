@@ -30,6 +30,8 @@ void assignAddition(Table& table, Column& column) {
         {"reason", {ColumnRole::reason, Detail::none}},
         {"baseline", {ColumnRole::result, Detail::baseline}},
         {"retries", {ColumnRole::result, Detail::attempt}},
+        {"outputcheck", {ColumnRole::result, Detail::outputCheck}},
+        {"buildcheck", {ColumnRole::result, Detail::buildCheck}},
         {"device", {ColumnRole::device, Detail::none}},
         {"build", {ColumnRole::group, Detail::build}},
         {"scope", {ColumnRole::group, Detail::scope}},
@@ -44,6 +46,8 @@ void assignAddition(Table& table, Column& column) {
         column.name = column.written.substr(column.written.find(':') + 1);
     } else if (const auto known = additions.find(name); known != additions.end()) {
         column.assign(known->second.first, known->second.second);
+    } else if (name == "sweepstate") {
+        table.state = sweepStateName.parse(first).value_or(SweepState::imported);
     } else if (name == "metric") {
         table.metric->name = first;
     } else if (name == "better") {

@@ -48,6 +48,9 @@ Sweep buildSweep(Table& table, const ImportOptions& options) {
     Sweep sweep;
     if (table.rows() == 0)
         return sweep;
+    sweep.state = table.state;
+    if (table.withDetail(Detail::outputCheck) != nullptr)
+        sweep.about["verification"] = "stated";
     auto axisColumns = table.withRole(ColumnRole::axis);
     std::erase_if(axisColumns, [](const Column* column) { return column->cells.entries() < 2; });
     if (axisColumns.size() > maxAxes)

@@ -196,6 +196,12 @@ void FactFinder::add(Facts& facts, const Column& column, std::string_view cell) 
     case Detail::takenAt: facts.takenAt = cell; break;
     case Detail::deviceId: facts.deviceId = cell; break;
     case Detail::attempt: facts.attempt = static_cast<int>(std::clamp(number.value_or(0), 0.0, 1e6)); break;
+    case Detail::outputCheck:
+        facts.outputVerified = cell == "verified";
+        if (cell == "agrees" && !facts.outputAgreed())
+            facts.notes.emplace_back(crossCheckNote, "agrees with the others");
+        break;
+    case Detail::buildCheck: facts.buildVerified = cell == "verified"; break;
     case Detail::registers: facts.measure(fact::registers, number); break;
     case Detail::sharedBytes: facts.measure(fact::sharedBytes, inBytes()); break;
     case Detail::localBytes: facts.measure(fact::localBytes, inBytes()); break;

@@ -42,7 +42,9 @@ enum class Detail : std::uint8_t {
     compileMs,
     takenAt,
     deviceId,
-    attempt
+    attempt,
+    outputCheck,
+    buildCheck
 };
 
 struct Column {
@@ -81,6 +83,8 @@ public:
     Group common;
     std::vector<std::string> assumptions;
     std::vector<Warning> warnings;
+    /// An export says so if its sweep was unfinished.
+    SweepState state = SweepState::imported;
     std::map<std::string, std::string> about;
 
     std::size_t rows() const { return lines_.size(); }

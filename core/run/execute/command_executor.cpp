@@ -1,5 +1,7 @@
 #include "core/run/execute/command_executor.h"
 
+#include "core/formats/table/quantity.h"
+#include "core/model/build_parts.h"
 #include "core/run/execute/command_line.h"
 #include "core/run/identity.h"
 #include "core/run/resume.h"
@@ -33,14 +35,11 @@ std::size_t shapeOf(const Spec& spec, const Group& group) {
 } // namespace
 
 CommandExecutor::CommandExecutor(const ExecutorContext& context) : context_(context) {
-    const bool remote = !context.options.request.place.host.empty();
     for (const BuildVariant& variant : context.variants) {
         const Spec& spec = variant.plan->spec();
-        checkCommand(spec, !remote);
-        variants_.push_back({makeBuild(spec, buildParts(*variant.plan), variant.label),
-                             CommandResults(spec, variant.side, context.earlier)});
-        if (remote)
-            checkSameFiles(variants_.size() - 1);
+        checkCommand(spec, context.options.request.place.host.empty());
+        variants_.push_back({CommandResults(spec, variant.side, context.earlier)});
+        addMissing(watched_, CommandInputs::foldersOf(spec));
     }
 }
 
@@ -90,8 +89,16 @@ protocol::Lock CommandExecutor::locks() {
 
 ExecutorFacts CommandExecutor::setUp() {
     ExecutorFacts facts;
+    const bool here = context_.options.request.place.host.empty();
     for (std::size_t variant = 0; variant < variants_.size(); ++variant) {
-        facts.builds.push_back(variants_[variant].build);
+        const Plan& plan = context_.plan(variant);
+        if (variant < 2) {
+            const auto parts = buildParts(plan, here);
+            if (!here)
+                checkSameFiles(plan.spec(), parts);
+            facts.builds.push_back(
+                records_.emplace_back(context_, variant, plan.spec().folder, parts, Inputs()).build());
+        }
         for (const Row& row : context_.earlier.rows) {
             const Group& group = context_.earlier.groups[row.group];
             if (row.status == Status::ok && row.facts().buildVerified &&
@@ -105,8 +112,10 @@ ExecutorFacts CommandExecutor::setUp() {
 }
 
 Group CommandExecutor::groupOf(std::size_t variant, std::size_t shape) {
-    Group group = context_.variants[variant].groupOn(shape, variants_[variant].build.hash);
-    group.metric = {"", context_.plan(variant).spec().command.unit.empty() ? "" : "ms"};
+    Group group = context_.variants[variant].groupOn(shape, records_.at(variant % 2).build().hash);
+    group.metric = {"", formats::parseUnit(context_.plan(variant).spec().command.unit)
+                            .value_or(formats::Unit())
+                            .normalName()};
     return group;
 }
 
@@ -117,22 +126,23 @@ void CommandExecutor::beginShape(std::size_t /*shape*/) {
 }
 
 /// The build's hash was taken here, but the command runs in the same folder of another machine.
-void CommandExecutor::checkSameFiles(std::size_t variant) {
+void CommandExecutor::checkSameFiles(const Spec& spec, const std::map<std::string, std::string>& parts) {
     const std::string& host = context_.options.request.place.host;
-    const std::filesystem::path& folder = context_.plan(variant).spec().folder;
+    const std::filesystem::path& folder = spec.folder;
     if (!worker()
              .call<protocol::CommandRun>(protocol::RunCommand{{{"test", "-d", folder}}})
              .finished.exit.succeeded())
         throw Error("a command is not copied to {0}, and it has no folder {1} to run in; put the project "
                     "there, or run Plateau on {0}",
                     host, folder.string());
-    for (const auto& [part, hash] : variants_[variant].build.parts)
-        if (part.starts_with("file ") &&
-            worker().call<protocol::FileFacts>(protocol::InspectFile{folder / part.substr(5)}).codeHash !=
-                hash)
+    for (const auto& [name, hash] : parts) {
+        const std::string file = folder / part::fileOf(name);
+        if (name.starts_with(part::file) &&
+            worker().call<protocol::HashFiles>(protocol::HashFiles{{{file, ""}}}).files.at(file) != hash)
             throw Error("{} on {} is missing or differs from the one here; a command is not copied, so bring "
                         "it up to date",
-                        (folder / part.substr(5)).string(), host);
+                        file, host);
+    }
 }
 
 /// Plateau cannot see all of a command's sources, but it can see whether a finished tile still builds the
@@ -159,7 +169,7 @@ void CommandExecutor::checkSameProgram(std::size_t variant) {
 /// it.
 std::string CommandExecutor::buildKey(const Trial& trial) const {
     const Plan& plan = context_.plan(trial.variant);
-    const std::string tile = tileText(plan.spec(), {.at = trial.at}, true);
+    std::string tile = tileText(plan.spec(), {.at = trial.at}, true);
     const std::string build = join(plan.spec().command.build, " ");
     for (const auto& value : plan.shapeValues(trial.shape))
         if (plan.spec().shapes.size() > 1 && build.find("{" + value.first + "}") != std::string::npos)
@@ -177,8 +187,9 @@ protocol::CommandRun CommandExecutor::execute(const Trial& trial, const std::vec
     Invocation invocation = invocationFor(plan, {trial.shape, trial.at}, words);
     if (context_.options.request.device)
         invocation.variables["CUDA_VISIBLE_DEVICES"] = visibleCard();
-    auto ran = worker().call<protocol::CommandRun>(protocol::RunCommand{invocation, pattern},
+    auto ran = worker().call<protocol::CommandRun>(protocol::RunCommand{invocation, pattern, watched_},
                                                    plan.spec().timing.timeout);
+    inputs_.note(ran);
     waitIfTerminated(ran.finished.exit, [this] { context_.reporter.beat(); });
     return ran;
 }
@@ -214,6 +225,7 @@ TrialResult CommandExecutor::run(Trial& trial) {
         worker_.reset();
         result = {.status = lost.status, .reason = lost.what(), .log = lost.log};
     }
+    inputs_.settle(plan.spec(), trial, binary, records_.at(trial.variant % 2));
     facts.takenAt = timestamp();
     if (const std::string card = visibleCard(); context_.options.request.shard.count > 1)
         facts.deviceId = context_.site.host() + (card.empty() ? "" : " GPU " + card);

@@ -2,6 +2,7 @@
 
 #include "core/run/execute/backends.h"
 #include "core/run/execute/binary_ledger.h"
+#include "core/run/execute/command_inputs.h"
 #include "core/run/execute/command_results.h"
 #include "core/run/execute/worker_client.h"
 
@@ -19,15 +20,17 @@ public:
     void beginShape(std::size_t shape) override;
     std::vector<TrialResult> sample(const std::vector<Trial*>& trials) override;
 
+    std::vector<Build> amendedBuilds() override { return takeChanges(records_); }
+
 private:
     struct Variant {
-        Build build;
         CommandResults results;
+
         bool hasRun = false;
     };
 
     std::string visibleCard() const;
-    void checkSameFiles(std::size_t variant);
+    void checkSameFiles(const Spec& spec, const std::map<std::string, std::string>& parts);
     void checkSameProgram(std::size_t variant);
     std::string buildKey(const Trial& trial) const;
     BinaryLedger& ledgerOf(std::size_t variant) { return ledgers_[&context_.plan(variant)]; }
@@ -41,6 +44,10 @@ private:
 
     ExecutorContext context_;
     std::deque<Variant> variants_;
+    /// Of the first build, which is the control too, and of the second.
+    std::deque<BuildRecord> records_;
+    CommandInputs inputs_;
+    std::vector<std::string> watched_;
     /// A control builds in the first build's folder.
     std::map<const Plan*, BinaryLedger> ledgers_;
     std::optional<WorkerClient> worker_;

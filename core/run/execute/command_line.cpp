@@ -1,5 +1,6 @@
 #include "core/run/execute/command_line.h"
 
+#include "core/formats/table/quantity.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 
@@ -8,17 +9,30 @@
 namespace plateau {
 namespace {
 
-/// Whether a program that comes before this word on the command line will hand it to a shell.
+/// Whether a program that comes before this word on the command line may take it for code. It errs towards
+/// yes.
 bool isReadAsCode(const std::vector<std::string>& words, std::size_t index) {
-    const std::string& before = index > 0 ? words[index - 1] : words[index];
-    if (index > 0 && before.starts_with('-') && !before.starts_with("--") &&
-        (before.find('c') != std::string::npos || before == "-e"))
+    // The program's own name, or a word that is a line of something.
+    if (index == 0 || words[index].find_first_of(" \t\n;|&`") != std::string::npos)
         return true;
-    return std::any_of(words.begin(), words.begin() + static_cast<std::ptrdiff_t>(index),
-                       [](const std::string& word) {
-                           const auto program = std::filesystem::path(word).filename();
-                           return program == "ssh" || program == "make" || program == "su";
-                       });
+    // Such an option need not stand right before its code, as in `bash -c -e -- CODE`.
+    bool awaitsCode = false;
+    for (std::size_t i = 0; i < index; ++i) {
+        const std::string& word = words[i];
+        if (formats::isOneOf(std::filesystem::path(word).filename().string(),
+                             "ssh make gmake su runuser sudo watch parallel hyperfine tmux screen eval awk "
+                             "gawk sed nvcc cmake pdsh"))
+            return true;
+        const bool isOption = word.starts_with('-') || word.starts_with('+');
+        if (formats::isOneOf(word, "-e -E -S --command --eval --exec --run --wrap --split-string") ||
+            (isOption && !word.starts_with("--") && word.find('c') != std::string::npos))
+            awaitsCode = true;
+        else if (!isOption && i > 0 && !words[i - 1].ends_with('o') && words[i - 1] != "-O")
+            awaitsCode = false;
+    }
+    const std::string option = words[index].substr(0, words[index].find_first_of("={"));
+    return awaitsCode ||
+           formats::isOneOf(option, "-c -e -S --command --eval --exec --run --wrap --split-string");
 }
 
 std::vector<Value> numbersIn(const std::string& text) {
@@ -42,8 +56,24 @@ bool echoes(const std::string& said, const std::string& asked) {
 }
 
 bool isReserved(const std::string& variable) {
-    const std::set<std::string> reserved{
-        "PATH", "HOME", "IFS", "ENV", "BASH_ENV", "SHELL", "PS4", "LD_PRELOAD", "LD_LIBRARY_PATH"};
+    const std::set<std::string> reserved{"PATH",
+                                         "HOME",
+                                         "IFS",
+                                         "ENV",
+                                         "BASH_ENV",
+                                         "SHELL",
+                                         "PS4",
+                                         "LD_PRELOAD",
+                                         "LD_LIBRARY_PATH",
+                                         "LD_AUDIT",
+                                         "SHELLOPTS",
+                                         "BASHOPTS",
+                                         "PROMPT_COMMAND",
+                                         "MAKEFLAGS",
+                                         "MAKEFILES",
+                                         "PYTHONPATH",
+                                         "PERL5OPT",
+                                         "NODE_OPTIONS"};
     return reserved.contains(variable);
 }
 
@@ -54,6 +84,14 @@ void checkWords(const Spec& spec, const std::vector<std::string>& words) {
     for (const auto& axis : axes) {
         const auto unsafe =
             std::ranges::find_if(axis.values, [](const Value& value) { return !isShellSafe(value.text()); });
+        // make expands the variables of its environment, and a shell's arithmetic the subscripts in them.
+        const bool makes = std::ranges::any_of(
+            words, [](const std::string& word) { return word == "make" || word.ends_with("/make"); });
+        for (const Value& value : axis.values)
+            if (const std::string& text = value.text();
+                text.find_first_of(makes ? "$`;|&" : "$`", makes ? 0 : text.find('[')) != std::string::npos)
+                throw Error("the value '{}' of {} would become code in {}; give the axis plain words", text,
+                            axis.name, makes ? "a recipe of make's" : "a shell's arithmetic");
         for (std::size_t i = 0; unsafe != axis.values.end() && i < words.size(); ++i)
             if (words[i].find("{" + axis.name + "}") != std::string::npos && isReadAsCode(words, i))
                 throw Error("the value '{}' would become code where {{{}}} stands in '{}'; use the variable "
@@ -88,6 +126,7 @@ void checkCommand(const Spec& spec, bool here) {
 Invocation invocationFor(Plan& plan, const PlannedCell& cell, const std::vector<std::string>& words) {
     const Spec& spec = plan.spec();
     Invocation invocation{.folder = spec.folder, .variables = {{"TILE", tileText(spec, cell)}}};
+    invocation.variables.insert(spec.command.variables.begin(), spec.command.variables.end());
     for (const auto& word : words)
         invocation.arguments.push_back(plan.fillIn(word, cell));
     for (std::size_t axis = 0; axis < spec.axes.size(); ++axis)

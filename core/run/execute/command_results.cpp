@@ -37,14 +37,17 @@ formats::PrintedRow CommandResults::rowOfTimes(const std::vector<std::string>& t
         const auto time = formats::parseQuantity(trim(text), '.');
         const Unit unit =
             time && time->unit ? time->unit : formats::parseUnit(spec_.command.unit).value_or(Unit());
-        if (!time || time->value <= 0 || (unit && unit.kind != Unit::Kind::time) ||
+        if (!time || time->value <= 0 ||
+            (unit && unit.kind != Unit::Kind::time && unit.kind != Unit::Kind::rate) ||
+            (!line.row.samples.empty() && unit.normalName() != line.group.metric.unit) ||
             formats::decimalMarkShownBy(text) == '?') {
             line.row = {.status = Status::launchFailed,
-                        .details = std::make_shared<const Facts>(
-                            Facts{.reason = fmt::format("it printed '{}' as its time", oneLine(text, 80))})};
+                        .details = std::make_shared<const Facts>(Facts{
+                            .reason = fmt::format("it printed '{}' as its figure", oneLine(text, 80))})};
             break;
         }
-        line.group.metric.unit = unit.normalName();
+        line.group.metric = unit.kind == Unit::Kind::rate ? Metric{"throughput", unit.name, true}
+                                                          : Metric{.unit = unit.normalName()};
         line.row.samples.push_back(unit.normalise(time->value));
     }
     return line;

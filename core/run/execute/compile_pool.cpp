@@ -3,6 +3,9 @@
 #include "core/run/execute/worker_client.h"
 #include "core/support/clock.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace plateau {
 namespace {
 
@@ -34,14 +37,45 @@ CompilePool::~CompilePool() {
 
 void CompilePool::submit(std::size_t ticket, const CompileUnit& unit) {
     const std::scoped_lock lock(mutex_);
-    Job& job = known_[unit];
-    if (job.compiled) {
-        results_.push_back({ticket, *job.compiled});
-        return;
+    const auto [entry, isNew] = known_.try_emplace(unit);
+    entry->second.waiting.push_back(ticket);
+    if (isNew)
+        enqueue(entry->second, unit);
+    else if (entry->second.compiled)
+        deliver(entry->second);
+}
+
+void CompilePool::hurry(const CompileUnit& unit) {
+    const std::scoped_lock lock(mutex_);
+    const auto [entry, isNew] = known_.try_emplace(unit);
+    if (isNew)
+        enqueue(entry->second, unit);
+    std::ranges::stable_partition(queue_,
+                                  [job = &entry->second](const auto& queued) { return queued.first == job; });
+}
+
+protocol::Compiled CompilePool::await(const CompileUnit& unit, const std::function<void()>& heartbeat) {
+    for (;; heartbeat()) {
+        std::unique_lock lock(mutex_);
+        const Job& job = known_.at(unit);
+        changed_.wait_for(lock, std::chrono::milliseconds(20), [&] { return failure_ || job.compiled; });
+        if (failure_)
+            std::rethrow_exception(failure_);
+        if (job.compiled)
+            return *job.compiled;
     }
-    job.waiting.push_back(ticket);
-    if (job.waiting.size() > 1)
-        return;
+}
+
+void CompilePool::deliver(Job& job) {
+    for (const auto ticket : std::exchange(job.waiting, {})) {
+        results_.push_back({ticket, *job.compiled});
+        job.compiled->code = std::string();
+        job.compiled->ptx = std::string();
+        job.compiled->inputs.clear();
+    }
+}
+
+void CompilePool::enqueue(Job& job, const CompileUnit& unit) {
     queue_.emplace_back(&job, unit);
     ++tally_.unfinished;
     if (threads_.size() < std::min<std::size_t>(jobs_, tally_.unfinished))
@@ -86,12 +120,8 @@ void CompilePool::work(const std::stop_token& stop) {
             lock.lock();
             ++(compiled.cached ? tally_.cached : tally_.compiled);
             tally_.seconds += stopwatch.seconds();
-            for (const auto ticket : job->waiting) {
-                results_.push_back({ticket, compiled});
-                compiled.code = {};
-                compiled.ptx = {};
-            }
             job->compiled = std::move(compiled);
+            deliver(*job);
             --tally_.unfinished;
             changed_.notify_all();
         }

@@ -35,6 +35,10 @@ public:
 
     unsigned jobs() const { return jobs_; }
     void submit(std::size_t ticket, const CompileUnit& unit);
+    /// Compiles a unit ahead of those that wait, for no cell as yet.
+    void hurry(const CompileUnit& unit);
+    /// What came of that, once it is done; `heartbeat` is called meanwhile.
+    protocol::Compiled await(const CompileUnit& unit, const std::function<void()>& heartbeat);
     /// The next finished cell, if there is one within the wait. Throws if compiling cannot go on at all.
     std::optional<Result> take(std::chrono::milliseconds wait = {});
     /// Waits a moment for every compiler to be idle, and says whether they are.
@@ -46,6 +50,10 @@ private:
         std::optional<protocol::Compiled> compiled;
         std::vector<std::size_t> waiting;
     };
+
+    /// Each needs the lock.
+    void enqueue(Job& job, const CompileUnit& unit);
+    void deliver(Job& job);
 
     void work(const std::stop_token& stop);
 

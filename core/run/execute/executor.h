@@ -74,6 +74,8 @@ public:
     virtual Group groupOf(std::size_t variant, std::size_t shape) = 0;
     /// Makes the data and the right results, before a trial of that shape is checked.
     virtual void beginShape(std::size_t /*shape*/) {}
+    /// Comes next. Where there is no reference, it runs some cells to find out what most of them give.
+    virtual void crossCheck(std::size_t /*shape*/) {}
     /// Ready to be checked. Those that cannot be loaded are warned of instead.
     virtual std::vector<Trial> baselines(std::size_t /*shape*/, std::vector<Warning>& /*warnings*/) {
         return {};
@@ -97,6 +99,9 @@ public:
     virtual std::vector<TrialResult> sample(const std::vector<Trial*>& trials) = 0;
     /// Whether two checked trials are known to run the same code in the same way.
     virtual bool runsAlike(const Trial& /*one*/, const Trial& /*other*/) { return false; }
+
+    /// The builds of which more has been learnt since the last call.
+    virtual std::vector<Build> amendedBuilds() { return {}; }
 
     struct Tally {
         std::size_t compiled = 0;

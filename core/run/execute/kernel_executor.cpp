@@ -1,5 +1,8 @@
 #include "core/run/execute/kernel_executor.h"
 
+#include "core/formats/table/quantity.h"
+#include "core/support/text.h"
+
 #include <csignal>
 
 namespace plateau {
@@ -9,6 +12,18 @@ unsigned compilersFor(const ExecutorContext& context) {
     const auto& jobs = context.options.request.jobs;
     return std::max((jobs ? static_cast<unsigned>(*jobs) : context.site.cores()) / context.options.sharers,
                     1U);
+}
+
+/// A process loads one library of each name, and its threads keep the floating-point mode of whoever started
+/// them.
+bool interfere(const std::vector<BuildVariant>& variants, std::vector<Inputs> inputs) {
+    for (Inputs& own : inputs)
+        std::erase_if(own, [](const auto& input) { return input.first.find(".so") == std::string::npos; });
+    const auto flushesToZero = [&](std::size_t variant) {
+        return formats::containsAny(join(variants[variant].plan->spec().kernel.flags, " "),
+                                    "-ffast-math -Ofast -funsafe-math -mdaz-ftz");
+    };
+    return inputs[0] != inputs[1] || flushesToZero(0) != flushesToZero(1);
 }
 
 } // namespace
@@ -46,10 +61,6 @@ std::vector<Trial> KernelExecutor::baselines(std::size_t shape, std::vector<Warn
                                             name, loaded.reason)});
             continue;
         }
-        if (!loaded.reason.empty())
-            warnings.push_back(
-                {"slow_baseline",
-                 fmt::format("The baseline {} is slower than it could be: {}.", name, loaded.reason)});
         trials.push_back(std::move(trial));
     }
     return trials;
@@ -57,6 +68,42 @@ std::vector<Trial> KernelExecutor::baselines(std::size_t shape, std::vector<Warn
 
 Launch KernelExecutor::baselineLaunch(const Trial& trial) {
     return context_.plan().baselineLaunch(*trial.baseline, trial.shape);
+}
+
+std::vector<Inputs> KernelExecutor::firstInputs() {
+    context_.reporter.progress.activity = "compiling";
+    std::vector<Inputs> inputs;
+    while (inputs.size() < buildCount())
+        inputs.push_back(probe(inputs.size()));
+    if (inputs.size() > 1 && interfere(context_.variants, inputs)) {
+        addWorker({});
+        for (const std::size_t variant : {0, 1})
+            workerOf(1).admit(context_.plan(variant));
+    }
+    return inputs;
+}
+
+/// What the first cell that compiles is built from. What only other cells read is added as they come.
+Inputs KernelExecutor::probe(std::size_t variant) {
+    Plan& plan = context_.plan(variant);
+    int triesLeft = 3;
+    for (const Point& at : plan.allowed(0)) {
+        if (plan.remainder({0, at}))
+            continue;
+        const CompileUnit unit = launchOf({variant, 0, at}).unit;
+        pool_.hurry(unit);
+        const auto compiled = pool_.await(unit, [this] { context_.reporter.beat(); });
+        if (compiled.ok || --triesLeft == 0)
+            return compiled.inputs;
+    }
+    return {};
+}
+
+void KernelExecutor::hurry(const std::vector<Launch>& launches) {
+    for (const Launch& launch : launches)
+        pool_.hurry(launch.unit);
+    for (const Launch& launch : launches)
+        pool_.await(launch.unit, [this] { context_.reporter.beat(); });
 }
 
 void KernelExecutor::prepare(Trial& trial) {

@@ -5,7 +5,8 @@
 
 namespace plateau {
 
-/// Compiles cells on all cores. Both builds of a kernel share one worker and its data.
+/// Compiles cells on all cores. Both builds of a kernel share one worker and its data, unless one could
+/// change how the other runs.
 class KernelExecutor final : public LaunchExecutor {
 public:
     explicit KernelExecutor(const ExecutorContext& context);
@@ -20,6 +21,12 @@ public:
 
 private:
     Launch baselineLaunch(const Trial& trial) override;
+    std::filesystem::path folderOf(std::size_t variant) const override {
+        return context_.plan(variant).spec().folder;
+    }
+    std::vector<Inputs> firstInputs() override;
+    Inputs probe(std::size_t variant);
+    void hurry(const std::vector<Launch>& launches) override;
     void trimCache();
 
     CompilePool pool_;

@@ -1,5 +1,6 @@
 #include "core/run/execute/launch_executor.h"
 
+#include "core/run/execute/cross_check.h"
 #include "core/run/execute/rule_points.h"
 #include "core/run/identity.h"
 #include "core/support/packing.h"
@@ -50,23 +51,38 @@ ExecutorFacts LaunchExecutor::setUp() {
         workerOf(variant).admit(context_.plan(variant));
     fitToDevice();
     checkSameBuffers();
-    for (std::size_t variant = 0; variant < variants.size(); ++variant) {
+    const auto inputs = firstInputs();
+    for (std::size_t variant = 0; variant < buildCount(); ++variant) {
         const Spec& spec = context_.plan(variant).spec();
-        auto parts = buildParts(context_.plan(variant));
+        auto parts = buildParts(context_.plan(variant), true);
         parts["compiler"] = workerOf(variant).compilerVersion(spec);
         parts["target"] = workerOf(variant).target(spec);
         // Another scalar, such as a loop's count, makes another build of the very same code.
         if (variants.size() > 1 &&
             describeArguments(context_.plan(0).spec()) != describeArguments(context_.plan(1).spec()))
             parts["arguments"] = describeArguments(spec);
-        builds_.push_back(makeBuild(spec, parts, variants[variant].label));
+        records_.emplace_back(context_, variant, folderOf(variant), parts, inputs[variant]);
     }
+    std::vector<Build> builds;
+    for (const BuildRecord& record : records_)
+        builds.push_back(record.build());
     const protocol::DeviceFacts& device = workerOf(0).device();
     Sweep notes{.about = {{"device", device.model}, {"driver", device.driver}}};
     if (!device.reference.empty())
         notes.about["reference"] = device.reference;
     setDeviceProperties(notes, device.properties);
-    return {builds_, notes.about};
+    return {builds, notes.about};
+}
+
+void LaunchExecutor::admitInputs(std::size_t variant) {
+    Inputs inputs = workerOf(variant).takeInputs();
+    // A worker for compiled code may have loaded either build's.
+    if (records_.size() > 1 && abilities().compiles) {
+        BuildRecord& other = recordOf(variant + 1);
+        std::erase_if(inputs, [&](const auto& input) { return other.hashOf(input.first) == input.second; });
+    }
+    recordOf(variant).admit(inputs);
+    recordOf(0).checkData();
 }
 
 /// The plans so far knew neither the device's properties nor where the rules of thumb land on it.
@@ -107,7 +123,7 @@ void LaunchExecutor::checkSameBuffers() const {
 Group LaunchExecutor::groupOf(std::size_t variant, std::size_t shape) {
     Plan& plan = context_.plan();
     const Spec& spec = plan.spec();
-    Group group = context_.variants[variant].groupOn(shape, builds_.at(variant).hash);
+    Group group = context_.variants[variant].groupOn(shape, recordOf(variant).build().hash);
     group.kernel = spec.name;
     group.shape = group.askedShape;
     group.device = workerOf(variant).device().model;
@@ -120,11 +136,48 @@ Group LaunchExecutor::groupOf(std::size_t variant, std::size_t shape) {
 
 void LaunchExecutor::beginShape(std::size_t shape) {
     context_.reporter.progress.activity = "preparing the data";
-    for (std::size_t variant = 0; variant < workers_.size(); ++variant) {
-        Problem problem = context_.plan(variant).problem(shape);
-        problem.referenceLaunch.unit.target = workers_[variant].target(context_.plan(variant).spec());
-        workers_[variant].prepare(std::move(problem));
+
+    agreement_ = {};
+    for (std::size_t worker = 0; worker < workers_.size(); ++worker) {
+        workers_[worker].prepare(problemFor(worker, shape));
+        admitInputs(worker);
     }
+}
+
+Problem LaunchExecutor::problemFor(std::size_t worker, std::size_t shape) {
+    // A script brings its own data and reference.
+    Plan& plan = context_.plan(abilities().compiles ? 0 : worker);
+    Problem problem = plan.problem(shape);
+    problem.referenceLaunch.unit.target = workers_[worker].target(plan.spec());
+    return problem;
+}
+
+void LaunchExecutor::crossCheck(std::size_t shape) {
+    for (std::size_t worker = 0; worker < workers_.size(); ++worker) {
+        const bool wanted = abilities().compiles ? context_.plan().spec().reference.where.empty()
+                                                 : workers_[worker].device().crossChecks;
+        if (wanted && workers_[worker].prepared().status == Status::ok) {
+            findPeer(worker, shape);
+            admitInputs(worker);
+        }
+    }
+}
+
+void LaunchExecutor::findPeer(std::size_t worker, std::size_t shape) {
+    std::vector<Launch> panel;
+    for (std::size_t variant = 0; variant < buildCount(); ++variant) {
+        for (Point& at : &workerOf(variant) == &workers_[worker] ? panelOf(context_.plan(variant), shape)
+                                                                 : std::vector<Point>())
+            panel.push_back(launchOf({variant, shape, std::move(at)}));
+    }
+    context_.reporter.progress.activity = "comparing the cells' outputs";
+    hurry(panel);
+    // A script compiles within its time-out.
+    const Majority majority = prepareWithMajority(workers_[worker], problemFor(worker, shape), panel,
+                                                  abilities().compiles ? 1 : 15);
+    if (majority.size > 0)
+        agreement_.at(worker) =
+            fmt::format("agrees with at least {} of {} that were compared", majority.size, majority.voters);
 }
 
 Launch LaunchExecutor::launchOf(const Trial& trial) {
@@ -132,6 +185,8 @@ Launch LaunchExecutor::launchOf(const Trial& trial) {
     Launch launch = trial.baseline ? baselineLaunch(trial) : plan.launch({trial.shape, trial.at});
     launch.unit.target = workerOf(trial.variant).target(plan.spec());
     launch.copy = static_cast<int>(trial.variant);
+    if (!abilities().compiles)
+        launch.unit.sources = recordOf(trial.variant).build().hash;
     return launch;
 }
 
@@ -143,6 +198,7 @@ Trial LaunchExecutor::baselineTrial(std::size_t shape, std::size_t place, const 
 }
 
 void LaunchExecutor::adopt(Trial& trial, const protocol::Compiled& compiled) {
+    recordOf(trial.variant).admit(compiled.inputs);
     Facts& facts = trial.facts;
     facts.log = shortLog(compiled.log);
     facts.codeHash = compiled.codeHash;
@@ -173,20 +229,29 @@ TrialResult LaunchExecutor::check(Trial& trial) {
     if (prepared.status != Status::ok)
         return resultOf({prepared});
 
-    const auto measured =
-        worker.measure({protocol::Check{launch, context_.options.explain && !trial.baseline}}).front();
+    const std::string& agreement = agreement_.at(&worker == &workers_.front() ? 0 : 1);
+    // A baseline has promised to match a reference, but not the cells.
+    const bool compare = agreement.empty() || !trial.baseline;
+    auto measured =
+        worker.measure({protocol::Check{launch, context_.options.explain && !trial.baseline, compare}})
+            .front();
+    admitInputs(trial.variant);
+    if (!agreement.empty() && measured.outcome.status == Status::wrongResult && !measured.outcome.spent)
+        measured.outcome.reason = "it disagrees with most other configurations: " +
+                                  replaceAll(measured.outcome.reason, "the reference", "theirs");
     const protocol::Outcome& checked = measured.outcome;
     if (checked.compiled)
         adopt(trial, *checked.compiled);
     if (!checked.launch.empty())
         facts.launch = checked.launch;
-    facts.outputVerified = checked.verified;
+    facts.outputVerified = checked.verified && agreement.empty();
     for (const auto* outcome : {&checked, &prepared})
         for (const auto& [name, number] : outcome->measurements)
             facts.measure(name, number);
     facts.measure(fact::workingSet, trial.baseline ? std::nullopt : plan.workingSet(cell));
     facts.measure(fact::elements, plan.work(plan.spec().elements, trial.shape));
     for (const auto& [name, text] : {std::pair("version", checked.version),
+                                     {crossCheckNote, checked.verified ? agreement : ""},
                                      {"tolerance", prepared.note},
                                      {"worst mismatch", checked.note}})
         if (!text.empty())
@@ -195,24 +260,28 @@ TrialResult LaunchExecutor::check(Trial& trial) {
 }
 
 std::vector<TrialResult> LaunchExecutor::sample(const std::vector<Trial*>& trials) {
-    std::vector<protocol::Message> requests;
-    requests.reserve(trials.size());
-    for (const Trial* trial : trials)
-        requests.emplace_back(protocol::Sample{launchOf(*trial)});
     std::vector<TrialResult> results;
-    // Trials come several at a time only where the executor overlaps, and then one worker has them all.
-    for (const auto& measured : workerOf(trials.front()->variant).measure(requests)) {
-        TrialResult& result = results.emplace_back(resultOf(measured));
-        if (result.status == Status::ok && result.ms <= 0)
-            result = {.status = Status::launchFailed,
-                      .reason = "it took no measurable time; did it launch anything?"};
+    for (auto first = trials.begin();
+         first != trials.end() && std::ssize(results) == first - trials.begin();) {
+        const std::size_t variant = (*first)->variant;
+        std::vector<protocol::Message> requests;
+        for (; first != trials.end() && &workerOf((*first)->variant) == &workerOf(variant); ++first)
+            requests.emplace_back(protocol::Sample{launchOf(**first)});
+        for (const auto& measured : workerOf(variant).measure(requests)) {
+            TrialResult& result = results.emplace_back(resultOf(measured));
+            if (result.status == Status::ok && result.ms <= 0)
+                result = {.status = Status::launchFailed,
+                          .reason = "it took no measurable time; did it launch anything?"};
+        }
+        admitInputs(variant);
     }
     return results;
 }
 
 bool LaunchExecutor::runsAlike(const Trial& one, const Trial& other) {
-    return !one.facts.codeHash.empty() && one.facts.codeHash == other.facts.codeHash &&
-           one.facts.launch == other.facts.launch && launchOf(one).values == launchOf(other).values;
+    return (workers_.size() == 1 || !abilities().compiles) && !one.facts.codeHash.empty() &&
+           one.facts.codeHash == other.facts.codeHash && one.facts.launch == other.facts.launch &&
+           launchOf(one).values == launchOf(other).values;
 }
 
 } // namespace plateau

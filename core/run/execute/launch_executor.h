@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/run/execute/backends.h"
+#include "core/run/execute/build_record.h"
 #include "core/run/execute/measuring_worker.h"
 
 namespace plateau {
@@ -13,9 +14,11 @@ public:
     ExecutorFacts setUp() override;
     Group groupOf(std::size_t variant, std::size_t shape) override;
     void beginShape(std::size_t shape) override;
+    void crossCheck(std::size_t shape) override;
     TrialResult check(Trial& trial) override;
     std::vector<TrialResult> sample(const std::vector<Trial*>& trials) override;
     bool runsAlike(const Trial& one, const Trial& other) override;
+    std::vector<Build> amendedBuilds() override { return takeChanges(records_); }
 
 protected:
     explicit LaunchExecutor(const ExecutorContext& context) : context_(context) {}
@@ -27,6 +30,14 @@ protected:
     }
     Launch launchOf(const Trial& trial);
     virtual Launch baselineLaunch(const Trial& trial) = 0;
+    /// Where the first or the second build's workers find the spec's folder.
+    virtual std::filesystem::path folderOf(std::size_t variant) const = 0;
+    /// What each of the one or two builds is seen to read before anything is measured.
+    virtual std::vector<Inputs> firstInputs() = 0;
+    /// Comes before these are run out of turn.
+    virtual void hurry(const std::vector<Launch>& /*launches*/) {}
+    std::size_t buildCount() const { return std::min<std::size_t>(context_.variants.size(), 2); }
+    BuildRecord& recordOf(std::size_t variant) { return records_.at(variant % 2); }
     Trial baselineTrial(std::size_t shape, std::size_t place, const std::string& name) const;
     /// Takes note of what the compiler made of it.
     void adopt(Trial& trial, const protocol::Compiled& compiled);
@@ -36,9 +47,15 @@ protected:
 private:
     void fitToDevice();
     void checkSameBuffers() const;
+    Problem problemFor(std::size_t worker, std::size_t shape);
+    void findPeer(std::size_t worker, std::size_t shape);
+    /// Throws Error where what the variant's worker has loaded is not the sweep's build.
+    void admitInputs(std::size_t variant);
 
     std::deque<MeasuringWorker> workers_;
-    std::vector<Build> builds_;
+    std::deque<BuildRecord> records_;
+    /// For each worker, on the present shape: how many cells agreed with its peer, or "" where it has none.
+    std::array<std::string, 2> agreement_;
 };
 
 } // namespace plateau

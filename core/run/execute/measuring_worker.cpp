@@ -18,7 +18,13 @@ WorkerClient& MeasuringWorker::worker() {
     for (const auto& entry : sources_)
         worker_->call<protocol::Done>(protocol::PutSources{entry.second});
     facts_ = worker_->call<protocol::DeviceFacts>(opening_);
+    note(facts_.inputs);
     return *worker_;
+}
+
+void MeasuringWorker::note(const Inputs& inputs) {
+    for (const auto& [path, hash] : inputs)
+        inputs_[path] = hash;
 }
 
 void MeasuringWorker::admit(const Plan& plan) {
@@ -26,7 +32,8 @@ void MeasuringWorker::admit(const Plan& plan) {
     auto all = plan.baselineSources();
     all.insert(all.end(), {plan.kernelSources(), plan.referenceSources()});
     for (const KernelSources& sources : all)
-        if (!sources.files.empty() && sources_.emplace(sources.hash, sources.files).second)
+        if (kind_.script.empty() && !sources.files.empty() &&
+            sources_.emplace(sources.hash, sources.files).second)
             worker().call<protocol::Done>(protocol::PutSources{sources.files});
 }
 
@@ -44,9 +51,16 @@ void MeasuringWorker::prepare(Problem problem) {
 }
 
 protocol::Outcome MeasuringWorker::prepareWorker() {
+    if (problem_.reference == ReferenceKind::peer) {
+        worker().post(protocol::Prepare{problem_});
+        protocol::Outcome outcome = receive().outcome;
+        prepared_ = outcome.status == Status::ok;
+        return outcome;
+    }
     try {
         // A reference is often far slower than the kernel, so it does not get the kernel's time-out.
         auto outcome = worker().call<protocol::Outcome>(protocol::Prepare{problem_});
+        note(outcome.inputs);
         prepared_ = outcome.status == Status::ok;
         if (outcome.spent)
             worker_.reset();
@@ -65,10 +79,11 @@ protocol::Outcome MeasuringWorker::describe(const Launch& launch) {
 MeasuringWorker::Measured MeasuringWorker::receive() {
     Measured result;
     try {
-        result.outcome = worker_->receive<protocol::Outcome>(timeout_);
+        result.outcome = worker_->receive<protocol::Outcome>(std::min(timeout_, patience_));
     } catch (const WorkerLost& lost) {
         result = {{.status = lost.status, .reason = lost.what(), .spent = true}, lost.log};
     }
+    note(result.outcome.inputs);
     if (result.outcome.spent)
         worker_.reset();
     return result;

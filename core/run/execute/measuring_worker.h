@@ -4,6 +4,9 @@
 #include "core/run/progress_reporter.h"
 #include "core/spec/plan.h"
 
+#include <cmath>
+#include <utility>
+
 namespace plateau {
 
 /// The worker that measures. When a kernel takes it down, that becomes the cell's outcome, and the next
@@ -25,8 +28,10 @@ public:
 
     /// Throws Error if the reference cannot be worked out.
     void prepare(Problem problem);
-    /// What came of that. Data that does not fit is a failed outcome.
+    /// What came of that. Data that does not fit, or a peer that fails, is a failed outcome.
     const protocol::Outcome& prepared() const { return preparing_; }
+    /// Cuts the time-out down to this, until it is called again.
+    void hasten(double seconds) { patience_ = seconds; }
     /// Needs no prepared shape.
     protocol::Outcome describe(const Launch& launch);
 
@@ -39,13 +44,18 @@ public:
     /// one costs the worker, those after it are not run and get no result.
     std::vector<Measured> measure(const std::vector<protocol::Message>& requests);
 
+    /// What it has loaded since the last call, as its replies told.
+    Inputs takeInputs() { return std::exchange(inputs_, {}); }
+
 private:
+    void note(const Inputs& inputs);
     WorkerClient& worker();
     protocol::Outcome prepareWorker();
     Measured receive();
 
     protocol::OpenDevice opening_;
     double timeout_;
+    double patience_ = HUGE_VAL;
 
     ProgressReporter& reporter_;
     Site& site_;
@@ -56,6 +66,7 @@ private:
     protocol::DeviceFacts facts_;
     Problem problem_;
     protocol::Outcome preparing_;
+    Inputs inputs_;
     bool prepared_ = false;
 };
 

@@ -8,9 +8,11 @@ namespace plateau {
 class ScriptExecutor final : public LaunchExecutor {
 public:
     explicit ScriptExecutor(const ExecutorContext& context) : LaunchExecutor(context) {
-        for (std::size_t variant = 0; variant < std::min<std::size_t>(context.variants.size(), 2); ++variant)
-            addWorker({context.site.placeScript(context.plan(variant)),
-                       context.plan(variant).kernelSources().file});
+        for (std::size_t variant = 0; variant < buildCount(); ++variant) {
+            const Spec& spec = context.plan(variant).spec();
+            addWorker({scripts_.emplace_back(context.site.placeScript(context.plan(variant))),
+                       spec.repository, spec.checkout});
+        }
     }
 
     std::vector<Trial> baselines(std::size_t shape, std::vector<Warning>& /*warnings*/) override {
@@ -24,6 +26,19 @@ private:
     Launch baselineLaunch(const Trial& trial) override {
         return {.unit = {.compiler = CompilerKind::script, .entry = trial.facts.baseline}};
     }
+
+    std::filesystem::path folderOf(std::size_t variant) const override {
+        return scripts_.at(variant).parent_path();
+    }
+
+    std::vector<Inputs> firstInputs() override {
+        std::vector<Inputs> inputs;
+        while (inputs.size() < buildCount())
+            inputs.push_back(workerOf(inputs.size()).takeInputs());
+        return inputs;
+    }
+
+    std::vector<std::filesystem::path> scripts_;
 };
 
 } // namespace plateau

@@ -23,7 +23,8 @@ Invocation scriptWorker(const WorkerKind& kind, const std::filesystem::path& fol
     const auto python = findProgram(chosen.empty() ? "python3" : chosen);
     if (!python)
         throw Error("there is no {} to run {}; install Python, or set PLATEAU_PYTHON to an interpreter",
-                    chosen.empty() ? "python3 on PATH" : chosen, kind.nameInSources);
+                    chosen.empty() ? "python3 on PATH" : chosen,
+                    std::filesystem::path(kind.script).filename().string());
     std::filesystem::create_directories(folder / "python/plateau");
     for (const auto& file : embeddedFiles())
         if (file.path.starts_with("python/plateau/"))
@@ -31,7 +32,7 @@ Invocation scriptWorker(const WorkerKind& kind, const std::filesystem::path& fol
     // Without -B, a cached module could hide an edit that was made within the same second.
     return {{std::filesystem::absolute(*python), "-B", "-c",
              "import sys; sys.path[0] = sys.argv[1]; from plateau._server import main; main(*sys.argv[2:])",
-             folder / "python", kind.script, kind.nameInSources},
+             folder / "python", kind.script, kind.repository, kind.checkout},
             std::filesystem::path(kind.script).parent_path()};
 }
 

@@ -26,9 +26,11 @@ public:
 };
 
 struct WorkerKind {
-    /// A Python script, by its path on the site and its name among its sources. Empty for `plateau worker`.
+    /// A Python script, by its path on the site. Empty for `plateau worker`.
     std::string script;
-    std::string nameInSources;
+    /// Where it is of a git revision: the repository, and the revision's worktree.
+    std::string repository;
+    std::string checkout;
     /// Lets it, and what it starts, yield to the worker that is measuring.
     bool lowPriority = false;
 };
@@ -43,7 +45,7 @@ public:
     virtual unsigned cores() const = 0;
     /// Where workers find a local file, such as a .npy.
     virtual std::string place(const std::string& file) = 0;
-    /// Where they find the plan's script, with the modules that it imports.
+    /// Where they find the plan's script, with the modules beside it.
     virtual std::string placeScript(const Plan& plan) = 0;
 };
 

@@ -11,7 +11,10 @@ bool wantsGpu(const Plan& plan, const SweepRequest& request) {
     if (can.compiles)
         return can.needsGpu;
     // The machine that submits the job often cannot run the script, so its text must tell.
-    const SourceFiles& files = plan.kernelSources().files;
+    SourceFiles files = plan.kernelSources().files;
+    for (const auto& module : files.empty() ? files : modulesBeside(plan.kernelSources().paths.front()))
+        if (mentions(plan.kernelSources().files, module.first.substr(0, module.first.find_first_of("/."))))
+            files.insert(module);
     const bool keptOnCpu = std::ranges::any_of(files, [](const auto& file) {
         const std::string text = replaceAll(replaceAll(file.second, " ", ""), "'", "\"");
         return text.find("device=\"cpu\"", text.find("serve(")) != std::string::npos;

@@ -25,7 +25,7 @@ public:
     void obey(const RelayLine& line) {
         const auto words = line.verb == "send" ? std::vector<std::string>{} : split(line.text, ' ');
         if (line.verb == "start")
-            start(line.number, words.size() == 2 ? WorkerKind{fromHex(words[0]), fromHex(words[1])}
+            start(line.number, words.size() == 2 ? WorkerKind{fromHex(words[1])}
                                                  : WorkerKind{.lowPriority = line.text == "low"});
         else if (line.verb == "send" && workers_.contains(line.number))
             workers_.at(line.number).link->send(line.text);

@@ -4,9 +4,11 @@
 // the user logs in once, and a worker that dies is never confused with a connection that drops.
 //
 // A line is "VERB NUMBER TEXT". NUMBER is a worker's, or a ping's.
-//   To the relay:    start N [low | HEX-PATH HEX-NAME]   send N LINE   kill N   put 0 HEX-NAME HEX-BYTES ping
-//   N From the relay:  plateau-relay PROTOCOL CORES HEX-HOST HEX-FOLDER   out N LINE   err N HEX   exit N
-//   STATUS SIGNAL   pong N
+//
+// To the relay:
+//   start N [low | script HEX-PATH]   send N LINE   kill N   put 0 HEX-NAME HEX-BYTES   ping N
+// From the relay:
+//   plateau-relay PROTOCOL CORES HEX-HOST HEX-FOLDER   out N LINE   err N HEX   exit N STATUS SIGNAL   pong N
 
 #include "core/run/execute/site.h"
 

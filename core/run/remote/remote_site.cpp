@@ -52,7 +52,7 @@ public:
     std::unique_ptr<WorkerLink> start(const WorkerKind& kind) override {
         auto link = std::make_unique<Link>(*this);
         say({"start", link->number,
-             !kind.script.empty() ? toHex(kind.script) + " " + toHex(kind.nameInSources)
+             !kind.script.empty() ? "script " + toHex(kind.script)
              : kind.lowPriority   ? "low"
                                   : ""});
         return link;
@@ -63,9 +63,12 @@ public:
 
     std::string placeScript(const Plan& plan) override {
         const KernelSources& sources = plan.kernelSources();
-        for (const auto& [path, text] : sources.files)
-            put(sources.hash + "/" + path, text);
-        return fmt::format("{}/{}/{}", folder_, sources.hash, sources.file);
+        SourceFiles files = sources.files;
+        files.merge(modulesBeside(sources.paths.front()));
+        const std::string folder = sourcesHash(files);
+        for (const auto& [path, text] : files)
+            put(fmt::format("{}/{}", folder, path), text);
+        return fmt::format("{}/{}/{}", folder_, folder, sources.file);
     }
 
 private:

@@ -5,6 +5,7 @@
 #include "core/support/error.h"
 #include "core/support/numbers.h"
 #include "core/support/process.h"
+#include "core/support/secrets.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -16,6 +17,10 @@ namespace fs = std::filesystem;
 
 /// The program and the folder reach it as arguments, so no name becomes code.
 constexpr const char* batchScript = "#!/bin/sh\nexec \"$1\" task \"$2\" \"$SLURM_ARRAY_TASK_ID\"\n";
+
+/// A ticket is masked like any database, so command lines with secrets travel in the job's environment.
+constexpr const char* commandVariable = "PLATEAU_TASK_COMMAND";
+constexpr const char* flagsVariable = "PLATEAU_TASK_FLAGS";
 
 class SlurmJob final : public Tasks {
 public:
@@ -119,6 +124,10 @@ std::unique_ptr<Tasks> submitToSlurm(const RunOptions& options, const Plan& plan
     if (wantsGpu(plan, options.request))
         own = withGpuRequest(own, environment("SBATCH_GRES"));
     Invocation sbatch{{"sbatch", "--job-name=plateau"}};
+    for (const auto& [variable, words] : {std::pair(commandVariable, options.request.command),
+                                          {flagsVariable, options.request.against.flags}})
+        if (maskSecrets(words) != words)
+            sbatch.variables[variable] = shellLine(words);
     sbatch.arguments.insert(sbatch.arguments.end(), own.begin(), own.end());
     std::vector<std::string> indices;
     indices.reserve(shards.size());
@@ -149,7 +158,9 @@ RunOptions slurmTaskOptions(const fs::path& folder, int shard) {
                        .again = parseCellsJson(readFile(folder / "again.json")),
                        .againShape = readFile(folder / "again-shape"),
                        .basis = ticket};
-    options.request.device.reset(); // Slurm shows a task only its own cards.
+    for (const char* variable : {commandVariable, flagsVariable})
+        maskSecrets(splitWords(environment(variable))); // So that it is remembered.
+    options.request.device.reset();                     // Slurm shows a task only its own cards.
     return taskOptions(options, folder, {shard, options.request.shard.count});
 }
 

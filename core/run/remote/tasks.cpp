@@ -1,5 +1,6 @@
 #include "core/run/remote/tasks.h"
 
+#include "core/model/masking.h"
 #include "core/run/execute/worker_client.h"
 #include "core/run/identity.h"
 #include "core/run/remote/shard_collector.h"
@@ -83,6 +84,7 @@ std::string finishedEntry(const Sweep& header, int count, int shard) {
 /// The sweep's header for this run, with what an earlier one found out about the device.
 Sweep headerForTasks(Sweep header, const Sweep& earlier) {
     header.id = earlier.id;
+    maskHeader(header);
     if (earlier.builds.empty())
         return header;
     // Only the tasks can see the build and the device, and what they measure is checked against the stored

@@ -165,10 +165,10 @@ TEST(Export, AMeasuredSweepReadsTheSameFromEveryFormat) {
 TEST(Export, SweepTsvHasExactlyItsColumnsWhereTheySuffice) {
     const Sweep sweep = imported("kernel,bm,bn,bk,n,ms\ngemm,8,8,4,64,1\ngemm,8,8,4,64,3\ngemm,16,8,4,64,"
                                  "crashed\ncuBLAS,0,0,0,64,0.5\n");
-    EXPECT_EQ(exported(sweep, "sweep.tsv"), "bm\tbn\tbk\tkernel\tshape\tmedian\tspread\treps\n"
-                                            "8\t8\t4\tgemm\t64\t2\t1\t2\n"
-                                            "16\t8\t4\tgemm\t64\tcrashed\t\t\n"
-                                            "0\t0\t0\tcuBLAS\t64\t0.5\t\t1\n");
+    EXPECT_EQ(exported(sweep, "sweep.tsv"), "bm\tbn\tbk\tkernel\tshape\tmedian\tspread\treps\tunit\n"
+                                            "8\t8\t4\tgemm\t64\t2\t1\t2\tms\n"
+                                            "16\t8\t4\tgemm\t64\tcrashed\t\t\tms\n"
+                                            "0\t0\t0\tcuBLAS\t64\t0.5\t\t1\tms\n");
 }
 
 TEST(Export, AWrongShapeStaysWrong) {

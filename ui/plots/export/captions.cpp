@@ -76,7 +76,7 @@ QString groupsCaption(const Grid& own, const std::vector<std::size_t>& groups,
     for (const Pin& pin : own.pins())
         pieces.push_back(pin.name + " = " + pin.value.text());
     for (const QString& part : qs(caption(own)).split(" · "))
-        if (part.endsWith(" unverified"))
+        if (part.endsWith(" unverified") || part.endsWith(" agree with each other"))
             more.push_back(part.toStdString());
     return joinedCaption(sweep, std::move(pieces), std::move(more));
 }

@@ -1,0 +1,26 @@
+#pragma once
+
+// Where a spec has no reference, its cells are checked against each other.
+
+#include "core/run/execute/measuring_worker.h"
+
+namespace plateau {
+
+/// A few cells that run, with each axis's values as evenly among them as can be; all of them where there are
+/// few.
+std::vector<Point> panelOf(Plan& plan, std::size_t shape);
+
+struct Majority {
+    /// Zero where there is none.
+    std::size_t size = 0;
+    std::size_t voters = 0;
+};
+
+/// Looks for a clear majority among the launches' outputs: over half of them, and twice as many as agree on
+/// anything else. It leaves the worker prepared with one of those as its reference, or else with none. No row
+/// is shown meanwhile, so a cell that takes far longer than the others, and than `patience` seconds,
+/// abstains.
+Majority prepareWithMajority(MeasuringWorker& worker, Problem problem, const std::vector<Launch>& panel,
+                             double patience);
+
+} // namespace plateau
