@@ -116,6 +116,7 @@ ALTER TABLE sweeps ADD COLUMN space TEXT;
 ALTER TABLE rows ADD COLUMN units TEXT;
 ALTER TABLE rows ADD COLUMN attempt INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX retried_rows ON rows (sweep_id, at) WHERE attempt > 0;
+CREATE INDEX groups_by_name ON groups (sweep_id, kernel, shape, device);
 CREATE TABLE drift (
     sweep_id INTEGER NOT NULL REFERENCES sweeps ON DELETE CASCADE,
     asked_shape TEXT NOT NULL,
@@ -159,21 +160,18 @@ DROP VIEW IF EXISTS standing_rows;
 -- The rows that count. A command's failure as a whole stands in the group of each kernel, and a failure that
 -- a later attempt made up for is left out.
 CREATE VIEW standing_rows AS
-WITH kernels AS (
-    SELECT min(id) AS id, sweep_id, asked_shape, json_extract(other, '$.side') AS side
-    FROM groups WHERE metric NOT NULL
-    GROUP BY sweep_id, asked_shape, kernel, device, other, coalesce(asked_shape, shape)
-), places AS (
-    SELECT g.id AS stored, coalesce(k.id, g.id) AS group_id, g.asked_shape, json_extract(g.other, '$.side') AS side
-    FROM groups AS g LEFT JOIN kernels AS k ON g.metric IS NULL AND k.sweep_id = g.sweep_id
-        AND k.asked_shape IS g.asked_shape AND k.side IS json_extract(g.other, '$.side')
-)
-SELECT r.id, r.sweep_id, p.group_id, p.side, r.at, r.baseline, r.status, r.given_median
-FROM rows AS r JOIN places AS p ON p.stored = r.group_id
+SELECT r.id, r.sweep_id, coalesce(k.id, p.id) AS group_id, json_extract(p.other, '$.side') AS side, r.at,
+       r.baseline, r.status, r.given_median
+FROM rows AS r JOIN groups AS p ON p.id = r.group_id LEFT JOIN groups AS k ON k.id IN (
+    SELECT min(id) FROM groups
+    WHERE p.metric IS NULL AND metric NOT NULL AND sweep_id = p.sweep_id AND asked_shape IS p.asked_shape
+        AND json_extract(other, '$.side') IS json_extract(p.other, '$.side')
+    GROUP BY kernel, device, other, coalesce(asked_shape, shape))
 WHERE r.status IN ('ok', 'wrong result') OR NOT EXISTS (
     SELECT 1 FROM rows AS later JOIN groups AS g ON g.id = later.group_id
     WHERE later.attempt > 0 AND later.sweep_id = r.sweep_id AND later.at = r.at AND later.attempt > r.attempt
-        AND g.asked_shape IS p.asked_shape AND json_extract(g.other, '$.side') IS p.side);
+        AND g.asked_shape IS p.asked_shape
+        AND json_extract(g.other, '$.side') IS json_extract(p.other, '$.side'));
 
 -- A quantile is a weighted sum: the two samples beside its position share it by their nearness.
 CREATE VIEW results AS

@@ -22,6 +22,16 @@ void markOffScale(QPainter& painter, const Frame& frame, double x, double value,
                 std::clamp(frame.stepX() * 0.3, 2.5, 5.0), colour);
 }
 
+std::vector<SeriesPoint> thinned(const Frame& frame, const std::vector<SeriesPoint>& points) {
+    std::vector<SeriesPoint> kept;
+    for (const std::size_t i : visiblePoints(
+             frame, points.size(),
+             [&](std::size_t at) -> const std::optional<Bands>& { return points[at].bands; },
+             [](std::size_t) { return false; }))
+        kept.push_back(points[i]);
+    return kept;
+}
+
 } // namespace
 
 Legend ComparisonSlices::key(const Theme& theme, bool withFloor) const {
@@ -55,7 +65,7 @@ void ComparisonSlices::drawCurves(QPainter& painter, const Frame& frame, const C
     const bool dense = frame.stepX() < 8;
     for (const auto side : bothBuilds) {
         const SeriesStyle style = styleOfBuild(side, theme);
-        const auto& curve = cut.curves.at(side);
+        const auto curve = thinned(frame, cut.curves.at(side));
         if (joined)
             drawSeriesLine(painter, frame, {}, curve, style, dense ? 1.1 : 1.5);
         for (std::size_t i = 0; i < curve.size(); ++i) {
@@ -86,7 +96,7 @@ void ComparisonSlices::drawChanges(QPainter& painter, const Frame& frame, const 
     const double width = std::clamp(frame.stepX() * 0.3, 1.0, 14.0);
     for (const auto side : bothBuilds) {
         const QColor colour = styleOfBuild(side, theme).colour;
-        for (const SeriesPoint& point : cut.changes.at(side)) {
+        for (const SeriesPoint& point : thinned(frame, cut.changes.at(side))) {
             if (!point.bands)
                 continue;
             const double x = frame.x(point.at) + (side == 0 ? -0.55 : 0.55) * width;

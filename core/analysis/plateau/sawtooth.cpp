@@ -34,25 +34,26 @@ double ordinaryRise(const std::map<double, double>& best, int period) {
 
 /// The jumps just past the multiples of the period; none unless there are enough for a sawtooth.
 std::vector<double> jumpsAt(const std::map<double, double>& best, int period, double tolerance) {
-    // In a noisy curve, three chance rises can fall on multiples.
-    const double leastJump = std::max(tolerance, 2 * ordinaryRise(best, period));
+
     std::size_t multiples = 0;
     std::vector<double> jumps;
     for (const auto& [value, cost] : best) {
-        const auto next = best.find(value + 1);
-        if (value <= 0 || std::fmod(value, period) != 0 || next == best.end())
+        const auto next = value > 0 && std::fmod(value, period) == 0 ? best.find(value + 1) : best.end();
+        if (next == best.end())
             continue;
         ++multiples;
         const double rise = next->second / cost - 1;
         const auto previous = best.find(value - 1);
         // A curve that was already climbing as fast is steep, not toothed.
         const bool climbing = previous != best.end() && cost / previous->second - 1 > rise / 2;
-        if (rise > leastJump && !climbing)
+        if (rise > tolerance && !climbing)
             jumps.push_back(rise);
     }
-    if (jumps.size() < 3 || 4 * jumps.size() < 3 * multiples)
-        jumps.clear();
-    return jumps;
+    const auto enough = [&] { return jumps.size() >= 3 && 4 * jumps.size() >= 3 * multiples; };
+    // In a noisy curve, three chance rises can fall on multiples.
+    if (enough())
+        std::erase_if(jumps, [least = 2 * ordinaryRise(best, period)](double rise) { return rise <= least; });
+    return enough() ? jumps : std::vector<double>();
 }
 
 } // namespace

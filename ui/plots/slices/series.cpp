@@ -5,6 +5,9 @@
 
 #include <QPainter>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <numbers>
 
 namespace plateau::ui {
@@ -198,6 +201,36 @@ void drawLevelBand(QPainter& painter, const QRectF& band, const QRectF& within, 
 LegendEntry levelEntry(double level) {
     return {"within " + qs(formatPercent(level)),
             [](QPainter& p, const QRectF& r, const Theme& theme) { drawLevelBand(p, r, r, theme); }};
+}
+
+std::vector<std::size_t> visiblePoints(const Frame& frame, std::size_t count,
+                                       const std::function<const std::optional<Bands>&(std::size_t)>& bandsOf,
+                                       const std::function<bool(std::size_t)>& mustStay) {
+    const auto perPixel =
+        static_cast<std::size_t>(frame.stepX() > 0 && frame.stepX() < 0.25 ? 1 / frame.stepX() : 1);
+    std::vector<std::size_t> kept;
+    for (std::size_t start = 0; start < count; start += perPixel) {
+        std::array<std::pair<double, std::size_t>, 4> extremes;
+        extremes.fill({-HUGE_VAL, start});
+        for (std::size_t i = start; i < std::min(start + perPixel, count); ++i) {
+            const auto& bands = bandsOf(i);
+            const Span reach = bands ? bands->outer.value_or(bands->inner.value_or(Span{0, 0})) : Span{0, 0};
+            const std::array scores =
+                bands ? std::array{-bands->median, bands->median, reach.high - reach.low, -HUGE_VAL}
+                      : std::array{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL, 0.0};
+            for (std::size_t kind = 0; kind < scores.size(); ++kind)
+                if (scores.at(kind) > extremes.at(kind).first)
+                    extremes.at(kind) = {scores.at(kind), i};
+            if (mustStay(i))
+                kept.push_back(i);
+        }
+        for (const auto& [score, i] : extremes)
+            if (score > -HUGE_VAL)
+                kept.push_back(i);
+    }
+    std::ranges::sort(kept);
+    kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+    return kept;
 }
 
 } // namespace plateau::ui

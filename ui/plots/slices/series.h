@@ -7,6 +7,7 @@
 #include "ui/plots/slices/slice.h"
 
 #include <QPolygonF>
+#include <functional>
 
 namespace plateau::ui {
 
@@ -46,5 +47,11 @@ void drawBandBar(QPainter& painter, const Frame& frame, double x, double width, 
 /// The plateau's band across a frame. Its rims keep it readable in greyscale.
 void drawLevelBand(QPainter& painter, const QRectF& band, const QRectF& within, const Theme& theme);
 LegendEntry levelEntry(double level);
+
+/// The points worth drawing, in order. Where many fall on one pixel, those are the lowest, the highest, the
+/// widest, one without figures, and any that must stay.
+std::vector<std::size_t> visiblePoints(const Frame& frame, std::size_t count,
+                                       const std::function<const std::optional<Bands>&(std::size_t)>& bandsOf,
+                                       const std::function<bool(std::size_t)>& mustStay);
 
 } // namespace plateau::ui

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace plateau::ui {
 namespace {
@@ -28,7 +29,15 @@ QPen baselinePen(std::size_t index, const Theme& theme) {
 
 QRectF columnOf(const Frame& frame, std::size_t index) {
     const auto at = static_cast<double>(index);
-    return {QPointF(frame.x(at - 0.5), frame.rect.top()), QPointF(frame.x(at + 0.5), frame.rect.bottom())};
+    const double half = std::max(0.5, 0.25 / frame.stepX());
+    return {QPointF(frame.x(at - half), frame.rect.top()), QPointF(frame.x(at + half), frame.rect.bottom())};
+}
+
+std::vector<std::size_t> pointsToDraw(const Frame& frame, const Slices& slices, const Slice& slice) {
+    return visiblePoints(
+        frame, slice.points.size(),
+        [&](std::size_t i) -> const std::optional<Bands>& { return slice.points[i].bands; },
+        [&](std::size_t i) { return slice.points[i].cell == slices.through; });
 }
 
 class SlicePainter {
@@ -36,13 +45,13 @@ public:
     SlicePainter(QPainter& painter, const Frame& frame, const Scene& scene, const Slices& slices,
                  const Slice& slice, const Theme& theme)
         : painter_(painter), frame_(frame), scene_(scene), slices_(slices), slice_(slice), theme_(theme),
-          joined_(scene.grid().axes()[slice.axis].numeric) {}
+          joined_(scene.grid().axes()[slice.axis].numeric), drawn_(pointsToDraw(frame, slices, slice)) {}
 
     void ground() {
         const QRectF band(QPointF(frame_.rect.left(), frame_.y(slices_.level.high)),
                           QPointF(frame_.rect.right(), frame_.y(slices_.level.low)));
         drawLevelBand(painter_, band, frame_.rect, theme_);
-        for (std::size_t i = 0; i < slice_.points.size(); ++i) {
+        for (const std::size_t i : drawn_) {
             const std::size_t cell = slice_.points[i].cell;
             const CellKind kind = scene_.look(cell).kind;
             if (kind != CellKind::measured && kind != CellKind::untried)
@@ -88,13 +97,13 @@ public:
     /// Lines join only cells that are next to each other, so that none passes over what was not measured.
     void curve() {
         std::vector<SeriesPoint> series;
-        for (std::size_t i = 0; joined_ && i < slice_.points.size(); ++i)
+        for (const std::size_t i : joined_ ? std::span(drawn_) : std::span<const std::size_t>())
             series.push_back({static_cast<double>(i), slice_.points[i].bands});
         drawSeriesLine(painter_, frame_, {}, series, {theme_.accent}, dense() ? 1.1 : 1.5);
     }
 
     void points() {
-        for (std::size_t i = 0; i < slice_.points.size(); ++i) {
+        for (const std::size_t i : drawn_) {
             const SlicePoint& point = slice_.points[i];
             if (!point.bands)
                 continue;
@@ -185,6 +194,7 @@ private:
     const Theme& theme_;
     /// Words have no order, so no line joins them.
     bool joined_;
+    const std::vector<std::size_t> drawn_;
 };
 
 } // namespace
@@ -230,8 +240,9 @@ void drawSpreadStrip(QPainter& painter, const Frame& frame, const Slices& slices
     painter.setPen(QPen(theme.line, 1, Qt::DotLine));
     for (const double tick : {-slices.magnified, slices.magnified})
         painter.drawLine(QLineF(frame.rect.left(), frame.y(tick), frame.rect.right(), frame.y(tick)));
-    const double width = frame.stepX() < 5 ? frame.stepX() : std::min(frame.stepX() * 0.56, 26.0);
-    for (std::size_t i = 0; i < slice.points.size(); ++i) {
+    const double width =
+        frame.stepX() < 5 ? std::max(frame.stepX(), 0.5) : std::min(frame.stepX() * 0.56, 26.0);
+    for (const std::size_t i : pointsToDraw(frame, slices, slice)) {
         const auto& bands = slice.points[i].bands;
         if (!bands || !bands->inner)
             continue;
