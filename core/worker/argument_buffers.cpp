@@ -42,10 +42,10 @@ ArgumentBuffers::ArgumentBuffers(Device& device, std::vector<Argument> arguments
     const auto isRandom = [&](const Slot& slot) {
         return isInput(slot) && slot.argument.fill.kind == FillKind::random;
     };
-    const bool anyRandom = std::ranges::any_of(slots_, isRandom);
+    anyRandom_ = std::ranges::any_of(slots_, isRandom);
     std::vector<std::tuple<Slot*, bool, std::future<std::string>>> inputs;
     for (Slot& slot : slots_) {
-        slot.varies = anyRandom ? isRandom(slot) : isInput(slot) && isFloating(slot.argument.type);
+        slot.varies = anyRandom_ ? isRandom(slot) : isInput(slot) && isFloating(slot.argument.type);
         if (slot.varies)
             inputs.emplace_back(&slot, true, std::async(std::launch::async, secondContents, slot.argument));
         if (isInput(slot))

@@ -28,6 +28,7 @@ public:
     void downloadOutputs();
 
     bool hasSecondInput() const;
+    bool hasRandomInput() const { return anyRandom_; }
     /// Puts the first or the second input into the buffers. What follows applies to that one.
     void useInput(bool second);
     /// Takes the outputs' present contents, or for the first input their .npy files, as the right ones.
@@ -86,6 +87,7 @@ private:
     std::vector<void*> values_;
     double allocateMs_ = 0;
     double copyMs_ = 0;
+    bool anyRandom_ = false;
     bool second_ = false;
 };
 

@@ -12,6 +12,7 @@ protocol::Outcome Bench::prepare(const Problem& problem) {
     // Trying one peer after another needs no new data.
     if (problem.shape != problem_.shape)
         buffers_.reset();
+    timedInCheck_.reset();
     problem_ = problem;
     device_.start(problem.reference);
     if (!buffers_)
@@ -82,8 +83,17 @@ void Bench::checkSecondInput(Loaded& loaded, const Launch& launch) {
         return;
     buffers_->useInput(true);
     buffers_->poisonOutputs();
+    // Other random values time as the first do. Builds that are compared must take their samples in turns,
+    // though.
+    const bool isSample = clocksAreUp_ && launch.copy == 0 && problem_.cache == CacheMode::cold &&
+                          problem_.scope == TimingScope::kernel && buffers_->hasRandomInput();
     try {
-        runOnce(loaded, launch);
+        if (isSample) {
+            timedInCheck_.emplace(launch, measure(loaded, launch));
+            announce_(false);
+        } else {
+            runOnce(loaded, launch);
+        }
         buffers_->checkBounds();
         if (setsThem)
             adoptOutputs(true);
@@ -104,6 +114,7 @@ protocol::Outcome Bench::describe(const Launch& launch) {
 
 protocol::Outcome Bench::check(const protocol::Check& request) {
     const Launch& launch = request.launch;
+    timedInCheck_.reset();
     Loaded& loaded = load(launch);
     protocol::Outcome outcome{.verified = request.compare && problem_.reference != ReferenceKind::none};
     loaded.kernel->describe(launch, outcome);
@@ -125,6 +136,10 @@ protocol::Outcome Bench::check(const protocol::Check& request) {
 }
 
 protocol::Outcome Bench::sample(const Launch& launch) {
+    if (const auto timed = std::exchange(timedInCheck_, std::nullopt);
+        timed &&
+        protocol::encode(protocol::Sample{timed->first}) == protocol::encode(protocol::Sample{launch}))
+        return timed->second;
     Loaded& loaded = load(launch);
     buffers().useInput(false);
     if (!loaded.warmedUp || problem_.cache == CacheMode::warm)
@@ -133,6 +148,10 @@ protocol::Outcome Bench::sample(const Launch& launch) {
     for (const Stopwatch stopwatch; !clocksAreUp_; clocksAreUp_ = stopwatch.milliseconds() > 50)
         runOnce(loaded, launch);
 
+    return measure(loaded, launch);
+}
+
+protocol::Outcome Bench::measure(Loaded& loaded, const Launch& launch) {
     std::optional<double> ms;
     while (!ms)
         ms = timeOnce(*loaded.kernel, launch);

@@ -38,6 +38,7 @@ private:
     std::string adoptOutputs(bool second);
     std::string adoptReferences();
     void checkSecondInput(Loaded& loaded, const Launch& launch);
+    protocol::Outcome measure(Loaded& loaded, const Launch& launch);
     std::optional<double> timeOnce(Kernel& kernel, const Launch& launch);
 
     Device& device_;
@@ -47,6 +48,8 @@ private:
     std::optional<ArgumentBuffers> buffers_;
     /// By unit and copy.
     std::map<std::pair<CompileUnit, int>, Loaded> loaded_;
+    /// The time of the latest check's second launch, where that can serve as its cell's first sample.
+    std::optional<std::pair<Launch, protocol::Outcome>> timedInCheck_;
     Inputs inputs_;
     bool clocksAreUp_ = false;
 };

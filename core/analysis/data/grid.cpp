@@ -195,8 +195,10 @@ std::optional<std::size_t> Grid::find(const std::vector<Value>& values) const {
     std::size_t cell = 0;
     for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
         const auto& own = axes_[axis].values;
-        const auto found = std::ranges::find(own, values.at(axis));
-        if (found == own.end())
+        const Value& wanted = values.at(axis);
+        const auto found = axes_[axis].numeric ? std::lower_bound(own.begin(), own.end(), wanted)
+                                               : std::ranges::find(own, wanted);
+        if (found == own.end() || *found != wanted)
             return std::nullopt;
         cell += static_cast<std::size_t>(found - own.begin()) * strides_[axis];
     }
