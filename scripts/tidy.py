@@ -53,7 +53,9 @@ def find_units(build: Path) -> list[Unit]:
         # The precompiled header comes first in the command, and without one the object file.
         target = re.search(r"CMakeFiles/([^/ ]+)\.dir/", entry["command"])
         if target and sources:
-            unit = units.setdefault(target[1], Unit(target[1]))
+            # The readers have a Json of their own, and are a fair share of the work.
+            name = "formats" if sources[0].is_relative_to(ROOT / "core/formats") else target[1]
+            unit = units.setdefault(name, Unit(name))
             unit.sources += sources
             unit.flags += [flag for flag in checkable_flags(entry["command"]) if flag not in unit.flags]
 

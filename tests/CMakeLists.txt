@@ -26,6 +26,11 @@ plateau_test(plateau-core-tests FOLDERS
 plateau_test(plateau-cli-tests FOLDERS app gpu LINK plateau_gpu plateau_run nlohmann_json::nlohmann_json)
 add_dependencies(plateau-cli-tests plateau)
 
+# The program as it would be without the toolkit, from the objects that are already there.
+add_executable(plateau-without-cuda $<TARGET_OBJECTS:plateau> ${PROJECT_SOURCE_DIR}/gpu/without_cuda/backend.cpp)
+target_link_libraries(plateau-without-cuda PRIVATE plateau_flags plateau_report plateau_run)
+set_target_properties(plateau-without-cuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/without-cuda OUTPUT_NAME plateau)
+
 add_subdirectory(core/formats)
 if(PLATEAU_GUI)
     add_subdirectory(ui)

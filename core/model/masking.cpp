@@ -42,8 +42,8 @@ void maskSecrets(Build& build) {
 void maskSecrets(Facts& facts) {
     maskInPlace(facts.reason);
     maskInPlace(facts.log);
-    for (auto& [name, text] : facts.notes)
-        text = maskSecrets(name + ": " + text).ends_with(std::string(": ").append(maskedSecret))
+    for (auto& [name, text] : facts.notes) // Its name may be all that gives it away.
+        text = maskSecrets(fmt::format("{}: {}", name, text)).ends_with(fmt::format(": {}", maskedSecret))
                    ? std::string(maskedSecret)
                    : maskSecrets(text);
 }

@@ -117,10 +117,11 @@ void checkQuotedWords(const Spec& spec, const std::vector<Axis>& axes) {
         checkWordsIn(constraint, axes);
         used += " " + constraint.text;
     }
-    for (auto derived = spec.derived.rbegin(); derived != spec.derived.rend(); ++derived) {
-        if (mentions({{"", used}}, derived->first)) {
-            checkWordsIn(derived->second, axes);
-            used += " " + derived->second.text;
+    for (auto place = spec.derived.size(); place-- > 0;) {
+        const auto& [name, expression] = spec.derived[place];
+        if (mentions({{"", used}}, name)) {
+            checkWordsIn(expression, axes);
+            used += " " + expression.text;
         }
     }
 }

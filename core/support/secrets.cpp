@@ -19,6 +19,9 @@ constexpr auto nowhere = std::string_view::npos;
 /// Anything shorter would be found in innocent text too.
 constexpr std::size_t leastSecretSize = 6;
 
+/// Descending, so that a secret is masked before one that it begins with.
+using SecretValues = std::set<std::string, std::greater<>>;
+
 bool isNameLetter(char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '-';
 }
@@ -125,7 +128,7 @@ std::string_view secretFrom(std::string_view text, std::size_t start, std::size_
     return !prose && isSecret(word, value) ? value : "";
 }
 
-std::string maskPatterns(std::string_view text, std::set<std::string>* found) {
+std::string maskPatterns(std::string_view text, SecretValues* found) {
     std::string result;
     std::size_t copied = 0;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -146,7 +149,7 @@ std::string maskPatterns(std::string_view text, std::set<std::string>* found) {
 
 struct KnownSecrets {
     std::recursive_mutex mutex;
-    std::set<std::string> values;
+    SecretValues values;
     /// Command lines as they were given, by their masked form.
     std::map<std::vector<std::string>, std::vector<std::string>> commands;
 
@@ -176,10 +179,9 @@ std::string maskSecrets(std::string_view text) {
     {
         KnownSecrets& known = knownSecrets();
         const std::scoped_lock lock(known.mutex);
-        // Backwards, so that a secret goes before one that it begins with.
-        for (auto value = known.values.rbegin(); value != known.values.rend(); ++value)
-            if (maskedSecret.find(*value) == nowhere)
-                result = replaceAll(std::move(result), *value, maskedSecret);
+        for (const std::string& value : known.values)
+            if (maskedSecret.find(value) == nowhere)
+                result = replaceAll(std::move(result), value, maskedSecret);
     }
     return maskPatterns(result, nullptr);
 }

@@ -39,7 +39,7 @@ std::string Bench::adoptReferences() {
     buffers_->dropReference(true);
     if (problem_.reference == ReferenceKind::none)
         return "";
-    const std::string tolerances = runReference(false);
+    std::string tolerances = runReference(false);
     // Last, so that the first cell finds the second input's leftovers while it is given the first.
     if (problem_.reference != ReferenceKind::npy && buffers_->hasSecondInput())
         runReference(true);

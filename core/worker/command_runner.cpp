@@ -15,7 +15,7 @@ namespace {
 /// What the pattern captured. Unless that has a unit, a rate's that stands right beside it is added, since
 /// the figure would otherwise be taken for a time.
 std::string figureOf(std::string_view line, const std::cmatch& match) {
-    const std::string text = match.str(1) + match.str(2);
+    std::string text = match.str(1) + match.str(2);
     if (!parseNumber(text))
         return text;
     const auto start = static_cast<std::size_t>(match.position(1));

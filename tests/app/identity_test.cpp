@@ -87,6 +87,18 @@ TEST_F(Identity, CoversLibraries) {
     }
 }
 
+TEST_F(Identity, CoversNpyFiles) {
+    writeKernel("", "1");
+    box.edit("repo/k/k.toml", "kind = 'kernel', source = 'right.cpp', entry = 'k'",
+             "kind = 'npy', files.y = 'y.npy'");
+    const std::string header = "{'descr': '<i4', 'fortran_order': False, 'shape': (1,), }\n";
+    const std::string start =
+        std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header;
+    box.write("repo/k/y.npy", start + std::string("\1\0\0\0", 4));
+    box.write("other.npy", start + std::string("\2\0\0\0", 4));
+    expectNoticed("mv other.npy repo/k/y.npy", "y.npy was edited");
+}
+
 TEST_F(Identity, AHeaderThatOnlyALaterCellReadsStillGuardsAResume) {
     put("inc/late.h", "\n");
     box.variables["CPATH"] = here("inc");
@@ -158,8 +170,9 @@ TEST_F(Identity, ARevisionOfAScriptImportsItsOwnPackage) {
     put("repo/job.py", "# /// script\n# [tool.plateau]\n# axes.x = [1]\n# ///\nimport plateau, "
                        "kern\nplateau.serve(lambda x: kern.VALUE, reference=lambda: 2)\n");
     commit();
-    put("repo/src/kern.py", "VALUE = 2\n");
     box.variables["PYTHONPATH"] = here("repo/src");
+    EXPECT_THAT(box.sweep({"repo/job.py"}).builds.at(0).label, testing::SizeIs(8));
+    put("repo/src/kern.py", "VALUE = 2\n");
     for (const Sweep sweep = box.sweep({"repo/job.py", "--rev", "HEAD"}); const Row& row : sweep.rows)
         EXPECT_EQ(row.status == Status::ok, sideOf(sweep.groups[row.group]) == side::second);
 

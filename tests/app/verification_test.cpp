@@ -85,8 +85,8 @@ TEST_P(Verification, ADozenTileBugsAreCaughtAndOtherOrdersOfSummingPass) {
                                     buffer("b", types.at(type), "in", 37 * 37, range(scale)) +
                                     buffer("c", types.at(type), "inout", 37 * 37, range(scale * scale)) +
                                     scalar("n", "37") + scalar("way", "way") +
-                                    "[reference]\nkind = 'kernel'\nsource = 'right.cpp'\n" + code +
-                                    oneThread());
+                                    fmt::format("[reference]\nkind = 'kernel'\nsource = 'right.cpp'\n{}{}",
+                                                code, oneThread()));
             EXPECT_THAT(wrongOnes(box.sweep({"k.toml"})),
                         ElementsAre("10", "11", "12", "13", "14", "15", "4", "5", "6", "7", "8", "9"))
                 << types.at(type) << " at " << scale;

@@ -80,7 +80,7 @@ void BuildRecord::addData() {
                     build_.parts[partName(part::data, nameOf(file))] = data_[file] = hashOfFile(file);
 }
 
-void BuildRecord::continueFrom(Build earlier) {
+void BuildRecord::continueFrom(const Build& earlier) {
     // What it read the last time is looked at before anything runs.
     Inputs before;
     for (const auto& part : earlier.parts)
@@ -207,7 +207,7 @@ bool BuildRecord::isInstalled(const std::string& path) const {
     const bool inProject =
         nameOf(path) != path || (!spec().repository.empty() && liesUnder(path, spec().repository));
     return !inProject &&
-           (path.starts_with("/usr/") || path.starts_with("/lib") ||
+           (path.starts_with("/usr/") || path.starts_with("/lib") || path.starts_with("/etc/") ||
             std::ranges::any_of(toolkits, [&](const fs::path& root) { return liesUnder(path, root); }));
 }
 

@@ -38,7 +38,7 @@ private:
     Inputs hashed(Inputs inputs);
     void checkRevision(const std::string& path, const std::string& hash) const;
     void addData();
-    void continueFrom(Build earlier);
+    void continueFrom(const Build& earlier);
     void chooseLabel();
 
     ExecutorContext context_;

@@ -50,8 +50,8 @@ void CompilePool::hurry(const CompileUnit& unit) {
     const auto [entry, isNew] = known_.try_emplace(unit);
     if (isNew)
         enqueue(entry->second, unit);
-    std::ranges::stable_partition(queue_,
-                                  [job = &entry->second](const auto& queued) { return queued.first == job; });
+    std::stable_partition(queue_.begin(), queue_.end(),
+                          [job = &entry->second](const auto& queued) { return queued.first == job; });
 }
 
 protocol::Compiled CompilePool::await(const CompileUnit& unit, const std::function<void()>& heartbeat) {

@@ -16,7 +16,7 @@ std::vector<Point> panelOf(Plan& plan, std::size_t shape) {
     const auto evenAxes = [&](std::size_t count) {
         return std::ranges::count_if(axes, [&](const Axis& axis) { return count % axis.values.size() == 0; });
     };
-    const std::size_t size = std::ranges::max({12U, 14U, 15U, 16U, 18U, 20U}, {}, evenAxes);
+    const std::size_t size = std::ranges::max(std::array{12U, 14U, 15U, 16U, 18U, 20U}, {}, evenAxes);
 
     std::vector<Point> candidates;
     std::mt19937 random(1);

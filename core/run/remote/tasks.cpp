@@ -1,5 +1,6 @@
 #include "core/run/remote/tasks.h"
 
+#include "core/model/build_parts.h"
 #include "core/model/masking.h"
 #include "core/run/execute/worker_client.h"
 #include "core/run/identity.h"
@@ -90,6 +91,7 @@ Sweep headerForTasks(Sweep header, const Sweep& earlier) {
     // Only the tasks can see the build and the device, and what they measure is checked against the stored
     // ones.
     header.builds = earlier.builds;
+    header.about.erase(observedKey);
     header.about.insert(earlier.about.begin(), earlier.about.end());
     for (const char* key : {"reference", "host", "arguments", "constraints"})
         header.about[key] = earlier.aboutText(key);
