@@ -27,6 +27,8 @@ public:
 
     /// The spec as it was asked for, before any revision.
     const Spec& model() const { return model_; }
+    /// One or two. A control shares the first build, so it does not count.
+    std::size_t count() const { return specs_.size(); }
     /// One, or the first, the second and the control, each planned from its spec as `adjust` leaves it.
     std::vector<BuildVariant> variants(const std::function<void(Spec&)>& adjust = {}) const;
     /// Names the sides, and pins the request's paths and revisions, so that the sweep can be resumed.

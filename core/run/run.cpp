@@ -114,7 +114,7 @@ private:
 
     void compileAll() {
         std::deque<Trial> trials;
-        for (std::size_t variant = 0; variant < std::min<std::size_t>(variants_.size(), 2); ++variant)
+        for (std::size_t variant = 0; variant < builds_.count(); ++variant)
             for (std::size_t shape = 0; shape < shapes(); ++shape)
                 for (const Point& at : variants_[variant].plan->allowed(shape))
                     executor_->prepare(trials.emplace_back(Trial{variant, shape, at}));

@@ -57,11 +57,6 @@ std::string formatFact(CellFact fact, double value) {
     }
 }
 
-bool moreIsBetter(CellFact fact) {
-    return fact == CellFact::blocksPerSm || fact == CellFact::occupancy || fact == CellFact::warpFill ||
-           fact == CellFact::waveFill;
-}
-
 std::vector<CellFact> availableFacts(const Grid& grid) {
     // Rows of one group have the same facts, so a large grid is only sampled.
     constexpr std::size_t cellsLookedAt = 256;

@@ -33,8 +33,6 @@ inline constexpr EnumNames<CellFact, 9> cellFactLabel{{"registers", "spills", "s
 
 /// "128", "16 KiB", "75 %".
 std::string formatFact(CellFact fact, double value);
-/// Whether more of it tends to be faster.
-bool moreIsBetter(CellFact fact);
 /// The facts that at least one cell of the grid has.
 std::vector<CellFact> availableFacts(const Grid& grid);
 /// One for each cell of the grid; empty where it is unknown.

@@ -92,7 +92,7 @@ ExecutorFacts CommandExecutor::setUp() {
     const bool here = context_.options.request.place.host.empty();
     for (std::size_t variant = 0; variant < variants_.size(); ++variant) {
         const Plan& plan = context_.plan(variant);
-        if (variant < 2) {
+        if (variant < context_.builds.count()) {
             const auto parts = buildParts(plan, here);
             if (!here)
                 checkSameFiles(plan.spec(), parts);
@@ -121,7 +121,7 @@ Group CommandExecutor::groupOf(std::size_t variant, std::size_t shape) {
 
 void CommandExecutor::beginShape(std::size_t /*shape*/) {
     if (!std::exchange(programChecked_, true))
-        for (std::size_t variant = 0; variant < std::min<std::size_t>(variants_.size(), 2); ++variant)
+        for (std::size_t variant = 0; variant < context_.builds.count(); ++variant)
             checkSameProgram(variant);
 }
 

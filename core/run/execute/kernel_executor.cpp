@@ -73,7 +73,7 @@ Launch KernelExecutor::baselineLaunch(const Trial& trial) {
 std::vector<Inputs> KernelExecutor::firstInputs() {
     context_.reporter.progress.activity = "compiling";
     std::vector<Inputs> inputs;
-    while (inputs.size() < buildCount())
+    while (inputs.size() < context_.builds.count())
         inputs.push_back(probe(inputs.size()));
     if (inputs.size() > 1 && interfere(context_.variants, inputs)) {
         addWorker({});
@@ -135,8 +135,7 @@ double KernelExecutor::secondsToPrepare(std::size_t more) const {
     const CompilePool::Tally tally = pool_.tally();
     const double perUnit =
         tally.seconds / static_cast<double>(std::max<std::size_t>(tally.compiled + tally.cached, 1));
-    // A control shares the first build's code.
-    const std::size_t units = tally.unfinished + more * std::min<std::size_t>(context_.variants.size(), 2);
+    const std::size_t units = tally.unfinished + more * context_.builds.count();
     return static_cast<double>(units) * perUnit / pool_.jobs();
 }
 

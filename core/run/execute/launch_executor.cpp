@@ -52,7 +52,7 @@ ExecutorFacts LaunchExecutor::setUp() {
     fitToDevice();
     checkSameBuffers();
     const auto inputs = firstInputs();
-    for (std::size_t variant = 0; variant < buildCount(); ++variant) {
+    for (std::size_t variant = 0; variant < context_.builds.count(); ++variant) {
         const Spec& spec = context_.plan(variant).spec();
         auto parts = buildParts(context_.plan(variant), true);
         parts["compiler"] = workerOf(variant).compilerVersion(spec);
@@ -165,7 +165,7 @@ void LaunchExecutor::crossCheck(std::size_t shape) {
 
 void LaunchExecutor::findPeer(std::size_t worker, std::size_t shape) {
     std::vector<Launch> panel;
-    for (std::size_t variant = 0; variant < buildCount(); ++variant) {
+    for (std::size_t variant = 0; variant < context_.builds.count(); ++variant) {
         for (Point& at : &workerOf(variant) == &workers_[worker] ? panelOf(context_.plan(variant), shape)
                                                                  : std::vector<Point>())
             panel.push_back(launchOf({variant, shape, std::move(at)}));

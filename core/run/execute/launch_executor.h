@@ -36,7 +36,6 @@ protected:
     virtual std::vector<Inputs> firstInputs() = 0;
     /// Comes before these are run out of turn.
     virtual void hurry(const std::vector<Launch>& /*launches*/) {}
-    std::size_t buildCount() const { return std::min<std::size_t>(context_.variants.size(), 2); }
     BuildRecord& recordOf(std::size_t variant) { return records_.at(variant % 2); }
     Trial baselineTrial(std::size_t shape, std::size_t place, const std::string& name) const;
     /// Takes note of what the compiler made of it.

@@ -8,7 +8,7 @@ namespace plateau {
 class ScriptExecutor final : public LaunchExecutor {
 public:
     explicit ScriptExecutor(const ExecutorContext& context) : LaunchExecutor(context) {
-        for (std::size_t variant = 0; variant < buildCount(); ++variant) {
+        for (std::size_t variant = 0; variant < context_.builds.count(); ++variant) {
             const Spec& spec = context.plan(variant).spec();
             addWorker({scripts_.emplace_back(context.site.placeScript(context.plan(variant))),
                        spec.repository, spec.checkout});
@@ -33,7 +33,7 @@ private:
 
     std::vector<Inputs> firstInputs() override {
         std::vector<Inputs> inputs;
-        while (inputs.size() < buildCount())
+        while (inputs.size() < context_.builds.count())
             inputs.push_back(workerOf(inputs.size()).takeInputs());
         return inputs;
     }
