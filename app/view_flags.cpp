@@ -23,14 +23,14 @@ void addViewFlags(Flags& flags, View& view) {
         "--where", "NAME=VALUE", [&](const std::string& text) { view.pins.push_back(parsePin(text)); },
         "Keep only this value of an axis, kernel, shape or device", true);
     flags.handle(
-        "--others", "best|median",
+        "--others", "held|best|median",
         [&](const std::string& text) {
             const auto collapse = collapseName.parse(text);
             if (!collapse)
                 throw Error("must be {}, not '{}'", collapseName.choices(), text);
             view.collapse = *collapse;
         },
-        "The row that stands for the axes that are not shown");
+        "The axes that are not shown: held at the pick, or the best or median row over them");
     flags.text("--metric", "NAME", view.metric,
                "time, tflops, gflops, gbps, per-element, share (of a baseline), or a column of a file");
     flags.handle(

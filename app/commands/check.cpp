@@ -44,7 +44,7 @@ std::string describeCheck(const GroupAnalysis& group) {
         fmt::format("{} at {}: {}\n{}\n\n", oneLine(groupTitle(grid.table(), grid.groupIndex())),
                     join(settings, ", "), statusName(configuration.status), oneLine(caption(grid), 1000));
     std::vector<std::vector<std::string>> rows;
-    for (const auto& fact : cellFacts(grid, group.reading, 0))
+    for (const auto& fact : configurationFacts(group.reading, configuration))
         if (fact.label != "standing")
             rows.push_back({fact.label, fact.text});
     text += textTable(rows, "ll");

@@ -39,6 +39,7 @@ struct FigureFlags {
     std::string colour;
     std::string at;
     std::string zoom;
+    std::string brush;
 
     void addTo(Flags& flags) {
         ui::PageOptions& page = options.page;
@@ -53,7 +54,9 @@ struct FigureFlags {
         flags.text("--color,--colour", "NAME", colour,
                    "slowdown, spread, bands, or a stored fact such as registers");
         flags.text("--at", "NAME=VALUE,…", at,
-                   "The cell that slices go through; the steadiest pick by default");
+                   "The configuration that maps and slices go through; the steadiest pick by default");
+        flags.text("--brush", "NAME=FROM:TO,…", brush,
+                   "The ranges to mark, of axes or of the loss in per cent");
         flags.text("--zoom", "NAME=FROM:TO,…", zoom, "The part of each heatmap to show");
         flags.toggle("--whole-range", options.wholeRange, "Scale curves to every point, not to the plateau");
         addChoiceFlag(flags, "--preset", ui::presetName, page.preset);
@@ -97,9 +100,10 @@ const GroupAnalysis& groupToDraw(const Analysis& analysis, const FigureFlags& fi
                     oneLine(joinAsList(choices), 600));
     }
     const auto& group = *std::ranges::max_element(analysis.groups, {}, [](const GroupAnalysis& one) {
-        return one.grid->source().configurations.size();
+        return one.grid->terrain().source().configurations.size();
     });
-    if (analysis.groups.size() > 1 && figure.options.kind <= ui::FigureKind::blockSize)
+    if (analysis.groups.size() > 1 &&
+        (figure.options.kind <= ui::FigureKind::blockSize || figure.options.kind >= ui::FigureKind::parallel))
         std::fprintf(stderr,
                      "plateau: drawing group %s, one of %zu; choose another with --where or --group\n",
                      numbered(group).c_str(), analysis.groups.size());
@@ -135,18 +139,20 @@ std::unique_ptr<ui::Chart> sweepChart(const Analysis& analysis, FigureFlags figu
                                       const std::string& source) {
     const GroupAnalysis& group = groupToDraw(analysis, figure, source);
     const auto scene = std::make_shared<const ui::Scene>(
-        group, ui::SceneOptions{arrangementOf(*group.grid, analysis.view, figure),
-                                colourOf(*group.grid, figure.colour)});
+        group, ui::SceneOptions{
+                   arrangementOf(*group.grid, analysis.view, figure), colourOf(*group.grid, figure.colour),
+                   forFlag("--brush", [&] { return ui::parseBrush(group.grid->terrain(), figure.brush); })});
     if (!figure.at.empty())
-        figure.options.through = forFlag("--at", [&] { return ui::parseCell(*scene, figure.at); });
+        figure.options.through =
+            forFlag("--at", [&] { return ui::parsePoint(scene->terrain(), scene->focus(), figure.at); });
     if (!figure.zoom.empty())
         figure.options.zoom = forFlag("--zoom", [&] { return ui::parseZoom(*scene, figure.zoom); });
     return ui::exportChart(scene, figure.options);
 }
 
 std::unique_ptr<ui::Chart> comparedChart(Comparison compared, const FigureFlags& figure) {
-    if (!figure.colour.empty() || !figure.zoom.empty())
-        throw Error("a comparison takes neither --colour nor --zoom");
+    if (!figure.colour.empty() || !figure.zoom.empty() || !figure.brush.empty())
+        throw Error("a comparison takes neither --colour nor --zoom, nor --brush");
     const auto comparison = std::make_shared<const Comparison>(std::move(compared));
     const std::size_t group = figure.group.value_or(0);
     if (group >= comparison->groups.size())
@@ -161,7 +167,9 @@ std::unique_ptr<ui::Chart> comparedChart(Comparison compared, const FigureFlags&
         arrangementOf(comparison->groups[group].grid(0), comparison->options.view, figure));
     ui::ComparisonLook look{.kind = figure.options.kind, .wholeRange = figure.options.wholeRange};
     if (!figure.at.empty())
-        look.through = forFlag("--at", [&] { return ui::parseCell(scene->geometry(), figure.at); });
+        look.through = forFlag("--at", [&] {
+            return ui::parsePoint(scene->geometry().terrain(), scene->group().focus().point, figure.at);
+        });
     return std::make_unique<ui::ComparisonChart>(scene, look);
 }
 
@@ -174,7 +182,7 @@ bool showsBothSides(const Analysis& analysis, const FigureFlags& figure) {
         });
     };
     return isOn(side::first) && isOn(side::second) && !figure.group && figure.colour.empty() &&
-           figure.zoom.empty() && figure.options.kind <= ui::FigureKind::slices;
+           figure.zoom.empty() && figure.brush.empty() && figure.options.kind <= ui::FigureKind::slices;
 }
 
 } // namespace

@@ -100,9 +100,24 @@ std::vector<std::size_t> viewedGroups(const ConfigurationTable& table, const Vie
     return viewed;
 }
 
-GroupAnalysis analyse(std::shared_ptr<const Grid> grid, double tolerance) {
-    GroupAnalysis result{.grid = std::move(grid)};
-    result.reading = readGrid(*result.grid, tolerance);
+Point focusOf(const Reading& reading) {
+    const Terrain& terrain = *reading.terrain;
+    if (reading.focus() != nullptr)
+        return terrain.pointOf(*reading.focus());
+    const auto failed = std::ranges::find(terrain.all(), CellState::failed, stateOf);
+    if (!terrain.all().empty())
+        return terrain.pointOf(failed != terrain.all().end() ? **failed : *terrain.all().front());
+    Point first;
+    for (std::size_t axis = 0; axis < terrain.sweep().axes.size(); ++axis)
+        first.push_back(terrain.axis(axis).indices.empty() ? noValue : terrain.axis(axis).indices.front());
+    return first;
+}
+
+GroupAnalysis analyse(std::shared_ptr<const Terrain> terrain, const View& view,
+                      const std::optional<Point>& through) {
+    GroupAnalysis result{.reading = readTerrain(terrain, view.tolerance)};
+    result.grid =
+        std::make_shared<const Grid>(std::move(terrain), view, through.value_or(focusOf(result.reading)));
     result.warnings = readingWarnings(*result.grid, result.reading);
     return result;
 }
@@ -116,9 +131,9 @@ Analysis analyse(std::shared_ptr<const ConfigurationTable> table, const View& vi
     Analysis analysis{.table = std::move(table), .view = view};
     analysis.warnings = sweepWarnings(*analysis.table);
     for (const auto index : viewedGroups(*analysis.table, view)) {
-        auto grid = std::make_shared<const Grid>(analysis.table, index, view);
-        if (grid->pins().empty() || grid->count(CellState::untried) < grid->size())
-            analysis.groups.push_back(analyse(std::move(grid), view.tolerance));
+        auto terrain = std::make_shared<const Terrain>(analysis.table, index, view);
+        if (terrain->pins().empty() || !terrain->all().empty())
+            analysis.groups.push_back(analyse(std::move(terrain), view));
     }
     if (analysis.groups.empty() && !view.pins.empty())
         throw Error("--where: no row has all of these values");

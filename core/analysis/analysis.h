@@ -2,6 +2,7 @@
 
 // The whole way from rows to readings.
 
+#include "core/analysis/data/grid.h"
 #include "core/analysis/data/group_names.h"
 #include "core/analysis/plateau/reading.h"
 
@@ -31,6 +32,10 @@ bool isControl(const Group& group);
 /// Reads each of `viewedGroups`. Throws Error where the view does not fit the sweep.
 Analysis analyse(std::shared_ptr<const ConfigurationTable> table, const View& view = {});
 Analysis analyse(Sweep sweep, const View& view = {});
-GroupAnalysis analyse(std::shared_ptr<const Grid> grid, double tolerance);
+/// Its grid passes through `through`, by default the reading's focus.
+GroupAnalysis analyse(std::shared_ptr<const Terrain> terrain, const View& view,
+                      const std::optional<Point>& through = std::nullopt);
+/// The pick, else the fastest configuration, else the first that was tried.
+Point focusOf(const Reading& reading);
 
 } // namespace plateau

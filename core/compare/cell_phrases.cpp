@@ -19,13 +19,13 @@ std::vector<LabelledText> factsOfSide(const GroupComparison& group, const Compar
     std::vector<LabelledText> list{{"median", std::string(statusName(configuration->status))}};
     if (cell.measured(side)) {
         const Scale scale = sharedScale(group);
-        const Summary summary = grid.summary(*configuration);
+        const Summary summary = grid.terrain().summary(*configuration);
         list = {{"median", scale.withUnit(summary.median)},
                 {"spread", summary.spread ? scale.spreadWithUnit(*summary.spread) : "unknown"}};
         if (summary.reps > 0)
             list.push_back({"samples", formatCount(summary.reps)});
-        if (grid[cell.place].configuration == configuration && grid.size() > 2)
-            list.push_back({"standing", cellStanding(grid, group.reading(side), cell.place)});
+        if (group.cells.size() >= leastPlateau)
+            list.push_back({"standing", standingOf(group.reading(side), *configuration)});
     }
     // What it took to prepare a row says nothing of its speed.
     constexpr std::array leftOut{"compiling", "allocating", "copying", "temperature", "power"};
@@ -43,16 +43,7 @@ std::vector<LabelledText> factsOfSide(const GroupComparison& group, const Compar
 } // namespace
 
 std::string comparedName(const GroupComparison& group, const ComparedCell& cell) {
-    std::vector<Pin> hidden;
-    for (std::size_t axis = 0; axis < group.axes.size(); ++axis)
-        if (std::ranges::count(group.collapsed, group.axes[axis]) > 0)
-            hidden.push_back({group.axes[axis], cell.at[axis]});
-    // An axis that names every configuration, as CUTLASS's Operation does, says it all.
-    const auto& axes = group.grid(0).sweep().axes;
-    for (const Pin& pin : hidden)
-        if (!pin.value.isNumber() && axes[*findAxis(axes, pin.name)].values.size() == group.cells.size())
-            return pin.value.text();
-    return cellName(group.grid(0), cell.place) + (hidden.empty() ? "" : " with " + formatPins(hidden));
+    return wholeName(group.grid(cell.configurations[0] != nullptr ? 0 : 1), cell.point);
 }
 
 std::string changeInTime(const Judgement& judgement) {

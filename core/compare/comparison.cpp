@@ -3,6 +3,7 @@
 #include "core/compare/fairness.h"
 #include "core/compare/side_grids.h"
 #include "core/model/known_facts.h"
+#include "core/report/command_words.h"
 #include "core/report/wording.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -46,6 +47,8 @@ public:
         : options_(options) {
         checkComparedNames(tables, options);
         result_.options = options;
+        result_.requests = {tables[0]->sweep().request, tables[1]->sweep().request};
+        result_.runCommands = {runCommand(tables[0]->sweep()), runCommand(tables[1]->sweep())};
         result_.together = measuredTogether(tables[0]->sweep(), tables[1]->sweep());
         std::vector<Pin> groupPins;
         for (const Pin& pin : options.view.pins) {
@@ -76,6 +79,9 @@ public:
                 result_.tally.add(cell);
             }
             judgePicks(index);
+            const auto grids = group.gridsThrough(group.focus().point);
+            for (const auto side : bothBuilds)
+                group.sides.at(side).grid = grids.at(side);
         }
         checkUnits();
         nameGroups();
@@ -187,14 +193,34 @@ private:
 
     void judgePicks(std::size_t index) {
         GroupComparison& group = result_.groups[index];
-        if (!group.pickOf(0) || !group.pickOf(1))
+        Both<const ComparedCell*> picks{group.pickOf(0), group.pickOf(1)};
+        if (picks[0] == nullptr || picks[1] == nullptr)
             return;
-        const Both<const ComparedCell*> picks{group.cellAt(*group.pickOf(0), 0),
-                                              group.cellAt(*group.pickOf(1), 1)};
-        if (picks[0] == picks[1]) {
-            group.picks = picks[0]->judgement;
-            return;
-        }
+        group.picks = judgeAcross(index, picks);
+        // Two picks on one plateau differ by chance, which must not pass for a change.
+        const auto servesBoth = [&](const ComparedCell* cell) {
+            return std::ranges::all_of(bothBuilds, [&](auto side) {
+                const Reading& reading = group.reading(side);
+                // A pick can be a spike, and so faster than the yardstick.
+                return cell->measured(side) &&
+                       (1 + reading.loss(*cell->configurations.at(side))) /
+                                   (1 + std::min(0.0, reading.loss(*reading.focus()))) -
+                               1 <=
+                           std::max(reading.tolerance, reading.noise) + reading.margin;
+            });
+        };
+        const auto* common = std::ranges::find_if(picks, servesBoth);
+        group.shippedChange = common != picks.end() ? (*common)->judgement : group.picks;
+        for (const auto side : bothBuilds)
+            group.shipped.at(side) = static_cast<std::size_t>(
+                (common != picks.end() ? *common : picks.at(side)) - group.cells.data());
+    }
+
+    /// The second cell in the second build against the first in the first.
+    std::optional<Judgement> judgeAcross(std::size_t index, const Both<const ComparedCell*>& picks) const {
+        const GroupComparison& group = result_.groups[index];
+        if (picks[0] == picks[1])
+            return picks[0]->judgement;
         const auto timing = [&](std::size_t side) {
             return GroupSource{&group.grid(side).table()}.timing(*picks.at(side)->configurations.at(side));
         };
@@ -202,8 +228,7 @@ private:
         for (const TimingPair& pair : timings_)
             if (pair.family == index)
                 pairs.emplace_back(pair).asked = false;
-        group.picks =
-            withheldIfEmptied(judgeCells(pairs, options_.rule).front(), group.factsOf(*picks[1], 1));
+        return withheldIfEmptied(judgeCells(pairs, options_.rule).front(), group.factsOf(*picks[1], 1));
     }
 
     /// A figure without a unit that is a hundred times off is far likelier in another unit than so much

@@ -16,8 +16,8 @@ struct ComparedCell {
     Change change = Change::neither;
     /// Where both builds measured it. Its change is the cell's.
     std::optional<Judgement> judgement;
-    /// The cell of the group's grids that it falls into.
-    std::size_t place = 0;
+    /// Its values as indices into the axes that both sides have.
+    Point point;
 
     bool measured(std::size_t side) const {
         return configurations.at(side) != nullptr && configurations.at(side)->status == Status::ok;
@@ -46,14 +46,18 @@ struct GroupComparison {
     std::vector<std::pair<std::string, std::string>> key;
     std::vector<std::string> axes;
     /// Each build read on its own. The two grids have the same axes and values, and so the same cell numbers.
+    /// They pass through `focus()`, and show the same configuration in each cell.
     Both<GroupAnalysis> sides;
-    /// The axes with several values behind a cell of the grids.
-    std::vector<std::string> collapsed;
+
     /// In the order of their values.
     std::vector<ComparedCell> cells;
     Tally tally;
     /// The second's steadiest pick against the first's; without a plateau, the fastest cell stands in.
     std::optional<Judgement> picks;
+    /// What one would ship of each build: one configuration where a pick serves both, else each one's own.
+    /// Both are positions in `cells`, and are set with `picks`.
+    Both<std::size_t> shipped{};
+    std::optional<Judgement> shippedChange;
     /// For each side, by `Configuration::row`, the position in `cells`.
     Both<std::vector<std::uint32_t>> cellOfRow;
 
@@ -61,21 +65,27 @@ struct GroupComparison {
     const Reading& reading(std::size_t side) const { return sides.at(side).reading; }
     /// Empty where that build has no row for the cell.
     const Facts& factsOf(const ComparedCell& cell, std::size_t side) const;
-    /// The configuration that stands for a cell of one build's grid. Null where that build has none.
-    const ComparedCell* cellAt(std::size_t place, std::size_t side) const;
-    /// The same for the first build, or for the second where only that measured it.
-    const ComparedCell* cellAt(std::size_t place) const;
-    /// Where a build's steadiest pick lies, else its fastest cell.
-    std::optional<std::size_t> pickOf(std::size_t side) const;
+    const ComparedCell& cellOf(const Configuration& configuration, std::size_t side) const {
+        return cells[cellOfRow.at(side)[configuration.row]];
+    }
+    /// Null where neither build has a row.
+    const ComparedCell* find(const Point& at) const;
+    /// A build's steadiest pick, else its fastest configuration; null where it measured none.
+    const ComparedCell* pickOf(std::size_t side) const;
+    /// What one would ship of the second build, else any pick, else any cell.
+    const ComparedCell& focus() const;
+    /// Both builds' grids through a point, each cell with the same configuration in both. Where the view
+    /// collapses the hidden axes, that is the second build's choice.
+    Both<std::shared_ptr<const Grid>> gridsThrough(const Point& at) const;
     /// Whether a configuration is on a plateau of the first build; without one, whether it is the fastest.
     bool onFirstPlateau(const ComparedCell& cell) const;
 };
 
-/// Cells of the grids, by whose plateaus they lie on.
+/// Configurations, by whose plateaus they lie on.
 struct PlateauMove {
-    std::vector<std::size_t> kept;
-    std::vector<std::size_t> gained;
-    std::vector<std::size_t> lost;
+    std::vector<const ComparedCell*> kept;
+    std::vector<const ComparedCell*> gained;
+    std::vector<const ComparedCell*> lost;
     /// Whether a cell that came or went is firm. Borderline ones come and go with the noise.
     bool firm = false;
 };
@@ -93,6 +103,10 @@ struct Comparison {
     CompareOptions options;
     /// Short, and different from each other.
     Both<std::string> names;
+    /// What each sweep was asked for with, and the `plateau run` that measures it anew. Empty for an imported
+    /// one.
+    Both<std::optional<SweepRequest>> requests;
+    Both<std::string> runCommands;
     /// Whether both builds were measured in one sweep, their samples interleaved.
     bool together = false;
     /// Whether either sweep is still being measured.

@@ -1,5 +1,6 @@
 #include "core/compare/disassembly.h"
 
+#include "core/compare/text_diff.h"
 #include "core/support/cuda_folders.h"
 #include "core/support/numbers.h"
 #include "core/support/process.h"
@@ -135,25 +136,18 @@ CodeDiff diffMachineCode(const Both<MachineCode>& codes) {
                             codeKindName(codes[0].kind), codeKindName(codes[1].kind))};
     const Disassembler tool = disassemblerFor(codes);
     const TemporaryFolder folder;
-    Both<std::size_t> lengths{};
-    for (const auto side : bothBuilds) {
-        const std::string listing = listingOf(codes.at(side), tool, folder.path());
-        lengths.at(side) = linesStarting(listing, "");
-        writeFile(folder.path() / ordinalOf.at(side), listing);
-    }
-    const Finished finished =
-        runProgram({{"sh", "-c", "exec diff -U3 first second >changes"}, folder.path()});
-    if (finished.exit.signal != 0 || finished.exit.status > 1)
-        throw Error("diff {}: {}", finished.exit.describe(), oneLine(finished.errors));
-    const std::string changes = readFile(folder.path() / "changes");
-    if (changes.empty())
+    const Both<std::string> listings{listingOf(codes[0], tool, folder.path()),
+                                     listingOf(codes[1], tool, folder.path())};
+    const std::string hunks = diffHunks(listings);
+    if (hunks.empty())
         return {fmt::format(
             "{}: the instructions are the same, so the builds differ in constants, addresses or scheduling.",
             tool.product)};
-    const std::string hunks = changes.substr(changes.find("\n@@") + 1);
+
     return {fmt::format("{}: {} lines became {}, with {} removed and {} added.", tool.product,
-                        formatCount(lengths[0]), formatCount(lengths[1]),
-                        formatCount(linesStarting(hunks, "-")), formatCount(linesStarting(hunks, "+"))),
+                        formatCount(linesStarting(listings[0], "")),
+                        formatCount(linesStarting(listings[1], "")), formatCount(linesStarting(hunks, "-")),
+                        formatCount(linesStarting(hunks, "+"))),
             hunks};
 }
 

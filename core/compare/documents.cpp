@@ -1,6 +1,8 @@
 #include "core/compare/output.h"
 
+#include "core/analysis/data/cell_names.h"
 #include "core/compare/phrases.h"
+#include "core/compare/source_diff.h"
 #include "core/compare/tables.h"
 #include "core/report/sweep_document.h"
 #include "core/report/text_table.h"
@@ -47,9 +49,11 @@ void addGroupPart(doc::Document& document, const Comparison& comparison, std::si
     const int level = several ? 2 : 1;
     if (several) {
         document.add(doc::Heading{group.title});
-        document.add(doc::Paragraph{tallyHeadline(group.tally, comparedNoun(group)) + "."});
+        document.add(doc::Paragraph{
+            comparisonHeadline(group) + "." +
+            (group.shippedChange ? " " + tallyHeadline(group.tally, wholeNoun(group.grid(0))) + "." : "")});
     }
-    document.add(doc::Paragraph{std::string(trim(plateauSentence(group) + " " + picksSentence(group)))});
+    document.add(doc::Paragraph{std::string(trim(picksSentence(group) + " " + plateauSentence(group)))});
     if (drawn && group.grid(0).size() > 1)
         document.add(doc::FigureSlot{
             .kind = "overview",
@@ -66,15 +70,51 @@ void addGroupPart(doc::Document& document, const Comparison& comparison, std::si
     }
 }
 
+/// At most `lines` lines in all.
+void addSourceDiffs(doc::Document& document, const Comparison& comparison, std::size_t lines) {
+    for (const auto& [title, hunks] : diffSources(comparison)) {
+        std::size_t end = 0;
+        for (; end < hunks.size() && lines > 0; --lines)
+            end = std::min(hunks.find('\n', end), hunks.size() - 1) + 1;
+        const auto left =
+            static_cast<std::size_t>(std::ranges::count(std::string_view(hunks).substr(end), '\n'));
+        document.add(
+            doc::Paragraph{fmt::format("In {}, minus is the first build and plus the second{}:", title,
+                                       left > 0 ? ", but for " + formatCount(left, "more line") : "")});
+        document.add(doc::Code{hunks.substr(0, end > 0 ? end - 1 : 0)});
+    }
+}
+
+void addRunCommands(doc::Document& document, const Comparison& comparison) {
+    for (const auto side : bothBuilds) {
+        if (comparison.runCommands.at(side).empty() || (side == 1 && comparison.together))
+            continue;
+        const std::string& folder = comparison.requests.at(side)->folder;
+        const Grid& grid = comparison.groups.front().grid(side);
+        const Build* build = comparison.together ? nullptr : grid.sweep().buildOf(grid.group());
+        document.add(doc::Paragraph{
+            fmt::format("Measure {} again{}{}:",
+                        comparison.together ? "both builds" : fmt::format("the {} build", ordinalOf.at(side)),
+                        folder.empty() ? "" : ", from " + folder,
+                        build == nullptr || build->commit.empty()
+                            ? ""
+                            : ", with its sources as they were on commit " + build->commit.substr(0, 12))});
+        document.add(doc::Code{comparison.runCommands.at(side)});
+    }
+}
+
 doc::Document comparisonDocument(const Comparison& comparison, const std::optional<Gate>& gate,
                                  const Depth& depth) {
     const bool several = comparison.groups.size() > 1;
     doc::Document document{.title = fmt::format("{} against {}", comparison.names[1], comparison.names[0])};
+    const GroupComparison& first = comparison.groups.front();
+    const std::string counts =
+        tallyHeadline(comparison.tally, several ? "cell" : wholeNoun(first.grid(0))) + ".";
+    const bool pickLeads = !several && first.shippedChange;
+    document.add(doc::Paragraph{pickLeads ? comparisonHeadline(first) + "." : counts, doc::Tone::lead});
     document.add(doc::Paragraph{
-        tallyHeadline(comparison.tally, several ? "cell" : comparedNoun(comparison.groups.front())) + ".",
-        doc::Tone::lead});
-    document.add(doc::Paragraph{
-        std::string(trim(tallySentence(comparison, comparison.tally) + " " + controlSentence(comparison)))});
+        std::string(trim((pickLeads ? counts + " " : "") + tallySentence(comparison, comparison.tally) + " " +
+                         controlSentence(comparison)))});
     if (gate)
         document.add(doc::Paragraph{gateSentence(*gate), gate->outcome == GateOutcome::passed
                                                              ? doc::Tone::plain
@@ -100,6 +140,7 @@ doc::Document comparisonDocument(const Comparison& comparison, const std::option
 
     document.add(doc::Heading{"What differs"});
     document.add(differencesTable(comparison));
+    addSourceDiffs(document, comparison, depth.full ? 400 : 40);
     document.add(doc::Paragraph{unrecordedSentence(comparison), doc::Tone::aside});
     return document;
 }
@@ -126,7 +167,10 @@ doc::Document comparisonReport(const Comparison& comparison, const std::optional
     doc::Document document = comparisonDocument(comparison, gate, {.rows = 30, .groups = 100, .full = true});
     addWarningList(document, comparison);
     document.add({"Machine and build"}, originsTable(comparison));
-    document.add({"To reproduce this"}, doc::Code{command});
+    document.add(doc::Heading{"To reproduce this"});
+    addRunCommands(document, comparison);
+    document.add(doc::Paragraph{"Compare the same rows again:"});
+    document.add(doc::Code{command});
     return document;
 }
 

@@ -2,6 +2,9 @@
 
 #include "core/model/json.h"
 
+#include <algorithm>
+#include <set>
+
 namespace plateau {
 namespace {
 
@@ -35,7 +38,7 @@ Json figuresOfSide(const GroupComparison& group, const ComparedCell& cell, std::
         return nullptr;
     const Facts& facts = group.factsOf(cell, side);
     const bool ok = cell.measured(side);
-    const Summary summary = ok ? group.grid(side).summary(*configuration) : Summary();
+    const Summary summary = ok ? group.grid(side).terrain().summary(*configuration) : Summary();
     Json json{{"status", statusName(configuration->status)},
               {"median", ok ? Json(summary.median) : Json()},
               {"spread", summary.spread},
@@ -68,26 +71,43 @@ Json comparedCellJson(const GroupComparison& group, const Json& key, const Compa
             {"second", figuresOfSide(group, cell, 1)}};
 }
 
+Json shippedJson(const GroupComparison& group, std::size_t side) {
+    const ComparedCell& cell = group.cells[group.shipped.at(side)];
+    Json json = figuresOfSide(group, cell, side);
+    for (std::size_t axis = 0; axis < group.axes.size(); ++axis)
+        json["configuration"][group.axes[axis]] = cell.at[axis];
+    return json;
+}
+
 Json comparedGroupJson(const GroupComparison& group) {
     const Grid& grid = group.grid(0);
     Json json{{"key", keyOfGroup(group)},
               {"axes", Json::array()},
-              {"unit", grid.metric().unit.empty() ? Json() : Json(grid.metric().unit)}};
+              {"unit", grid.terrain().metric().unit.empty() ? Json() : Json(grid.terrain().metric().unit)}};
     for (const GridAxis& axis : grid.axes())
         json["axes"].push_back(axis.name);
     addTally(json, group.tally);
     const PlateauMove move = plateauMove(group);
+    const auto placeOf = [&](const ComparedCell* cell) { return grid.cellOf(cell->point).value_or(0); };
     json["plateau"] = {{"moved", move.firm}};
-    for (const auto& [name, places] :
+    for (const auto& [name, cells] :
          {std::pair{"kept", &move.kept}, {"gained", &move.gained}, {"lost", &move.lost}}) {
+        std::set<std::size_t> places;
+        std::ranges::transform(*cells, std::inserter(places, places.end()), placeOf);
         Json& list = json["plateau"][name] = Json::array();
-        for (const auto place : *places)
+        for (const auto place : places)
             list.push_back(grid.at(place));
     }
+    json["shipped"] = nullptr;
+    if (group.shippedChange)
+        json["shipped"] = {{"first", shippedJson(group, 0)},
+                           {"second", shippedJson(group, 1)},
+                           {"ratio", group.shippedChange->ratio},
+                           {"verdict", contractVerdict(group.shippedChange->change)}};
     json["picks"] = nullptr;
     if (group.picks)
-        json["picks"] = {{"first", grid.at(*group.pickOf(0))},
-                         {"second", grid.at(*group.pickOf(1))},
+        json["picks"] = {{"first", grid.at(placeOf(group.pickOf(0)))},
+                         {"second", grid.at(placeOf(group.pickOf(1)))},
                          {"ratio", group.picks->ratio},
                          {"verdict", contractVerdict(group.picks->change)}};
     return json;

@@ -22,10 +22,12 @@ std::vector<std::string> countPieces(const Tally& tally, CountWords words, std::
     return pieces;
 }
 
-std::string pickWithFigures(const GroupComparison& group, std::size_t side) {
-    const std::size_t place = *group.pickOf(side);
-    return fmt::format("{} ({})", comparedName(group, *group.cellAt(place, side)),
-                       medianWithSpread(group.grid(side).summary(place), sharedScale(group)));
+Summary shippedSummary(const GroupComparison& group, std::size_t side) {
+    return group.grid(side).terrain().summary(*group.cells[group.shipped.at(side)].configurations.at(side));
+}
+
+std::string shippedFigures(const GroupComparison& group, std::size_t side) {
+    return medianWithSpread(shippedSummary(group, side), sharedScale(group));
 }
 
 /// "median and IQR of 7 samples", or "no spread in the data".
@@ -39,12 +41,22 @@ std::string samplingText(const Grid& grid) {
 
 } // namespace
 
-std::string_view comparedNoun(const GroupComparison& group) {
-    return group.collapsed.empty() ? cellNoun(group.grid(0)) : "configuration";
+Scale sharedScale(const GroupComparison& group) {
+    return scaleOf(group.grid(group.reading(0).best != nullptr ? 0 : 1));
 }
 
-Scale sharedScale(const GroupComparison& group) {
-    return scaleOf(group.grid(group.reading(0).best ? 0 : 1));
+std::string comparisonHeadline(const GroupComparison& group) {
+    const auto& change = group.shippedChange;
+    if (!change)
+        return tallyHeadline(group.tally, wholeNoun(group.grid(0)));
+    const Scale scale = sharedScale(group);
+    return fmt::format("{} → {}{}: {}, {}", scale.bare(shippedSummary(group, 0).median),
+                       scale.withUnit(shippedSummary(group, 1).median),
+                       group.cells.size() < 2                 ? ""
+                       : group.shipped[0] == group.shipped[1] ? " at the pick"
+                                                              : " from pick to pick",
+                       formatLoss(change->ratio - 1),
+                       change->change == Change::same ? "the same" : changeName(change->change));
 }
 
 std::string tallyHeadline(const Tally& tally, std::string_view noun) {
@@ -84,10 +96,10 @@ std::string tallySentence(const Comparison& comparison, const Tally& tally) {
 }
 
 std::string plateauSentence(const GroupComparison& group) {
-    if (!group.pickOf(0) || !group.pickOf(1) || group.grid(0).size() < 3)
+    if (!group.picks || group.cells.size() < leastPlateau)
         return "";
     const Grid& grid = group.grid(0);
-    const std::string_view noun = cellNoun(grid);
+    const std::string_view noun = wholeNoun(grid);
     const PlateauMove move = plateauMove(group);
     const std::size_t before = move.kept.size() + move.lost.size();
     const std::size_t after = move.kept.size() + move.gained.size();
@@ -105,8 +117,9 @@ std::string plateauSentence(const GroupComparison& group) {
     std::vector<std::string> pieces{"keeps " + (move.kept.empty() ? "none" : formatCount(move.kept.size()))};
     for (const auto& [verb, cells] : {std::pair{"gains ", &move.gained}, {"loses ", &move.lost}})
         if (!cells->empty())
-            pieces.push_back(verb +
-                             (cells->size() > 1 ? formatCount(cells->size()) : cellNames(grid, *cells)));
+            pieces.push_back(verb + (cells->size() > 1 || !grid.hiddenAxes().empty()
+                                         ? formatCount(cells->size())
+                                         : comparedName(group, *cells->front())));
     return fmt::format("The plateau {}, from {} to {}: it {}.",
                        move.lost.empty()     ? "grew"
                        : move.gained.empty() ? "shrank"
@@ -115,29 +128,32 @@ std::string plateauSentence(const GroupComparison& group) {
 }
 
 std::string picksSentence(const GroupComparison& group) {
-    if (!group.picks || group.cells.size() < 2)
+    if (!group.shippedChange || group.cells.size() < 2)
         return "";
-    const std::string verdict =
-        fmt::format("{}, {}", formatLoss(group.picks->ratio - 1),
-                    group.picks->change == Change::same ? "the same" : changeName(group.picks->change));
-    const auto title = [&](std::size_t side) {
-        return group.reading(side).pick ? "steadiest pick" : "fastest, on no plateau,";
-    };
-    const bool steady = group.reading(0).pick && group.reading(1).pick;
-    if (group.cellAt(*group.pickOf(0), 0) == group.cellAt(*group.pickOf(1), 1) &&
-        (steady || (!group.reading(0).pick && !group.reading(1).pick)))
-        return fmt::format("The {} is still {}: {}.", steady ? "steadiest pick" : "fastest",
-                           pickWithFigures(group, 1), verdict);
-    if (steady)
-        return fmt::format("The steadiest pick was {} and is {}: {}.", pickWithFigures(group, 0),
-                           pickWithFigures(group, 1), verdict);
-    return fmt::format("The first's {} is {} and the second's {} {}: {}.", title(0),
-                       pickWithFigures(group, 0), title(1), pickWithFigures(group, 1), verdict);
+    const ComparedCell& first = group.cells[group.shipped[0]];
+    const ComparedCell& second = group.cells[group.shipped[1]];
+    if (&first == &second)
+        return fmt::format("The pick, {}, is among the fastest in both builds: {}, then {}.",
+                           comparedName(group, first), shippedFigures(group, 0), shippedFigures(group, 1));
+    // Among many axes, the few that moved say more than two long names.
+    std::vector<Pin> moved;
+    for (const auto axis : group.grid(0).terrain().freeAxes())
+        if (first.at[axis] != second.at[axis])
+            moved.push_back({group.axes[axis], second.at[axis]});
+    return fmt::format("The pick was {} ({}) and {} ({}); the old one {}.", comparedName(group, first),
+                       shippedFigures(group, 0),
+                       group.grid(0).terrain().fitsOneMap() ? "is " + comparedName(group, second)
+                                                            : "moves to " + formatPins(moved),
+                       shippedFigures(group, 1),
+                       first.judgement ? "changes by " + formatLoss(first.judgement->ratio - 1)
+                       : first.change == Change::newlyFails ? "now fails"
+                                                            : "was not measured again");
 }
 
 std::string comparisonSubline(const Comparison& comparison, const GroupComparison& group) {
-    std::vector<std::string> sentences{tallySentence(comparison, group.tally), plateauSentence(group),
-                                       picksSentence(group)};
+    std::vector<std::string> sentences{
+        group.shippedChange ? tallyHeadline(group.tally, wholeNoun(group.grid(0))) + "." : "",
+        picksSentence(group), tallySentence(comparison, group.tally), plateauSentence(group)};
     std::erase(sentences, "");
     return join(sentences, " ");
 }
@@ -172,9 +188,6 @@ std::string comparisonCaption(const Comparison& comparison, const GroupCompariso
     pieces.push_back(formatPins(options.view.pins));
     if (!options.ignored.empty())
         pieces.push_back(joinAsList(options.ignored) + " ignored");
-    if (!group.collapsed.empty())
-        pieces.push_back(fmt::format("each build's {} row over {}, and the change at the first's",
-                                     collapseName(options.view.collapse), joinAsList(group.collapsed)));
     std::erase(pieces, "");
     return oneLine(join(pieces, " · "), 2000);
 }

@@ -8,22 +8,22 @@
 
 namespace plateau {
 
-/// "tile" or "cell"; "configuration" where the maps' cells hide several.
-std::string_view comparedNoun(const GroupComparison& group);
 /// The unit and decimals for both builds' medians.
 Scale sharedScale(const GroupComparison& group);
 
+/// "2.20 → 0.64 ms at the pick: −71 %, faster"; the tally where a build measured nothing.
+std::string comparisonHeadline(const GroupComparison& group);
 /// "12 tiles faster, 84 slower and 6 newly working; 1.036× the time overall".
 std::string tallyHeadline(const Tally& tally, std::string_view noun);
 /// "b against a: 153 the same and 31 unclear." with whatever else the headline leaves out.
 std::string tallySentence(const Comparison& comparison, const Tally& tally);
 /// How the plateau moved. Empty where a build has no measured cell.
 std::string plateauSentence(const GroupComparison& group);
-/// Each build's steadiest pick against the other's. Empty likewise.
+/// What the headline's figures are of, with their spreads. Empty likewise.
 std::string picksSentence(const GroupComparison& group);
-/// The last three in a row: what goes under a group's headline.
+/// The tally and those two in a row: what goes under a group's headline.
 std::string comparisonSubline(const Comparison& comparison, const GroupComparison& group);
-/// Device, shape, builds, timing scope, repeats, kind of spread, floor and hidden axes, joined by " · ".
+/// Device, shape, builds, timing scope, repeats, kind of spread, floor and pins, joined by " · ".
 std::string comparisonCaption(const Comparison& comparison, const GroupComparison& group);
 /// "Gate failed: 3 slower on the first build's plateau."
 std::string gateSentence(const Gate& gate);

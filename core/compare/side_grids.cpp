@@ -89,6 +89,9 @@ std::shared_ptr<const ConfigurationTable> tableOfSide(const GroupPair& pair, con
                 .builds = whole.builds,
                 .groups = {groupOfSide(pair, side)},
                 .about = whole.about};
+    // Pruned configurations that have no rows are all that a finished sweep lacks.
+    if (source && (source.group->unlisted.empty() || whole.state != SweepState::finished))
+        sweep.request = whole.request;
     if (source && whole.drift.contains(source.group->group.askedShape))
         sweep.drift[sweep.groups.front().askedShape] = whole.drift.at(source.group->group.askedShape);
     for (std::uint32_t cell = 0; cell < frame.matches.size(); ++cell) {
@@ -102,8 +105,8 @@ std::shared_ptr<const ConfigurationTable> tableOfSide(const GroupPair& pair, con
     return std::make_shared<const ConfigurationTable>(std::make_shared<const Sweep>(std::move(sweep)));
 }
 
-/// The configurations of both as one grid, only to choose the axes as a single sweep's would be chosen.
-Grid gridOfBoth(const GroupPair& pair, const CommonFrame& frame, const View& view) {
+/// The configurations of both as one terrain, only to choose the axes as a single sweep's would be chosen.
+Terrain terrainOfBoth(const GroupPair& pair, const CommonFrame& frame) {
     Sweep sweep{.axes = frame.axes, .groups = {groupOfSide(pair, 0)}};
     for (std::size_t cell = 0; cell < frame.matches.size(); ++cell) {
         const auto& sides = frame.matches[cell]->sides;
@@ -112,9 +115,8 @@ Grid gridOfBoth(const GroupPair& pair, const CommonFrame& frame, const View& vie
         if (row.status == Status::ok)
             row.given = pair.sides.at(side).convert(sides.at(side)->summary);
     }
-    return {std::make_shared<const ConfigurationTable>(std::make_shared<const Sweep>(std::move(sweep))),
-            0,
-            {.axes = view.axes}};
+    return {
+        std::make_shared<const ConfigurationTable>(std::make_shared<const Sweep>(std::move(sweep))), 0, {}};
 }
 
 } // namespace
@@ -124,7 +126,7 @@ GroupComparison layOutSides(const GroupPair& pair, const MatchedCells& matched,
     const CommonFrame frame = frameOf(matched);
     GroupComparison group{.axes = axisNames(frame.axes)};
     for (const auto& place : frame.places) {
-        ComparedCell& cell = group.cells.emplace_back();
+        ComparedCell& cell = group.cells.emplace_back(ComparedCell{.point = place});
         for (std::size_t axis = 0; axis < place.size(); ++axis)
             cell.at.push_back(frame.axes[axis].values[place[axis]]);
     }
@@ -134,22 +136,19 @@ GroupComparison layOutSides(const GroupPair& pair, const MatchedCells& matched,
     for (auto& name : view.axes)
         if (const auto axis = findAxisAlike(frame.axes, name, options))
             name = frame.axes[*axis].name;
-    const Grid both = gridOfBoth(pair, frame, view);
+    const Grid both(std::make_shared<const Terrain>(terrainOfBoth(pair, frame)), {.axes = view.axes}, {});
     view.axes.clear();
     for (const GridAxis& axis : both.axes())
         view.axes.push_back(axis.name);
-    for (const auto axis : both.collapsedAxes())
-        group.collapsed.push_back(frame.axes[axis].name);
 
     for (const auto side : bothBuilds) {
         auto& cellOfRow = group.cellOfRow.at(side);
-        const auto grid = std::make_shared<const Grid>(tableOfSide(pair, frame, side, cellOfRow), 0, view);
-        group.sides.at(side) = {.grid = grid, .reading = readGrid(*grid, view.tolerance)};
-        for (const Configuration& configuration : grid->source().configurations) {
-            ComparedCell& cell = group.cells[cellOfRow[configuration.row]];
-            cell.configurations.at(side) = &configuration;
-            cell.place = grid->cellOf(configuration).value_or(0);
-        }
+        const auto terrain =
+            std::make_shared<const Terrain>(tableOfSide(pair, frame, side, cellOfRow), 0, view);
+        group.sides.at(side) = {.grid = std::make_shared<const Grid>(terrain, view, Point()),
+                                .reading = readTerrain(terrain, view.tolerance)};
+        for (const Configuration* configuration : terrain->all())
+            group.cells[cellOfRow[configuration->row]].configurations.at(side) = configuration;
     }
     return group;
 }
@@ -159,32 +158,50 @@ const Facts& GroupComparison::factsOf(const ComparedCell& cell, std::size_t side
     return configuration == nullptr ? Row().facts() : grid(side).table().row(*configuration).facts();
 }
 
-const ComparedCell* GroupComparison::cellAt(std::size_t place, std::size_t side) const {
-    const Configuration* configuration = grid(side)[place].configuration;
-    return configuration == nullptr ? nullptr : &cells[cellOfRow.at(side)[configuration->row]];
+const ComparedCell* GroupComparison::find(const Point& at) const {
+    for (const auto side : bothBuilds)
+        if (const Configuration* configuration = grid(side).terrain().find(at))
+            return &cellOf(*configuration, side);
+    return nullptr;
 }
 
-const ComparedCell* GroupComparison::cellAt(std::size_t place) const {
-    const bool second =
-        grid(0)[place].state == CellState::untried ||
-        (grid(0)[place].state != CellState::measured && grid(1)[place].state == CellState::measured);
-    return cellAt(place, second ? 1 : 0);
+const ComparedCell* GroupComparison::pickOf(std::size_t side) const {
+    return reading(side).focus() == nullptr ? nullptr : &cellOf(*reading(side).focus(), side);
 }
 
-std::optional<std::size_t> GroupComparison::pickOf(std::size_t side) const {
-    return reading(side).pick ? reading(side).pick : reading(side).best;
+const ComparedCell& GroupComparison::focus() const {
+    if (shippedChange)
+        return cells[shipped[1]];
+    return pickOf(0) != nullptr ? *pickOf(0) : pickOf(1) != nullptr ? *pickOf(1) : cells.front();
+}
+
+Both<std::shared_ptr<const Grid>> GroupComparison::gridsThrough(const Point& at) const {
+    Both<Grid> grids{Grid(grid(0).sharedTerrain(), grid(0).view(), at),
+                     Grid(grid(1).sharedTerrain(), grid(1).view(), at)};
+    for (std::size_t place = 0; place < grids[0].size(); ++place) {
+        // One in the plane comes before one that stands in.
+        const auto rank = [&](std::size_t side) {
+            const Cell& own = grids.at(side)[place];
+            return std::tuple(own.state != CellState::untried,
+                              own.state != CellState::skipped && !own.standsIn,
+                              own.state == CellState::measured);
+        };
+        const std::size_t chooser = rank(1) >= rank(0) ? 1 : 0;
+        if (const Cell chosen = grids.at(chooser)[place]; chosen.configuration != nullptr)
+            for (const auto side : bothBuilds)
+                grids.at(side).show(place, cellOf(*chosen.configuration, chooser).configurations.at(side),
+                                    chosen.standsIn);
+    }
+    return {std::make_shared<const Grid>(std::move(grids[0])),
+            std::make_shared<const Grid>(std::move(grids[1]))};
 }
 
 bool GroupComparison::onFirstPlateau(const ComparedCell& cell) const {
     const Reading& first = reading(0);
     if (!cell.measured(0))
         return false;
-    if (first.plateaus.empty())
-        return &cell == cellAt(*first.best, 0);
-    // A cell of the plateau also hides configurations that are far slower.
-    return first.onPlateau(cell.place) &&
-           grid(0).cost(*cell.configurations[0]) / grid(0)[*first.yardstick].cost - 1 <=
-               first.level + first.margin + roundingSlack;
+    return first.plateaus.empty() ? cell.configurations[0] == first.best
+                                  : first.onPlateau(*cell.configurations[0]);
 }
 
 } // namespace plateau

@@ -1,5 +1,7 @@
 #include "core/compare/tables.h"
 
+#include "core/analysis/data/cell_names.h"
+#include "core/analysis/plateau/edges.h"
 #include "core/compare/phrases.h"
 #include "core/report/cell_facts.h"
 #include "core/report/wording.h"
@@ -17,7 +19,7 @@ using TableRow = std::vector<std::string>;
 doc::Table cellColumns(const GroupComparison& group) {
     const std::string unit = sharedScale(group).unit();
     const std::string suffix = unit.empty() ? "" : " " + unit;
-    return {.header = {std::string(comparedNoun(group)), "first" + suffix, "spread", "second" + suffix,
+    return {.header = {std::string(wholeNoun(group.grid(0))), "first" + suffix, "spread", "second" + suffix,
                        "spread", "time"},
             .alignment = "lrrrrr"};
 }
@@ -25,9 +27,10 @@ doc::Table cellColumns(const GroupComparison& group) {
 TableRow cellRow(const GroupComparison& group, const ComparedCell& cell, const Scale& scale) {
     TableRow row{oneLine(comparedName(group, cell), 400)};
     for (const auto side : bothBuilds) {
-        const auto summary = cell.measured(side)
-                                 ? std::optional(group.grid(side).summary(*cell.configurations.at(side)))
-                                 : std::nullopt;
+        const auto summary =
+            cell.measured(side)
+                ? std::optional(group.grid(side).terrain().summary(*cell.configurations.at(side)))
+                : std::nullopt;
         row.push_back(summary ? scale.bare(summary->median) : "");
         row.push_back(!summary ? "" : summary->spread ? scale.bareSpread(*summary->spread) : "?");
     }
@@ -100,21 +103,16 @@ doc::Table plateausTable(const GroupComparison& group, std::size_t limit) {
     std::vector<const ComparedCell*> cells;
     for (const auto side : bothBuilds)
         for (const auto& plateau : group.reading(side).plateaus)
-            for (const auto place : plateau)
-                cells.push_back(group.cellAt(place, side));
+            for (const Configuration* one : plateau)
+                cells.push_back(&group.cellOf(*one, side));
     std::ranges::sort(cells);
     cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
-    const auto standsFor = [&](const ComparedCell* cell, std::size_t side) {
-        return group.cellAt(cell->place, side) == cell;
-    };
     const auto isPick = [&](const ComparedCell* cell) {
-        return std::ranges::any_of(bothBuilds, [&](auto side) {
-            return standsFor(cell, side) && group.reading(side).pick == cell->place;
-        });
+        return cell == group.pickOf(0) || cell == group.pickOf(1);
     };
     std::ranges::stable_sort(cells, {}, [&](const ComparedCell* cell) {
         const std::size_t side = cell->measured(1) ? 1 : 0;
-        return std::pair(!isPick(cell), group.grid(side).cost(*cell->configurations.at(side)));
+        return std::pair(!isPick(cell), group.grid(side).terrain().cost(*cell->configurations.at(side)));
     });
     doc::Table table = cellColumns(group);
     table.header.insert(table.header.end(), {"verdict", "in the first", "in the second"});
@@ -127,9 +125,7 @@ doc::Table plateausTable(const GroupComparison& group, std::size_t limit) {
         TableRow& row = table.rows.emplace_back(cellRow(group, *cell, scale));
         row.emplace_back(changeName(cell->change));
         for (const auto side : bothBuilds)
-            row.push_back(standsFor(cell, side)
-                              ? cellStanding(group.grid(side), group.reading(side), cell->place)
-                              : "–");
+            row.push_back(standingOf(group.reading(side), cell->point));
     }
     return table;
 }
@@ -137,13 +133,12 @@ doc::Table plateausTable(const GroupComparison& group, std::size_t limit) {
 doc::Table edgesTable(const GroupComparison& group) {
     doc::Table table{.header = {"edge", "first", "second"}, .alignment = "lll"};
     for (const auto side : bothBuilds) {
-        for (const Edge& edge : group.reading(side).edges) {
-            const std::string name = edgeName(group.grid(side), edge);
+        for (const Edge* edge : tellingEdges(group.reading(side))) {
+            const std::string name = edgeName(group.grid(side).terrain(), *edge);
             auto row = std::ranges::find_if(table.rows, [&](const TableRow& one) { return one[0] == name; });
             if (row == table.rows.end())
                 row = table.rows.insert(row, {name, "–", "–"});
-            (*row)[1 + side] =
-                fmt::format("{}, {}", edgeKindName(edge.kind), edgeDetail(group.grid(side), edge));
+            (*row)[1 + side] = fmt::format("{}, {}", edgeKindName(edge->kind), edgeDetail(*edge));
         }
     }
     return table;
@@ -176,13 +171,15 @@ doc::Table differencesTable(const Comparison& comparison) {
 }
 
 doc::Table groupsTable(const Comparison& comparison) {
-    doc::Table table{.header = {"group", "time"}, .alignment = "lr"};
+    doc::Table table{.header = {"group", "at the pick", "overall"}, .alignment = "lrr"};
     const std::size_t changes = changeName.names.size() - 1;
     table.header.insert(table.header.end(), changeName.names.begin(), changeName.names.begin() + changes);
     table.alignment.append(changes, 'r');
     for (const GroupComparison& group : comparison.groups) {
         const auto ratio = group.tally.ratio();
-        TableRow& row = table.rows.emplace_back(TableRow{group.title, ratio ? formatLoss(*ratio - 1) : ""});
+        TableRow& row = table.rows.emplace_back(
+            TableRow{group.title, group.shippedChange ? formatLoss(group.shippedChange->ratio - 1) : "",
+                     ratio ? formatLoss(*ratio - 1) : ""});
         for (const std::size_t count : std::span(group.tally.counts).first(changes))
             row.push_back(count > 0 ? formatCount(count) : "");
     }

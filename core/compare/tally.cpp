@@ -19,12 +19,16 @@ std::optional<double> Tally::ratio() const {
 
 PlateauMove plateauMove(const GroupComparison& group) {
     PlateauMove move;
-    for (std::size_t place = 0; place < group.grid(0).size(); ++place) {
-        const bool before = group.reading(0).onPlateau(place);
-        const bool after = group.reading(1).onPlateau(place);
+    for (const ComparedCell& cell : group.cells) {
+        const auto role = [&](std::size_t side) {
+            return cell.measured(side) ? group.reading(side).role(*cell.configurations.at(side))
+                                       : Role::outside;
+        };
+        const bool before = isOnPlateau(role(0));
+        const bool after = isOnPlateau(role(1));
         if (before || after)
-            (before == after ? move.kept : after ? move.gained : move.lost).push_back(place);
-        move.firm = move.firm || (before != after && group.reading(after ? 1 : 0).roles[place] == Role::firm);
+            (before == after ? move.kept : after ? move.gained : move.lost).push_back(&cell);
+        move.firm = move.firm || (before != after && role(after ? 1 : 0) == Role::firm);
     }
     return move;
 }

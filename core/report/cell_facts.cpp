@@ -15,10 +15,10 @@ namespace {
 
 using FactList = std::vector<LabelledText>;
 
-void addMeasurement(const Grid& grid, const Reading& reading, const Configuration& configuration,
+void addMeasurement(const Terrain& terrain, const Reading& reading, const Configuration& configuration,
                     FactList& list) {
-    const Summary summary = grid.summary(configuration);
-    const Scale scale = scaleOf(grid);
+    const Summary summary = terrain.summary(configuration);
+    const Scale scale = scaleOf(terrain);
     list.push_back({"median", scale.withUnit(summary.median)});
     if (summary.spread)
         list.push_back({fmt::format("spread ({})", spreadKindName(summary.kind)),
@@ -28,13 +28,13 @@ void addMeasurement(const Grid& grid, const Reading& reading, const Configuratio
         list.push_back({"spread", "unknown"});
     if (summary.reps > 0)
         list.push_back({"samples", formatCount(summary.reps)});
-    if (reading.yardstick && &configuration != grid[*reading.yardstick].configuration) {
-        const bool tie = ties(summary, grid.summary(*reading.yardstick));
+    if (reading.yardstick != nullptr && &configuration != reading.yardstick) {
+        const bool tie = ties(summary, terrain.summary(*reading.yardstick));
         list.push_back(
-            {"against the fastest", formatLoss(reading.loss(grid, configuration)) + (tie ? ", a tie" : "")});
+            {"against the fastest", formatLoss(reading.loss(configuration)) + (tie ? ", a tie" : "")});
     }
 
-    const Group& group = grid.group();
+    const Group& group = terrain.group();
     const double ms = configuration.summary.median;
     if (group.flops && group.metric.unit == "ms") {
         const double giga = *group.flops / ms * 1e-6;
@@ -67,25 +67,24 @@ void addConditions(const std::vector<Conditions>& conditions, FactList& list) {
                                       conditions.size(), first->throttle)});
 }
 
-FactList outcomeFacts(const Grid& grid, const Reading& reading, const Configuration& configuration) {
+FactList outcomeFacts(const Terrain& terrain, const Reading& reading, const Configuration& configuration) {
     FactList list;
-    if (const std::string hidden = hiddenSettings(grid, configuration); !hidden.empty())
-        list.push_back({"with", hidden});
-    const Facts& facts = grid.table().row(configuration).facts();
+
+    const Facts& facts = terrain.table().row(configuration).facts();
     if (configuration.status == Status::ok) {
-        addMeasurement(grid, reading, configuration, list);
-        if (grid.sweep().statesVerification() || facts.outputVerified)
+        addMeasurement(terrain, reading, configuration, list);
+        if (terrain.sweep().statesVerification() || facts.outputVerified)
             list.push_back({"output", facts.outputVerified   ? "verified"
                                       : facts.outputAgreed() ? "agrees with the others"
                                                              : "unverified"});
-        if (grid.sweep().statesVerification() && !facts.buildVerified)
+        if (terrain.sweep().statesVerification() && !facts.buildVerified)
             list.push_back({"build", "unverified"});
         if (configuration.failedOnce()) {
-            const Row& failure = grid.sweep().rows[configuration.earlierFailure];
+            const Row& failure = terrain.sweep().rows[configuration.earlierFailure];
             list.push_back(
                 {"failed once", fmt::format("{}: {}", statusName(failure.status), failure.facts().reason)});
         }
-    } else if (const std::string reason = grid.table().reason(configuration); !reason.empty()) {
+    } else if (const std::string reason = terrain.table().reason(configuration); !reason.empty()) {
         list.push_back({"reason", reason});
     }
     return list;
@@ -108,27 +107,27 @@ std::string measurementText(const Measurement& one) {
            (unit.empty() || unit == one.metric.name ? "" : " " + unit);
 }
 
-std::string flagsFor(const Sweep& sweep, const std::vector<Pin>& settings) {
-    std::vector<std::string> flags;
-    flags.reserve(settings.size());
-    for (const auto& [name, value] : settings)
-        flags.push_back(fmt::format("-D{}={}", macroName(sweep, name), value.text()));
-    return shellLine(flags);
-}
-
 } // namespace
 
-std::string cellStanding(const Grid& grid, const Reading& reading, std::size_t cell) {
-    if (grid[cell].state == CellState::untried)
-        return reading.roles[cell] == Role::hole ? "no row: a hole" : "not tried";
-    if (grid[cell].state != CellState::measured)
-        return std::string(statusName(grid[cell].configuration->status));
-    switch (reading.roles[cell]) {
-    case Role::firm: return cell == reading.pick ? "steadiest pick" : "on the plateau";
+std::string standingOf(const Reading& reading, const Point& at) {
+    if (const Configuration* configuration = reading.terrain->find(at))
+        return standingOf(reading, *configuration);
+    return reading.role(at) == Role::hole     ? "no row: a hole"
+           : reading.terrain->sweep().request ? "not tried"
+                                              : "no row";
+}
+
+std::string standingOf(const Reading& reading, const Configuration& configuration) {
+    if (configuration.status != Status::ok)
+        return std::string(statusName(configuration.status));
+    if (&configuration == reading.pick && reading.role(configuration) != Role::borderline)
+        return "steadiest pick";
+    switch (reading.role(configuration)) {
+    case Role::firm: return "on the plateau";
     case Role::borderline: return "borderline";
     case Role::stray: return "fast, but on no plateau";
     case Role::spike: {
-        const Spike& spike = *std::ranges::find(reading.spikes, cell, &Spike::cell);
+        const Spike& spike = *std::ranges::find(reading.spikes, &configuration, &Spike::configuration);
         return spike.confirmed ? "spike, confirmed" : spike.luck ? "spike, luck" : "spike";
     }
     case Role::unread: return "between the sawtooth's multiples";
@@ -155,23 +154,10 @@ std::vector<LabelledText> rowFacts(const Facts& facts) {
     return list;
 }
 
-std::vector<LabelledText> cellFacts(const Grid& grid, const Reading& reading, std::size_t cell) {
-    FactList list{{"standing", cellStanding(grid, reading, cell)}};
-    const Configuration* configuration = grid[cell].configuration;
-    if (configuration == nullptr)
-        return list;
-    appendFacts(list, outcomeFacts(grid, reading, *configuration));
-    if (grid[cell].collapsed > 1)
-        list.push_back({fmt::format("{} of", collapseName(grid.collapse())),
-                        formatCount(grid[cell].collapsed, "configuration")});
-    appendFacts(list, rowFacts(grid.table().row(*configuration).facts()));
-    return list;
-}
-
-std::vector<LabelledText> configurationFacts(const Grid& grid, const Reading& reading,
-                                             const Configuration& configuration) {
-    FactList list = outcomeFacts(grid, reading, configuration);
-    appendFacts(list, rowFacts(grid.table().row(configuration).facts()));
+std::vector<LabelledText> configurationFacts(const Reading& reading, const Configuration& configuration) {
+    FactList list{{"standing", standingOf(reading, configuration)}};
+    appendFacts(list, outcomeFacts(*reading.terrain, reading, configuration));
+    appendFacts(list, rowFacts(reading.terrain->table().row(configuration).facts()));
     return list;
 }
 
@@ -182,12 +168,11 @@ std::string macroName(const Sweep& sweep, const std::string& axis) {
     return !sweep.planned && tileDimension(axis) ? toUpper(axis) : axis;
 }
 
-std::string defineFlags(const Grid& grid, std::size_t cell) {
-    return flagsFor(grid.sweep(), cellSettings(grid, cell));
-}
-
-std::string defineFlags(const Grid& grid, const Configuration& configuration) {
-    return flagsFor(grid.sweep(), cellSettings(grid, configuration));
+std::string defineFlags(const Sweep& sweep, const Point& at) {
+    std::vector<std::string> flags;
+    for (const auto& [name, value] : settingsOf(sweep, at))
+        flags.push_back(fmt::format("-D{}={}", macroName(sweep, name), value.text()));
+    return shellLine(flags);
 }
 
 } // namespace plateau

@@ -72,8 +72,8 @@ Words viewWords(const View& view) {
     addFlag(words, "--axes", join(view.axes, ","));
     for (const Pin& pin : view.pins)
         addFlag(words, "--where", pin.name + "=" + pin.value.text());
-    if (view.collapse != Collapse::best)
-        addFlag(words, "--others", collapseName(view.collapse));
+    if (view.collapse)
+        addFlag(words, "--others", collapseName(*view.collapse));
     addFlag(words, "--metric", view.metric);
     if (view.elements)
         addFlag(words, "--elements", formatExact(*view.elements));

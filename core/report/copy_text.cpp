@@ -13,12 +13,6 @@
 namespace plateau {
 namespace {
 
-std::vector<std::size_t> plateauByCost(const Grid& grid, const Reading& reading) {
-    auto cells = reading.plateaus.front();
-    std::ranges::stable_sort(cells, {}, [&](auto cell) { return grid[cell].cost; });
-    return cells;
-}
-
 std::string tabbedLine(std::vector<std::string> entries) {
     for (std::string& entry : entries) {
         entry = formats::guardFormula(oneLine(entry, entry.size()));
@@ -49,47 +43,48 @@ std::string tritonOption(const std::string& axis) {
 
 } // namespace
 
-std::string plateauAsTable(const Grid& grid, const Reading& reading) {
+std::string plateauAsTable(const Reading& reading) {
     if (reading.plateaus.empty())
         return "";
-    const auto cells = plateauByCost(grid, reading);
-    const std::string unit = grid.metric().unit.empty() ? "" : " " + grid.metric().unit;
-    std::vector<std::string> header = axisNames(grid.sweep().axes);
+    const Terrain& terrain = *reading.terrain;
+    const std::string unit = terrain.metric().unit.empty() ? "" : " " + terrain.metric().unit;
+    std::vector<std::string> header = axisNames(terrain.sweep().axes);
     header.insert(header.end(), {"median" + unit, "spread" + unit, "reps", "loss %", "standing"});
     std::string table = tabbedLine(header);
-    for (const auto cell : cells) {
-        std::vector<std::string> row(grid.sweep().axes.size());
-        for (const Pin& setting : cellSettings(grid, cell))
-            row[*findAxis(grid.sweep().axes, setting.name)] = setting.value.text();
-        const Summary summary = grid.summary(cell);
-        row.insert(row.end(),
-                   {formatSignificant(summary.median, 6),
-                    summary.spread ? formatSignificant(*summary.spread, 3) : "",
-                    summary.reps > 0 ? std::to_string(summary.reps) : "",
-                    formatFixed(100 * reading.loss(grid, cell), 2), cellStanding(grid, reading, cell)});
+    for (const Configuration* one : reading.plateaus.front()) {
+        std::vector<std::string> row(terrain.sweep().axes.size());
+        for (const Pin& setting : settingsOf(terrain, *one))
+            row[*findAxis(terrain.sweep().axes, setting.name)] = setting.value.text();
+        const Summary summary = terrain.summary(*one);
+        row.insert(row.end(), {formatSignificant(summary.median, 6),
+                               summary.spread ? formatSignificant(*summary.spread, 3) : "",
+                               summary.reps > 0 ? std::to_string(summary.reps) : "",
+                               formatFixed(100 * reading.loss(*one), 2), standingOf(reading, *one)});
         table += tabbedLine(row);
     }
     return table;
 }
 
-std::string plateauAsTriton(const Grid& grid, const Reading& reading) {
+std::string plateauAsTriton(const Reading& reading) {
     if (reading.plateaus.empty())
         return "";
-    const Scale scale = scaleOf(grid);
+    const Terrain& terrain = *reading.terrain;
+    const Scale scale = scaleOf(terrain);
     std::string list = "[\n";
-    for (const auto cell : plateauByCost(grid, reading)) {
+    for (const Configuration* one : reading.plateaus.front()) {
         std::vector<std::string> parameters;
         std::string options;
-        for (const auto& [name, value] : cellSettings(grid, cell)) {
+        for (const auto& [name, value] : settingsOf(terrain, *one)) {
             if (const std::string option = tritonOption(name);
                 option.empty() || options.find(option) != std::string::npos)
-                parameters.push_back(pythonString(macroName(grid.sweep(), name)) + ": " + pythonValue(value));
+                parameters.push_back(pythonString(macroName(terrain.sweep(), name)) + ": " +
+                                     pythonValue(value));
             else
                 options += fmt::format(", {}={}", option, pythonValue(value));
         }
-        list += fmt::format("    triton.Config({{{}}}{}),  # {}; {}\n", join(parameters, ", "), options,
-                            oneLine(medianWithSpread(grid.summary(cell), scale)),
-                            cellStanding(grid, reading, cell));
+        list +=
+            fmt::format("    triton.Config({{{}}}{}),  # {}; {}\n", join(parameters, ", "), options,
+                        oneLine(medianWithSpread(terrain.summary(*one), scale)), standingOf(reading, *one));
     }
     return list + "]\n";
 }

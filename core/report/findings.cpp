@@ -1,6 +1,7 @@
 #include "core/report/findings.h"
 
 #include "core/analysis/data/cell_names.h"
+#include "core/analysis/plateau/edges.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
 
@@ -29,7 +30,7 @@ Sentences bandSentences(const BlockCurve& curve) {
 
 std::string sawtoothSentence(const BlockCurve& curve) {
     const auto& sawtooth = curve.reading.sawtooth;
-    if (!sawtooth || sawtooth->axis != 0) {
+    if (!sawtooth || sawtooth->axis != curve.grid->axes()[0].source) {
         const auto isNext = [](const BandPoint& a, const BandPoint& b) { return b.threads == a.threads + 1; };
         return std::ranges::adjacent_find(curve.points, isNext) == curve.points.end()
                    ? "The threads are stepped too coarsely to show a sawtooth."
@@ -52,14 +53,14 @@ std::string landingSentence(const Grid& grid, const RuleCheck& check, const std:
     }
     constexpr EnumNames<Landing, 4> lands{{"lands on the plateau", "lands on the plateau's border",
                                            "lands on no plateau", "misses the plateau"}};
-    auto free = cellSettings(grid, *check.configuration);
+    auto free = settingsOf(grid.terrain(), *check.configuration);
     std::erase_if(free,
                   [&](const Pin& pin) { return std::ranges::count(check.point, pin.name, &Pin::name) > 0; });
     return fmt::format(
         "{}{} {} and {} {} ({}).{}", gives,
         check.measured > 1 ? ". At best, with " + formatPins(free) + ", it" : ", which", lands(check.landing),
         *check.loss < 0 ? "gains" : "loses", formatPercent(std::abs(*check.loss)),
-        medianWithSpread(grid.summary(*check.configuration), scaleOf(grid)),
+        medianWithSpread(grid.terrain().summary(*check.configuration), scaleOf(grid)),
         check.measured > 1 ? " At worst it loses " + formatPercent(*check.worstLoss) + "." : "");
 }
 
@@ -99,15 +100,23 @@ std::string phaseList(const std::vector<PhaseTime>& times) {
     return joinAsList(pieces);
 }
 
+/// To begin a sentence with. A long name is given once, under the headline.
+std::string focusName(const Grid& grid, const Reading& reading) {
+    if (grid.hiddenAxes().size() > 1)
+        return reading.pick != nullptr ? "The steadiest pick" : "The fastest";
+    return wholeName(grid, *reading.focus());
+}
+
 } // namespace
 
 Sentences blockCurveSentences(const BlockCurve& curve) {
     Sentences sentences = bandSentences(curve);
     sentences.push_back(sawtoothSentence(curve));
-    if (curve.reading.pick && curve.grid->metric().name == perElementMetric)
+    if (curve.reading.pick != nullptr && curve.grid->terrain().metric().name == perElementMetric)
         sentences.push_back(fmt::format(
-            "The steadiest pick, {}, costs {}.", formatPins(cellSettings(*curve.grid, *curve.reading.pick)),
-            medianWithSpread(curve.grid->summary(*curve.reading.pick), scaleOf(*curve.grid))));
+            "The steadiest pick, {}, costs {}.",
+            formatPins(settingsOf(curve.grid->terrain(), *curve.reading.pick)),
+            medianWithSpread(curve.grid->terrain().summary(*curve.reading.pick), scaleOf(*curve.grid))));
     return sentences;
 }
 
@@ -130,39 +139,44 @@ std::string ruleSentence(const Grid& grid, const RuleCheck& check) {
     return landingSentence(grid, check, gives);
 }
 
-std::string baselineSentence(const Grid& grid, const BaselineShare& share) {
+std::string baselineSentence(const GroupAnalysis& analysis, const BaselineShare& share) {
+    const Grid& grid = *analysis.grid;
     if (share.configuration->status != Status::ok)
         return fmt::format("The baseline {} did not run: {}.", oneLine(share.name),
                            statusName(share.configuration->status));
-    const std::string figures = medianWithSpread(grid.summary(*share.configuration), scaleOf(grid));
+    const std::string figures = medianWithSpread(grid.terrain().summary(*share.configuration), scaleOf(grid));
     if (!share.share)
         return fmt::format("The baseline {}: {}.", oneLine(share.name), figures);
-    return fmt::format("{} reaches {} of the speed of {} ({}){}.", cellName(grid, *share.cell),
+    return fmt::format("{} reaches {} of the speed of {} ({}){}.", focusName(grid, analysis.reading),
                        formatPercent(*share.share), oneLine(share.name), figures,
                        share.tie ? ", a tie within their spreads" : "");
 }
 
-std::string axisRankSentence(const Grid& grid, const std::vector<AxisEffect>& ranking) {
-    if (ranking.size() < 2 || ranking.front().share == 0)
-        return "";
+std::string axisRankSentence(const Terrain& terrain, const std::vector<AxisEffect>& ranking) {
+    if (ranking.size() < 2 || ranking.front().total == 0)
+        return {};
     std::vector<std::string> pieces;
     pieces.reserve(ranking.size());
-    for (const auto& [axis, share] : ranking)
-        pieces.push_back(fmt::format("{} {} %", grid.sweep().axes[axis].name, formatFixed(100 * share, 0)));
-    return "By the share of the variance in log time that each explains alone, the axes rank " +
+    for (const auto& [axis, share, total] : ranking)
+        pieces.push_back(fmt::format("{} {} % ({} % alone)", terrain.axis(axis).name,
+                                     formatFixed(100 * total, 0), formatFixed(100 * share, 0)));
+    return "By the share of the variance in log time that each has a part in, interactions included, the "
+           "axes rank " +
            joinAsList(pieces) + ".";
 }
 
 Sentences timeSentences(const Grid& grid, const Reading& reading) {
+    const Terrain& terrain = grid.terrain();
     Sentences sentences;
-    if (const auto cell = reading.pick ? reading.pick : reading.best)
-        if (const auto times = cellTimes(grid, *cell); !times.empty())
-            sentences.push_back(fmt::format("One run of {} from its source spends {}.", cellName(grid, *cell),
+    if (reading.focus() != nullptr)
+        if (const auto times = oneRunTimes(terrain, *reading.focus()); !times.empty())
+            sentences.push_back(fmt::format("One run of {} from its source spends {}.",
+                                            replaceAll(focusName(grid, reading), "The ", "the "),
                                             phaseList(times)));
-    if (const auto times = groupTimes(grid); !times.empty() && grid.source().configurations.size() > 1)
-        sentences.push_back(fmt::format("Added up, all {} spend {}.",
-                                        formatCount(grid.source().configurations.size(), "configuration"),
-                                        phaseList(times)));
+    const std::size_t count = terrain.source().configurations.size();
+    if (const auto times = groupTimes(terrain); !times.empty() && count > 1)
+        sentences.push_back(
+            fmt::format("Added up, all {} spend {}.", formatCount(count, "configuration"), phaseList(times)));
     return sentences;
 }
 
@@ -176,15 +190,15 @@ std::vector<Finding> groupFindings(const GroupAnalysis& analysis, const std::vec
             findings.push_back({std::string(topic), {}});
         findings.back().sentences.push_back(sentence);
     };
-    for (const Edge& edge : analysis.reading.edges)
-        add(topic::edges, edgeSentence(grid, edge));
+    for (const Edge* edge : tellingEdges(analysis.reading))
+        add(topic::edges, edgeSentence(grid.terrain(), *edge));
     if (const auto curve = blockCurve(analysis))
         findings.push_back({std::string(topic::blockSizes), blockCurveSentences(*curve)});
     for (const std::string& sentence : ruleSentences(grid, checkRules(analysis, userRules)))
         add(topic::rules, sentence);
-    for (const BaselineShare& share : baselineShares(grid, analysis.reading))
-        add(topic::baselines, baselineSentence(grid, share));
-    add(topic::axes, axisRankSentence(grid, rankAxes(grid)));
+    for (const BaselineShare& share : baselineShares(analysis.reading))
+        add(topic::baselines, baselineSentence(analysis, share));
+    add(topic::axes, axisRankSentence(grid.terrain(), rankAxes(grid.terrain())));
     for (const std::string& sentence : timeSentences(grid, analysis.reading))
         add(topic::time, sentence);
     return findings;

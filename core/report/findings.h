@@ -2,6 +2,7 @@
 
 // What explains a curve, in plain sentences with their numbers. All of it is plain text.
 
+#include "core/analysis/explain/axis_effects.h"
 #include "core/analysis/explain/block_curve.h"
 #include "core/analysis/explain/causes.h"
 #include "core/analysis/explain/rule_check.h"
@@ -17,24 +18,26 @@ using Sentences = std::vector<std::string>;
 /// For a table: "spills begin", "blocks per SM drop".
 std::string causeLabel(const Cause& cause);
 /// With its numbers: "blocks per SM drop from 4 to 2".
-std::string causeText(const Grid& grid, const Cause& cause);
-/// Every cause of the edge with its numbers; "cause unknown"; or "" for an open edge.
-std::string edgeCauseText(const Grid& grid, const Edge& edge);
+std::string causeText(const Terrain& terrain, const Cause& cause);
+/// Why no cause is named: "cause unknown", "a tie within the spreads", "too few samples for a cause yet".
+std::string noCauseText(const Terrain& terrain, const Edge& edge);
+/// Every cause of the edge with its numbers; why there is none; or "" for an open edge.
+std::string edgeCauseText(const Terrain& terrain, const Edge& edge);
 /// "The slope at bm = 192 costs 8.7 %: blocks per SM drop from 2 to 1."
-std::string edgeSentence(const Grid& grid, const Edge& edge);
+std::string edgeSentence(const Terrain& terrain, const Edge& edge);
 
 /// Where the band closes, and the sawtooth.
 Sentences blockCurveSentences(const BlockCurve& curve);
 /// "on the plateau, +0.4 %", "not measured".
 std::string ruleOutcome(const RuleCheck& check);
 std::string ruleSentence(const Grid& grid, const RuleCheck& check);
-std::string baselineSentence(const Grid& grid, const BaselineShare& share);
+std::string baselineSentence(const GroupAnalysis& analysis, const BaselineShare& share);
 /// These are empty where there is nothing to say.
-std::string axisRankSentence(const Grid& grid, const std::vector<AxisEffect>& ranking);
+std::string axisRankSentence(const Terrain& terrain, const std::vector<AxisEffect>& ranking);
 Sentences timeSentences(const Grid& grid, const Reading& reading);
 
-/// "64×128×32".
-std::string tileName(const AcrossShapes& across, const TileRecord& tile);
+/// "64×128×32 with stages = 3".
+std::string recordName(const AcrossShapes& across, const ShapeRecord& record);
 Sentences acrossShapesSentences(const AcrossShapes& across);
 /// Who leads, where one overtakes another, and the sizes that fail.
 Sentences sizeChartSentences(const SizeChart& chart);

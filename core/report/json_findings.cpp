@@ -3,6 +3,7 @@
 #include "core/analysis/data/cell_names.h"
 #include "core/report/command_words.h"
 #include "core/report/findings.h"
+#include "core/report/wording.h"
 
 #include <algorithm>
 
@@ -15,13 +16,6 @@ Json listOf(const Items& items, const Describe& describe) {
     for (const auto& item : items)
         list.push_back(describe(item));
     return list;
-}
-
-Json pinsJson(const std::vector<Pin>& pins) {
-    Json json = Json::object();
-    for (const Pin& pin : pins)
-        json[pin.name] = pin.value;
-    return json;
 }
 
 Json addedValuesJson(const std::vector<Axis>& axes) {
@@ -45,9 +39,9 @@ Json blockCurveJson(const BlockCurve& curve) {
     const auto& sawtooth = curve.reading.sawtooth;
     return {{"threads_axis", grid.axes()[0].name},
             {"blocks_axis", grid.axes()[1].name},
-            {"unit", orNull(grid.metric().unit)},
+            {"unit", orNull(grid.terrain().metric().unit)},
             {"closes_at", curve.closes ? Json(Value(curve.points[*curve.closes].threads)) : Json()},
-            {"period", sawtooth && sawtooth->axis == 0 ? Json(sawtooth->period) : Json()},
+            {"period", sawtooth && sawtooth->axis == grid.axes()[0].source ? Json(sawtooth->period) : Json()},
             {"sentences", blockCurveSentences(curve)},
             {"points", listOf(curve.points, [&](const BandPoint& point) {
                  return Json{{"threads", Value(point.threads)},
@@ -58,22 +52,23 @@ Json blockCurveJson(const BlockCurve& curve) {
 }
 
 Json ruleJson(const Grid& grid, const RuleCheck& check) {
-    const Summary summary = check.loss ? grid.summary(*check.configuration) : Summary{};
-    return {{"name", check.rule.name},
-            {"origin", ruleOriginName(check.origin)},
-            {"rule", formatSettings(check.rule)},
-            {"point", pinsJson(check.point)},
-            {"landing", landingName(check.landing)},
-            {"on_plateau",
-             check.loss ? Json(check.landing == Landing::plateau || check.landing == Landing::borderline)
-                        : Json()},
-            {"configuration", check.loss ? pinsJson(cellSettings(grid, *check.configuration)) : Json()},
-            {"median", check.loss ? Json(summary.median) : Json()},
-            {"spread", check.loss ? Json(summary.spread) : Json()},
-            {"loss", check.loss},
-            {"worst_loss", check.worstLoss},
-            {"to_add", addedValuesJson(check.toAdd)},
-            {"sentence", ruleSentence(grid, check)}};
+    const Summary summary = check.loss ? grid.terrain().summary(*check.configuration) : Summary{};
+    return {
+        {"name", check.rule.name},
+        {"origin", ruleOriginName(check.origin)},
+        {"rule", formatSettings(check.rule)},
+        {"point", pinsJson(check.point)},
+        {"landing", landingName(check.landing)},
+        {"on_plateau", check.loss
+                           ? Json(check.landing == Landing::plateau || check.landing == Landing::borderline)
+                           : Json()},
+        {"configuration", check.loss ? pinsJson(settingsOf(grid.terrain(), *check.configuration)) : Json()},
+        {"median", check.loss ? Json(summary.median) : Json()},
+        {"spread", check.loss ? Json(summary.spread) : Json()},
+        {"loss", check.loss},
+        {"worst_loss", check.worstLoss},
+        {"to_add", addedValuesJson(check.toAdd)},
+        {"sentence", ruleSentence(grid, check)}};
 }
 
 Json timesJson(const std::vector<PhaseTime>& times) {
@@ -90,8 +85,11 @@ Json acrossShapesJson(const AcrossShapes& across) {
         {"shapes",
          listOf(across.shapes, [](const GroupAnalysis& shape) { return shape.grid->group().shape; })},
         {"sentences", acrossShapesSentences(across)},
-        {"tiles", listOf(across.tiles, [&](const TileRecord& tile) {
-             return Json{{"at", tile.at},
+        {"tiles", listOf(across.leadersOfCells(), [&](const ShapeRecord* leader) {
+             const ShapeRecord& tile = *leader;
+             const Grid& grid = *across.shapes[tile.worstShape].grid;
+             return Json{{"at", grid.at(grid.cellOf(tile.worst()))},
+                         {"configuration", pinsJson(settingsOf(grid.terrain(), tile.worst()))},
                          {"always_on_plateau", across.isAlwaysOnPlateau(tile)},
                          {"plateaus", tile.plateaus},
                          {"worst_loss", tile.worstLoss},
@@ -128,32 +126,65 @@ Json sizeChartJson(const SizeChart& chart) {
 
 } // namespace
 
+Json pinsJson(const std::vector<Pin>& pins) {
+    Json json = Json::object();
+    for (const Pin& pin : pins)
+        json[pin.name] = pin.value;
+    return json;
+}
+
 Json edgesJson(const Grid& grid, const Reading& reading) {
+    const Terrain& terrain = grid.terrain();
+    const auto causeJson = [&](const Cause& cause) {
+        return Json{{"kind", causeKindName(cause.kind)},
+                    {"inside", grid.at(grid.cellOf(*cause.inside))},
+                    {"outside", grid.at(grid.cellOf(*cause.outside))},
+                    {"inside_configuration", pinsJson(settingsOf(terrain, *cause.inside))},
+                    {"outside_configuration", pinsJson(settingsOf(terrain, *cause.outside))}};
+    };
     return listOf(reading.edges, [&](const Edge& edge) {
-        const auto causes = edgeCauses(grid, edge);
-        return Json{{"axis", grid.axes()[edge.axis].name},
+        const auto causes = edgeCauses(terrain, edge);
+        return Json{{"axis", terrain.axis(edge.axis).name},
                     {"side", sideName(edge.side)},
                     {"kind", edgeKindName(edge.kind)},
                     {"loss", edge.loss},
-                    {"cause", causes.empty() ? Json() : Json(edgeCauseText(grid, edge))},
-                    {"causes", listOf(causes,
-                                      [&](const Cause& cause) {
-                                          return Json{{"kind", causeKindName(cause.kind)},
-                                                      {"inside", grid.at(cause.inside)},
-                                                      {"outside", grid.at(cause.outside)}};
-                                      })},
-                    {"sentence", edgeSentence(grid, edge)}};
+                    {"tie", edge.tie},
+                    {"cause", causes.empty() ? Json() : Json(edgeCauseText(terrain, edge))},
+                    {"causes", listOf(causes, causeJson)},
+                    {"sentence", edgeSentence(terrain, edge)}};
     });
+}
+
+Json pickJson(const Reading& reading) {
+    if (reading.focus() == nullptr)
+        return nullptr;
+    const Terrain& terrain = *reading.terrain;
+    const Configuration& pick = *reading.focus();
+    const auto neighbourJson = [&](const Neighbour& step) {
+        const Configuration* own = step.measured() ? step.configuration : nullptr;
+        return Json{{"axis", terrain.axis(step.axis).name},
+                    {"value", terrain.axis(step.axis).values[step.coordinate]},
+                    {"status", stepStatus(step)},
+                    {"median", own != nullptr ? Json(terrain.summary(*own).median) : Json()},
+                    {"spread", own != nullptr ? Json(terrain.summary(*own).spread) : Json()},
+                    {"loss", own != nullptr ? Json(reading.loss(*own)) : Json()},
+                    {"with", pinsJson(alsoMoved(terrain, terrain.pointOf(pick), step))}};
+    };
+    return {{"configuration", pinsJson(settingsOf(terrain, pick))},
+            {"median", terrain.summary(pick).median},
+            {"spread", terrain.summary(pick).spread},
+            {"loss", reading.loss(pick)},
+            {"neighbours", listOf(reading.steps, neighbourJson)}};
 }
 
 void addGroupFindings(const Analysis& analysis, const GroupAnalysis& group, Json& json) {
     const Grid& grid = *group.grid;
     const Reading& reading = group.reading;
-    auto baselines = baselineShares(grid, reading);
+    auto baselines = baselineShares(reading);
     std::erase_if(baselines,
                   [](const BaselineShare& share) { return share.configuration->status != Status::ok; });
     json["baselines"] = listOf(baselines, [&](const BaselineShare& share) {
-        const Summary summary = grid.summary(*share.configuration);
+        const Summary summary = grid.terrain().summary(*share.configuration);
         return Json{{"name", share.name},
                     {"median", summary.median},
                     {"spread", summary.spread},
@@ -162,12 +193,14 @@ void addGroupFindings(const Analysis& analysis, const GroupAnalysis& group, Json
     const auto curve = blockCurve(group);
     json["block_curve"] = curve ? blockCurveJson(*curve) : Json();
     json["rules"] = listOf(checkRules(group), [&](const RuleCheck& check) { return ruleJson(grid, check); });
-    json["axis_effects"] = listOf(rankAxes(grid), [&](const AxisEffect& effect) {
-        return Json{{"axis", grid.sweep().axes[effect.axis].name}, {"share", effect.share}};
+    json["axis_effects"] = listOf(rankAxes(grid.terrain()), [&](const AxisEffect& effect) {
+        return Json{
+            {"axis", grid.sweep().axes[effect.axis].name}, {"share", effect.share}, {"total", effect.total}};
     });
-    const auto cell = reading.pick ? reading.pick : reading.best;
-    json["time"] = {{"one_run", cell ? timesJson(cellTimes(grid, *cell)) : Json()},
-                    {"all", timesJson(groupTimes(grid))}};
+    json["time"] = {{"one_run", reading.focus() != nullptr
+                                    ? timesJson(oneRunTimes(grid.terrain(), *reading.focus()))
+                                    : Json()},
+                    {"all", timesJson(groupTimes(grid.terrain()))}};
     json["next"] = listOf(nextSteps(group), [&](const Step& step) {
         return Json{{"kind", stepKindName(step.kind)},
                     {"sentence", step.sentence},

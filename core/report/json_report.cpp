@@ -5,74 +5,94 @@
 #include "core/report/tables.h"
 #include "core/report/wording.h"
 
+#include <algorithm>
+
 namespace plateau {
 namespace {
 
-Json place(const Grid& grid, std::size_t cell) {
-    return grid.at(cell);
+Json place(const Grid& grid, const Configuration& configuration) {
+    return grid.at(grid.cellOf(configuration));
 }
 
-Json measuredCell(const Grid& grid, const Reading& reading, std::size_t cell) {
-    const Summary summary = grid.summary(cell);
-    Json settings = Json::object();
-    for (const auto& setting : cellSettings(grid, cell))
-        settings[setting.name] = setting.value;
-    return {{"at", place(grid, cell)},
-            {"median", summary.median},
-            {"spread", summary.spread},
-            {"spread_kind", summary.spread ? Json(spreadKindName(summary.kind)) : Json()},
-            {"reps", summary.reps > 0 ? Json(summary.reps) : Json()},
-            {"loss", reading.loss(grid, cell)},
-            {"spike", reading.roles[cell] == Role::spike},
-            {"borderline", reading.roles[cell] == Role::borderline},
-            {"failed_once", grid[cell].configuration->failedOnce()},
-            {"configuration", settings}};
+Json measuredCell(const Grid& grid, const Reading& reading, const Configuration& configuration) {
+    const Summary summary = grid.terrain().summary(configuration);
+    Json json{{"at", place(grid, configuration)},
+              {"median", summary.median},
+              {"spread", summary.spread},
+              {"spread_kind", summary.spread ? Json(spreadKindName(summary.kind)) : Json()},
+              {"reps", summary.reps > 0 ? Json(summary.reps) : Json()},
+              {"loss", reading.loss(configuration)},
+              {"spike", reading.role(configuration) == Role::spike},
+              {"borderline", reading.role(configuration) == Role::borderline},
+              {"failed_once", configuration.failedOnce()},
+              {"configuration", pinsJson(settingsOf(grid.terrain(), configuration))}};
+    for (const Spike& spike : reading.spikes)
+        if (spike.configuration == &configuration)
+            json["outcome"] = spike.confirmed ? Json("confirmed") : spike.luck ? Json("luck") : Json();
+    return json;
 }
 
-Json measuredCells(const Grid& grid, const Reading& reading, const std::vector<std::size_t>& cells) {
+/// The cells that hold any of the configurations, in the grid's order, each by the first of them. Of a plane,
+/// only those that lie in it.
+Json measuredCells(const Grid& grid, const Reading& reading, const Configurations& ranked) {
+    std::map<std::size_t, const Configuration*> cells;
+    for (const Configuration* one : ranked)
+        if (!grid.isPlane() || (grid.cellShowing(one) && !grid[grid.cellOf(*one)].standsIn))
+            cells.try_emplace(grid.cellOf(*one), one);
     Json list = Json::array();
-    for (const auto cell : cells)
-        list.push_back(measuredCell(grid, reading, cell));
+    for (const auto& cell : cells)
+        list.push_back(measuredCell(grid, reading, *cell.second));
     return list;
 }
 
+const Configuration* fastestShown(const Grid& grid, const Reading& reading) {
+    const auto& ranking = grid.terrain().ranking();
+    const auto found = std::ranges::find_if(ranking, [&](const Configuration* one) {
+        return grid.cellShowing(one) && reading.role(*one) != Role::unread;
+    });
+    return found == ranking.end() ? nullptr : *found;
+}
+
 Json groupJson(const GroupAnalysis& analysis) {
-    const Grid& grid = *analysis.grid;
     const Reading& reading = analysis.reading;
+    const Terrain& terrain = *reading.terrain;
+    View view = analysis.grid->view();
+    view.collapse = view.collapse.value_or(Collapse::best);
+    const Grid grid(reading.terrain, view, analysis.grid->through());
     Json json{{"key", Json::object()}, {"axes", Json::array()}, {"collapsed", Json::array()}};
     for (const auto& [name, value] : groupKey(grid.group()))
         json["key"][name] = value;
     for (const auto& axis : grid.axes())
         json["axes"].push_back(axis.name);
-    for (const auto axis : grid.collapsedAxes())
+    for (const auto axis : grid.hiddenAxes())
         json["collapsed"].push_back(grid.sweep().axes[axis].name);
-    json["metric"] = grid.metric().name;
-    json["unit"] = grid.metric().unit.empty() ? Json() : Json(grid.metric().unit);
-    json["higher_is_better"] = grid.metric().higherIsBetter;
+    json["metric"] = terrain.metric().name;
+    json["unit"] = terrain.metric().unit.empty() ? Json() : Json(terrain.metric().unit);
+    json["higher_is_better"] = terrain.metric().higherIsBetter;
     json["headline"] = headline(grid, reading);
     json["verdict"] = verdictName(reading.verdict);
     json["level"] = reading.level;
     json["margin"] = reading.margin;
     json["noise"] = reading.noise;
-    json["best"] = reading.best ? measuredCell(grid, reading, *reading.best) : Json();
+    json["plateau_size"] = reading.plateaus.empty() ? 0 : reading.plateaus.front().size();
+    json["pick"] = pickJson(reading);
+    const Configuration* best = fastestShown(grid, reading);
+    json["best"] = best != nullptr ? measuredCell(grid, reading, *best) : Json();
     json["plateau"] =
         reading.plateaus.empty() ? Json::array() : measuredCells(grid, reading, reading.plateaus.front());
     json["other_plateaus"] = Json::array();
     for (std::size_t i = 1; i < reading.plateaus.size(); ++i)
         json["other_plateaus"].push_back(measuredCells(grid, reading, reading.plateaus[i]));
-    json["strays"] = measuredCells(grid, reading, reading.cellsWith(Role::stray));
-    json["spikes"] = measuredCells(grid, reading, reading.cellsWith(Role::spike));
-    for (auto& entry : json["spikes"])
-        for (const Spike& spike : reading.spikes)
-            if (entry["at"] == place(grid, spike.cell))
-                entry["outcome"] = spike.confirmed ? Json("confirmed") : spike.luck ? Json("luck") : Json();
+    json["strays"] = measuredCells(grid, reading, reading.withRole(Role::stray));
+    json["spikes"] = measuredCells(grid, reading, reading.withRole(Role::spike));
     json["lucky"] = Json::array();
     for (const Luck& luck : reading.lucky)
-        json["lucky"].push_back(
-            {{"at", place(grid, luck.cell)}, {"first_lead", luck.firstLead}, {"later_loss", luck.laterLoss}});
-    json["recommended"] = reading.pick ? place(grid, *reading.pick) : Json();
+        json["lucky"].push_back({{"at", place(grid, *luck.configuration)},
+                                 {"first_lead", luck.firstLead},
+                                 {"later_loss", luck.laterLoss}});
+    json["recommended"] = reading.pick != nullptr ? place(grid, *reading.pick) : Json();
     json["edges"] = edgesJson(grid, reading);
-    json["sawtooth"] = reading.sawtooth ? Json{{"axis", grid.axes()[reading.sawtooth->axis].name},
+    json["sawtooth"] = reading.sawtooth ? Json{{"axis", terrain.axis(reading.sawtooth->axis).name},
                                                {"period", reading.sawtooth->period}}
                                         : Json();
 
@@ -96,6 +116,7 @@ std::string jsonReport(const Analysis& analysis) {
               {"configurations", table.configurations()},
               {"failed", table.failed()},
               {"pruned", table.pruned()},
+              {"search", nullptr},
               {"warnings", Json::array()},
               {"groups", Json::array()}};
     for (const auto& warning : analysis.warnings)

@@ -96,8 +96,8 @@ Sentences failureSentences(const SizeChart& chart) {
 
 } // namespace
 
-std::string tileName(const AcrossShapes& across, const TileRecord& tile) {
-    return cellName(*across.shapes[tile.worstShape].grid, tile.cells[tile.worstShape].value_or(0));
+std::string recordName(const AcrossShapes& across, const ShapeRecord& record) {
+    return wholeName(*across.shapes[record.worstShape].grid, record.worst());
 }
 
 Sentences acrossShapesSentences(const AcrossShapes& across) {
@@ -106,37 +106,34 @@ Sentences acrossShapesSentences(const AcrossShapes& across) {
     const std::string shapes = fmt::format(
         "{} shapes{}", across.shapes.size() == 2 ? "both" : "all " + formatCount(across.shapes.size()),
         title.empty() ? "" : " of " + oneLine(title));
-    std::vector<std::string> everywhere;
-    for (const TileRecord& tile : across.tiles)
-        if (across.isAlwaysOnPlateau(tile))
-            everywhere.push_back(tileName(across, tile));
+    const auto everywhere = static_cast<std::size_t>(
+        std::ranges::count(across.records, across.shapes.size(), &ShapeRecord::plateaus));
+    const std::size_t most = grid.hiddenAxes().size() > 2 ? 1 : mostNamed;
+    std::vector<std::string> names;
+    for (const ShapeRecord& record : across.records)
+        if (across.isAlwaysOnPlateau(record) && names.size() < most)
+            names.push_back(recordName(across, record));
     Sentences sentences{fmt::format("{} stay{} on the plateau for {}.",
-                                    everywhere.empty()       ? "No " + std::string(cellNoun(grid))
-                                    : everywhere.size() == 1 ? "Only " + everywhere.front()
-                                                             : formatCount(everywhere.size(), cellNoun(grid)),
-                                    everywhere.size() > 1 ? "" : "s", shapes)};
-    if (everywhere.size() > 1)
-        sentences.push_back("They are " + someOf(everywhere) + ".");
+                                    everywhere == 0   ? "No " + std::string(wholeNoun(grid))
+                                    : everywhere == 1 ? "Only " + names.front()
+                                                      : formatCount(everywhere, wholeNoun(grid)),
+                                    everywhere > 1 ? "" : "s", shapes)};
+    if (everywhere > 1)
+        sentences.push_back("They are " + listOfNames(names, everywhere) + ".");
     const auto without = std::ranges::count_if(
         across.shapes, [](const GroupAnalysis& shape) { return shape.reading.plateaus.empty(); });
     if (without > 0)
         sentences.push_back(
             fmt::format("{} of the shapes {} no plateau.", without, without == 1 ? "has" : "have"));
-    const TileRecord& safest = across.tiles.front();
+    const ShapeRecord& safest = across.records.front();
     const std::string standing =
         safest.worstLoss <= 0
             ? "is never behind the fastest"
             : fmt::format("has the least worst loss, {} at {},", formatLoss(safest.worstLoss),
                           shapeText(across.shapes[safest.worstShape].grid->group()));
     sentences.push_back(fmt::format("{} {} and is on the plateau for {} of the {} in which it ran.",
-                                    tileName(across, safest), standing, safest.plateaus,
+                                    recordName(across, safest), standing, safest.plateaus,
                                     formatCount(safest.measured, "shape")));
-    std::vector<std::string> hidden;
-    for (const auto axis : grid.collapsedAxes())
-        hidden.push_back(grid.sweep().axes[axis].name);
-    if (!hidden.empty())
-        sentences.push_back(fmt::format("Each shape takes its own {} row over {}.",
-                                        collapseName(grid.collapse()), joinAsList(hidden)));
     return sentences;
 }
 

@@ -1,5 +1,6 @@
 #include "core/report/sweep_document.h"
 
+#include "core/analysis/plateau/warnings.h"
 #include "core/model/build_parts.h"
 #include "core/model/known_facts.h"
 #include "core/report/command_words.h"
@@ -44,7 +45,7 @@ void addSweepFindings(doc::Document& document, const Analysis& analysis) {
         document.add(Heading{joinKnown({std::string(topic::shapes), across.title})}, doc::List{sentences});
         document.add(doc::FigureSlot{"shapes", subjectOf(analysis, across.shapes.front().grid->groupIndex()),
                                      sentences.front()});
-        document.add(tileTable(across, mostTilesPrinted));
+        document.add(shapeTable(across, mostTilesPrinted));
     }
     for (const SizeChart& chart : sizeCharts(analysis.table, analysis.view)) {
         document.add(Heading{joinKnown({std::string(topic::sizes), chart.conditions})});
@@ -57,12 +58,15 @@ void addSweepFindings(doc::Document& document, const Analysis& analysis) {
 
 void addPlateauTables(doc::Document& document, const Grid& grid, const Reading& reading, int level) {
     for (std::size_t i = 0; i < std::min(reading.plateaus.size(), mostPlateausPrinted); ++i)
-        document.add(
-            Heading{i > 0 ? fmt::format("Plateau {}", i + 1) : "Plateau", level},
-            cellTable(grid, reading, reading.plateaus[i], i > 0 ? mostTilesPrinted : mostRowsPrinted));
+        document.add(Heading{i > 0 ? fmt::format("Plateau {}", i + 1) : "Plateau", level},
+                     configurationTable(grid, reading, reading.plateaus[i],
+                                        i > 0 ? mostTilesPrinted : mostRowsPrinted));
     document.add(Heading{"Fast, but on no plateau", level},
-                 cellTable(grid, reading, cellsApart(reading), mostTilesPrinted));
-    document.add(Heading{reading.plateaus.empty() ? "Edges of the fastest" : "Edges", level},
+                 configurationTable(grid, reading, configurationsApart(reading), mostTilesPrinted));
+    document.add(Heading{!reading.plateaus.empty() ? "Edges"
+                         : reading.pick != nullptr ? "Edges of the pick"
+                                                   : "Edges of the fastest",
+                         level},
                  edgeTable(grid, reading));
 }
 
@@ -79,8 +83,18 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
     document.add(Paragraph{headline(grid, group.reading) + ".", Tone::lead});
     document.add(Paragraph{subline(grid, group.reading)});
     document.add(Paragraph{caption(grid), Tone::aside});
-    addWarnings(document, group.warnings);
+    auto warnings = group.warnings;
+    sortByGravity(warnings);
+    addWarnings(document, warnings);
     addFigure("overview", headline(grid, group.reading));
+    const bool manyAxes = !grid.terrain().fitsOneMap();
+    if (manyAxes || !group.reading.plateaus.empty())
+        document.add(
+            Heading{group.reading.pick != nullptr ? "One step from the pick" : "One step from the fastest",
+                    level},
+            stepTable(group.reading));
+    if (manyAxes)
+        addFigure("parallel", "Every configuration as a line through its values, with the plateau marked");
     addPlateauTables(document, grid, group.reading, level);
     for (const Finding& finding : groupFindings(group, analysis.view.rules)) {
         if (finding.topic == topic::edges)
@@ -90,6 +104,8 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
                                                         : doc::List{finding.sentences});
         if (finding.topic == topic::blockSizes)
             addFigure("block-size", finding.sentences.front());
+        if (finding.topic == topic::axes && manyAxes)
+            addFigure("importance", finding.sentences.front());
         if (finding.topic == topic::time)
             addFigure("breakdown", finding.sentences.front());
     }
@@ -157,13 +173,12 @@ void addWarnings(doc::Document& document, const std::vector<Warning>& warnings) 
 }
 
 doc::Document sweepDocument(const Analysis& analysis) {
-    const ConfigurationTable& configurationTable = *analysis.table;
-    const std::string kernel =
-        configurationTable.groups().size() == 1 ? configurationTable.groups().front().group.kernel : "";
-    doc::Document document{.title = configurationTable.sweep().name,
-                           .subtitle = joinKnown({kernel == configurationTable.sweep().name ? "" : kernel,
-                                                  countsText(configurationTable)})};
-    if (const std::string note = configurationTable.sweep().aboutText(noteKey); !note.empty())
+    const ConfigurationTable& table = *analysis.table;
+    const std::string kernel = table.groups().size() == 1 ? table.groups().front().group.kernel : "";
+    doc::Document document{.title = table.sweep().name,
+                           .subtitle =
+                               joinKnown({kernel == table.sweep().name ? "" : kernel, countsText(table)})};
+    if (const std::string note = table.sweep().aboutText(noteKey); !note.empty())
         document.add(Paragraph{"Note: " + note});
     auto warnings = analysis.warnings;
     const auto notes = std::stable_partition(warnings.begin(), warnings.end(),
@@ -182,7 +197,7 @@ doc::Document sweepDocument(const Analysis& analysis) {
         addGroup(document, analysis, subject);
     if (!findingsFirst)
         addSweepFindings(document, analysis);
-    document.add(Heading{"Machine and build"}, provenanceTable(configurationTable.sweep()));
+    document.add(Heading{"Machine and build"}, provenanceTable(table.sweep()));
     addWarnings(document, {notes, warnings.end()});
     addCommands(document, analysis);
     return document;

@@ -16,6 +16,7 @@ namespace plateau {
 namespace {
 
 constexpr std::size_t mostReasonsListed = 12;
+constexpr std::size_t mostStepsListed = 40;
 /// In characters.
 constexpr std::size_t usualEntryWidth = 18;
 constexpr std::size_t widestSizeTable = 130;
@@ -36,28 +37,28 @@ std::string andMore(std::size_t all, std::size_t listed) {
     return all > listed ? "and " + formatCount(all - listed) + " more" : "";
 }
 
-std::string cellNotes(const Grid& grid, const Reading& reading, std::size_t cell) {
+std::string notesOn(const Reading& reading, const Configuration& one) {
     std::vector<std::string> notes;
-    if (cell == reading.pick || reading.roles[cell] == Role::borderline || reading.roles[cell] == Role::spike)
-        notes.push_back(cellStanding(grid, reading, cell));
-    if (cell == reading.best)
+    if (&one == reading.pick || reading.role(one) == Role::borderline || reading.role(one) == Role::spike)
+        notes.push_back(standingOf(reading, one));
+    if (&one == reading.best)
         notes.emplace_back("fastest");
-    else if (reading.tiesWithFastest(grid, cell))
+    else if (reading.tiesWithFastest(one))
         notes.emplace_back("ties with the fastest");
-    if (reading.isNoisy(grid, cell))
+    if (reading.isNoisy(one))
         notes.emplace_back("noisy");
-    if (grid[cell].configuration->failedOnce())
+    if (one.failedOnce())
         notes.emplace_back("failed once");
     return join(notes, ", ");
 }
 
-std::string valuesOn(const Grid& grid, std::size_t cell, const std::vector<std::size_t>& axes) {
-    const auto& at = grid.table().row(*grid[cell].configuration).at;
-    std::vector<std::string> values;
-    values.reserve(axes.size());
-    for (const auto axis : axes)
-        values.push_back(at[axis] == noValue ? "–" : grid.sweep().axes[axis].values[at[axis]].text());
-    return join(values, ", ");
+/// Failures have no middle, so of those it is one where most walks end.
+Crossing typicalCrossing(const Terrain& terrain, const Edge& edge) {
+    auto beyond = edge.crossings;
+    if (const auto coordinate = edgeCoordinate(edge); !edge.loss)
+        std::erase_if(beyond, [&](const Crossing& one) { return one.outside.coordinate != coordinate; });
+    std::ranges::stable_sort(beyond, {}, [&](const Crossing& one) { return dangerOf(terrain, one.outside); });
+    return beyond[(beyond.size() - 1) / 2];
 }
 
 /// Without its numbers, decimal or hexadecimal.
@@ -96,76 +97,102 @@ std::vector<const SizeCurve*> curvesToList(const SizeChart& chart) {
 
 } // namespace
 
-doc::Table cellTable(const Grid& grid, const Reading& reading, std::vector<std::size_t> cells,
-                     std::size_t limit) {
-    std::ranges::stable_sort(cells, {}, [&](auto cell) { return grid[cell].cost; });
-    const Scale scale = scaleOf(grid);
-    doc::Table table;
-    for (const auto& axis : grid.axes()) {
-        table.header.push_back(axis.name);
-        table.alignment += axis.numeric ? 'r' : 'l';
+doc::Table configurationTable(const Grid& grid, const Reading& reading, const Configurations& listed,
+                              std::size_t limit) {
+    const Terrain& terrain = grid.terrain();
+    const Scale scale = scaleOf(terrain);
+    std::vector<std::size_t> axes;
+    for (const auto& axis : grid.axes())
+        axes.push_back(axis.source);
+    std::vector<std::string> shared;
+    for (const auto axis : grid.hiddenAxes()) {
+        const auto coordinate = [&](const Configuration* one) { return terrain.coordinate(*one, axis); };
+        if (listed.empty() || terrain.fitsOneMap() ||
+            std::ranges::adjacent_find(listed, std::not_equal_to(), coordinate) != listed.end())
+            axes.push_back(axis);
+        else
+            shared.push_back(terrain.axis(axis).name + " = " + terrain.value(*listed.front(), axis).text());
     }
-    table.alignment += "rrrrll";
-    auto hidden = grid.varyingAxes();
-    std::erase_if(hidden,
-                  [&](auto axis) { return std::ranges::count(grid.axes(), axis, &GridAxis::source) > 0; });
-    std::vector<std::string> hiddenNames;
-    hiddenNames.reserve(hidden.size());
-    for (const auto axis : hidden)
-        hiddenNames.push_back(grid.sweep().axes[axis].name);
-    table.header.insert(table.header.end(), {"median" + unitSuffix(scale), "spread" + unitSuffix(scale),
-                                             "reps", "loss", join(hiddenNames, ", "), ""});
-    for (const auto cell : cells) {
-        if (cell == reading.pick)
+    doc::Table table{.header = axisNames(terrain, axes)};
+    for (const auto axis : axes)
+        table.alignment += terrain.axis(axis).numeric ? 'r' : 'l';
+    table.alignment += "rrrrl";
+    table.header.insert(table.header.end(),
+                        {"median" + unitSuffix(scale), "spread" + unitSuffix(scale), "reps", "loss", ""});
+    for (const Configuration* one : listed) {
+        if (one == reading.pick)
             table.marked.push_back(table.rows.size());
         else if (table.rows.size() >= limit)
             continue;
         auto& row = table.rows.emplace_back();
-        for (const auto& value : grid.at(cell))
-            row.push_back(value.text());
-        const Summary summary = grid.summary(cell);
-        row.insert(row.end(),
-                   {scale.bare(summary.median), spreadEntry(summary, scale),
-                    summary.reps > 0 ? formatCount(summary.reps) : "?", lossEntry(reading.loss(grid, cell)),
-                    valuesOn(grid, cell, hidden), cellNotes(grid, reading, cell)});
+        for (const auto axis : axes)
+            row.push_back(terrain.value(*one, axis).text());
+        const Summary summary = terrain.summary(*one);
+        row.insert(row.end(), {scale.bare(summary.median), spreadEntry(summary, scale),
+                               summary.reps > 0 ? formatCount(summary.reps) : "?",
+                               lossEntry(reading.loss(*one)), notesOn(reading, *one)});
     }
-    if (cells.size() > table.rows.size())
-        table.note = andMore(cells.size(), table.rows.size()) + "; `plateau report --json` lists them all";
+    table.note =
+        joinKnown({shared.empty() ? "" : (listed.size() > 1 ? "all with " : "with ") + joinAsList(shared),
+                   listed.size() > table.rows.size()
+                       ? andMore(listed.size(), table.rows.size()) +
+                             (grid.hiddenAxes().empty() ? "; `plateau report --json` lists them all" : "")
+                       : ""});
     return doc::withoutEmptyColumns(table);
 }
 
-std::vector<std::size_t> cellsApart(const Reading& reading) {
-    auto apart = reading.cellsWith(Role::stray);
-    for (const auto& spike : reading.spikes)
-        apart.push_back(spike.cell);
+Configurations configurationsApart(const Reading& reading) {
+    auto apart = reading.withRole(Role::spike);
+    std::ranges::copy(reading.withRole(Role::stray), std::back_inserter(apart));
     return apart;
 }
 
+doc::Table stepTable(const Reading& reading) {
+    const Terrain& terrain = *reading.terrain;
+    const Scale scale = scaleOf(terrain);
+    doc::Table table{.header = {"step to", "costs", "median" + unitSuffix(scale),
+                                "spread" + unitSuffix(scale), "only with", ""},
+                     .alignment = "lrrrll",
+                     .note = andMore(reading.steps.size(), mostStepsListed)};
+    for (const Neighbour& step :
+         std::span(reading.steps).first(std::min(reading.steps.size(), mostStepsListed))) {
+        const Configuration& from = *reading.focus();
+        const auto summary =
+            step.measured() ? std::optional(terrain.summary(*step.configuration)) : std::nullopt;
+        table.rows.push_back({stepName(terrain, step), stepOutcome(terrain, from, step),
+                              summary ? scale.bare(summary->median) : "",
+                              summary ? spreadEntry(*summary, scale) : "",
+                              formatPins(alsoMoved(terrain, terrain.pointOf(from), step)),
+                              summary && ties(*summary, terrain.summary(from)) ? "a tie" : ""});
+    }
+    return doc::withoutEmptyColumns(table);
+}
+
 doc::Table edgeTable(const Grid& grid, const Reading& reading) {
-    const Scale scale = scaleOf(grid);
-    doc::Table table{.header = {"edge", "kind", "loss", "typical " + std::string(cellNoun(grid)) + " beyond",
-                                "median" + unitSuffix(scale), "spread" + unitSuffix(scale), "cause"},
-                     .alignment = "llrlrrl"};
-    for (const Edge& edge : reading.edges) {
+    const Terrain& terrain = grid.terrain();
+    const Scale scale = scaleOf(terrain);
+    doc::Table table{
+        .header = {"edge", "kind", "loss",
+                   terrain.fitsOneMap() ? "typical " + std::string(cellNoun(grid)) + " beyond" : "at",
+                   "median" + unitSuffix(scale), "spread" + unitSuffix(scale), "cause"},
+        .alignment = "llrlrrl"};
+    for (const Edge* edge : tellingEdges(reading)) {
         auto& row = table.rows.emplace_back(table.header.size());
-        row[0] = edgeName(grid, edge);
-        row[1] = edgeKindName(edge.kind);
-        row.back() = edgeCauseText(grid, edge);
-        if (!edge.loss && !row.back().starts_with(edgeDetail(grid, edge)))
-            row.back() = edgeDetail(grid, edge) + (row.back().empty() ? "" : "; " + row.back());
-        if (edge.outside.empty())
+        row[0] = edgeName(terrain, *edge);
+        row[1] = edgeKindName(edge->kind);
+        row.back() = edgeCauseText(terrain, *edge);
+        if (!edge->loss && !row.back().starts_with(edgeDetail(*edge)))
+            row.back() = edgeDetail(*edge) + (row.back().empty() ? "" : "; " + row.back());
+        if (edge->crossings.empty())
             continue;
-        auto beyond = edge.outside;
-        // Failures have no middle, so the example is one where most walks end.
-        if (const auto coordinate = edgeCoordinate(grid, edge); !edge.loss)
-            std::erase_if(beyond, [&](auto cell) { return grid.coordinate(cell, edge.axis) != coordinate; });
-        std::ranges::stable_sort(beyond, {}, [&](auto cell) { return grid[cell].cost; });
-        const std::size_t typical = beyond[(beyond.size() - 1) / 2];
-        row[3] = cellName(grid, typical);
-        if (edge.loss) {
-            row[2] = lossEntry(*edge.loss);
-            row[4] = scale.bare(grid.summary(typical).median);
-            row[5] = spreadEntry(grid.summary(typical), scale);
+        const auto [inside, outside] = typicalCrossing(terrain, *edge);
+        Point at = terrain.pointOf(outside.configuration != nullptr ? *outside.configuration : *inside);
+        at[edge->axis] = terrain.axis(edge->axis).indices[outside.coordinate];
+        row[3] = terrain.fitsOneMap() ? wholeName(grid, at) : stepName(terrain, outside);
+        if (edge->loss) {
+            row[2] = lossEntry(*edge->loss);
+            row[4] = scale.bare(terrain.summary(*outside.configuration).median);
+            row[5] = spreadEntry(terrain.summary(*outside.configuration), scale);
         }
     }
     return doc::withoutEmptyColumns(table);
@@ -173,7 +200,7 @@ doc::Table edgeTable(const Grid& grid, const Reading& reading) {
 
 std::vector<FailureTally> tallyFailures(const Grid& grid) {
     std::map<std::pair<Status, std::string>, FailureTally> byReason;
-    for (const auto& configuration : grid.source().configurations) {
+    for (const auto& configuration : grid.terrain().source().configurations) {
         if (configuration.status == Status::ok)
             continue;
         const std::string reason = oneLine(grid.table().reason(configuration), 300);
@@ -190,7 +217,7 @@ std::vector<FailureTally> tallyFailures(const Grid& grid) {
     tallies.reserve(byReason.size());
     for (const auto& entry : byReason)
         tallies.push_back(entry.second);
-    for (const PrunedCount& pruned : grid.source().unlisted)
+    for (const PrunedCount& pruned : grid.terrain().source().unlisted)
         tallies.push_back({.status = Status::pruned, .reason = pruned.reason, .count = pruned.count});
     std::ranges::stable_sort(tallies, std::greater(), &FailureTally::count);
     return tallies;
@@ -200,9 +227,9 @@ doc::Table failureTable(const Grid& grid) {
     const auto tallies = tallyFailures(grid);
     doc::Table table{.header = {"count", "status", "first", "reason"}, .alignment = "rlll"};
     for (const FailureTally& tally : std::span(tallies).first(std::min(tallies.size(), mostReasonsListed))) {
-        const auto cell = tally.first != nullptr ? grid.cellOf(*tally.first) : std::nullopt;
+
         table.rows.push_back({formatCount(tally.count), std::string(statusName(tally.status)),
-                              cell ? cellName(grid, *cell) : "",
+                              tally.first != nullptr ? wholeName(grid, *tally.first) : "",
                               (tally.reasonsDiffer ? "e.g. " : "") + tally.reason});
     }
     if (tallies.size() > mostReasonsListed)
@@ -210,19 +237,20 @@ doc::Table failureTable(const Grid& grid) {
     return doc::withoutEmptyColumns(table);
 }
 
-doc::Table tileTable(const AcrossShapes& across, std::size_t limit) {
-    doc::Table table{.header = {std::string(cellNoun(*across.shapes.front().grid)), "on the plateau",
+doc::Table shapeTable(const AcrossShapes& across, std::size_t limit) {
+    doc::Table table{.header = {std::string(wholeNoun(*across.shapes.front().grid)), "on the plateau",
                                 "ran in", "worst loss", "at", "there"},
                      .alignment = "lrrrll",
-                     .note = andMore(across.tiles.size(), limit)};
-    for (const TileRecord& tile : std::span(across.tiles).first(std::min(limit, across.tiles.size()))) {
-        const Grid& worst = *across.shapes[tile.worstShape].grid;
-        if (across.isAlwaysOnPlateau(tile))
+                     .note = andMore(across.records.size(), limit)};
+    for (const ShapeRecord& record :
+         std::span(across.records).first(std::min(limit, across.records.size()))) {
+        const Terrain& worst = across.shapes[record.worstShape].grid->terrain();
+        if (across.isAlwaysOnPlateau(record))
             table.marked.push_back(table.rows.size());
         table.rows.push_back(
-            {tileName(across, tile), fmt::format("{} of {}", tile.plateaus, across.shapes.size()),
-             formatCount(tile.measured), lossEntry(tile.worstLoss), shapeText(worst.group()),
-             medianWithSpread(worst.summary(tile.cells[tile.worstShape].value_or(0)), scaleOf(worst))});
+            {recordName(across, record), fmt::format("{} of {}", record.plateaus, across.shapes.size()),
+             formatCount(record.measured), lossEntry(record.worstLoss), shapeText(worst.group()),
+             medianWithSpread(worst.summary(record.worst()), scaleOf(worst))});
     }
     return table;
 }

@@ -7,12 +7,14 @@
 
 namespace plateau {
 
-/// At most `limit` of the cells, fastest first, and the steadiest pick wherever it ranks.
-doc::Table cellTable(const Grid& grid, const Reading& reading, std::vector<std::size_t> cells,
-                     std::size_t limit);
-/// The spikes, and the cells that are within the level but on no plateau.
-std::vector<std::size_t> cellsApart(const Reading& reading);
-/// Each edge with its loss, the median and spread of a typical cell beyond it, and its cause.
+/// The first `limit` of the configurations, and the steadiest pick wherever it ranks.
+doc::Table configurationTable(const Grid& grid, const Reading& reading, const Configurations& listed,
+                              std::size_t limit);
+/// The spikes, and those that are within the level but on no plateau; fastest first.
+Configurations configurationsApart(const Reading& reading);
+/// What each step from the reading's focus costs, the most dangerous first.
+doc::Table stepTable(const Reading& reading);
+/// Each edge with its loss, the median and spread of a typical configuration beyond it, and its cause.
 doc::Table edgeTable(const Grid& grid, const Reading& reading);
 
 struct FailureTally {
@@ -29,7 +31,7 @@ struct FailureTally {
 std::vector<FailureTally> tallyFailures(const Grid& grid);
 doc::Table failureTable(const Grid& grid);
 
-doc::Table tileTable(const AcrossShapes& across, std::size_t limit);
+doc::Table shapeTable(const AcrossShapes& across, std::size_t limit);
 /// A row for each size and a column for each curve.
 doc::Table sizeTable(const SizeChart& chart, std::size_t limit);
 

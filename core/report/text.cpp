@@ -46,7 +46,7 @@ public:
     void operator()(const Code& code) {
         begin(Kind::prose);
         // A command that is cut short would do something else.
-        text += "    " + oneLine(code.text, code.text.size() + 1) + "\n";
+        text += "    " + replaceAll(printableText(code.text), "\n", "\n    ") + "\n";
     }
 
     void operator()(const FigureSlot& /*figure*/) {}

@@ -14,114 +14,141 @@ namespace plateau {
 namespace {
 
 /// ", all at bk = 32" where the plateau keeps to one value of some axes.
-std::string commonGround(const Grid& grid, const std::vector<std::size_t>& cells) {
+std::string commonGround(const Terrain& terrain, const Configurations& plateau) {
     std::vector<std::string> fixed;
-    for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) {
-        const auto& values = grid.axes()[axis].values;
-        const std::size_t first = grid.coordinate(cells.front(), axis);
-        if (values.size() > 1 &&
-            std::ranges::all_of(cells, [&](auto cell) { return grid.coordinate(cell, axis) == first; }))
-            fixed.push_back(grid.axes()[axis].name + " = " + values[first].text());
+    for (const auto axis : terrain.freeAxes()) {
+        const auto coordinate = [&](const Configuration* one) { return terrain.coordinate(*one, axis); };
+        if (std::ranges::adjacent_find(plateau, std::not_equal_to(), coordinate) == plateau.end())
+            fixed.push_back(terrain.axis(axis).name + " = " + terrain.value(*plateau.front(), axis).text());
     }
     return fixed.empty() ? "" : ", all at " + joinAsList(fixed);
 }
 
-std::string commonestFailure(const Grid& grid, const std::vector<std::size_t>& cells) {
+std::string commonestFailure(const Edge& edge) {
     std::map<std::string, int> votes;
-    for (const auto cell : cells)
-        if (grid[cell].state != CellState::measured)
-            ++votes[std::string(grid[cell].configuration != nullptr
-                                    ? statusName(grid[cell].configuration->status)
-                                    : "no row")];
+    for (const Crossing& crossing : edge.crossings)
+        ++votes[stepStatus(crossing.outside)];
     const auto most = std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
     return most == votes.end() ? "" : most->first;
 }
 
-std::string cellWithFigures(const Grid& grid, std::size_t cell) {
-    const std::string hidden = hiddenSettings(grid, cell);
-    return fmt::format("{}{}: {}.", cellName(grid, cell), hidden.empty() ? "" : " with " + hidden,
-                       medianWithSpread(grid.summary(cell), scaleOf(grid)));
+std::string nameWithFigures(const Grid& grid, const Configuration& configuration) {
+    const Terrain& terrain = grid.terrain();
+    auto pinned = terrain.pins();
+    std::erase_if(pinned, [&](const Pin& pin) {
+        return grid.placeOfAxis(*findAxis(grid.sweep().axes, pin.name)).has_value();
+    });
+    return fmt::format("{}{}: {}.", wholeName(grid, configuration),
+                       pinned.empty() ? "" : " at " + formatPins(pinned),
+                       medianWithSpread(terrain.summary(configuration), scaleOf(terrain)));
 }
 
-std::string hardestEdge(const Grid& grid, const Reading& reading) {
-    const auto hardness = [](const Edge& edge) {
-        return edge.kind == EdgeKind::wall ? 1e9 : edge.loss.value_or(0);
-    };
-    const auto edge = std::ranges::max_element(reading.edges, {}, hardness);
-    if (edge == reading.edges.end() || edge->kind == EdgeKind::open)
+std::string hardestEdge(const Reading& reading) {
+    const auto edges = tellingEdges(reading);
+    const auto found = std::ranges::max_element(edges, {}, [](const Edge* edge) { return steepness(*edge); });
+    if (found == edges.end() || (*found)->kind == EdgeKind::open || (*found)->tie)
         return "";
-    const std::string place = edgePlace(grid, *edge);
-    if (edge->kind == EdgeKind::wall)
-        return fmt::format(" The plateau ends at a wall at {} ({}).", place, edgeDetail(grid, *edge));
-    return fmt::format(" The steepest edge is the {} at {} ({}).", edgeKindName(edge->kind), place,
-                       edgeDetail(grid, *edge));
+    const Edge& edge = **found;
+    const std::string place = edgePlace(*reading.terrain, edge);
+    if (edge.kind == EdgeKind::wall)
+        return fmt::format(" The plateau ends at a wall at {} ({}).", place, edgeDetail(edge));
+    return fmt::format(" The steepest edge is the {} at {} ({}).", edgeKindName(edge.kind), place,
+                       edgeDetail(edge));
 }
 
-std::string strayCells(const Grid& grid, const Reading& reading) {
-    auto strays = reading.cellsWith(Role::stray);
-    std::ranges::stable_sort(strays, {}, [&](auto cell) { return grid[cell].cost; });
-    return strays.empty() ? ""
-                          : fmt::format(" As fast, but on no plateau: {}.",
-                                        cellNames(grid, strays, strays.size() == 2 ? 2 : 1));
+/// The worst step from the focus, where it is a cliff or a failure. A silent slowdown comes first.
+std::string trapClause(const Reading& reading) {
+    const Terrain& terrain = *reading.terrain;
+    const auto slowest = std::ranges::find_if(reading.steps, &Neighbour::measured);
+    if (slowest != reading.steps.end() &&
+        terrain.cost(*slowest->configuration) >= (1 + cliffLoss) * terrain.cost(*reading.focus()))
+        return fmt::format("; {} costs {}", stepName(terrain, *slowest),
+                           stepOutcome(terrain, *reading.focus(), *slowest));
+    if (!reading.steps.empty() && reading.steps.front().failed())
+        return fmt::format("; {} fails", stepName(terrain, reading.steps.front()));
+    return "";
+}
+
+std::string strays(const Grid& grid, const Reading& reading) {
+    auto found = reading.withRole(Role::stray);
+    std::erase(found, reading.pick);
+    if (found.empty())
+        return "";
+    if (!reading.terrain->fitsOneMap())
+        return fmt::format(" {} {} as fast, but on no plateau.", formatCount(found.size(), "other"),
+                           found.size() == 1 ? "is" : "are");
+    return fmt::format(" As fast, but on no plateau: {}.",
+                       wholeNames(grid, found, found.size() == 2 ? 2 : 1));
+}
+
+/// Where three or more were measured, and they are not all alike.
+std::string plateauClause(const Reading& reading, std::string_view noun) {
+    const Terrain& terrain = *reading.terrain;
+    const std::string tolerance = formatPercent(std::max(reading.tolerance, reading.noise));
+    if (!terrain.fitsOneMap() && reading.nearBest == 1 && reading.spikes.empty())
+        return fmt::format("Lone peak: no other {} is within {}", noun, tolerance);
+    if (!terrain.fitsOneMap() && reading.verdict != Verdict::plateau && reading.spikes.empty())
+        return fmt::format("No plateau within {}: {} are, but no three connect", tolerance,
+                           formatCount(reading.nearBest, noun));
+    if (reading.plateaus.empty())
+        return fmt::format("No plateau: no three neighbouring {}s are within {} of the fastest", noun,
+                           formatPercent(std::max(cliffLoss, reading.level)));
+    const Configurations& plateau = reading.plateaus.front();
+    const auto borderline = std::ranges::count(plateau, Role::borderline,
+                                               [&](const Configuration* one) { return reading.role(*one); });
+    const std::size_t others = reading.plateaus.size() - 1;
+    return fmt::format(
+        "{} of {} within {}{}{}{}", reading.verdict == Verdict::narrow ? "Narrow plateau" : "Plateau",
+        formatCount(plateau.size(), noun), formatPercent(reading.level),
+        borderline > 0 ? fmt::format(" ({} borderline)", formatCount(static_cast<std::size_t>(borderline)))
+                       : "",
+        terrain.fitsOneMap() ? commonGround(terrain, plateau) : "",
+        others > 0 ? ", and " + formatCount(others, "other plateau") : "");
 }
 
 } // namespace
 
-Scale scaleOf(const Grid& grid) {
-    return {grid.ranking().empty() ? 1 : grid.summary(grid.ranking().front()).median, grid.metric().unit};
+Scale scaleOf(const Terrain& terrain) {
+    return {terrain.ranking().empty() ? 1 : terrain.summary(*terrain.ranking().front()).median,
+            terrain.metric().unit};
 }
 
 std::string headline(const Grid& grid, const Reading& reading) {
-    const std::string_view noun = cellNoun(grid);
-    const std::size_t measured = grid.count(CellState::measured);
-    if (measured == 0) {
-        const std::size_t tried = grid.size() - grid.count(CellState::untried);
-        return tried == 0 || grid.sweep().state == SweepState::running
+    const Terrain& terrain = grid.terrain();
+    const std::string_view noun = wholeNoun(grid);
+    const std::size_t measured = terrain.ranking().size();
+    if (measured == 0)
+        return terrain.all().empty() || grid.sweep().state == SweepState::running
                    ? "Nothing is measured yet"
-                   : fmt::format("Nothing was measured: of {}, none ran correctly", formatCount(tried, noun));
-    }
+                   : fmt::format("Nothing was measured: of {}, none ran correctly",
+                                 formatCount(terrain.all().size(), noun));
     if (reading.verdict == Verdict::flat && reading.sawtooth)
         return fmt::format("Flat at the multiples of {} along {}: all are within {}",
-                           reading.sawtooth->period, grid.axes()[reading.sawtooth->axis].name,
+                           reading.sawtooth->period, terrain.axis(reading.sawtooth->axis).name,
                            formatPercent(reading.level));
     if (reading.verdict == Verdict::flat)
         return fmt::format("Flat: all {} are within {}", formatCount(measured, noun),
                            formatPercent(reading.level));
-    if (measured < 3)
+    if (measured < leastPlateau)
         return fmt::format("Only {} measured: too few for a plateau", formatCount(measured, noun));
-    if (reading.plateaus.empty())
-        return fmt::format("No plateau: no three neighbouring {}s are within {} of the fastest", noun,
-                           formatPercent(std::max(cliffLoss, reading.level)));
-
-    const auto& cells = reading.plateaus.front();
-    const auto borderline =
-        std::ranges::count_if(cells, [&](auto cell) { return reading.roles[cell] == Role::borderline; });
-    const std::size_t others = reading.plateaus.size() - 1;
-    return fmt::format(
-        "{} of {} within {}{}{}{}", reading.verdict == Verdict::narrow ? "Narrow plateau" : "Plateau",
-        formatCount(cells.size(), noun), formatPercent(reading.level),
-        borderline > 0 ? fmt::format(" ({} borderline)", borderline) : "", commonGround(grid, cells),
-        others > 0 ? ", and " + formatCount(others, "other plateau") : "");
+    return plateauClause(reading, noun) + (terrain.fitsOneMap() ? "" : trapClause(reading));
 }
 
 std::string subline(const Grid& grid, const Reading& reading) {
-    if (reading.pick)
-        return "Steadiest pick " + cellWithFigures(grid, *reading.pick) + hardestEdge(grid, reading) +
-               strayCells(grid, reading);
-    if (reading.best)
+    const Terrain& terrain = grid.terrain();
+    if (reading.pick != nullptr)
+        return "Steadiest pick " + nameWithFigures(grid, *reading.pick) +
+               (terrain.fitsOneMap() ? hardestEdge(reading) : "") +
+               (terrain.fitsOneMap() || reading.verdict == Verdict::plateau ? strays(grid, reading) : "");
+    if (reading.best != nullptr)
         return fmt::format("The fastest{} is {}", reading.spikes.empty() ? "" : ", a spike,",
-                           cellWithFigures(grid, *reading.best));
-    for (const CellState state : {CellState::failed, CellState::skipped}) {
-        for (std::size_t cell = 0; cell < grid.size(); ++cell) {
-            if (grid[cell].state != state)
-                continue;
-            const std::string reason = oneLine(grid.table().reason(*grid[cell].configuration));
-            return fmt::format("For example {}: {}{}", cellName(grid, cell),
-                               statusName(grid[cell].configuration->status),
-                               reason.empty() ? "." : ": " + reason);
-        }
-    }
-    return "";
+                           nameWithFigures(grid, *reading.best));
+    const Configuration* example = terrain.find(focusOf(reading));
+    if (example == nullptr)
+        return "";
+    const std::string reason = oneLine(grid.table().reason(*example));
+    return fmt::format("For example {}: {}{}", wholeName(grid, *example), statusName(example->status),
+                       reason.empty() ? "." : ": " + reason);
 }
 
 std::string medianWithSpread(const Summary& summary, const Scale& scale) {
@@ -134,27 +161,78 @@ std::string countsText(const ConfigurationTable& table) {
                        formatCount(table.configurations() - table.failed()));
 }
 
-std::string edgeName(const Grid& grid, const Edge& edge) {
-    return fmt::format("{} {}", grid.axes()[edge.axis].name, sideName(edge.side));
+std::string edgeName(const Terrain& terrain, const Edge& edge) {
+    const std::string& name = terrain.axis(edge.axis).name;
+    return edge.side == Side::other ? name : fmt::format("{} {}", name, sideName(edge.side));
 }
 
-std::string edgePlace(const Grid& grid, const Edge& edge) {
-    const GridAxis& axis = grid.axes()[edge.axis];
-    const std::size_t coordinate = edgeCoordinate(grid, edge).value_or(0);
+std::string edgePlace(const Terrain& terrain, const Edge& edge) {
+    const GridAxis& axis = terrain.axis(edge.axis);
+    const std::uint32_t coordinate = edgeCoordinate(edge).value_or(0);
     // Along a ridge the edge lies at another value for every cell.
-    const auto there = std::ranges::count_if(
-        edge.outside, [&](auto cell) { return grid.coordinate(cell, edge.axis) == coordinate; });
-    return 2 * there > std::ssize(edge.outside)
-               ? axis.name + " = " + axis.values[coordinate].text()
-               : fmt::format("the {} side of {}", sideName(edge.side), axis.name);
+    const auto there = std::ranges::count(edge.crossings, coordinate,
+                                          [](const Crossing& one) { return one.outside.coordinate; });
+    if (2 * there > std::ssize(edge.crossings))
+        return axis.name + " = " + axis.values[coordinate].text();
+    return edge.side == Side::other ? "other values of " + axis.name
+                                    : fmt::format("the {} side of {}", sideName(edge.side), axis.name);
 }
 
-std::string edgeDetail(const Grid& grid, const Edge& edge) {
+std::string edgeDetail(const Edge& edge) {
     if (edge.loss)
         return formatLoss(*edge.loss);
     if (edge.kind == EdgeKind::wall)
-        return commonestFailure(grid, edge.outside);
-    return edge.skippedBeyond ? "not run beyond" : edge.spansProblem ? "spans the shape" : "end of grid";
+        return commonestFailure(edge);
+    if (edge.skippedBeyond)
+        return "not run beyond";
+    return edge.side == Side::other ? "others as fast"
+           : edge.spansProblem      ? "spans the shape"
+                                    : "end of grid";
+}
+
+std::string stepName(const Terrain& terrain, const Neighbour& step) {
+    const GridAxis& axis = terrain.axis(step.axis);
+    return axis.name + " = " + axis.values[step.coordinate].text();
+}
+
+std::vector<Pin> alsoMoved(const Terrain& terrain, const Point& from, const Neighbour& step) {
+    std::vector<Pin> moved;
+    for (const auto axis : terrain.freeAxes())
+        if (step.standsIn && axis != step.axis && !terrain.namesConfigurations(axis) &&
+            terrain.pointOf(*step.configuration)[axis] != from[axis])
+            moved.push_back({terrain.axis(axis).name, terrain.value(*step.configuration, axis)});
+    return moved;
+}
+
+std::string stepStatus(const Neighbour& step) {
+    if (step.configuration != nullptr)
+        return std::string(statusName(step.configuration->status));
+    return step.beyond == Beyond::hole      ? "no row"
+           : step.beyond == Beyond::unknown ? "not tried"
+                                            : "not allowed";
+}
+
+std::string stepOutcome(const Terrain& terrain, const Configuration& from, const Neighbour& step) {
+    return step.measured() ? formatLoss(terrain.cost(*step.configuration) / terrain.cost(from) - 1)
+                           : stepStatus(step);
+}
+
+std::string hiddenAxesText(const Grid& grid) {
+    const Terrain& terrain = grid.terrain();
+    std::vector<Pin> held;
+    std::vector<std::string> collapsed;
+    for (const auto axis : grid.hiddenAxes()) {
+        const std::uint32_t coordinate = terrain.coordinateOf(axis, grid.through()[axis]);
+        if (!grid.isPlane() || terrain.namesConfigurations(axis))
+            collapsed.push_back(terrain.axis(axis).name);
+        else if (coordinate != noValue)
+            held.push_back({terrain.axis(axis).name, terrain.axis(axis).values[coordinate]});
+    }
+    return joinKnown({held.empty() ? "" : "held at " + formatPins(held),
+                      collapsed.empty() ? ""
+                                        : fmt::format("{} row over {}",
+                                                      grid.collapse() == Collapse::median ? "median" : "best",
+                                                      joinAsList(collapsed))});
 }
 
 std::string repeatsText(const std::vector<Summary>& summaries) {
@@ -188,13 +266,8 @@ std::string caption(const Grid& grid) {
             summaries.push_back(grid[cell].configuration->summary);
     std::vector<std::string> pieces{group.device, shapeText(group), buildText(grid.sweep(), group),
                                     timingText(group), repeatsText(summaries)};
-    for (const auto& pin : grid.pins())
+    for (const auto& pin : grid.terrain().pins())
         pieces.push_back(pin.name + " = " + pin.value.text());
-    std::vector<std::string> collapsed;
-    for (const auto axis : grid.collapsedAxes())
-        collapsed.push_back(grid.sweep().axes[axis].name);
-    if (!collapsed.empty())
-        pieces.push_back(fmt::format("{} row over {}", collapseName(grid.collapse()), joinAsList(collapsed)));
 
     bool buildUnverified = false;
     bool outputUnverified = false;

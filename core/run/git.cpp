@@ -2,29 +2,14 @@
 
 #include "core/support/error.h"
 #include "core/support/process.h"
+#include "core/support/run_git.h"
 #include "core/support/text.h"
 
 #include <algorithm>
 
 namespace plateau {
-namespace {
 
 namespace fs = std::filesystem;
-
-Finished runGit(const fs::path& folder, const std::vector<std::string>& arguments) {
-    Invocation git{{"git", "--no-optional-locks", "-c", "core.hooksPath=/dev/null"}, folder};
-    git.arguments.insert(git.arguments.end(), arguments.begin(), arguments.end());
-    return runProgram(git);
-}
-
-} // namespace
-
-std::string gitSays(const fs::path& folder, const std::vector<std::string>& question) {
-    if (!findProgram("git"))
-        return "";
-    const Finished finished = runGit(folder, question);
-    return finished.exit.succeeded() ? std::string(trim(finished.output)) : "";
-}
 
 std::optional<WorkingTree> WorkingTree::around(const fs::path& folder) {
     const auto found = split(gitSays(folder, {"rev-parse", "--show-toplevel", "HEAD"}), '\n');

@@ -8,9 +8,6 @@
 
 namespace plateau {
 
-/// What git prints in this folder, trimmed; empty if it fails or is not installed.
-std::string gitSays(const std::filesystem::path& folder, const std::vector<std::string>& question);
-
 /// A repository's files, as they stood when it was asked.
 struct WorkingTree {
     std::filesystem::path root;

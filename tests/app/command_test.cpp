@@ -48,8 +48,8 @@ TEST_F(Command, GetsItsTileThreeWaysAndRunsOncePerCell) {
     const Analysis analysis = analyse(sweep);
     ASSERT_EQ(analysis.groups.size(), 2U);
     EXPECT_EQ(analysis.groups[0].grid->group().kernel, "fast");
-    EXPECT_EQ(analysis.groups[0].grid->metric().unit, "");
-    EXPECT_EQ(analysis.groups[0].grid->summary(*analysis.groups[0].reading.best),
+    EXPECT_EQ(analysis.groups[0].grid->terrain().metric().unit, "");
+    EXPECT_EQ(analysis.groups[0].grid->terrain().summary(*analysis.groups[0].reading.best),
               (Summary{0.5, 0.01, SpreadKind::asGiven, 5}));
     EXPECT_THAT(warningCodes(analysis), Contains("build_unverified"));
     EXPECT_THAT(box.plateau({"report", box.database()}).output, HasSubstr("· build unverified"));
@@ -128,7 +128,7 @@ TEST_F(Command, ATileThatDoesOtherWorkIsWrongShapeAndCannotWin) {
         ASSERT_EQ(analysis.groups.size(), 1U);
         const Grid& grid = *analysis.groups[0].grid;
         EXPECT_EQ(grid[2].configuration->status, Status::wrongShape);
-        EXPECT_EQ(grid.summary(*analysis.groups[0].reading.best).median, 5);
+        EXPECT_EQ(grid.terrain().summary(*analysis.groups[0].reading.best).median, 5);
         EXPECT_EQ(analysis.table->failed(), 1U);
     }
 }
@@ -189,7 +189,7 @@ TEST_F(Command, AHeaderIsFoundBehindChatterAndMayNameAThroughput) {
     const Analysis analysis = analyse(box.sweep({"--axis", "bm=2,8", "--", "./bench"}));
     ASSERT_EQ(analysis.groups.size(), 2U);
     EXPECT_EQ(analysis.groups[0].grid->group().kernel, "a");
-    EXPECT_EQ(analysis.groups[0].reading.best, 1U);
+    EXPECT_EQ(analysis.groups[0].grid->cellShowing(analysis.groups[0].reading.best), 1U);
 }
 
 TEST_F(Command, AnyShapeThatOnlySomeTilesReportIsWrongAndAMissingLineIsNamed) {

@@ -31,7 +31,9 @@ TEST(NextSteps, FollowFromTheReading) {
     const auto bowl = [](const std::vector<double>& at) {
         return 1 + 0.1 * std::pow(std::log2(at[0] / 32), 2);
     };
-    EXPECT_THAT(stepsOf(madeUpSweep({coarse}, bowl)), ElementsAre("refine 12 24 48 96"));
+    EXPECT_THAT(stepsOf(madeUpSweep({coarse}, bowl)), IsEmpty());
+    const Axis loose{"x", {Value(8), Value(16), Value(32), Value(64), Value(128), Value(192)}};
+    EXPECT_THAT(stepsOf(madeUpSweep({loose}, bowl)), ElementsAre("refine 12 24 48 96"));
 }
 
 TEST(Rules, ParseAndEvaluate) {

@@ -17,9 +17,18 @@
 namespace plateau::test {
 namespace {
 
-/// Every field of `old` is in `now` with the same value. Later releases may add fields.
+/// Every field of `old` is in `now` with the same value. Later releases may add fields and the
+/// edges of words, and give other advice.
 void expectContains(const Json& now, const Json& old, const std::string& path) {
-    if (old.is_structured() && (old.is_object() ? now.is_object() : now.size() == old.size())) {
+    if (path.ends_with("/next") || path.ends_with("/sentence"))
+        return;
+    if (path.ends_with("/edges") && now.size() != old.size()) {
+        // An axis of one value had two.
+        for (const Json& edge : now)
+            for (const Json& before : old)
+                if (edge["axis"] == before["axis"] && edge["side"] == before["side"])
+                    expectContains(edge, before, path + "/one");
+    } else if (old.is_structured() && (old.is_object() ? now.is_object() : now.size() == old.size())) {
         for (const auto& entry : old.items())
             expectContains(old.is_object() ? now.value(entry.key(), Json("absent"))
                                            : now.at(std::stoul(entry.key())),

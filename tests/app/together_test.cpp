@@ -151,7 +151,27 @@ TEST(TwoBuilds, RevisionsRunFromWorktreesThatAreThenRemoved) {
     EXPECT_EQ(rowsOfSide(sweep, side::second).at(0).status, Status::wrongResult);
     EXPECT_EQ(split(git(box, {"worktree", "list"}), '\n').size(), 1U);
     EXPECT_THAT(readFile(box / "axpy.cu"), HasSubstr("uncommitted nonsense"));
+    // Neither source is on disk any more, but both are in their commits.
+    box.plateau({"compare", box.database(), "--markdown", "change.md"});
+    EXPECT_THAT(
+        readFile(box / "change.md"),
+        AllOf(testing::ContainsRegex("\n-[^\n]*2 . x.i. . 5"),
+              testing::ContainsRegex("\n[+][^\n]*2 . x.i. . 6"), Not(HasSubstr("nonsense")),
+              testing::ContainsRegex("plateau run .*axpy.toml.* --rev [0-9a-f]{40} --rev [0-9a-f]{40}")));
     EXPECT_THAT(box.plateau({"run", "axpy.toml", "--rev=--help"}).errors, HasSubstr("no revision '--help'"));
+}
+
+TEST(TwoBuilds, TheirSourcesAreDiffedOnlyAsTheyWereMeasured) {
+    const Sandbox box;
+    addAxpy(box);
+    box.write("other.cu", readFile(box / "axpy.cu") + "// API_TOKEN=hunter2hunter2\n");
+    box.sweep({"axpy.toml", "--against-source", "other.cu"});
+    EXPECT_THAT(box.plateau({"compare", box.database()}).output,
+                AllOf(HasSubstr("In axpy.cu → other.cu"), HasSubstr("+// API_TOKEN=[masked]")));
+    box.edit("other.cu", "// API", "// edited since: API");
+    std::filesystem::remove_all(box / "cache");
+    EXPECT_THAT(box.plateau({"compare", box.database()}).output,
+                AllOf(HasSubstr("What differs"), Not(HasSubstr("API"))));
 }
 
 TEST(TwoBuilds, CommandsTakeTurnsAndUnclearCellsGetMoreRounds) {

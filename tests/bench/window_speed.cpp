@@ -4,6 +4,7 @@
 #include "core/support/error.h"
 #include "core/support/files.h"
 #include "core/support/numbers.h"
+#include "tests/bench/made_up_space.h"
 #include "ui/common/appearance.h"
 #include "ui/panels/row_table.h"
 #include "ui/plots/figure_view.h"
@@ -135,6 +136,28 @@ public:
         judge("a frame", frameMs, time("tolerance", 100, [&](int i) { slider.setValue(4 + (i + 7) % 25); }));
     }
 
+    /// Each view of many axes: drawn afresh, and after a step along a hidden axis.
+    void useViews() {
+        auto& figure = *window_.findChild<ui::FigureView*>("figure");
+        fmt::print("  {} configurations of {} axes\n", formatCount(model().table()->configurations()),
+                   model().table()->sweep().axes.size());
+        for (const auto kind : {ui::FigureKind::overview, ui::FigureKind::slices, ui::FigureKind::parallel,
+                                ui::FigureKind::importance}) {
+            model().setKind(kind);
+            waitFor([&] { return !model().busy(); });
+            const std::string name(ui::figureKindName(kind));
+            judge("50 ms", 50, time((name + ", redraw").c_str(), 30, [&](int i) {
+                      figure.resize(figure.width() + (i % 2 == 0 ? -1 : 1), figure.height());
+                  }));
+            judge("50 ms", 50, time((name + ", step").c_str(), 30, [&](int i) {
+                      model().select(model().scene()->terrain().pointOf(
+                          *model().scene()->terrain().ranking().at(static_cast<std::size_t>(i) * 7 + 1)));
+                  }));
+        }
+        model().setKind(ui::FigureKind::parallel);
+        time("brush", 20, [&](int i) { model().setBrush({{"", Value(0), Value(10 + i)}}); });
+    }
+
     void changeAxes(double loadMs) {
         judge("a tenth of the load", loadMs / 10, time("other axes", 12, [&](int i) {
                   model().placeAxis(ui::AxisPlace::panels, std::array{"stages", "split", "bk"}.at(i % 3));
@@ -247,6 +270,11 @@ void measureWindow(TimedApplication& application, int splits) {
     session.useTable();
     session.interact();
     session.followLive();
+
+    const Sweep space = madeUpSpace(250'000, MadeUpForm::constrained, false);
+    storeSweeps(folder.path() / "space.db", {&space});
+    session.load("load 14 axes", folder.path() / "space.db");
+    session.useViews();
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "tests/support/made_up.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace plateau::test {
@@ -45,19 +46,24 @@ Axis countingAxis(const std::string& name, int from, int to) {
     return axis;
 }
 
-std::vector<std::string> placesOf(const Grid& grid, const std::vector<std::size_t>& cells) {
+std::string placeOf(const Grid& grid, const Configuration* configuration) {
+    return configuration == nullptr ? "none" : joinValues(grid.at(grid.cellOf(*configuration)), ",");
+}
+
+std::vector<std::string> placesOf(const Grid& grid, const Configurations& configurations) {
+    auto ordered = configurations;
+    std::ranges::stable_sort(ordered, {}, [&](const Configuration* one) { return grid.cellOf(*one); });
     std::vector<std::string> places;
-    places.reserve(cells.size());
-    for (const auto cell : cells)
-        places.push_back(joinValues(grid.at(cell), ","));
+    for (const Configuration* one : ordered)
+        places.push_back(placeOf(grid, one));
     return places;
 }
 
 std::vector<std::string> edgesOf(const GroupAnalysis& group) {
     std::vector<std::string> edges;
     for (const auto& edge : group.reading.edges)
-        edges.push_back(fmt::format("{} {} {}", group.grid->axes()[edge.axis].name, sideName(edge.side),
-                                    edgeKindName(edge.kind)));
+        edges.push_back(fmt::format("{} {} {}", group.grid->terrain().axis(edge.axis).name,
+                                    sideName(edge.side), edgeKindName(edge.kind)));
     return edges;
 }
 

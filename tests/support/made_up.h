@@ -20,8 +20,9 @@ Sweep madeUpLine(const std::vector<double>& times, std::optional<double> spread 
 /// "NAME" with the values from `from` to `to`.
 Axis countingAxis(const std::string& name, int from, int to);
 
-/// Cells by their comma-separated axis values.
-std::vector<std::string> placesOf(const Grid& grid, const std::vector<std::size_t>& cells);
+/// Configurations by their comma-separated values on the grid's axes, in the grid's order.
+std::vector<std::string> placesOf(const Grid& grid, const Configurations& configurations);
+std::string placeOf(const Grid& grid, const Configuration* configuration);
 /// "x low cliff" for each edge.
 std::vector<std::string> edgesOf(const GroupAnalysis& group);
 

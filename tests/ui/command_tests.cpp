@@ -50,7 +50,7 @@ bool refuses(const GuiOutcome& outcome, const QString& cause) {
 
 void PlotTests::plotWritesAPng() {
     const auto scene = sceneOf(h100File("padded-run2.csv"));
-    const QColor fastest = scene->look(*scene->reading().best).colour;
+    const QColor fastest = scene->look(*scene->cellFor(scene->reading().best)).colour;
     for (const std::string kind : {"overview", "heatmap", "slices"}) {
         const GuiOutcome outcome = runGui({"plot", h100File("padded-run2.csv"), "--view", kind, "--size",
                                            "1400x900", "-o", scratch("out.png")});
@@ -83,18 +83,18 @@ void PlotTests::plotFlagsDrawTheSameFigure() {
     ui::setAppearance(ui::Appearance::dark);
     const auto same = [&](const std::string& source, const std::shared_ptr<const ui::Scene>& scene,
                           const ui::ExportOptions& options) {
-        auto words = ui::plotFlags(*scene, options);
+        auto words = ui::plotFlags(*scene, scene->focus(), options);
         words.insert(words.begin(), {"plot", source, "-o", scratch("again.svg")});
         return runGui(words).status == 0 &&
                readFile(scratch("again.svg")) == ui::renderFigure(scene, options, ui::FigureFormat::svg);
     };
     const std::string tiles = h100File("padded-run2.csv");
-    QVERIFY(ui::plotFlags(*sceneOf(tiles), {}).empty());
+    QVERIFY(ui::plotFlags(*sceneOf(tiles), sceneOf(tiles)->focus(), {}).empty());
     QVERIFY(
         same(tiles,
              sceneOf(importFile(tiles), {.tolerance = 0.07, .rules = {parseRule("square: bm=128, bn=128")}},
                      {{"bk", "bn", "bm"}, "blocks-per-sm"}),
-             {.through = 77,
+             {.through = Point{1, 7, 2},
               .zoom = {{{0.2, 3.1}, {1.7, 7.5}}},
               .wholeRange = true,
               .page = {.preset = ui::Preset::page, .title = "-x"}}));
@@ -109,7 +109,8 @@ void PlotTests::plotFlagsDrawTheSameFigure() {
         analyse(importFile(shapes), {.metric = "tflops"}).groups.at(2), ui::SceneOptions{});
     for (const auto kind :
          {ui::FigureKind::overview, ui::FigureKind::shapes, ui::FigureKind::sizes, ui::FigureKind::breakdown})
-        QVERIFY2(same(shapes, later, {.kind = kind, .through = 5}), ui::figureKindName(kind).data());
+        QVERIFY2(same(shapes, later, {.kind = kind, .through = later->grid().pointAt(5)}),
+                 ui::figureKindName(kind).data());
 }
 
 void PlotTests::plotDrawsAComparison() {

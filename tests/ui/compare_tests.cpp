@@ -3,6 +3,7 @@
 #include "core/support/process.h"
 #include "tests/support/paths.h"
 #include "tests/support/sandbox.h"
+#include "tests/ui/driver.h"
 #include "ui/common/appearance.h"
 #include "ui/common/strings.h"
 #include "ui/compare/compare_page.h"
@@ -37,8 +38,8 @@ std::shared_ptr<const ComparisonScene> recordedComparison(const std::string& sec
         Arrangement());
 }
 
-std::size_t tilePlace(const ComparisonScene& scene, double bm, double bn, double bk) {
-    return scene.geometry().find({{"bm", Value(bm)}, {"bn", Value(bn)}, {"bk", Value(bk)}}).value();
+std::size_t tilePlace(const ComparisonScene& scene, int bm, int bn, int bk) {
+    return tileCell(scene.geometry(), bm, bn, bk);
 }
 
 /// The page at the least size that the window gives it.
@@ -91,7 +92,7 @@ void CompareTests::comparisonMapsShareAScaleAndMuteNoise() {
     QCOMPARE(scene->map(0, theme)->scale().label(fastest, false), "1.00");
     QCOMPARE(scene->map(1, theme)->scale().label(fastest, false), "1.04");
     for (const ComparedCell& cell : scene->group().cells) {
-        const QColor fill = scene->map(2, theme)->look(cell.place).colour;
+        const QColor fill = scene->map(2, theme)->look(scene->grid(0).cellOf(cell.point).value()).colour;
         if (cell.change == Change::faster)
             QVERIFY(fill.blue() > fill.red() + 50);
         if (cell.change == Change::slower)
@@ -127,7 +128,8 @@ void CompareTests::comparisonFitsEveryPage() {
 
 void CompareTests::comparisonLinksHoverAndSelection() {
     ShownPage page(recordedOrigin("padded-run1"), recordedOrigin("unpadded"));
-    QVERIFY(page.text("comparedHeadline").startsWith("12 tiles faster and"));
+    QVERIFY(page.text("comparedHeadline").contains(" ms at the pick"));
+    QVERIFY(page.text("comparedSubline").contains("12 tiles faster and"));
     QVERIFY(page.text("comparedSubline").contains("The plateau moved"));
     QCOMPARE(page.text("comparedName"), "Tile 64×128×32");
     QCOMPARE(page.size(), QSize(1075, 640));
@@ -164,7 +166,7 @@ void CompareTests::comparisonLinksHoverAndSelection() {
     page.keep("compare-dark");
     page.enter("floor", "50");
     QVERIFY(page.text("comparedHeadline").startsWith("6 tiles newly failing"));
-    QTest::keyClick(&page.part<QComboBox>("comparedX"), Qt::Key_Down);
+    QTest::keyClick(&page.part<QComboBox>("compared xAxis"), Qt::Key_Down);
     page.settle();
     QCOMPARE(page.model().scene()->geometry().arrangement(), (Arrangement{"bk", "bm", "bn"}));
 }
@@ -184,8 +186,8 @@ void CompareTests::comparisonOffersRemedies() {
     page.click("remedy");
     QCOMPARE(page.part<QPushButton>("remedy").text(), "Ignore split");
     page.click("remedy");
-    QVERIFY(page.text("comparedHeadline").startsWith("No cell can be judged"));
-    QVERIFY(page.text("comparedSubline").startsWith("<b>b against a"));
+    QVERIFY(page.text("comparedSubline").contains("No cell can be judged"));
+    QVERIFY(page.text("comparedSubline").contains("b against a"));
     QVERIFY(std::ranges::count(page.part<PairTable>("differences").rows(), Difference{"split", {"1", "4"}}) ==
             1);
     page.enter("statedSpread", "2");

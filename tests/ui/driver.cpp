@@ -1,5 +1,6 @@
 #include "tests/ui/driver.h"
 
+#include "core/analysis/data/cell_names.h"
 #include "core/support/error.h"
 #include "tests/support/paths.h"
 #include "ui/common/strings.h"
@@ -26,6 +27,12 @@ std::string h100File(const std::string& name) {
 std::shared_ptr<const ui::Scene> sceneOf(const std::filesystem::path& file, ui::Colouring colouring) {
     return std::make_shared<const ui::Scene>(analyse(importFile(file)).groups.at(0), ui::Arrangement{},
                                              colouring);
+}
+
+std::size_t tileCell(const ui::Scene& scene, int bm, int bn, int bk) {
+    const auto at = withSettings(scene.grid().sweep(), scene.focus(),
+                                 {{"bm", Value(bm)}, {"bn", Value(bn)}, {"bk", Value(bk)}});
+    return scene.grid().cellOf(at.value()).value();
 }
 
 int pixelsOf(const QImage& image, const QColor& colour) {
@@ -191,7 +198,7 @@ void WindowUser::open(const std::string& source) {
 }
 
 std::size_t WindowUser::cell(int bm, int bn, int bk) {
-    return scene().find({{"bm", Value(bm)}, {"bn", Value(bn)}, {"bk", Value(bk)}}).value();
+    return tileCell(scene(), bm, bn, bk);
 }
 
 QPoint WindowUser::centreOf(std::size_t cell) {

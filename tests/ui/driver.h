@@ -12,6 +12,7 @@ namespace plateau::test {
 std::string h100File(const std::string& name);
 /// The first group of a file, ready to draw.
 std::shared_ptr<const ui::Scene> sceneOf(const std::filesystem::path& file, ui::Colouring colouring = {});
+std::size_t tileCell(const ui::Scene& scene, int bm, int bn, int bk);
 /// How many of the image's pixels have exactly this colour.
 int pixelsOf(const QImage& image, const QColor& colour);
 

@@ -104,7 +104,7 @@ void ExportTests::exportCommandDrawsTheSameSvg() {
                      .tolerance = 0.07,
                      .rules = {parseRule("mine: bm = 2 * 32, bn = 64")}},
                     {{.x = "bm", .y = "bn"}, "registers"}, {.shape = "3072x3072x3072"});
-    desk.subject.options = {.through = 9,
+    desk.subject.options = {.through = Point{1, 1, 2},
                             .wholeRange = true,
                             .page = {.preset = ui::Preset::page, .title = "-\"quoted\" <title>"}};
     desk.exporter->saveFigure(desk.subject, scratch("window.svg"));

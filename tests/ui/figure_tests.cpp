@@ -69,7 +69,8 @@ QImage pictureOf(ui::Figure& figure, QSize size) {
 void PlotTests::offersOnlyKindsWithSomethingToShow() {
     const auto tiles = sceneOf(h100File("padded-run2.csv"));
     QCOMPARE(ui::supportedKinds(*tiles),
-             std::vector({FigureKind::overview, FigureKind::heatmap, FigureKind::slices}));
+             std::vector({FigureKind::overview, FigureKind::heatmap, FigureKind::slices, FigureKind::parallel,
+                          FigureKind::importance}));
     QCOMPARE(ui::fittingKind(*tiles), FigureKind::overview);
     QCOMPARE(ui::fittingKind(*sceneOf(h100File("block-sizes.csv"))), FigureKind::blockSize);
     const auto shapes = sceneOf(madeUpShapes(), {});
@@ -111,7 +112,7 @@ void PlotTests::shapesSizesAndTimesGiveTheirFigures() {
                              "best row over bm and bn"}));
     VERIFY_NONE(missingFrom(svgOf(scene, {.kind = FigureKind::breakdown}),
                             {"900 ms", "2.00 ms", "7.00 ms", "The whole sweep"}));
-    VERIFY_NONE(missingFrom(svgOf(scene, {.kind = FigureKind::slices, .through = 0}),
+    VERIFY_NONE(missingFrom(svgOf(scene, {.kind = FigureKind::slices, .through = scene->grid().pointAt(0)}),
                             {"80 % of its speed", "vendor: 1.200 ms, spread"}));
 
     QVERIFY(everyHover(scene, FigureKind::shapes).contains("1024×1024: +20 %"));
@@ -132,7 +133,7 @@ void PlotTests::coloursByAnyStoredFact() {
         QVERIFY(qGray(registers->look(cell).colour.rgb()) < qGray(registers->look(cell - 1).colour.rgb()));
     VERIFY_NONE(
         missingFrom(svgOf(registers, {.kind = FigureKind::heatmap}), {"Registers", "288", "plateau"}));
-    QVERIFY(ui::cellHoverText(*registers, 8).contains("registers 288"));
+    QVERIFY(ui::hoverText(*registers, registers->grid().pointAt(8), 8).contains("registers 288"));
     VERIFY_NONE(
         missingFrom(svgOf(sceneOf(madeUpShapes(), {}, {.colour = "power <W>"}), {}), {"power <W>", "104"}));
     VERIFY_NONE(missingFrom(
@@ -199,16 +200,16 @@ void PlotTests::thePlateauReadsInGreyscale() {
     int lightestFar = 0;
     for (std::size_t cell = 0; cell < scene->grid().size(); ++cell) {
         const int grey = qGray(scene->look(cell).colour.rgb());
-        if (scene->reading().onPlateau(cell))
+        if (isOnPlateau(scene->role(cell)))
             darkestOn = std::min(darkestOn, grey);
-        else if (scene->look(cell).colour.isValid() && scene->reading().loss(scene->grid(), cell) > cliffLoss)
+        else if (scene->look(cell).colour.isValid() && scene->loss(cell) > cliffLoss)
             lightestFar = std::max(lightestFar, grey);
     }
     QVERIFY(darkestOn > lightestFar + 30);
 
     ui::Figure figure;
     figure.show({.scene = scene, .kind = FigureKind::heatmap}, {1200, 800});
-    const QRectF pick = figure.rectOf(*scene->reading().pick);
+    const QRectF pick = figure.rectOf(*scene->pickCell());
     const QImage grey = pictureOf(figure, {1200, 800}).convertToFormat(QImage::Format_Grayscale8);
     QVERIFY2(qGray(grey.pixel((pick.bottomLeft() + QPointF(6, 0)).toPoint())) < 50,
              "the outline is near black");
@@ -223,11 +224,11 @@ void PlotTests::reselectingDrawsWhatAFreshFigureDoes() {
         view->show();
     }
     const auto shot = [&](ui::FigureView& view, std::size_t cell) {
-        view.present(scene, cell);
+        view.present(scene, scene->grid().pointAt(cell));
         view.figure();
         return view.grab().toImage();
     };
-    const QImage before = shot(stepped, *scene->focus());
+    const QImage before = shot(stepped, *scene->pickCell());
     shot(stepped, 7);
     const QImage after = shot(stepped, 100);
     QVERIFY(after != before);
@@ -254,8 +255,8 @@ void PlotTests::aNewToleranceDrawsWhatAFreshSceneDoes() {
          {scratch("spike.csv").string(), h100File("block-sizes.csv"), h100File("padded-run2.csv")}) {
         const auto grid = sceneOf(file)->analysis().grid;
         for (const char* colour : {"slowdown", "bands"}) {
-            const ui::Scene earlier(analyse(grid, 0.05), {.colour = colour});
-            const ui::Scene fresh(analyse(grid, 0.9), {.colour = colour});
+            const ui::Scene earlier({grid, readTerrain(grid->sharedTerrain(), 0.05)}, {.colour = colour});
+            const ui::Scene fresh({grid, readTerrain(grid->sharedTerrain(), 0.9)}, {.colour = colour});
             QVERIFY(shot({fresh.analysis(), {.colour = colour}, &earlier}) == shot(fresh));
         }
     }

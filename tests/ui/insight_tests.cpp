@@ -50,7 +50,7 @@ void ExploreTests::explainsEdgesAndFindings() {
     user.clickTab("inspectorTabs", "Findings");
     const QString text = findingsText(user);
     for (const Edge& edge : user.scene().reading().edges)
-        QVERIFY(text.contains(ui::qs(edgeSentence(user.scene().grid(), edge))));
+        QVERIFY(text.contains(ui::qs(edgeSentence(user.scene().terrain(), edge))));
     QVERIFY(text.startsWith("What to do next") && text.contains("borderline"));
     user.open(h100File("block-sizes.csv"));
     QVERIFY(findingsText(user).contains("Block sizes"));
@@ -185,7 +185,7 @@ void ExploreTests::measuresARulesPoint() {
     user.clickRemedy("Measure the rule");
     user.await("the rule's cell", [&] { return user.measuredCells() == 6; });
     user.awaitEnd(SweepState::finished);
-    QVERIFY(user.scene().reading().onPlateau(user.scene().rules().at(0).cell.value()));
+    QVERIFY(user.scene().reading().onPlateau(*user.scene().rules().at(0).configuration));
     QCOMPARE(listSweeps(scratch("sweeps.db")).size(), 1U);
 }
 
@@ -220,8 +220,8 @@ void ExploreTests::measuresImportedRowsWithACommand() {
     user.open(scratch("t.csv"));
     user.press(QKeySequence("Ctrl+T"));
     auto& table = user.find<QTableView>("rows");
-    QTRY_COMPARE(table.currentIndex().row(), 2);
-    QTest::keyClick(&table, Qt::Key_Up, Qt::ShiftModifier);
+    QTRY_COMPARE(table.currentIndex().row(), 0);
+    QTest::keyClick(&table, Qt::Key_Down, Qt::ShiftModifier);
     user.pickMenu({"Sweep", "Measure the selection"});
     user.type("command", "make && ./bench");
     QVERIFY(user.text("problem").contains("sh -c"));

@@ -64,9 +64,9 @@ void PlotTests::legendListsOnlyWhatIsPresent() {
 
 void PlotTests::slicesKeepSpreadsReadable() {
     const auto scene = sceneOf(h100File("padded-run2.csv"));
-    const ui::Slices slices = ui::slicesThrough(*scene, *scene->focus());
+    const ui::Slices slices = ui::slicesThrough(*scene, scene->focus());
     const ui::Bands pick = slices.slices[2].points[3].bands.value();
-    QCOMPARE(pick.inner->size(), scene->grid().summary(*scene->focus()).spread.value());
+    QCOMPARE(pick.inner->size(), scene->grid().summary(*scene->pickCell()).spread.value());
     QVERIFY(pick.outer->low <= pick.inner->low && pick.inner->high <= pick.outer->high);
     QVERIFY2(100 * pick.inner->size() / pick.median > slices.magnified / 5,
              "the quartiles must fill a good part of the strip");
@@ -74,7 +74,8 @@ void PlotTests::slicesKeepSpreadsReadable() {
     QVERIFY(slices.zoomed.contains(slices.level.low) && slices.zoomed.contains(slices.level.high));
     const double slowest = slices.slices[1].points[0].bands->median;
     QVERIFY(!slices.zoomed.contains(slowest) && slices.whole.contains(slowest));
-    QVERIFY(ui::slicesThrough(*scene, slices.slices[1].points[0].cell).zoomed.contains(slowest));
+    QVERIFY(ui::slicesThrough(*scene, slices.pointAt(scene->terrain(), slices.slices[1], 0))
+                .zoomed.contains(slowest));
 }
 
 void PlotTests::ticksThinOutToRoundValues() {
@@ -136,8 +137,8 @@ void PlotTests::layoutsNeverOverlap() {
                     QVERIFY2(!parts[i].intersects(parts[other]), where.c_str());
             }
             QCOMPARE(figure.layout().note.isEmpty(), figure.layout().panels.size() == scene->panels());
-            QCOMPARE(figure.hit(figure.rectOf(*scene->focus()).center().toPoint()).value().cell,
-                     *scene->focus());
+            const std::size_t focus = scene->grid().cellOf(scene->focus()).value();
+            QCOMPARE(figure.hit(figure.rectOf(focus).center().toPoint()).value().cell, focus);
         }
     }
 }

@@ -47,7 +47,7 @@ void verifyDrawnPlateau(WindowUser& user) {
     QVERIFY2(!scene.reading().plateaus.empty(), qUtf8Printable(user.text("headline")));
     QCOMPARE(user.text("headline"), ui::qs(headline(scene.grid(), scene.reading())));
     QVERIFY(user.text("subline").contains("spread"));
-    QCOMPARE(user.model().selected(), scene.reading().pick);
+    QCOMPARE(user.model().selected(), scene.pickCell());
     QCOMPARE(user.fact("output"), "verified");
     QVERIFY(user.shows("edges") && user.shows("samples"));
 
@@ -57,7 +57,8 @@ void verifyDrawnPlateau(WindowUser& user) {
     QVERIFY(!figure.layout().slices.front().strip.isEmpty());
     const QImage image = user.figure().grab().toImage();
     int outline = 0;
-    for (const auto cell : scene.reading().plateaus.front()) {
+    for (const Configuration* one : scene.reading().plateaus.front()) {
+        const std::size_t cell = scene.grid().cellOf(*one);
         const QRect rect = figure.rectOf(cell).toRect();
         QVERIFY(pixelsOf(image.copy(rect), scene.look(cell).colour) > rect.width() * rect.height() / 5);
         outline += pixelsOf(image.copy(rect.adjusted(-1, -1, 1, 1)), QColor(ui::mapInk));
@@ -124,7 +125,7 @@ void UiTests::stopsAndResumes() {
     WindowUser user(scratch("sweeps.db"));
     user.startCommand(writeBenchmark(scratch("bench.sh"), "0.4"), "1..12");
     user.await("two cells", [&] { return user.measuredCells() >= 2; });
-    QVERIFY(user.text("progress").contains("of 12"));
+    QVERIFY(user.text("activity").contains("of 12"));
     user.click("stop");
     user.awaitEnd(SweepState::stopped, 10);
     const std::size_t before = user.measuredCells();
@@ -202,7 +203,7 @@ void UiTests::formShowsMistakesInline() {
     QTRY_VERIFY(start.isEnabled());
 
     writeFile(scratch("broken.toml"), "name = \"broken\"\n[axes\n");
-    user.choose("source", "A spec file");
+    user.choose("source", "A Python script");
     user.click("browse");
     user.pickFile(scratch("broken.toml"));
     QTRY_VERIFY(user.text("problem").contains("broken.toml:2"));

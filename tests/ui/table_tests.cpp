@@ -82,19 +82,19 @@ void ExploreTests::tableAndMapFollowEachOther() {
     QVERIFY(table.viewport()->rect().contains(table.visualRect(table.currentIndex())));
 
     QTest::keyClick(&table, Qt::Key_Down);
-    QCOMPARE(user.text("cellName"), "Tile 192×48×32");
-    QCOMPARE(user.figure().exportOptions().through, user.cell(192, 48, 32));
+    QCOMPARE(user.text("cellName"), "Tile 32×192×4");
+    QCOMPARE(user.figure().exportOptions().through, user.scene().grid().pointAt(user.cell(32, 192, 4)));
     QCOMPARE(user.fact("median"), user.entry(line + 1, "median") + " ms");
     user.clickLine(0);
-    QCOMPARE(user.model().selected(), user.cell(16, 16, 4));
-    QCOMPARE(user.find<ui::SamplesView>("samples").samples().front(), 21.391);
+    QCOMPARE(user.model().selected(), user.cell(64, 128, 32));
+    QCOMPARE(median(user.find<ui::SamplesView>("samples").samples()), 1.58397);
 
     QCOMPARE(user.filter("standing=borderline"), "3 of 320 rows");
-    QCOMPARE(user.model().selected(), user.cell(16, 16, 4));
+    QCOMPARE(user.model().selected(), user.cell(64, 128, 32));
     QTest::keyClick(&user.find<QSlider>("tolerance"), Qt::Key_Home);
     user.listed();
     QCOMPARE(static_cast<std::size_t>(table.model()->rowCount()),
-             user.scene().reading().cellsWith(Role::borderline).size());
+             user.scene().reading().withRole(Role::borderline).size());
     user.press(QKeySequence("Ctrl+T"));
     QVERIFY(!user.shows("rows"));
 }
@@ -111,7 +111,7 @@ void ExploreTests::tableSortsOnRawValues() {
     QCOMPARE(user.entries("bm"), "8 128 16 64 32");
     QCOMPARE(user.model().selected(), selected);
     user.clickHeader("median");
-    QCOMPARE(user.entries("bm"), "8 16 32 64 128");
+    QCOMPARE(user.entries("bm"), "64 16 128 8 32");
     user.pickIn(*user.find<QPushButton>("sortRows").menu(), {"standing"});
     user.listed();
     QCOMPARE(user.entry(4, "standing"), "failed");
@@ -156,15 +156,15 @@ void ExploreTests::tableReachesCollapsedRows() {
     TableUser user(scratch("sweeps.db"), scratch("sweeps.db"));
     QCOMPARE(user.scene().grid().size(), 2U);
 
-    user.clickLine(1);
+    user.clickLine(2);
     QCOMPARE(user.text("cellName"), "bm = 16");
-    QCOMPARE(user.fact("standing"), "behind its cell");
+    QCOMPARE(user.fact("standing"), "off the plateau");
     QCOMPARE(user.find<ui::SamplesView>("samples").samples(), std::vector({5.0, 5.2, 5.4}));
     user.press(QKeySequence("Ctrl+C"));
     QCOMPARE(QApplication::clipboard()->text(), "-DBM=16 -Dstages=3");
     user.clickLine(3);
     QCOMPARE(user.find<QPlainTextEdit>("log").toPlainText(), "ptxas error: <too much> shared data");
-    QTest::mouseClick(&user.figure(), Qt::LeftButton, {}, user.centreOf(1));
+    QTest::mouseClick(&user.figure(), Qt::LeftButton, {}, user.centreOf(0));
     QCOMPARE(user.table().currentIndex().row(), 2);
 
     user.pickIn(*user.find<QPushButton>("others").menu(), {"Pin stages", "3"});
@@ -185,7 +185,7 @@ void ExploreTests::copiesThePlateauAndRows() {
     user.pickMenu({"Edit", "Copy the selected rows"});
     const QStringList lines = QApplication::clipboard()->text().split('\n', Qt::SkipEmptyParts);
     QCOMPARE(lines.size(), 4);
-    QVERIFY(lines[3].startsWith("16\t16\t16\toff the plateau\t"));
+    QVERIFY(lines[1].startsWith("64\t128\t32\tsteadiest pick\t"));
 }
 
 } // namespace plateau::test

@@ -188,7 +188,7 @@ void UiTests::choosersTurnTheMap() {
     QCOMPARE(user.text("cellName"), "Tile 64×128×32");
 
     user.choose("panelAxis", "none");
-    QVERIFY(user.text("caption").contains("best row over bn"));
+    QCOMPARE(user.scene().grid().size(), 40U);
     QMenu& others = *user.find<QPushButton>("others").menu();
     others.popup({});
     others.actions().at(1)->trigger();

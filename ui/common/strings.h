@@ -33,9 +33,12 @@ inline QString inWindowWords(QString text) {
         .replace(" with --elements", " in the View menu");
 }
 
-/// Keeps a line from breaking before a per cent sign, or beside an equals sign.
+/// Keeps a line from breaking before a per cent sign or a unit of time, or beside an equals sign.
 inline QString unbroken(QString text) {
-    return text.replace(" %", "\u00a0%").replace(" = ", "\u00a0=\u00a0");
+    return text.replace(" ms", "\u00a0ms")
+        .replace(" µs", "\u00a0µs")
+        .replace(" %", "\u00a0%")
+        .replace(" = ", "\u00a0=\u00a0");
 }
 
 /// Buttons and menus take an ampersand for a mnemonic.

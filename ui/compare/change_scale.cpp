@@ -101,36 +101,35 @@ ColourBar changeBar(const std::vector<double>& ratios, const RatioRange& range, 
 
 } // namespace
 
-ColourScale changeScale(const std::shared_ptr<const Comparison>& comparison, std::size_t index,
-                        const Both<std::shared_ptr<const Scene>>& builds, const Theme& theme) {
-    // It keeps the comparison alive for the functions below.
-    const std::shared_ptr<const GroupComparison> group(comparison, &comparison->groups[index]);
+ColourScale changeScale(const std::vector<const ComparedCell*>& cells,
+                        const Both<std::shared_ptr<const Scene>>& builds, double floor, const Theme& theme) {
+    const auto shown = std::make_shared<const std::vector<const ComparedCell*>>(cells);
     std::vector<double> ratios;
-    for (std::size_t place = 0; place < group->grid(0).size(); ++place)
-        if (const ComparedCell* cell = group->cellAt(place); cell != nullptr && cell->judgement)
+    for (const ComparedCell* cell : cells)
+        if (cell != nullptr && cell->judgement)
             ratios.push_back(cell->judgement->ratio);
     const RatioRange range = rangeHolding(ratios);
 
     ColourScale scale{.name = "change"};
-    scale.colour = [group, range, theme](std::size_t place) {
-        const ComparedCell& cell = *group->cellAt(place);
+    scale.colour = [shown, range, theme](std::size_t place) {
+        const ComparedCell& cell = *shown->at(place);
         return fillOfChange(cell.change, cell.judgement ? range.position(cell.judgement->ratio) : 0, theme);
     };
-    scale.label = [group](std::size_t place, bool brief) {
-        const auto& judgement = group->cellAt(place)->judgement;
+    scale.label = [shown](std::size_t place, bool brief) {
+        const auto& judgement = shown->at(place)->judgement;
         // On a large map, the figures of unchanged cells would only bury the others.
-        if (!judgement || (judgement->change == Change::same && group->grid(0).size() > 64))
+        if (!judgement || (judgement->change == Change::same && shown->size() > 64))
             return QString();
         return changeLabel(judgement->ratio, brief) + (judgement->change == Change::unclear ? "?" : "");
     };
-    scale.bold = [group](std::size_t place) { return group->cellAt(place)->change <= Change::slower; };
-    scale.kind = [group, builds](std::size_t place) {
-        const ComparedCell* cell = group->cellAt(place);
+    scale.bold = [shown](std::size_t place) { return shown->at(place)->change <= Change::slower; };
+    scale.kind = [shown, builds](std::size_t place) {
+        const ComparedCell* cell = shown->at(place);
         if (cell != nullptr && cell->change != Change::neither)
             return CellKind::measured;
         return builds.at(cell != nullptr && cell->configurations[0] == nullptr ? 1 : 0)->look(place).kind;
     };
-    scale.bar = changeBar(ratios, range, comparison->options.rule.floor, theme);
+    scale.bar = changeBar(ratios, range, floor, theme);
     return scale;
 }
 

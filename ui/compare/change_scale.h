@@ -6,9 +6,10 @@
 
 namespace plateau::ui {
 
-/// The diverging scale for one group. A cell that neither build measured looks as it does on `builds`' maps.
-ColourScale changeScale(const std::shared_ptr<const Comparison>& comparison, std::size_t index,
-                        const Both<std::shared_ptr<const Scene>>& builds, const Theme& theme);
+/// The diverging scale for the cells of a map, null where neither build has a row. One that neither measured
+/// looks as it does on `builds`' maps.
+ColourScale changeScale(const std::vector<const ComparedCell*>& cells,
+                        const Both<std::shared_ptr<const Scene>>& builds, double floor, const Theme& theme);
 
 /// The fill of a cell with this verdict, at a middling size of change. Invalid for one that is left blank.
 QColor changeColour(Change change, const Theme& theme);

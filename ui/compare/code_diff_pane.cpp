@@ -2,48 +2,15 @@
 
 #include "ui/common/strings.h"
 #include "ui/common/widgets.h"
+#include "ui/compare/diff_view.h"
 
 #include <QBoxLayout>
-#include <QFontDatabase>
-#include <QPlainTextEdit>
-#include <QSyntaxHighlighter>
 
 namespace plateau::ui {
-namespace {
-
-class DiffColours : public QSyntaxHighlighter {
-public:
-    using QSyntaxHighlighter::QSyntaxHighlighter;
-
-protected:
-    void highlightBlock(const QString& line) override {
-        const Theme& theme = Theme::current();
-        QTextCharFormat format;
-        format.setForeground(line.startsWith('+') || line.startsWith('-') ? theme.ink
-                             : line.startsWith('@')                       ? theme.accent
-                                                                          : theme.muted);
-        if (line.startsWith('+') || line.startsWith('-'))
-            format.setBackground(withAlpha(line.startsWith('+') ? theme.good : theme.danger, 0.17));
-        setFormat(0, static_cast<int>(line.size()), format);
-    }
-};
-
-} // namespace
 
 CodeDiffPane::CodeDiffPane(ComparisonModel& model, QWidget* parent)
-    : QWidget(parent), model_(model), summary_(paragraph()), text_(new QPlainTextEdit) {
+    : QWidget(parent), model_(model), summary_(paragraph()), text_(new DiffView("codeDiff")) {
     summary_->setObjectName("codeSummary");
-    text_->setObjectName("codeDiff");
-    text_->setAccessibleName("The diff of the disassembly: minus is the first build, plus the second");
-    text_->setReadOnly(true);
-    text_->setTabChangesFocus(true);
-    text_->setLineWrapMode(QPlainTextEdit::NoWrap);
-    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setStyleHint(QFont::Monospace);
-    fixed.setPixelSize(em());
-    text_->setFont(fixed);
-    // The document owns it.
-    new DiffColours(text_->document());
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(em() * 4 / 3, em() / 2, em() * 4 / 3, em());
     column->addWidget(summary_, 0, Qt::AlignTop);
@@ -53,11 +20,6 @@ CodeDiffPane::CodeDiffPane(ComparisonModel& model, QWidget* parent)
 
 void CodeDiffPane::showEvent(QShowEvent* /*event*/) {
     follow();
-}
-
-void CodeDiffPane::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange)
-        text_->document()->findChild<QSyntaxHighlighter*>()->rehighlight();
 }
 
 void CodeDiffPane::follow() {

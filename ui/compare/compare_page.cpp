@@ -10,6 +10,7 @@
 #include "ui/compare/comparison_details.h"
 #include "ui/compare/comparison_export.h"
 #include "ui/compare/comparison_view.h"
+#include "ui/compare/diff_view.h"
 #include "ui/panels/banners.h"
 
 #include <QBoxLayout>
@@ -25,6 +26,7 @@ namespace {
 
 /// The tabs before it are the first three kinds of figure.
 constexpr int codeTab = 3;
+constexpr int sourceTab = 4;
 
 /// A banner whose button changes the options.
 template <typename Edit>
@@ -74,7 +76,7 @@ ComparePage::ComparePage(QWidget* parent)
       barRow_(new QHBoxLayout), tabs_(tabBar("comparedKinds")), group_(comboBox("comparedGroup", 8)),
       headline_(new ElidedLabel(QPalette::WindowText, 2)),
       subline_(new ElidedLabel(QPalette::PlaceholderText, 3)), banners_(new Banners),
-      view_(new ComparisonView(*model_)), stage_(new QStackedWidget),
+      view_(new ComparisonView(*model_)), stage_(new QStackedWidget), sources_(new DiffView("sourceDiff")),
       details_(new ComparisonDetails(*model_)) {
     setObjectName("comparePage");
     headline_->setObjectName("comparedHeadline");
@@ -83,11 +85,12 @@ ComparePage::ComparePage(QWidget* parent)
     banners_->setObjectName("comparedBanners");
     group_->setAccessibleName("Group");
     group_->setToolTip("Rows of different kernels, shapes or devices never share a plot");
-    for (const char* title : {"Overview", "Heatmaps", "Slices", "Machine code"})
+    for (const char* title : {"Overview", "Heatmaps", "Slices", "Machine code", "Source"})
         tabs_->addTab(title);
     tabs_->setAccessibleName("Figure");
     stage_->addWidget(view_);
     stage_->addWidget(new CodeDiffPane(*model_));
+    stage_->addWidget(sources_);
 
     auto* choosers = new QHBoxLayout;
     choosers->addWidget(tabs_, 0, Qt::AlignLeft);
@@ -126,6 +129,8 @@ ComparePage::ComparePage(QWidget* parent)
     connect(group_, &QComboBox::activated, this,
             [this] { model_->setGroup(group_->currentData().toUInt()); });
     connect(model_, &ComparisonModel::changed, this, &ComparePage::follow);
+    connect(model_, &ComparisonModel::sourcesFound, this, &ComparePage::showSources);
+    connect(details_, &ComparisonDetails::sourcesWanted, this, [this] { tabs_->setCurrentIndex(sourceTab); });
     connect(model_, &ComparisonModel::failed, this, &ComparePage::failed);
     follow();
 }
@@ -134,10 +139,18 @@ void ComparePage::addToBar(QWidget* widget) {
     barRow_->addWidget(widget);
 }
 
+void ComparePage::showSources() {
+    QString text;
+    for (const auto& [title, hunks] : model_->sourceDiffs())
+        text += qs("@@@ " + title + "\n" + hunks + "\n");
+    if (text != sources_->toPlainText())
+        sources_->setPlainText(text);
+    tabs_->setTabVisible(sourceTab, !text.isEmpty());
+}
+
 void ComparePage::showTab() {
-    const bool code = tabs_->currentIndex() == codeTab && model_->scene();
-    stage_->setCurrentIndex(code ? 1 : 0);
-    if (tabs_->currentIndex() != codeTab)
+    stage_->setCurrentIndex(model_->scene() ? std::max(0, tabs_->currentIndex() - codeTab + 1) : 0);
+    if (tabs_->currentIndex() < codeTab)
         view_->setKind(static_cast<FigureKind>(tabs_->currentIndex()));
 }
 
@@ -150,11 +163,12 @@ void ComparePage::follow() {
     headline_->setContentsMargins(0, scene != nullptr ? 0 : em(), 0, 0);
     if (scene != nullptr) {
         const GroupComparison& group = scene->group();
-        const QString text = qs(tallyHeadline(group.tally, comparedNoun(group)));
+        const QString text = qs(comparisonHeadline(group));
         headline_->setText(scene->comparison().running ? "So far: " + text.left(1).toLower() + text.mid(1)
                                                        : text);
         subline_->setText(qs(comparisonSubline(scene->comparison(), group)));
         followGroups(*scene);
+        showSources();
         tabs_->setTabVisible(codeTab, std::ranges::any_of(group.cells, [&](const ComparedCell& cell) {
                                  return !group.factsOf(cell, 0).codeHash.empty() ||
                                         !group.factsOf(cell, 1).codeHash.empty();

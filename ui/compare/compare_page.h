@@ -15,7 +15,9 @@ namespace plateau::ui {
 
 class Banners;
 class ComparisonBar;
+class ComparisonDetails;
 class ComparisonView;
+class DiffView;
 
 /// Two builds side by side, with choosers, headline, banners, figure and details of its own.
 class ComparePage : public QWidget {
@@ -49,6 +51,7 @@ private:
     void follow();
     void followGroups(const ComparisonScene& scene);
     void showNotices();
+    void showSources();
     void showTab();
 
     ComparisonModel* model_;
@@ -61,7 +64,8 @@ private:
     Banners* banners_;
     ComparisonView* view_;
     QStackedWidget* stage_;
-    QWidget* details_;
+    DiffView* sources_;
+    ComparisonDetails* details_;
 };
 
 } // namespace plateau::ui

@@ -16,22 +16,22 @@ namespace {
 
 QString comparisonHoverText(const ComparisonScene& scene, std::size_t place) {
     const GroupComparison& group = scene.group();
-    const ComparedCell* cell = group.cellAt(place);
+    const ComparedCell* cell = scene.cellAt(place);
     if (cell == nullptr)
         return qs(oneLine(cellName(group.grid(0), place), 80) + "\nnot tried");
     std::vector<std::string> lines{comparedName(group, *cell)};
     for (const auto side : bothBuilds) {
         const Configuration* own = cell->configurations.at(side);
-        lines.push_back(fmt::format(
-            "{}: {}", ordinalOf.at(side),
-            cell->measured(side) ? medianWithSpread(group.grid(side).summary(*own), sharedScale(group))
-                                 : std::string(own != nullptr ? statusName(own->status) : "not tried")));
+        lines.push_back(
+            fmt::format("{}: {}", ordinalOf.at(side),
+                        cell->measured(side)
+                            ? medianWithSpread(group.grid(side).terrain().summary(*own), sharedScale(group))
+                            : std::string(own != nullptr ? statusName(own->status) : "not tried")));
     }
     lines.push_back(std::string(changeName(cell->change)) +
                     (cell->judgement ? ", " + changeInTime(*cell->judgement) : ""));
-    if (const ComparedCell* other = group.cellAt(place, 1);
-        other != cell && other != nullptr && other->measured(1))
-        lines.push_back("the second's map shows " + comparedName(group, *other));
+    if (const std::size_t count = scene.hiddenRegressions(place); count > 0)
+        lines.push_back(formatCount(count) + " slower or failing at other hidden values");
     for (auto& line : lines)
         line = oneLine(line, 100);
     return qs(join(lines, "\n"));
@@ -51,7 +51,11 @@ std::string caveatsOf(const Comparison& comparison) {
 
 ComparisonChart::ComparisonChart(std::shared_ptr<const ComparisonScene> scene, const ComparisonLook& look,
                                  bool onScreen)
-    : scene_(std::move(scene)), through_(look.through.value_or(scene_->focus())),
+    : scene_(!look.through || scene->grid(0).passesThrough(*look.through)
+                 ? std::move(scene)
+                 : std::make_shared<const ComparisonScene>(scene->sharedComparison(), scene->groupIndex(),
+                                                           scene->geometry().arrangement(), look.through)),
+      through_(scene_->grid(0).cellOf(look.through.value_or(scene_->group().focus().point)).value_or(0)),
       wholeRange_(look.wholeRange), onScreen_(onScreen),
       withSlices_(look.kind != FigureKind::heatmap && ComparisonSlices::possible(*scene_)),
       withMaps_(look.kind != FigureKind::slices || !withSlices_) {
@@ -62,14 +66,20 @@ ComparisonChart::ComparisonChart(std::shared_ptr<const ComparisonScene> scene, c
 
 FigureText ComparisonChart::text() const {
     const GroupComparison& group = scene_->group();
-    return {qs(tallyHeadline(group.tally, comparedNoun(group))),
+    return {qs(comparisonHeadline(group)),
             qs(comparisonSubline(scene_->comparison(), group) + caveatsOf(scene_->comparison())),
             qs(comparisonCaption(scene_->comparison(), group))};
 }
 
+QString ComparisonChart::label() const {
+    const Grid& grid = scene_->grid(0);
+    return hiddenAxesLabel(grid) + (grid.isPlane() ? "" : "; all three maps show the second build's choice");
+}
+
 int ComparisonChart::heightFor(int width, int tallest) {
     const int slices =
-        withSlices_ ? ComparisonSlices(scene_, through_, wholeRange_).heightFor(width, !withMaps_) : 0;
+        addHiddenAxesLabel(nullptr, QRect(0, 0, width, tallest), label(), Theme::light()).top() +
+        (withSlices_ ? ComparisonSlices(scene_, through_, wholeRange_).heightFor(width, !withMaps_) : 0);
     if (!withMaps_)
         return std::min(slices, tallest);
     const int rest =
@@ -78,7 +88,8 @@ int ComparisonChart::heightFor(int width, int tallest) {
                     rest + ComparisonMaps::heightFor(*scene_, width, std::max(tallest - rest, ems(8))));
 }
 
-void ComparisonChart::addTo(Canvas& canvas, const QRect& area, const Theme& theme) {
+void ComparisonChart::addTo(Canvas& canvas, const QRect& whole, const Theme& theme) {
+    const QRect area = addHiddenAxesLabel(&canvas, whole, label(), theme);
     sliceArea_ = area;
     if (withMaps_) {
         const Legend legend = comparisonLegend(*scene_, theme);
@@ -138,7 +149,9 @@ std::optional<Probe> ComparisonChart::probe(QPoint point) const {
     for (std::size_t map = 0; map < comparisonMaps; ++map)
         if (const auto hit = maps_.panels(map).hit(point))
             place = hit->cell;
-    return place ? std::optional(Probe{.text = comparisonHoverText(*scene_, *place), .cell = place})
+    return place ? std::optional(Probe{.text = comparisonHoverText(*scene_, *place),
+                                       .at = scene_->pointAt(*place),
+                                       .cell = place})
                  : std::nullopt;
 }
 

@@ -9,8 +9,8 @@ namespace plateau::ui {
 struct ComparisonLook {
     /// The overview, the heatmaps or the slices.
     FigureKind kind = FigureKind::overview;
-    /// The cell that the slices go through; by default the scene's focus.
-    std::optional<std::size_t> through;
+    /// What the maps and the slices go through; by default the group's focus.
+    std::optional<Point> through;
     bool wholeRange = false;
 };
 
@@ -35,6 +35,7 @@ public:
     QRectF rectOf(std::size_t map, std::size_t place) const { return maps_.panels(map).rectOf(place); }
 
 private:
+    QString label() const;
     void addSelection(Canvas& canvas, const Theme& theme);
 
     std::shared_ptr<const ComparisonScene> scene_;

@@ -64,6 +64,7 @@ ComparisonDetails::ComparisonDetails(ComparisonModel& model, QWidget* parent)
       verdict_(new VerdictLabel), reason_(new ElidedLabel(QPalette::PlaceholderText, 8)),
       facts_(new PairTable("comparedFacts")), differsHeading_(sectionHeading("What differs")),
       differences_(new PairTable("differences")), unrecorded_(new ElidedLabel(QPalette::PlaceholderText, 8)),
+      sources_(pushButton("Show the source diff", "showSources")),
       position_(new ElidedLabel(QPalette::PlaceholderText)), steps_{pushButton("‹", "previousChange"),
                                                                     pushButton("›", "nextChange")} {
     name_->setObjectName("comparedName");
@@ -79,7 +80,7 @@ ComparisonDetails::ComparisonDetails(ComparisonModel& model, QWidget* parent)
     column->setContentsMargins(em(), em(), em(), 0);
     column->setSpacing(em() / 2);
     for (QWidget* part : std::initializer_list<QWidget*>{name_, verdict_, reason_, facts_, differsHeading_,
-                                                         differences_, unrecorded_}) {
+                                                         differences_, sources_, unrecorded_}) {
         if (part == differsHeading_)
             column->addSpacing(em());
         column->addWidget(part);
@@ -111,6 +112,8 @@ ComparisonDetails::ComparisonDetails(ComparisonModel& model, QWidget* parent)
     setMinimumWidth(19 * em());
 
     connect(&model, &ComparisonModel::changed, this, &ComparisonDetails::showDifferences);
+    connect(&model, &ComparisonModel::sourcesFound, this, &ComparisonDetails::showDifferences);
+    connect(sources_, &QPushButton::clicked, this, &ComparisonDetails::sourcesWanted);
     connect(&model, &ComparisonModel::selectionChanged, this, &ComparisonDetails::showCell);
 }
 
@@ -131,7 +134,7 @@ void ComparisonDetails::showCell() {
                                 (cell->judgement ? ", " + qs(changeInTime(*cell->judgement)) : ""));
     reason_->setText(cell == nullptr ? ""
                                      : (asSentence(verdictReason(group, *cell)) + " " +
-                                        asSentence(behindSentence(scene->behind(cell->place))))
+                                        asSentence(behindSentence(scene->behind(model_.selected()))))
                                            .trimmed());
     reason_->setVisible(!reason_->text().isEmpty());
     facts_->setRows(cell != nullptr ? sideBySide(group, *cell) : std::vector<Difference>());
@@ -148,6 +151,7 @@ void ComparisonDetails::showCell() {
 
 void ComparisonDetails::showDifferences() {
     if (const ComparisonScene* scene = model_.scene().get()) {
+        sources_->setVisible(!model_.sourceDiffs().empty());
         differences_->setRows(scene->comparison().differences);
         unrecorded_->setText(qs(unrecordedSentence(scene->comparison())));
     }

@@ -13,8 +13,13 @@ class PairTable;
 
 /// The selected cell's verdict with both builds side by side, and what differs between the sweeps.
 class ComparisonDetails : public QWidget {
+    Q_OBJECT
+
 public:
     explicit ComparisonDetails(ComparisonModel& model, QWidget* parent = nullptr);
+
+Q_SIGNALS:
+    void sourcesWanted();
 
 private:
     void showCell();
@@ -28,6 +33,7 @@ private:
     QLabel* differsHeading_;
     PairTable* differences_;
     QLabel* unrecorded_;
+    QPushButton* sources_;
     QLabel* position_;
     std::array<QPushButton*, 2> steps_;
 };

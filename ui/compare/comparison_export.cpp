@@ -11,7 +11,8 @@ namespace {
 std::vector<std::string> wordsOfPair(const Both<Origin>& origins, CompareOptions options) {
     // The command line reads both files with one set of flags.
     const ImportOptions& importOptions = origins.at(origins[0].options == ImportOptions() ? 1 : 0).options;
-    options.view.metric = importOptions.metric;
+    if (options.view.metric.empty())
+        options.view.metric = importOptions.metric;
     return compareCommandWords({originWords(origins[0]).front(), originWords(origins[1]).front()},
                                importOptions, options);
 }
@@ -50,7 +51,8 @@ ExportSubject comparisonSubject(const std::shared_ptr<const ComparisonScene>& sc
         auto words = start;
         if (scene->comparison().groups.size() > 1)
             words.insert(words.end(), {"--group", std::to_string(scene->groupIndex() + 1)});
-        std::ranges::move(plotFlags(scene->geometry(), wanted), std::back_inserter(words));
+        std::ranges::move(plotFlags(scene->geometry(), scene->group().focus().point, wanted),
+                          std::back_inserter(words));
         return words;
     };
     subject.report = [scene, comparison, pair] {

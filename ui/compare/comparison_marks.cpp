@@ -37,6 +37,16 @@ void drawChangeMark(QPainter& painter, const QRectF& cell, Change change, bool l
     }
 }
 
+/// A folded corner in the colour of a loss, with a rim that sets it off from any fill.
+void drawHiddenRegression(QPainter& painter, const QRectF& cell, const Theme& theme) {
+    const double size = std::clamp(std::min(cell.width(), cell.height()) * 0.45, 3.0, 1.1 * em());
+    painter.setPen(QPen(theme.paper, 1));
+    painter.setBrush(changeColour(Change::slower, theme));
+    painter.drawPolygon(
+        QPolygonF{{cell.topRight(), cell.topRight() - QPointF(size, 0), cell.topRight() + QPointF(0, size)}});
+    painter.setBrush(Qt::NoBrush);
+}
+
 } // namespace
 
 void drawChangeMarks(QPainter& painter, const ComparisonScene& scene, const MapPanels& panels, QSizeF step,
@@ -49,9 +59,12 @@ void drawChangeMarks(QPainter& painter, const ComparisonScene& scene, const MapP
     const bool labelled = step.width() >= 1.9 * type && step.height() >= 1.25 * type;
     for (std::size_t place = 0; place < map.grid().size(); ++place) {
         const QColor& fill = map.look(place).colour;
-        const QRectF rect = fill.isValid() ? panels.rectOf(place) : QRectF();
-        if (std::min(rect.width(), rect.height()) >= 7)
-            drawChangeMark(painter, rect.adjusted(0, 0, -1, -1), scene.group().cellAt(place)->change,
+        const bool hides = scene.hiddenRegressions(place) > 0;
+        const QRectF rect = fill.isValid() || hides ? panels.rectOf(place) : QRectF();
+        if (hides && !rect.isEmpty())
+            drawHiddenRegression(painter, rect.adjusted(0, 0, -1, -1), theme);
+        if (fill.isValid() && std::min(rect.width(), rect.height()) >= 7)
+            drawChangeMark(painter, rect.adjusted(0, 0, -1, -1), scene.cellAt(place)->change,
                            labelled && textWidth(map.scale().label(place, true), font) <= rect.width() - 1,
                            fill);
     }
@@ -80,6 +93,12 @@ Legend comparisonLegend(const ComparisonScene& scene, const Theme& theme) {
                                drawChangeMark(painter, rect, change, false, fill);
                            }});
     }
+    if (scene.hasHiddenRegressions())
+        entries.push_back({"slower or failing at other hidden values",
+                           [](QPainter& painter, const QRectF& rect, const Theme& colours) {
+                               painter.fillRect(rect, changeColour(Change::same, colours));
+                               drawHiddenRegression(painter, rect.adjusted(0, 0, 0, rect.height()), colours);
+                           }});
     return {{*scene.map(0, theme)->scale().bar, *scene.map(2, theme)->scale().bar}, entries};
 }
 

@@ -1,5 +1,6 @@
 #include "ui/compare/comparison_model.h"
 
+#include "core/analysis/data/cell_names.h"
 #include "core/store/reader.h"
 #include "ui/common/strings.h"
 
@@ -83,7 +84,7 @@ void ComparisonModel::open(const Both<Origin>& origins) {
 }
 
 void ComparisonModel::close() {
-    for (Jobs* jobs : {&loading_, &comparing_, &disassembling_})
+    for (Jobs* jobs : {&loading_, &comparing_, &disassembling_, &diffing_})
         jobs->cancel();
     tick_.stop();
     origins_.reset();
@@ -93,6 +94,8 @@ void ComparisonModel::close() {
     arrangement_ = {};
     groupTitle_.reset();
     picked_.clear();
+    sourceDiffs_.clear();
+    diffedBuilds_ = {};
     opening_ = false;
     show({});
 }
@@ -124,13 +127,18 @@ void ComparisonModel::compare(std::shared_ptr<const Comparison> kept) {
     if (!loaded_.sweeps[0])
         return;
     const auto work = [kept = std::move(kept), sweeps = loaded_.sweeps, options = options_,
-                       title = groupTitle_, arrangement = arrangement_]() -> Compared {
+                       title = groupTitle_, arrangement = arrangement_, picked = picked_]() -> Compared {
         try {
             const auto comparison =
                 kept ? kept
                      : std::make_shared<const Comparison>(compareSweeps(sweeps[0], sweeps[1], options));
-            return {std::make_shared<const ComparisonScene>(comparison, groupToShow(*comparison, title),
-                                                            arrangement)};
+            const std::size_t index = groupToShow(*comparison, title);
+            const GroupComparison& group = comparison->groups[index];
+            const Point at = withSettings(group.grid(0).sweep(), group.focus().point, picked)
+                                 .value_or(group.focus().point);
+            return {.scene = std::make_shared<const ComparisonScene>(comparison, index, arrangement, at),
+                    .selection = at,
+                    .changes = changedCells(group)};
         } catch (const Refusal& refusal) {
             const bool early = eitherRuns(sweeps) && !refusal.remedies().force &&
                                refusal.remedies().pins.empty() &&
@@ -140,28 +148,41 @@ void ComparisonModel::compare(std::shared_ptr<const Comparison> kept) {
         }
     };
     comparing_.start(
-        work, [this](Compared compared) { show(std::move(compared)); },
+        work,
+        [this, picked = picked_](Compared compared) {
+            show(std::move(compared));
+            if (const auto at = scene_ && picked != picked_
+                                    ? withSettings(scene_->grid(0).sweep(), selection_, picked_)
+                                    : std::nullopt)
+                select(*at);
+        },
         [this](const QString& message) { show({.obstacle = Obstacle{message}}); });
 }
 
 void ComparisonModel::show(Compared compared) {
     scene_ = std::move(compared.scene);
     obstacle_ = std::move(compared.obstacle);
-    changes_.clear();
-    cell_ = nullptr;
+    changes_ = std::move(compared.changes);
+    selection_ = std::move(compared.selection);
     if (scene_) {
-        const GroupComparison& group = scene_->group();
-        groupTitle_ = group.title;
-        changes_ = changedCells(group);
-        place_ =
-            (picked_.empty() ? std::nullopt : scene_->geometry().find(picked_)).value_or(scene_->focus());
-        const auto kept = std::ranges::find_if(group.cells, [&](const ComparedCell& cell) {
-            return cell.place == place_ && std::ranges::equal(cell.at, picked_, {}, {}, &Pin::value);
-        });
-        cell_ = kept != group.cells.end() ? &*kept : group.cellAt(place_);
+        groupTitle_ = scene_->group().title;
+        findSources();
     }
     Q_EMIT changed();
     Q_EMIT selectionChanged();
+}
+
+void ComparisonModel::findSources() {
+    const GroupComparison& first = scene_->comparison().groups.front();
+    const Both<std::string> builds{first.grid(0).group().build, first.grid(1).group().build};
+    if (std::exchange(diffedBuilds_, builds) == builds)
+        return;
+    const auto take = [this](std::vector<SourceDiff> diffs) {
+        sourceDiffs_ = std::move(diffs);
+        Q_EMIT sourcesFound();
+    };
+    diffing_.start([comparison = scene_->sharedComparison()] { return diffSources(*comparison); }, take,
+                   [take](const QString& /*message*/) { take({}); });
 }
 
 void ComparisonModel::setOptions(CompareOptions options) {
@@ -178,7 +199,30 @@ void ComparisonModel::setGroup(std::size_t group) {
     compare(comparing_.busy() ? nullptr : scene_->sharedComparison());
 }
 
-void ComparisonModel::showAxes(const std::vector<std::string>& names) {
+void ComparisonModel::pin(const std::string& axis, const std::optional<Value>& value) {
+    std::erase_if(options_.view.pins, [&](const Pin& pin) { return pin.name == axis; });
+    std::erase_if(picked_, [&](const Pin& pin) { return pin.name == axis; });
+    if (value)
+        options_.view.pins.push_back({axis, *value});
+    // Pinning changes which axes have most effect, and must not reshuffle the map under the user.
+    const Arrangement now = scene_ ? scene_->geometry().arrangement() : arrangement_;
+    showAxes({now.x, now.y, now.panels});
+}
+
+void ComparisonModel::setCollapse(Collapse collapse) {
+    options_.view.collapse = collapse == Collapse::held ? std::nullopt : std::optional(collapse);
+    compare(nullptr);
+}
+
+void ComparisonModel::setMetric(const std::string& metric) {
+    options_.view.metric = metric;
+    compare(nullptr);
+}
+
+void ComparisonModel::showAxes(std::vector<std::string> names) {
+    std::erase(names, "");
+    std::erase_if(options_.view.pins,
+                  [&](const Pin& pin) { return std::ranges::count(names, pin.name) > 0; });
     // As --axes lists them, the first goes up.
     options_.view.axes = names;
     if (names.size() > 1)
@@ -202,20 +246,15 @@ void ComparisonModel::swap() {
     compare(nullptr);
 }
 
-void ComparisonModel::select(std::size_t place) {
-    if (scene_)
-        choose(place, scene_->group().cellAt(place));
-}
-
-void ComparisonModel::choose(std::size_t place, const ComparedCell* cell) {
-    place_ = place;
-    cell_ = cell;
-    picked_.clear();
-    const GroupComparison& group = scene_->group();
-    for (std::size_t axis = 0; cell != nullptr && axis < group.axes.size(); ++axis)
-        picked_.push_back({group.axes[axis], cell->at[axis]});
-    for (std::size_t axis = 0; cell == nullptr && axis < group.grid(0).axes().size(); ++axis)
-        picked_.push_back({group.grid(0).axes()[axis].name, group.grid(0).at(place)[axis]});
+void ComparisonModel::select(const Point& at) {
+    if (!scene_)
+        return;
+    picked_ = settingsOf(scene_->grid(0).sweep(), at);
+    if (!scene_->grid(0).passesThrough(at)) {
+        compare(comparing_.busy() ? nullptr : scene_->sharedComparison());
+        return;
+    }
+    selection_ = at;
     Q_EMIT selectionChanged();
 }
 
@@ -223,10 +262,10 @@ void ComparisonModel::stepThroughChanges(int direction) {
     if (changes_.empty())
         return;
     const auto count = std::ssize(changes_);
-    const auto at = picked_.empty() ? count : std::ranges::find(changes_, cell_) - changes_.begin();
+    const auto at = picked_.empty() ? count : std::ranges::find(changes_, selectedCell()) - changes_.begin();
     const ComparedCell* next =
         changes_[at == count ? (direction > 0 ? 0 : count - 1) : (at + count + direction) % count];
-    choose(next->place, next);
+    select(next->point);
 }
 
 void ComparisonModel::diffCode(const std::function<void(const CodeDiff&)>& done) {
@@ -235,8 +274,8 @@ void ComparisonModel::diffCode(const std::function<void(const CodeDiff&)>& done)
     for (const auto side : bothBuilds) {
         if (const Source& source = origins_->at(side).source; source.isDatabase)
             databases.at(side) = source.file;
-        if (cell_ != nullptr)
-            hashes.at(side) = scene_->group().factsOf(*cell_, side).codeHash;
+        if (const ComparedCell* cell = selectedCell())
+            hashes.at(side) = scene_->group().factsOf(*cell, side).codeHash;
     }
     disassembling_.start([=] { return diffStoredCode(databases, hashes); }, done,
                          [done](const QString& message) { done({message.toStdString()}); });

@@ -43,26 +43,26 @@ QMap<double, QString> changeTicks(const Span& span, int pixels) {
 ComparisonSlices::ComparisonSlices(std::shared_ptr<const ComparisonScene> scene, std::size_t through,
                                    bool wholeRange)
     : scene_(std::move(scene)), through_(through), scale_(sharedScale(scene_->group())) {
-    const GroupComparison& group = scene_->group();
-    const Grid& grid = group.grid(0);
+    const Grid& grid = scene_->grid(0);
     for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) {
         if (grid.axes()[axis].values.size() < 2)
             continue;
         Cut& cut = cuts_.emplace_back(Cut{.axis = axis});
         for (std::size_t at = 0; at < grid.axes()[axis].values.size(); ++at) {
             const std::size_t place = cut.places.emplace_back(grid.moved(through, axis, at));
-            const ComparedCell* paired = group.cellAt(place);
+            const ComparedCell* paired = scene_->cellAt(place);
             for (const auto side : bothBuilds) {
-                const Grid& own = group.grid(side);
+                const Grid& own = scene_->grid(side);
                 auto& curve =
                     cut.curves.at(side).emplace_back(SeriesPoint{static_cast<double>(at), {}}).bands;
                 auto& change =
                     cut.changes.at(side).emplace_back(SeriesPoint{static_cast<double>(at), {}}).bands;
                 if (own[place].state == CellState::measured)
-                    curve = bandsOf(own, *own[place].configuration, scale_);
+                    curve = bandsOf(own.terrain(), *own[place].configuration, scale_);
                 if (paired != nullptr && paired->judgement)
-                    change = inPerCentOf(bandsOf(own, *paired->configurations.at(side), scale_),
-                                         scale_.convert(grid.summary(*paired->configurations[0]).median));
+                    change = inPerCentOf(
+                        bandsOf(own.terrain(), *paired->configurations.at(side), scale_),
+                        scale_.convert(grid.terrain().summary(*paired->configurations[0]).median));
                 hasSamples_ = hasSamples_ || (curve && curve->outer);
                 hasSpread_ = hasSpread_ || (curve && curve->inner);
             }
@@ -72,17 +72,17 @@ ComparisonSlices::ComparisonSlices(std::shared_ptr<const ComparisonScene> scene,
 }
 
 bool ComparisonSlices::possible(const ComparisonScene& scene) {
-    return scene.geometry().grid().size() > 1 && (scene.group().pickOf(0) || scene.group().pickOf(1));
+    return scene.geometry().grid().size() > 1 &&
+           (scene.group().pickOf(0) != nullptr || scene.group().pickOf(1) != nullptr);
 }
 
 void ComparisonSlices::chooseRanges(bool wholeRange) {
-    const GroupComparison& group = scene_->group();
     std::vector<std::pair<double, Bands>> points;
     for (const Cut& cut : cuts_) {
         for (const auto side : bothBuilds) {
             for (std::size_t i = 0; i < cut.places.size(); ++i) {
                 if (const auto& bands = cut.curves.at(side)[i].bands)
-                    points.emplace_back(group.grid(side)[cut.places[i]].cost, *bands);
+                    points.emplace_back(scene_->grid(side)[cut.places[i]].cost, *bands);
                 if (const auto& bands = cut.changes.at(side)[i].bands)
                     widenTo(changed_, *bands);
             }
@@ -90,7 +90,7 @@ void ComparisonSlices::chooseRanges(bool wholeRange) {
     }
     std::ranges::sort(points, {}, [](const auto& point) { return point.first; });
     // Up to a cliff's foot past the slower build's selected cell, and at least half of the points.
-    const double selected = std::max(group.grid(0)[through_].cost, group.grid(1)[through_].cost);
+    const double selected = std::max(scene_->grid(0)[through_].cost, scene_->grid(1)[through_].cost);
     const bool few = cuts_.size() == 1 && !points.empty() && points.back().first < 5 * points.front().first;
     std::optional<Span> span;
     for (std::size_t i = 0; i < points.size(); ++i)
@@ -149,7 +149,7 @@ void ComparisonSlices::addTo(Canvas& canvas, const QRect& area, const Theme& the
         shown.draw(painter, keyRect, theme);
     });
     const int curves = room - (strip > 0 ? strip + ems(0.6) : 0);
-    const Metric& metric = scene_->geometry().grid().metric();
+    const Metric& metric = scene_->geometry().terrain().metric();
     PlotAxis up{.span = shown_,
                 .ticks = roundTicks(shown_, std::clamp(curves / (1.8 * em()), 2.6, 8.0)),
                 .ruled = true};

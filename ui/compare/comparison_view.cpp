@@ -32,7 +32,7 @@ void ComparisonView::setKind(FigureKind kind) {
 }
 
 ComparisonLook ComparisonView::look() const {
-    return {look_.kind, model_.selected(), look_.wholeRange};
+    return {look_.kind, model_.selection(), look_.wholeRange};
 }
 
 const ComparisonChart* ComparisonView::chart() {
@@ -106,8 +106,11 @@ void ComparisonView::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Up: step(place.row, key == Qt::Key_Down ? -1 : 1, maps.rows()); break;
     case Qt::Key_PageUp:
     case Qt::Key_PageDown: step(place.panel, key == Qt::Key_PageUp ? -1 : 1, maps.panels()); break;
-    case Qt::Key_Home: place = maps.placeOf(scene->focus()); break;
-    case Qt::Key_End: place = maps.placeOf(scene->group().pickOf(1).value_or(scene->focus())); break;
+    case Qt::Key_Home:
+    case Qt::Key_End:
+        if (const ComparedCell* pick = scene->group().pickOf(key == Qt::Key_Home ? 0 : 1))
+            model_.select(pick->point);
+        return;
     case Qt::Key_N:
     case Qt::Key_P: model_.stepThroughChanges(key == Qt::Key_N ? 1 : -1); return;
     case Qt::Key_R:
@@ -117,14 +120,14 @@ void ComparisonView::keyPressEvent(QKeyEvent* event) {
     default: event->ignore(); return;
     }
     hoverAt(std::nullopt);
-    model_.select(maps.cellAt(place));
+    model_.select(scene->pointAt(maps.cellAt(place)));
 }
 
 void ComparisonView::mousePressEvent(QMouseEvent* event) {
     const ComparisonChart* shown = chart();
     if (const auto probe = shown != nullptr ? shown->probe(event->pos()) : std::nullopt;
         probe && event->button() == Qt::LeftButton)
-        model_.select(*probe->cell);
+        model_.select(*probe->at);
 }
 
 void ComparisonView::mouseMoveEvent(QMouseEvent* event) {

@@ -72,8 +72,8 @@ void NewSweepDialog::listSources(const std::vector<Spec>& builtins) {
     for (const Spec& spec : builtins)
         source_->addItem(qs(spec.name) + "  (built-in)", qs(spec.name));
     source_->insertSeparator(source_->count());
-    source_->addItem("A spec file", fromFile);
-    source_->addItem("A command or script", fromCommand);
+    source_->addItem("A Python script or a spec file", fromFile);
+    source_->addItem("A command", fromCommand);
     const auto& spec = draft_.spec;
     source_->setCurrentIndex(source_->findData(!spec           ? fromCommand
                                                : spec->builtin ? qs(spec->name)
@@ -108,7 +108,7 @@ void NewSweepDialog::chooseSource() {
     } else if (source != fromFile) {
         load(source.toStdString());
     } else if (file.isEmpty()) {
-        checked_.problem = "choose a spec file";
+        checked_.problem = "choose a Python script or a spec file";
         showDraft();
     } else {
         load(fullPath(toPath(file)));
@@ -117,8 +117,8 @@ void NewSweepDialog::chooseSource() {
 }
 
 void NewSweepDialog::browse() {
-    auto* dialog =
-        new QFileDialog(this, "Choose a spec", file_->text(), "Specs (*.toml *.py);;All files (*)");
+    auto* dialog = new QFileDialog(this, "Choose a script or a spec", file_->text(),
+                                   "Scripts and specs (*.toml *.py);;All files (*)");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
@@ -167,8 +167,8 @@ void NewSweepDialog::showDraft() {
     const std::string dimensions = draft_.spec ? join(draft_.spec->dimensions, " × ") : "";
     shapes_->setPlaceholderText(dimensions.empty() ? "optional: the shape that every row must report"
                                                    : qs(dimensions));
-    shapes_->setToolTip(
-        dimensions.empty() ? "" : plainTip(qs(dimensions) + ". Separate several shapes with semicolons."));
+    shapeNote_->setText(qs(dimensions) + ". Semicolons separate several shapes.");
+    form_->setRowVisible(shapeNote_, shaped && !dimensions.empty());
     cache_->setCurrentIndex(static_cast<int>(draft_.cache));
     showDevices();
     offerRivals();

@@ -67,6 +67,7 @@ private:
     QLineEdit* host_;
     QComboBox* device_;
     QLabel* deviceNote_;
+    QLabel* shapeNote_ = nullptr;
     QComboBox* cache_;
     QLineEdit* label_;
     QComboBox* against_;

@@ -34,7 +34,7 @@ QLabel* finePrint(const QString& text = {}) {
 void NewSweepDialog::buildForm() {
     source_ = comboBox("source", 24);
     description_ = finePrint();
-    file_ = textField("specFile", "kernel.toml");
+    file_ = textField("specFile", "kernel.py or kernel.toml");
     QPushButton* browser = pushButton("Browse…", "browse");
     connect(browser, &QPushButton::clicked, this, &NewSweepDialog::browse);
     fileRow_ = new QWidget;
@@ -57,6 +57,8 @@ void NewSweepDialog::buildForm() {
     axesColumn->addWidget(finePrint("Lists and ranges:  32, 64, 96    16..128:16    4..64:x2"));
 
     shapes_ = textField("shape", "");
+    shapeNote_ = finePrint();
+    shapeNote_->setObjectName("shapeNote");
     host_ = textField("host", "this machine; or another, as ssh knows it");
     device_ = comboBox("device", 24);
     deviceNote_ = finePrint();
@@ -81,10 +83,10 @@ void NewSweepDialog::buildForm() {
     form_->setVerticalSpacing(em() * 2 / 3);
     form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     const std::initializer_list<std::pair<const char*, QWidget*>> rows{
-        {"&Kernel", source_},     {"", description_}, {"Spec &file", fileRow_}, {"&Command", command_},
-        {"&Binary", binary_},     {"Axes", axesRow_}, {"S&hape", shapes_},      {"H&ost", host_},
-        {"&Device", device_},     {"", deviceNote_},  {"Cach&e", cache_},       {"&Label", label_},
-        {"Com&pare", againstRow_}};
+        {"&Kernel", source_}, {"", description_},       {"&File", fileRow_}, {"&Command", command_},
+        {"&Binary", binary_}, {"Axes", axesRow_},       {"S&hape", shapes_}, {"", shapeNote_},
+        {"H&ost", host_},     {"&Device", device_},     {"", deviceNote_},   {"Cach&e", cache_},
+        {"&Label", label_},   {"Com&pare", againstRow_}};
     for (const auto& [text, field] : rows) {
         QLabel* name = plainLabel(text);
         name->setBuddy(field->focusProxy() != nullptr ? field->focusProxy() : field);

@@ -15,7 +15,7 @@ namespace {
 
 QString ruleHelp(const Scene& scene) {
     const Grid& grid = scene.grid();
-    const Configuration* row = scene.focus() ? grid[*scene.focus()].configuration : nullptr;
+    const Configuration* row = scene.terrain().find(scene.focus());
     std::vector<std::string> names;
     for (const auto& [name, value] :
          ruleVariables(grid.sweep(), grid.group(), row != nullptr ? grid.table().row(*row).facts() : Facts{}))

@@ -133,6 +133,28 @@ void askAxisValue(QWidget* parent, const Axis& axis, const std::function<void(co
     dialog->open();
 }
 
+void askBrush(QWidget* parent, const QString& present, const std::function<Brush(const std::string&)>& read,
+              const std::function<void(const Brush&)>& use) {
+    auto* dialog = new QuestionDialog("Brush", "&Apply", parent);
+    auto* field = new QLineEdit(present);
+    field->setObjectName("brush");
+    field->setPlaceholderText("bm=64:128,loss=0:10");
+    dialog->add(paragraph("Marks the configurations within these ranges on the plots, and keeps only those "
+                          "in the table. The loss is in per cent."));
+    dialog->add(field, "&Ranges");
+    field->setFocus();
+    QObject::connect(field, &QLineEdit::textChanged, dialog, [dialog, read](const QString& text) {
+        try {
+            read(text.toStdString());
+            dialog->setProblem("");
+        } catch (const Error& error) {
+            dialog->setProblem(qs(error.what()));
+        }
+    });
+    QObject::connect(dialog, &QDialog::accepted, parent, [=] { use(read(field->text().toStdString())); });
+    dialog->open();
+}
+
 void showKeys(QWidget* parent) {
     auto* dialog = new QDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -145,10 +167,12 @@ void showKeys(QWidget* parent) {
         {"Shift and arrow keys", "Move eight cells at a time"},
         {"Page Up, Page Down", "The same cell in the panel before or after"},
         {"Home", "Back to the steadiest pick"},
+        {"Click in a slice; Ctrl+J", "Step along any axis; the map follows"},
+        {"Drag in the parallel view; Esc", "Brush a range of an axis; clear the brush"},
         {"Wheel over a heatmap", "Zoom; then drag to pan, and double-click for the whole grid"},
         {"Double-click a slice", "Switch between the plateau and the whole range"},
         {"Alt and X, Y, P, O, C, M, T, G", "Go to that chooser, or to the tolerance"},
-        {"Click a column's name", "Sort the rows; again for the reverse, and again for the grid's order"},
+        {"Click a column's name", "Sort the rows; again for the reverse, and again for the fastest first"},
         {"Ctrl and click in the list", "Compare that sweep with the one on show"},
         {"Ctrl+C", "Copy the selected cell as -D flags; in the table, the selected rows"}};
     for (const auto& [keys, meaning] : lines)

@@ -4,6 +4,7 @@
 
 #include "core/model/value.h"
 #include "core/store/edit.h"
+#include "ui/plots/brush.h"
 
 #include <QString>
 
@@ -32,6 +33,10 @@ void askElements(QWidget* parent, std::optional<double> present,
 
 /// For an axis with more values than a menu holds.
 void askAxisValue(QWidget* parent, const Axis& axis, const std::function<void(const Value&)>& use);
+
+/// `read` throws Error for a text that is no brush.
+void askBrush(QWidget* parent, const QString& present, const std::function<Brush(const std::string&)>& read,
+              const std::function<void(const Brush&)>& use);
 
 void showKeys(QWidget* parent);
 

@@ -16,10 +16,10 @@ Analysis analyseAround(const Scene& scene, const View& view) {
     const Grid& grid = scene.grid();
     try {
         if (!isControl(grid.group()))
-            return analyse(grid.sharedTable(), view);
+            return analyse(grid.terrain().sharedTable(), view);
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): the narrower view follows.
     }
-    return analyse(grid.sharedTable(), narrowedTo(grid.table(), grid.groupIndex(), view));
+    return analyse(grid.terrain().sharedTable(), narrowedTo(grid.table(), grid.groupIndex(), view));
 }
 
 } // namespace
@@ -51,7 +51,7 @@ ExportSubject sweepSubject(const std::shared_ptr<const Scene>& scene, const Expo
             .plotWords =
                 [scene, source](const ExportOptions& wanted) {
                     auto words = source;
-                    std::ranges::move(plotFlags(*scene, wanted), std::back_inserter(words));
+                    std::ranges::move(plotFlags(*scene, scene->focus(), wanted), std::back_inserter(words));
                     return words;
                 },
             .report =

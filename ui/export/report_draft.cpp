@@ -13,8 +13,10 @@ std::string ReportDraft::draw(const doc::FigureSlot& figure, doc::ReportFormat f
         return "";
     return format == doc::ReportFormat::pdf
                ? recordForPdf(*chart)
-               : renderFigure(*chart, {.preset = Preset::page, .millimetres = {browserMillimetres, 0}},
-                              FigureFormat::svg);
+               : renderFigure(
+                     *chart,
+                     {.preset = Preset::page, .millimetres = {browserMillimetres, 0}, .inReport = true},
+                     FigureFormat::svg);
 }
 
 ReportDraft draftReport(const Analysis& analysis, const std::shared_ptr<const Scene>& shown) {

@@ -265,7 +265,7 @@ private:
 } // namespace
 
 std::string recordForPdf(Chart& chart) {
-    const PageOptions page{.preset = Preset::page};
+    const PageOptions page{.preset = Preset::page, .inReport = true};
     const QSizeF canvas = pageOf(chart, page).canvas;
     QPicture picture;
     QPainter painter(&picture);

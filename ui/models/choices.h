@@ -11,6 +11,7 @@ struct Choices {
     Arrangement arrangement;
     /// One of `colourNames`; anything else is the slowdown.
     std::string colour;
+    Brush brush;
     /// By default the one that fits the sweep.
     std::optional<FigureKind> kind;
     /// Among the table's groups; by default the one with most configurations.
@@ -20,7 +21,8 @@ struct Choices {
 };
 
 inline bool drawsTheMap(FigureKind kind) {
-    return kind == FigureKind::overview || kind == FigureKind::heatmap || kind == FigureKind::slices;
+    return kind == FigureKind::overview || kind == FigureKind::heatmap || kind == FigureKind::slices ||
+           kind == FigureKind::parallel;
 }
 
 /// Whether the figure is about more than the chosen group.

@@ -1,8 +1,10 @@
 #include "ui/models/insights.h"
 
+#include "core/analysis/plateau/edges.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
+#include "ui/plots/scene_findings.h"
 
 namespace plateau::ui {
 namespace {
@@ -14,20 +16,20 @@ std::string withoutPlace(const std::string& message) {
     return found == std::string::npos ? message : message.substr(found + mark.size());
 }
 
-QString shortCauses(const Grid& grid, const Edge& edge) {
+QString shortCauses(const Terrain& terrain, const Edge& edge) {
     if (edge.kind == EdgeKind::open)
         return {};
     std::vector<std::string> labels;
-    const auto causes = edgeCauses(grid, edge);
+    const auto causes = edgeCauses(terrain, edge);
     for (const Cause& cause : causes) {
         // A wall's line already says how its cells failed.
         if (cause.kind != CauseKind::failure)
             labels.push_back(causeLabel(cause));
-        else if (const Configuration* failed = grid[cause.outside].configuration)
-            labels.push_back(withoutPlace(oneLine(grid.table().reason(*failed))));
+        else
+            labels.push_back(withoutPlace(oneLine(terrain.table().reason(*cause.outside))));
     }
     std::erase(labels, "");
-    return causes.empty() ? "cause unknown" : qs(join(labels, ", "));
+    return qs(causes.empty() ? noCauseText(terrain, edge) : join(labels, ", "));
 }
 
 } // namespace
@@ -44,8 +46,8 @@ void Insights::setWatched(bool watched) {
         work();
 }
 
-Insights::EdgeNote Insights::noteOn(const Grid& grid, const Edge& edge) const {
-    const auto found = known_.edges.find({edgeName(grid, edge), edge.kind});
+Insights::EdgeNote Insights::noteOn(const Terrain& terrain, const Edge& edge) const {
+    const auto found = known_.edges.find({edgeName(terrain, edge), edge.kind});
     return found == known_.edges.end() ? EdgeNote() : found->second;
 }
 
@@ -60,32 +62,29 @@ void Insights::follow() {
     const Scene* scene = model_.scene().get();
     if (scene == nullptr || (known_.scene && known_.scene->grid().groupIndex() != scene->grid().groupIndex()))
         forget();
-    if (scene == nullptr || jobs_.busy())
+    const bool sameTerrain =
+        scene != nullptr && known_.scene && &known_.scene->terrain() == &scene->terrain();
+    // A walk to another plane changes none of it.
+    if (scene == nullptr || jobs_.busy() || (sameTerrain && known_.scene->view() == scene->view()))
         return;
-    const bool sameGrid = known_.scene && &known_.scene->grid() == &scene->grid();
-    soon_.start(sameGrid ? 120 : 0);
+    soon_.start(sameTerrain ? 120 : 0);
 }
 
 void Insights::work() {
     soon_.stop();
     if (!model_.scene())
         return;
-    const bool sameGrid = known_.scene && &known_.scene->grid() == &model_.scene()->grid();
     jobs_.start(
-        [scene = model_.scene(), watched = watched_,
-         ranking = sameGrid ? known_.ranking : std::vector<AxisEffect>()] {
-            Known known{.scene = scene, .ranking = ranking.empty() ? rankAxes(scene->grid()) : ranking};
+        [scene = model_.scene(), watched = watched_] {
+            Known known{.scene = scene, .ranking = *scene->findings().effects(*scene)};
             if (scene->grid().sweep().state != SweepState::running)
                 known.steps = nextSteps(scene->analysis());
-            for (const Edge& edge : scene->reading().edges)
-                known.edges[{edgeName(scene->grid(), edge), edge.kind}] = {
-                    shortCauses(scene->grid(), edge), qs(edgeSentence(scene->grid(), edge))};
+            for (const Edge* edge : tellingEdges(scene->reading()))
+                known.edges[{edgeName(scene->terrain(), *edge), edge->kind}] = {
+                    shortCauses(scene->terrain(), *edge), qs(edgeSentence(scene->terrain(), *edge))};
             if (watched) {
                 known.findings = groupFindings(scene->analysis(), scene->grid().view().rules);
-                // A grid outlives changes of tolerance.
-                View view = scene->grid().view();
-                view.tolerance = scene->reading().tolerance;
-                for (Finding& finding : sweepFindings(scene->grid().sharedTable(), view))
+                for (Finding& finding : sweepFindings(scene->terrain().sharedTable(), scene->view()))
                     known.findings.push_back(std::move(finding));
             }
             return known;

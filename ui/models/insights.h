@@ -24,7 +24,7 @@ public:
         QString sentence;
     };
     /// Blank until an edge of that name and kind has been explained.
-    EdgeNote noteOn(const Grid& grid, const Edge& edge) const;
+    EdgeNote noteOn(const Terrain& terrain, const Edge& edge) const;
     /// None while the sweep runs.
     const std::vector<Step>& steps() const { return known_.steps; }
     const std::vector<Finding>& findings() const { return known_.findings; }

@@ -65,7 +65,7 @@ std::optional<Choices> recallChoices(const Origin& origin) {
     const auto text = [&](const char* key) { return settings.value(key).toString().toStdString(); };
     Choices choices;
     choices.view.axes = storedTexts(settings, "axes");
-    choices.view.collapse = collapseName.parse(text("others")).value_or(Collapse::best);
+    choices.view.collapse = collapseName.parse(text("hidden"));
     choices.view.metric = text("metric");
     choices.view.tolerance = tolerance;
     const auto pins = storedTexts(settings, "pins");
@@ -107,7 +107,7 @@ void rememberChoices(const Origin& origin, const Choices& choices) {
     if (choices.view.elements)
         settings.setValue("elements", *choices.view.elements);
     const std::initializer_list<std::pair<const char*, std::string_view>> texts{
-        {"others", collapseName(choices.view.collapse)},
+        {"hidden", choices.view.collapse ? collapseName(*choices.view.collapse) : ""},
         {"metric", choices.view.metric},
         {"x", choices.arrangement.x},
         {"y", choices.arrangement.y},

@@ -12,6 +12,8 @@ namespace {
 
 /// A file can have hundreds of further results; the details show them all.
 constexpr std::size_t mostExtraColumns = 24;
+/// The median, the spread and the loss.
+constexpr std::ptrdiff_t leadingFigures = 3;
 
 const Facts& factsOfRow(const Scene& scene, const Configuration& row) {
     return scene.grid().table().row(row).facts();
@@ -47,26 +49,35 @@ RowColumn axisColumn(const Axis& axis, std::size_t source) {
     return column;
 }
 
-RowColumn standingColumn(const Grid& grid) {
-    const auto finder = std::make_shared<const CellFinder>(grid);
+RowColumn standingColumn() {
     RowColumn column{.name = "standing", .followsReading = true};
-    column.text = [finder](const Scene& scene, const Configuration& row) {
-        const std::size_t cell = finder->cellOf(scene.grid(), row);
-        if (scene.grid()[cell].configuration == &row)
-            return cellStanding(scene.grid(), scene.reading(), cell);
-        return std::string(row.status == Status::ok ? hiddenRowStanding : statusName(row.status));
+    column.text = [](const Scene& scene, const Configuration& row) {
+        return standingOf(scene.reading(), row);
     };
-    column.rank = [finder](const Scene& scene, const Configuration& row) -> double {
+    column.rank = [](const Scene& scene, const Configuration& row) -> double {
         constexpr std::array order{Role::firm, Role::borderline, Role::spike, Role::stray, Role::outside};
-        const std::size_t cell = finder->cellOf(scene.grid(), row);
-        if (row.status != Status::ok || scene.grid()[cell].configuration != &row)
+        if (row.status != Status::ok)
             return static_cast<double>(order.size()) + 1 + static_cast<int>(row.status);
-        return cell == scene.reading().pick
+        return &row == scene.reading().pick
                    ? -1
-                   : static_cast<double>(std::ranges::find(order, scene.reading().roles[cell]) -
-                                         order.begin());
+                   : static_cast<double>(std::ranges::find(order, scene.reading().role(row)) - order.begin());
     };
     return column;
+}
+
+/// Those on which the fastest configurations differ come first, since those rows are in view.
+std::vector<std::size_t> hiddenByTelling(const Grid& grid) {
+    const Terrain& terrain = grid.terrain();
+    const auto fastest =
+        std::span(terrain.ranking()).first(std::min<std::size_t>(terrain.ranking().size(), 12));
+    auto axes = terrain.varyingAxes();
+    std::erase_if(axes, [&](auto axis) { return grid.placeOfAxis(axis).has_value(); });
+    std::stable_partition(axes.begin(), axes.end(), [&](auto axis) {
+        return std::ranges::adjacent_find(fastest, std::not_equal_to(), [&](const Configuration* one) {
+                   return terrain.coordinate(*one, axis);
+               }) != fastest.end();
+    });
+    return axes;
 }
 
 void addMeasurementColumns(const Grid& grid, std::vector<RowColumn>& columns) {
@@ -78,7 +89,7 @@ void addMeasurementColumns(const Grid& grid, std::vector<RowColumn>& columns) {
     const Scale scale = scaleOf(grid);
     columns.push_back(numberColumn("median", scale.unit(),
                                    whereOk([scale](const Scene& scene, const Configuration& row) {
-                                       return scale.convert(scene.grid().summary(row).median);
+                                       return scale.convert(scene.terrain().summary(row).median);
                                    }),
                                    [scale](double shown) { return scale.bare(shown / scale.convert(1)); }));
     auto spread = numberColumn("spread", "%", whereOk([](const Scene&, const Configuration& row) {
@@ -89,11 +100,11 @@ void addMeasurementColumns(const Grid& grid, std::vector<RowColumn>& columns) {
         return row.status == Status::ok && !row.summary.spread ? "unknown" : known(scene, row);
     };
     columns.push_back(std::move(spread));
-    columns.push_back(numberColumn(
-        "loss", "%", whereOk([](const Scene& scene, const Configuration& row) -> double {
-            return scene.reading().yardstick ? 100 * scene.reading().loss(scene.grid(), row) : NAN;
-        }),
-        [](double percent) { return (percent > 0 ? "+" : "") + formatFixed(percent, 1); }));
+    columns.push_back(
+        numberColumn("loss", "%", whereOk([](const Scene& scene, const Configuration& row) -> double {
+                         return scene.reading().yardstick != nullptr ? 100 * scene.reading().loss(row) : NAN;
+                     }),
+                     [](double percent) { return (percent > 0 ? "+" : "") + formatFixed(percent, 1); }));
     columns.back().followsReading = true;
     columns.push_back(numberColumn("samples", "",
                                    whereOk([](const Scene&, const Configuration& row) -> double {
@@ -131,12 +142,12 @@ RowColumn noteColumn(const std::string& name) {
             }};
 }
 
-void addFactColumns(const Grid& grid, std::span<const std::uint32_t> rows, std::vector<RowColumn>& columns) {
+void addFactColumns(const Grid& grid, std::vector<RowColumn>& columns) {
     std::vector<Metric> metrics;
     std::vector<std::string> notes;
     bool reasons = false;
-    for (const auto index : rows) {
-        const Configuration& row = grid.source().configurations[index];
+    for (const Configuration* one : grid.terrain().all()) {
+        const Configuration& row = *one;
         const Facts& facts = grid.table().row(row).facts();
         reasons = reasons || !facts.reason.empty() || row.status == Status::wrongShape;
         for (const auto& [metric, value] : facts.measurements) {
@@ -160,43 +171,20 @@ void addFactColumns(const Grid& grid, std::span<const std::uint32_t> rows, std::
 
 } // namespace
 
-CellFinder::CellFinder(const Grid& grid) {
-    for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) {
-        const GridAxis& shown = grid.axes()[axis];
-        std::map<Value, std::size_t> offsets;
-        for (std::size_t i = 0; i < shown.values.size(); ++i)
-            offsets.emplace(shown.values[i], grid.moved(0, axis, i));
-        auto& byValue = offsets_.emplace_back();
-        for (const Value& value : grid.sweep().axes[shown.source].values) {
-            const auto found = offsets.find(value);
-            byValue.push_back(found == offsets.end() ? 0 : found->second);
-        }
-        // Rows without a value on the axis have its last place.
-        byValue.push_back(grid.moved(0, axis, shown.values.size() - 1));
-    }
-}
-
-std::size_t CellFinder::cellOf(const Grid& grid, const Configuration& configuration) const {
-    const auto& at = grid.table().row(configuration).at;
-    std::size_t cell = 0;
-    for (std::size_t axis = 0; axis < offsets_.size(); ++axis)
-        cell +=
-            offsets_[axis][std::min<std::size_t>(at[grid.axes()[axis].source], offsets_[axis].size() - 1)];
-    return cell;
-}
-
-std::vector<RowColumn> rowColumns(const Grid& grid, std::span<const std::uint32_t> rows) {
+std::vector<RowColumn> rowColumns(const Grid& grid) {
     std::vector<RowColumn> columns;
     const auto& axes = grid.sweep().axes;
     for (const GridAxis& shown : grid.axes())
         columns.push_back(axisColumn(axes[shown.source], shown.source));
-    // The measurement must not be pushed out of sight by a tuner's twenty parameters.
-    columns.push_back(standingColumn(grid));
+    const auto first = std::ssize(columns);
     addMeasurementColumns(grid, columns);
-    for (const auto axis : grid.varyingAxes())
-        if (std::ranges::count(grid.axes(), axis, &GridAxis::source) == 0)
-            columns.push_back(axisColumn(axes[axis], axis));
-    addFactColumns(grid, rows, columns);
+    columns.insert(columns.begin() + first + (grid.hiddenAxes().empty() ? 0 : leadingFigures),
+                   standingColumn());
+    // A tuner's twenty parameters must not push the measurement out of sight, nor the lesser figures them.
+    auto place = first + leadingFigures + (grid.hiddenAxes().empty() ? 2 : 0);
+    for (const auto axis : hiddenByTelling(grid))
+        columns.insert(columns.begin() + place++, axisColumn(axes[axis], axis));
+    addFactColumns(grid, columns);
     return columns;
 }
 

@@ -8,21 +8,6 @@
 
 namespace plateau::ui {
 
-/// Finds the cell of a grid that a configuration belongs to, whether or not it stands for that cell.
-class CellFinder {
-public:
-    explicit CellFinder(const Grid& grid);
-    /// For a configuration of the grid's group that its pins leave.
-    std::size_t cellOf(const Grid& grid, const Configuration& configuration) const;
-
-private:
-    /// For each of the grid's axes, what each of the sweep's values adds to a cell's number.
-    std::vector<std::vector<std::size_t>> offsets_;
-};
-
-/// The standing of a measured row that was collapsed, so that another stands for its cell.
-inline constexpr std::string_view hiddenRowStanding = "behind its cell";
-
 struct RowColumn {
     template <typename Result>
     using Reader = std::function<Result(const Scene&, const Configuration&)>;
@@ -38,8 +23,8 @@ struct RowColumn {
     bool followsReading = false;
 };
 
-/// The axes that vary, the standing, the measurement, and every fact that any of `rows` has. They serve any
-/// scene of this grid. `rows` index the group's configurations.
-std::vector<RowColumn> rowColumns(const Grid& grid, std::span<const std::uint32_t> rows);
+/// The axes that vary, the measurement, the standing, and every fact that any configuration has. They serve
+/// any scene of this terrain.
+std::vector<RowColumn> rowColumns(const Grid& grid);
 
 } // namespace plateau::ui

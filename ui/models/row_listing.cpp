@@ -126,18 +126,21 @@ void sortRows(std::vector<std::uint32_t>& order, bool descending,
 } // namespace
 
 RowListing::RowListing(const Scene& scene, const RowQuery& query)
-    : finder(scene.grid()),
-      order(pinnedConfigurations(scene.grid().sweep(), scene.grid().source(), scene.grid().pins())),
-      total(order.size()) {
-    const auto& rows = scene.grid().source().configurations;
-    columns = rowColumns(scene.grid(), order);
+    : columns(rowColumns(scene.grid())), total(scene.terrain().all().size()),
+      followsReading(!scene.brush().empty()) {
+    const Terrain& terrain = scene.terrain();
+    const auto& rows = terrain.source().configurations;
+    for (const Configurations* part : {&terrain.ranking(), &terrain.all()})
+        for (const Configuration* one : *part)
+            if ((part == &terrain.ranking() || one->status != Status::ok) && scene.isBrushed(*one))
+                order.push_back(static_cast<std::uint32_t>(terrain.indexOf(*one)));
     try {
         std::vector<RowTest> tests;
         for (const FilterTerm& term : filterTerms(query.filter))
             tests.push_back(termTest(scene, columns, term));
         for (const RowTest& test : tests)
             std::erase_if(order, [&](auto index) { return !test(rows[index]); });
-        followsReading = !tests.empty();
+        followsReading = followsReading || !tests.empty();
     } catch (const Error& error) {
         problem = error.what();
     }

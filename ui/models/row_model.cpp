@@ -33,15 +33,17 @@ void RowModel::sort(int column, Qt::SortOrder order) {
     relist();
 }
 
-bool RowModel::listsGridOnShow() const {
-    return scene_ && model_.scene() && &scene_->grid() == &model_.scene()->grid();
+bool RowModel::listsRowsOnShow() const {
+    return scene_ && model_.scene() && &scene_->terrain() == &model_.scene()->terrain() &&
+           scene_->brush() == model_.scene()->brush() &&
+           scene_->grid().hiddenAxes() == model_.scene()->grid().hiddenAxes();
 }
 
 void RowModel::follow() {
     // Scenes of a live sweep can come faster than they are listed, so a listing under way is let finish.
     if (jobs_.busy() || scene_ == model_.scene())
         return;
-    if (!listsGridOnShow() || listing_->followsReading) {
+    if (!listsRowsOnShow() || (listing_->followsReading && scene_->view() != model_.scene()->view())) {
         relist();
         return;
     }
@@ -96,26 +98,27 @@ void RowModel::take(std::shared_ptr<const Scene> scene, std::shared_ptr<const Ro
 }
 
 const Configuration& RowModel::rowAt(int line) const {
-    return scene_->grid().source().configurations[listing_->order.at(line)];
+    return scene_->terrain().source().configurations[listing_->order.at(line)];
 }
 
 int RowModel::selectedLine() const {
     const Configuration* row = model_.selectedRow();
-    if (row == nullptr || !scene_ || &scene_->grid().source() != &model_.scene()->grid().source())
+    if (row == nullptr || !scene_ || &scene_->terrain().source() != &model_.scene()->terrain().source())
         return -1;
-    const std::uint32_t line = listing_->lines[row - scene_->grid().source().configurations.data()];
+    const std::uint32_t line = listing_->lines[row - scene_->terrain().source().configurations.data()];
     return line == noValue ? -1 : static_cast<int>(line);
 }
 
 void RowModel::selectLine(int line) {
-    if (listsGridOnShow())
-        model_.select(listing_->finder.cellOf(scene_->grid(), rowAt(line)), &rowAt(line));
-    else if (const auto cell = model_.scene() ? model_.scene()->find(settingsAt(line)) : std::nullopt)
-        model_.select(*cell);
+    // The listing can be of an older table.
+    if (const auto at = model_.scene() ? withSettings(model_.scene()->grid().sweep(), {}, settingsAt(line))
+                                       : std::nullopt;
+        at && model_.scene()->terrain().find(*at) != nullptr)
+        model_.select(*at);
 }
 
 std::vector<Pin> RowModel::settingsAt(int line) const {
-    return cellSettings(scene_->grid(), rowAt(line));
+    return settingsOf(scene_->terrain(), rowAt(line));
 }
 
 int RowModel::sortedColumn() const {

@@ -18,7 +18,7 @@ public:
     /// While nobody looks at it, it is empty and does no work.
     void setWatched(bool watched);
     void setFilter(const QString& filter);
-    /// A negative column gives the order of the axis values.
+    /// A negative column puts the fastest first.
     void sort(int column, Qt::SortOrder order) override;
     const RowQuery& query() const { return query_; }
     bool busy() const { return jobs_.busy(); }
@@ -27,7 +27,7 @@ public:
     const RowListing* listing() const { return listing_.get(); }
     /// The line of the sweep model's selected row, or -1.
     int selectedLine() const;
-    /// Selects the line's row and its cell in the sweep model.
+    /// Selects the line's row in the sweep model.
     void selectLine(int line);
     std::vector<Pin> settingsAt(int line) const;
     /// The column that the rows are sorted by, or -1.
@@ -47,12 +47,12 @@ private:
     void relist();
     void take(std::shared_ptr<const Scene> scene, std::shared_ptr<const RowListing> listing);
     const Configuration& rowAt(int line) const;
-    bool listsGridOnShow() const;
+    bool listsRowsOnShow() const;
 
     SweepModel& model_;
     RowQuery query_;
     bool watched_ = false;
-    /// The listing is of this scene's grid, which for a moment can be older than the one on show.
+    /// The listing is of this scene's terrain, which for a moment can be older than the one on show.
     std::shared_ptr<const Scene> scene_;
     std::shared_ptr<const RowListing> listing_;
     Jobs jobs_;

@@ -5,6 +5,7 @@
 #include "core/store/reader.h"
 #include "ui/common/strings.h"
 #include "ui/models/memory.h"
+#include "ui/models/scene_maker.h"
 
 #include <algorithm>
 
@@ -14,16 +15,6 @@ namespace {
 constexpr int liveTickMs = 250;
 /// A finished sweep can still be resumed by another process.
 constexpr int idleTickMs = 1500;
-
-std::size_t largestGroup(const ConfigurationTable& table) {
-    const auto groups = viewedGroups(table, {});
-    const auto size = [&](std::size_t group) { return table.groups()[group].configurations.size(); };
-    return groups.empty() ? 0 : std::ranges::max(groups, {}, size);
-}
-
-FigureKind kindToDraw(const Scene& scene, const Choices& choices) {
-    return choices.kind && supports(scene, *choices.kind) ? *choices.kind : fittingKind(scene);
-}
 
 /// A file can have changed since it was last looked at.
 bool stillFits(const Choices& choices, const ConfigurationTable& table) {
@@ -111,7 +102,7 @@ void SweepModel::close() {
     table_.reset();
     sweepWarnings_.clear();
     opening_ = false;
-    show(nullptr, choices_);
+    show(nullptr, choices_, std::nullopt);
     Q_EMIT loadingChanged();
 }
 
@@ -137,67 +128,57 @@ void SweepModel::take(Loaded loaded) {
     table_ = std::move(loaded.table);
     sweepWarnings_ = std::move(loaded.warnings);
     tick_.start(table_->sweep().state == SweepState::running ? liveTickMs : idleTickMs);
-    read(true);
+    read();
 }
 
-void SweepModel::chosen(bool regrid) {
+void SweepModel::chosen(bool gradual) {
     unremembered_ = true;
     // A dragged slider would otherwise supersede every answer before it is shown.
-    if (regrid || !reading_.busy())
-        read(regrid);
+    if (!gradual || !reading_.busy())
+        read();
 }
 
-void SweepModel::read(bool regrid) {
+void SweepModel::read() {
     if (!table_)
         return;
     if (table_->groups().empty()) {
         reading_.cancel();
-        show(nullptr, choices_);
+        show(nullptr, choices_, std::nullopt);
         return;
     }
-    reading_.start(
-        [table = table_, choices = choices_, earlier = regrid ? nullptr : scene_] {
-            const std::size_t group =
-                std::min(choices.group.value_or(largestGroup(*table)), table->groups().size() - 1);
-            auto grid =
-                earlier ? earlier->analysis().grid : std::make_shared<const Grid>(table, group, choices.view);
-            auto scene = std::make_shared<const Scene>(analyse(std::move(grid), choices.view.tolerance),
-                                                       SceneOptions{choices.arrangement, choices.colour},
-                                                       earlier.get());
-            prepareFigure(*scene, kindToDraw(*scene, choices));
-            return scene;
-        },
-        [this, choices = choices_](std::shared_ptr<const Scene> scene) {
-            recalled_ = false;
-            show(std::move(scene), choices);
-            if (choices != choices_ && !reading_.busy())
-                read(false);
-        },
-        [this](const QString& message) { retreat(message); });
+    const SceneRequest request{table_, choices_, picked_, std::exchange(brushMoves_, false), scene_};
+    reading_.start([request] { return makeScene(request); },
+                   [this, choices = choices_, picked = picked_, moves = request.brushMoves](Showing made) {
+                       recalled_ = false;
+                       const bool overtaken = choices != choices_ || picked != picked_;
+                       if (moves && picked == picked_ && made.selection != selection_)
+                           picked_ = settingsOf(made.scene->grid().sweep(), made.selection);
+                       show(std::move(made.scene), choices, made.selection);
+                       if (overtaken && !reading_.busy())
+                           read();
+                   },
+                   [this](const QString& message) { retreat(message); });
 }
 
 void SweepModel::retreat(const QString& message) {
     const bool current = scene_ && &scene_->grid().table() == table_.get();
     const bool changed = std::exchange(choices_, shownChoices_) != shownChoices_;
     if (changed && !current)
-        read(true);
+        read();
     else
-        show(current ? scene_ : nullptr, choices_);
+        show(current ? scene_ : nullptr, choices_, current ? selection_ : std::nullopt);
     // That an old view no longer fits is nothing that the user did.
     if (!std::exchange(recalled_, false) || !changed)
         Q_EMIT failed(inWindowWords(message));
 }
 
-void SweepModel::show(std::shared_ptr<const Scene> scene, const Choices& choices) {
-    if (!scene || !scene_ || &scene->grid() != &scene_->grid())
-        row_ = nullptr;
+void SweepModel::show(std::shared_ptr<const Scene> scene, const Choices& choices,
+                      const std::optional<Point>& selection) {
     scene_ = std::move(scene);
     shownChoices_ = choices;
+    selection_ = selection;
     if (unremembered_)
         rememberSoon_.start(1000);
-    selected_ = scene_ && !picked_.empty() ? scene_->find(picked_) : std::nullopt;
-    if (scene_ && !selected_)
-        selected_ = scene_->focus();
     Q_EMIT sceneChanged();
     Q_EMIT selectionChanged();
 }
@@ -206,6 +187,7 @@ std::vector<Warning> SweepModel::warnings() const {
     std::vector<Warning> all = sweepWarnings_;
     if (scene_ && !spansGroups(kind()))
         all.insert(all.end(), scene_->analysis().warnings.begin(), scene_->analysis().warnings.end());
+    sortByGravity(all);
     return all;
 }
 
@@ -213,19 +195,13 @@ FigureKind SweepModel::kind() const {
     return scene_ ? kindToDraw(*scene_, shownChoices_) : FigureKind::overview;
 }
 
-const Configuration* SweepModel::selectedRow() const {
-    return row_ != nullptr || !selected_ ? row_ : scene_->grid()[*selected_].configuration;
-}
-
-void SweepModel::select(std::size_t cell, const Configuration* row) {
-    if (!scene_ || cell >= scene_->grid().size())
+void SweepModel::select(const Point& at) {
+    if (!scene_)
         return;
-    const Grid& grid = scene_->grid();
-    const bool same = selected_ == cell && selectedRow() == (row != nullptr ? row : grid[cell].configuration);
-    picked_ = row != nullptr ? cellSettings(grid, *row) : cellSettings(grid, cell);
-    selected_ = cell;
-    row_ = row;
-    if (!same)
+    picked_ = settingsOf(scene_->grid().sweep(), at);
+    if (!scene_->grid().passesThrough(at))
+        chosen(true);
+    else if (std::exchange(selection_, at) != at)
         Q_EMIT selectionChanged();
 }
 

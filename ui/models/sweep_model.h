@@ -3,6 +3,7 @@
 #include "ui/models/choices.h"
 #include "ui/models/jobs.h"
 #include "ui/models/origin.h"
+#include "ui/models/view_target.h"
 
 #include <QTimer>
 
@@ -12,11 +13,9 @@ class SweepReader;
 
 namespace plateau::ui {
 
-enum class AxisPlace : std::uint8_t { x, y, panels };
-
 /// The sweep on show: it loads it, follows it while rows arrive, and reads it again whenever a choice
 /// changes.
-class SweepModel : public QObject {
+class SweepModel : public QObject, public ViewTarget {
     Q_OBJECT
 
 public:
@@ -36,7 +35,7 @@ public:
     const std::optional<Origin>& origin() const { return origin_; }
     const std::shared_ptr<const ConfigurationTable>& table() const { return table_; }
     const std::shared_ptr<const Scene>& scene() const { return scene_; }
-    /// Those of the sweep, then those of the reading where the figure is of one group.
+    /// Those of the sweep, and of the reading where the figure is of one group; the gravest first.
     std::vector<Warning> warnings() const;
 
     const Choices& choices() const { return choices_; }
@@ -48,27 +47,35 @@ public:
     void setRules(std::vector<Rule> rules);
     void setElements(std::optional<double> elements);
     void setSizeAxis(const std::string& axis);
-    void setCollapse(Collapse collapse);
-    void setMetric(const std::string& metric);
+    /// A selection outside it moves to the fastest configuration inside.
+    void setBrush(Brush brush);
     void setGroup(std::size_t group);
     /// Back to what Plateau would choose, in the same group.
     void resetView();
     /// Empty where there is no scene.
     Arrangement arrangement() const;
-    /// Across, up and from panel to panel.
-    void showAxes(std::vector<std::string> names);
-    /// Swaps with the axis that is there if `axis` is already shown. An empty name leaves the place unused.
-    void placeAxis(AxisPlace place, const std::string& axis);
-    /// Holds a hidden axis at one value, or with none collapses it again.
-    void pin(const std::string& axis, const std::optional<Value>& value);
 
-    /// Until the user picks a cell, the selection follows the scene's focus.
-    std::optional<std::size_t> selected() const { return selected_; }
-    /// The row that stands for the selected cell, or the one behind it that the user chose. Null on an
-    /// untried cell.
-    const Configuration* selectedRow() const;
-    /// `row` is one of the scene's configurations in that cell.
-    void select(std::size_t cell, const Configuration* row = nullptr);
+    const Scene* shownScene() const override { return scene_.get(); }
+    const Sweep* wholeSweep() const override { return table_ ? &table_->sweep() : nullptr; }
+    const View& view() const override { return choices_.view; }
+    void showAxes(std::vector<std::string> names) override;
+    void pin(const std::string& axis, const std::optional<Value>& value) override;
+    void setCollapse(Collapse collapse) override;
+    void setMetric(const std::string& metric) override;
+
+    /// A whole configuration, which the scene's grid passes through. Until the user picks one it follows the
+    /// scene's focus. Empty where there is no scene.
+    const std::optional<Point>& selection() const { return selection_; }
+    /// Its cell.
+    std::optional<std::size_t> selected() const {
+        return selection_ ? scene_->grid().cellOf(*selection_) : std::nullopt;
+    }
+    /// Null where it has no row.
+    const Configuration* selectedRow() const {
+        return selection_ ? scene_->terrain().find(*selection_) : nullptr;
+    }
+    /// A point of the scene's sweep. One on another plane is selected once that has been made.
+    void select(const Point& at);
 
 Q_SIGNALS:
     void opened();
@@ -90,13 +97,14 @@ private:
     static Loaded tabulated(std::shared_ptr<SweepReader> reader, std::shared_ptr<const Sweep> sweep);
     void adopt(Origin origin, Loaded loaded);
     void take(Loaded loaded);
-    /// After a change to `choices_`.
-    void chosen(bool regrid);
-    /// Without `regrid`, the present grid is read again rather than made again.
-    void read(bool regrid);
+    /// After a change to `choices_` or `picked_`. A `gradual` one, such as a drag, lets a reading under way
+    /// finish.
+    void chosen(bool gradual = false);
+    void read();
     /// Goes back to the last choices that could be shown.
     void retreat(const QString& message);
-    void show(std::shared_ptr<const Scene> scene, const Choices& choices);
+    void show(std::shared_ptr<const Scene> scene, const Choices& choices,
+              const std::optional<Point>& selection);
     void remember();
 
     std::optional<Origin> origin_;
@@ -111,9 +119,11 @@ private:
     bool recalled_ = false;
     bool unremembered_ = false;
     QTimer rememberSoon_;
-    std::optional<std::size_t> selected_;
-    const Configuration* row_ = nullptr;
+    std::optional<Point> selection_;
+    /// The user's selection by its values, so that it outlasts a new table.
     std::vector<Pin> picked_;
+    /// Whether the brush has changed since then, and so may move it.
+    bool brushMoves_ = false;
     bool opening_ = false;
     /// Whether a poll's answer was dropped, so that the reader may be ahead of `table_`.
     bool behind_ = false;

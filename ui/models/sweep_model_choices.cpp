@@ -8,22 +8,22 @@ namespace plateau::ui {
 
 void SweepModel::setTolerance(double tolerance) {
     choices_.view.tolerance = tolerance;
-    chosen(false);
+    chosen(true);
 }
 
 void SweepModel::setColour(const std::string& colour) {
     choices_.colour = colour;
-    chosen(false);
+    chosen(true);
 }
 
 void SweepModel::setKind(FigureKind kind) {
     choices_.kind = kind;
-    chosen(false);
+    chosen(true);
 }
 
 void SweepModel::setRules(std::vector<Rule> rules) {
     choices_.view.rules = std::move(rules);
-    chosen(true);
+    chosen();
 }
 
 void SweepModel::setElements(std::optional<double> elements) {
@@ -32,24 +32,32 @@ void SweepModel::setElements(std::optional<double> elements) {
         choices_.view.metric = perElementMetric;
     else if (choices_.view.metric == perElementMetric)
         choices_.view.metric.clear();
-    chosen(true);
+    chosen();
 }
 
 void SweepModel::setSizeAxis(const std::string& axis) {
     choices_.view.sizeAxis = axis;
     if (!axis.empty())
         choices_.kind = FigureKind::sizes;
+    chosen();
+}
+
+void SweepModel::setBrush(Brush brush) {
+    if (brush == choices_.brush)
+        return;
+    choices_.brush = std::move(brush);
+    brushMoves_ = true;
     chosen(true);
 }
 
 void SweepModel::setCollapse(Collapse collapse) {
-    choices_.view.collapse = collapse;
-    chosen(true);
+    choices_.view.collapse = collapse == Collapse::held ? std::nullopt : std::optional(collapse);
+    chosen();
 }
 
 void SweepModel::setMetric(const std::string& metric) {
     choices_.view.metric = metric;
-    chosen(true);
+    chosen();
 }
 
 void SweepModel::setGroup(std::size_t group) {
@@ -63,32 +71,20 @@ void SweepModel::setGroup(std::size_t group) {
         choices_.view.pins.clear();
         choices_.view.metric.clear();
         choices_.arrangement = {};
+        choices_.brush.clear();
     }
     choices_.group = group;
-    chosen(true);
+    chosen();
 }
 
 void SweepModel::resetView() {
     choices_ = {.view = {.rules = choices_.view.rules}, .group = choices_.group};
     picked_.clear();
-    chosen(true);
+    chosen();
 }
 
 Arrangement SweepModel::arrangement() const {
     return scene_ ? scene_->arrangement() : Arrangement{};
-}
-
-void SweepModel::placeAxis(AxisPlace place, const std::string& axis) {
-    if (!table_)
-        return;
-    const Arrangement now = arrangement();
-    std::vector<std::string> names{now.x, now.y, now.panels};
-    std::string& target = names[static_cast<std::size_t>(place)];
-    if (const auto other = std::ranges::find(names, axis); other != names.end() && !axis.empty())
-        std::swap(*other, target);
-    else
-        target = axis;
-    showAxes(std::move(names));
 }
 
 void SweepModel::showAxes(std::vector<std::string> names) {
@@ -96,15 +92,11 @@ void SweepModel::showAxes(std::vector<std::string> names) {
     // The grid keeps the sweep's order of axes, so that a tile has one name however the map is turned.
     choices_.view.axes = axisNames(table_->sweep().axes);
     std::erase_if(choices_.view.axes, [&](const auto& name) { return std::ranges::count(names, name) == 0; });
-    const bool unpinned = std::erase_if(choices_.view.pins, [&](const Pin& pin) {
-                              return std::ranges::count(names, pin.name) > 0;
-                          }) > 0;
-    const bool turned =
-        scene_ && !unpinned &&
-        std::ranges::equal(choices_.view.axes, scene_->grid().axes(), {}, {}, &GridAxis::name);
+    std::erase_if(choices_.view.pins,
+                  [&](const Pin& pin) { return std::ranges::count(names, pin.name) > 0; });
     names.resize(maxGridAxes);
     choices_.arrangement = {names[0], names[1], names[2]};
-    chosen(!turned || reading_.busy());
+    chosen();
 }
 
 void SweepModel::pin(const std::string& axis, const std::optional<Value>& value) {
@@ -118,7 +110,7 @@ void SweepModel::pin(const std::string& axis, const std::optional<Value>& value)
             choices_.view.axes.push_back(shown.name);
         choices_.arrangement = scene_->arrangement();
     }
-    chosen(true);
+    chosen();
 }
 
 } // namespace plateau::ui

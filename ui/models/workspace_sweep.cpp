@@ -88,7 +88,7 @@ void Workspace::followByCommand(const Step& step, const std::vector<std::string>
 void Workspace::measureAgain(std::vector<std::vector<Pin>> cells) {
     const Grid& grid = model_.scene()->grid();
     if (cells.empty())
-        cells.push_back(cellSettings(grid, *model_.selectedRow()));
+        cells.push_back(settingsOf(grid.terrain(), *model_.selectedRow()));
     const std::string what = cells.size() == 1 ? oneLine(formatPins(cells.front()), 300)
                                                : formatCount(cells.size(), "selected row");
     follow({.kind = StepKind::borderline,

@@ -3,11 +3,11 @@
 #include "core/analysis/data/cell_names.h"
 #include "core/report/cell_facts.h"
 
+#include "core/analysis/plateau/edges.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/common/widgets.h"
-#include "ui/models/row_columns.h"
 #include "ui/panels/fact_table.h"
 #include "ui/plots/slices/samples_view.h"
 
@@ -24,18 +24,8 @@ namespace {
 
 const char* const copyLabel = "Copy as -D flags";
 
-/// A line for each axis that varies or is pinned, but is not on the map.
-std::vector<FactTable::Line> hiddenAxisLines(const Grid& grid, const Configuration& row) {
-    std::vector<FactTable::Line> lines;
-    for (const Pin& setting : cellSettings(grid, row)) {
-        const std::size_t axis = *findAxis(grid.sweep().axes, setting.name);
-        if ((std::ranges::count(grid.varyingAxes(), axis) > 0 ||
-             std::ranges::count(grid.pins(), setting.name, &Pin::name) > 0) &&
-            std::ranges::count(grid.axes(), axis, &GridAxis::source) == 0)
-            lines.push_back({qs(oneLine(setting.name)), qs(oneLine(setting.value.text(), 600))});
-    }
-    return lines;
-}
+/// Where there are more, the steepest are listed, and the findings have them all.
+constexpr std::size_t mostEdgesListed = 6;
 
 } // namespace
 
@@ -90,11 +80,8 @@ Details::Details(SweepModel& model, const Insights& insights, QWidget* parent)
 }
 
 QString Details::flags() const {
-    if (!model_.selected())
-        return {};
-    const Grid& grid = model_.scene()->grid();
-    const Configuration* row = model_.selectedRow();
-    return qs(row != nullptr ? defineFlags(grid, *row) : defineFlags(grid, *model_.selected()));
+    return model_.selection() ? qs(defineFlags(model_.scene()->grid().sweep(), *model_.selection()))
+                              : QString();
 }
 
 QString Details::copyFlags() {
@@ -107,15 +94,22 @@ QString Details::copyFlags() {
 void Details::showEdges() {
     std::vector<FactTable::Line> lines;
     if (const Scene* scene = model_.scene().get()) {
-        const Grid& grid = scene->grid();
-        for (const Edge& edge : scene->reading().edges)
-            if (grid.axes()[edge.axis].values.size() > 1)
-                lines.push_back({qs(edgeName(grid, edge)), qs(edgeDetail(grid, edge)),
-                                 std::pair(edge.kind, edge.side), insights_.noteOn(grid, edge).causes,
-                                 insights_.noteOn(grid, edge).sentence});
-        edgesHeading_->setText(grid.sweep().state == SweepState::running ? "Edges so far"
-                               : scene->reading().plateaus.empty()       ? "Around the fastest"
-                                                                         : "Edges");
+        const Terrain& terrain = scene->terrain();
+        const auto edges = tellingEdges(scene->reading());
+        for (const Edge* edge : std::span(edges).first(std::min(edges.size(), mostEdgesListed))) {
+            const auto note = insights_.noteOn(terrain, *edge);
+            lines.push_back({qs(oneLine(edgeName(terrain, *edge))), qs(edgeDetail(*edge)),
+                             std::pair(edge->kind, edge->side),
+                             // Among many, it would only be repeated.
+                             terrain.fitsOneMap() || note.causes != "cause unknown" ? note.causes : "",
+                             note.sentence});
+        }
+        edgesHeading_->setText(
+            terrain.sweep().state == SweepState::running ? "Edges so far"
+            : edges.size() > lines.size()
+                ? QString("The steepest %1 of %2 edges").arg(lines.size()).arg(edges.size())
+            : scene->reading().plateaus.empty() ? "Around the fastest"
+                                                : "Edges");
     }
     edgesHeading_->setVisible(!lines.empty());
     edges_->setVisible(!lines.empty());
@@ -131,31 +125,31 @@ void Details::showCell() {
     copy_->setVisible(model_.selected() && !model_.scene()->grid().axes().empty());
     if (const auto cell = model_.selected()) {
         const Grid& grid = model_.scene()->grid();
-        name = qs(cellName(grid, *cell));
-        if (grid.axes().size() > 1)
-            name.prepend(cellNoun(grid) == "tile" ? "Tile " : "Cell ");
+        name = (cellNoun(grid) == "tile" ? "Tile " : "") + qs(cellName(grid, *cell));
         copy_->setToolTip(plainTip(flags().replace(' ', '\n')));
         const Configuration* row = model_.selectedRow();
         const Reading& reading = model_.scene()->reading();
-        const bool hidden = row != grid[*cell].configuration;
-        auto all = hidden ? configurationFacts(grid, reading, *row) : cellFacts(grid, reading, *cell);
-        if (hidden)
-            all.insert(all.begin(),
-                       {"standing", std::string(row->status == Status::ok ? hiddenRowStanding
-                                                                          : statusName(row->status))});
+        auto all = row != nullptr
+                       ? configurationFacts(reading, *row)
+                       : std::vector<LabelledText>{{"standing", standingOf(reading, *model_.selection())}};
+        // Many of them would push the measurement out of sight.
+        const auto hidden = hiddenSettings(grid, *model_.selection());
+        if (hidden.size() > 2)
+            for (const Pin& setting : hidden)
+                facts.push_back({qs(oneLine(setting.name)), qs(oneLine(setting.value.text(), 600))});
+        else if (!hidden.empty())
+            all.insert(all.begin() + 1, {"with", formatPins(hidden)});
         std::size_t ofRow = 0;
         if (row != nullptr) {
             const Facts& known = grid.table().row(*row).facts();
             ofRow = rowFacts(known).size();
             log = qs(known.log).trimmed();
-            // Many of them would push the measurement out of sight.
-            if (auto settings = hiddenAxisLines(grid, *row); settings.size() > 2) {
-                facts = std::move(settings);
-                if (const auto with = std::ranges::find(all, "with", &LabelledText::label); with != all.end())
-                    all.erase(with);
-            }
             if (row->status == Status::ok)
-                samples = grid.samples(*row);
+                samples = grid.terrain().samples(*row);
+            if (!grid.isPlane() && grid.cellShowing(row) && grid[*cell].collapsed > 1)
+                all.insert(all.end() - static_cast<std::ptrdiff_t>(ofRow),
+                           {std::string(collapseName(grid.collapse())) + " of",
+                            formatCount(grid[*cell].collapsed, "configuration")});
         }
         for (std::size_t i = 0; i < all.size(); ++i)
             (i + ofRow < all.size() ? figures : facts)

@@ -52,10 +52,21 @@ void FactTable::setLines(std::vector<Line> lines) {
     update();
 }
 
+bool FactTable::namesStandAlone() const {
+    double labels = 0;
+    double texts = 0;
+    for (const Line& line : lines_) {
+        labels = std::max(labels, textWidth(line.label, font()));
+        texts = std::max(texts, textWidth(line.text, font()));
+    }
+    return labels + std::min(texts, 6.0 * em()) + 5 * em() > width();
+}
+
 int FactTable::wrappedHeight(const Line& line) const {
     const QFontMetrics metrics = fontMetrics();
     if (line.edge)
-        return static_cast<int>(causeLines(line.cause, width()).size()) * causePitch();
+        return static_cast<int>(causeLines(line.cause, width()).size() + (namesStandAlone() ? 1 : 0)) *
+               causePitch();
     if (textWidth(line.label, font()) + textWidth(line.text, font()) + em() <= width())
         return 0;
     return metrics.boundingRect(0, 0, width(), 0, wrapFlags(line.text, metrics, width()), line.text)
@@ -88,14 +99,10 @@ void FactTable::paintEvent(QPaintEvent* /*event*/) {
     const Theme& theme = Theme::current();
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
+    const bool alone = namesStandAlone();
     double labels = 0;
-    double texts = 0;
-    for (const Line& line : lines_) {
-        labels = std::max(labels, textWidth(line.label, font()));
-        texts = std::max(texts, textWidth(line.text, font()));
-    }
-    // On edges, label and text share what the mark and the kind leave.
-    labels = std::min(labels, std::max(6.0 * em(), width() - texts - 5 * em()));
+    for (const Line& line : lines_)
+        labels = std::max(labels, alone ? 0 : textWidth(line.label, font()));
     QRectF row(0, 0, width(), linePitch());
     for (const Line& line : lines_) {
         const int wrapped = wrappedHeight(line);
@@ -104,13 +111,10 @@ void FactTable::paintEvent(QPaintEvent* /*event*/) {
             const auto [kind, side] = *line.edge;
             const double sign = side == Side::low ? -1 : 1;
             // The side is at the end of the label, and must outlast a long name.
-            drawLabel(
-                painter, row, Qt::AlignLeft,
-                textWidth(line.label, font()) <= labels
-                    ? line.label
-                    : fontMetrics().elidedText(line.label, Qt::ElideMiddle, static_cast<int>(labels) + 1),
-                font(), theme.muted);
-            drawEdgeMark(painter, {labels + em(), row.center().y()}, {sign, 0}, kind, em());
+            drawLabel(painter, row, Qt::AlignLeft,
+                      fontMetrics().elidedText(line.label, Qt::ElideMiddle, width()), font(), theme.muted);
+            rest.translate(0, alone ? causePitch() : 0);
+            drawEdgeMark(painter, {labels + em(), rest.center().y()}, {sign, 0}, kind, em());
             rest.setLeft(labels + 1.8 * em());
             const QString word = qs(edgeKindName(kind));
             drawLabel(painter, rest, Qt::AlignLeft, word, font(), edgeColour(kind, theme));
@@ -120,7 +124,7 @@ void FactTable::paintEvent(QPaintEvent* /*event*/) {
         }
         if (wrapped == 0 || line.edge) {
             drawLabel(painter, rest, Qt::AlignRight, line.text, font(), theme.ink);
-            QRectF under(0, row.bottom() - 3, width(), causePitch());
+            QRectF under(0, rest.bottom() - 3, width(), causePitch());
             for (const QString& part : causeLines(line.cause, width())) {
                 drawLabel(painter, under, Qt::AlignRight, part, scaledFont(0.9), theme.muted);
                 under.translate(0, causePitch());

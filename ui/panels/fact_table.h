@@ -35,6 +35,8 @@ protected:
 private:
     /// The height of what goes under the label: a long text, or a cause.
     int wrappedHeight(const Line& line) const;
+    /// Whether the edges' names are too long to share a line with the rest.
+    bool namesStandAlone() const;
     void fit();
 
     std::vector<Line> lines_;

@@ -14,6 +14,19 @@
 #include <QTabBar>
 
 namespace plateau::ui {
+namespace {
+
+QString tabTitle(FigureKind kind) {
+    switch (kind) {
+    case FigureKind::overview: return "Map";
+    case FigureKind::slices: return "Every axis";
+    case FigureKind::parallel: return "Parallel";
+    case FigureKind::importance: return "Importance";
+    default: return qs(figureKindTitle(kind));
+    }
+}
+
+} // namespace
 
 Headline::Headline(SweepModel& model, QWidget* parent)
     : QWidget(parent), model_(model), headline_(new ElidedLabel(QPalette::WindowText, 2)),
@@ -77,29 +90,38 @@ void Headline::follow() {
         return;
     }
     QString text = qs(headline(scene->grid(), scene->reading()));
-    if (scene->grid().sweep().state == SweepState::running && scene->reading().best)
+    if (scene->grid().sweep().state == SweepState::running && scene->reading().best != nullptr)
         text = "So far: " + text.left(1).toLower() + text.mid(1);
     if (spansGroups(model_.kind()))
         text = model_.kind() == FigureKind::shapes
-                   ? "Which " + qs(cellNoun(scene->grid())) + "s serve every shape"
+                   ? "Which " + qs(wholeNoun(scene->grid())) + "s serve every shape"
                    : "Speed against the size of the problem";
     headline_->setText(text);
+    headline_->setFont(scaledFont(text.size() > 62 ? 1.3 : 1.55, true));
     subline_->setText(qs(subline(scene->grid(), scene->reading())));
 }
 
 void Headline::followKinds(const Scene* scene) {
-    // The heatmaps and the slices share a tab; the View menu shows either alone.
-    const auto isPart = [](FigureKind kind) {
-        return kind == FigureKind::heatmap || kind == FigureKind::slices;
+    // The View menu has them all. Those for many axes get a tab only where there are many.
+    const bool many = scene != nullptr && !scene->terrain().fitsOneMap();
+    const auto isPart = [many](FigureKind kind) {
+        return kind == FigureKind::heatmap || (kind == FigureKind::slices && !many);
+    };
+    const auto isForMany = [](FigureKind kind) {
+        return kind == FigureKind::parallel || kind == FigureKind::importance;
     };
     auto kinds = scene != nullptr ? supportedKinds(*scene) : std::vector<FigureKind>();
-    std::erase_if(kinds, isPart);
+    std::erase_if(kinds, [&](FigureKind kind) {
+        return isPart(kind) || (isForMany(kind) && !many && kind != model_.kind());
+    });
+    std::stable_partition(kinds.begin(), kinds.end(),
+                          [&](FigureKind kind) { return kind <= FigureKind::slices || isForMany(kind); });
     const QSignalBlocker quiet(kinds_);
     const int count = static_cast<int>(kinds.size());
     while (kinds_->count() > count)
         kinds_->removeTab(kinds_->count() - 1);
     for (int tab = 0; tab < count; ++tab) {
-        const QString title = kinds[tab] == FigureKind::overview ? "Map" : qs(figureKindTitle(kinds[tab]));
+        const QString title = tabTitle(kinds[tab]);
         if (tab == kinds_->count())
             kinds_->addTab(title);
         else if (kinds_->tabText(tab) != title)

@@ -15,17 +15,21 @@ constexpr std::size_t mostPinnable = 64;
 
 } // namespace
 
-void fillOthersMenu(QMenu& menu, SweepModel& model, const std::vector<std::size_t>& hidden) {
+void fillOthersMenu(QMenu& menu, ViewTarget& model, const std::vector<std::string>& hidden) {
     menu.clear();
     qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
-    const View& view = model.choices().view;
-    for (const Collapse collapse : {Collapse::best, Collapse::median})
-        addChoice(menu, "Show each cell's " + qs(collapseName(collapse)) + " row", view.collapse == collapse,
+    const View& view = model.view();
+    constexpr EnumNames<Collapse, 3> label{
+        {"Hold the hidden axes at the selection", "Best of the hidden axes", "Median of the hidden axes"}};
+    for (const Collapse collapse : {Collapse::held, Collapse::best, Collapse::median})
+        addChoice(menu, qs(label(collapse)), view.collapse.value_or(Collapse::held) == collapse,
                   [&model, collapse] { model.setCollapse(collapse); });
     menu.addSeparator();
-    for (const auto index : hidden) {
-        const Axis& axis =
-            (model.scene() ? model.scene()->grid().sweep() : model.table()->sweep()).axes[index];
+    for (const std::string& hiddenName : hidden) {
+        const auto index = findAxis(model.wholeSweep()->axes, hiddenName);
+        if (!index)
+            continue;
+        const Axis& axis = model.wholeSweep()->axes[*index];
         const bool few = axis.values.size() <= mostPinnable;
         std::vector<Value> sorted = few ? axis.values : std::vector<Value>();
         std::sort(sorted.begin(), sorted.end());

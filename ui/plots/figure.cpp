@@ -16,6 +16,8 @@ std::unique_ptr<Chart> makeChart(const FigureContent& content) {
     case FigureKind::blockSize: return blockSizeChart(content);
     case FigureKind::shapes: return shapesChart(content);
     case FigureKind::sizes: return sizesChart(content);
+    case FigureKind::parallel: return parallelChart(content);
+    case FigureKind::importance: return importanceChart(content);
     default: return breakdownChart(content);
     }
 }
@@ -44,8 +46,8 @@ void Figure::show(FigureContent content, QSize size) {
     hovered_ = {};
     if (chart_) {
         QRect area = QRect(QPoint(), size) - QMargins(16, 6, 18, 4) * (em() / 12.0);
-        // The window's own headline speaks of the heatmaps only.
-        if (maps_ == nullptr) {
+        // The window's own headline speaks of the plateau only.
+        if (maps_ == nullptr && content_.kind != FigureKind::parallel) {
             const FigureText words = chart_->text();
             area = addFigureText(canvas_.get(), area, {.detail = words.headline + ". " + words.detail},
                                  content_.theme);
@@ -57,7 +59,7 @@ void Figure::show(FigureContent content, QSize size) {
 }
 
 void Figure::drawHover(QPainter& painter) const {
-    if (maps_ != nullptr && hovered_.cell && hovered_.cell != content_.selected)
+    if (maps_ != nullptr && hovered_.cell && hovered_.cell != content_.selectedCell())
         maps_->panels().drawRing(painter, *hovered_.cell, false, content_.theme);
     if (hovered_.outline.isEmpty())
         return;
@@ -79,13 +81,6 @@ void Figure::render(QPaintDevice& device, double scale) {
 const FigureLayout& Figure::layout() const {
     static const FigureLayout none;
     return maps_ != nullptr ? maps_->layout() : none;
-}
-
-std::optional<Figure::Hit> Figure::hit(QPoint point) const {
-    if (maps_ != nullptr)
-        return maps_->hit(point);
-    const auto found = probe(point);
-    return found && found->cell ? std::optional(Hit{*found->cell}) : std::nullopt;
 }
 
 } // namespace plateau::ui

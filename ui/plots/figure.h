@@ -13,8 +13,6 @@ std::unique_ptr<Chart> makeChart(const FigureContent& content);
 /// A scene's chart on a canvas of its own, redrawn as little as a change allows.
 class Figure {
 public:
-    using Hit = MapHit;
-
     /// Its widget becomes a child of `parent`, which must outlive it.
     explicit Figure(QWidget* parent = nullptr);
     ~Figure();
@@ -29,8 +27,13 @@ public:
     FigureText text() const { return chart_ ? chart_->text() : FigureText(); }
     /// Empty unless it shows heatmaps or slices.
     const FigureLayout& layout() const;
-    /// The cell at a point.
-    std::optional<Hit> hit(QPoint point) const;
+    /// The cell of a heatmap that can be zoomed.
+    std::optional<MapHit> hit(QPoint point) const {
+        return maps_ != nullptr ? maps_->panels().hit(point) : std::nullopt;
+    }
+    std::optional<Brush> brushed(QPoint from, QPoint to) const {
+        return chart_ ? chart_->brushed(from, to) : std::nullopt;
+    }
     std::optional<Probe> probe(QPoint point) const { return chart_ ? chart_->probe(point) : std::nullopt; }
     /// Where a cell lies on its heatmap; empty when its panel is not shown.
     QRectF rectOf(std::size_t cell) const {

@@ -6,18 +6,21 @@ namespace plateau::ui {
 
 bool supports(const Scene& scene, FigureKind kind) {
     const Grid& grid = scene.grid();
-    const auto& best = scene.reading().best;
+    const bool best = scene.reading().best != nullptr;
+    const std::size_t axes = scene.terrain().freeAxes().size();
     switch (kind) {
     case FigureKind::overview:
     case FigureKind::heatmap: return true;
-    case FigureKind::slices: return best && grid.size() > 1;
+    case FigureKind::slices: return best && axes > 0;
+    case FigureKind::parallel:
+    case FigureKind::importance: return best && axes > 1;
     case FigureKind::blockSize: return best && hasBlockCurve(grid);
     case FigureKind::shapes:
         return grid.size() > 1 && shapeFamily(grid.table(), grid.view(), grid.groupIndex()).size() > 1;
     case FigureKind::sizes: return hasSizeCharts(grid.table(), grid.view());
     case FigureKind::breakdown: break;
     }
-    return best && !cellTimes(grid, *best).empty();
+    return best && !oneRunTimes(scene.terrain(), *scene.reading().best).empty();
 }
 
 std::vector<FigureKind> supportedKinds(const Scene& scene) {
@@ -29,13 +32,18 @@ std::vector<FigureKind> supportedKinds(const Scene& scene) {
 }
 
 FigureKind fittingKind(const Scene& scene) {
-    return supports(scene, FigureKind::blockSize) ? FigureKind::blockSize : FigureKind::overview;
+    return scene.terrain().fitsOneMap() && supports(scene, FigureKind::blockSize) ? FigureKind::blockSize
+                                                                                  : FigureKind::overview;
 }
 
 void prepareFigure(const Scene& scene, FigureKind kind) {
     if (!supports(scene, kind))
         return;
     switch (kind) {
+    case FigureKind::overview:
+    case FigureKind::slices: scene.findings().linesThrough(scene, scene.grid().through()); break;
+    case FigureKind::parallel: scene.findings().bundles(scene); break;
+    case FigureKind::importance: scene.findings().effects(scene); break;
     case FigureKind::blockSize: scene.findings().blocks(scene); break;
     case FigureKind::shapes: scene.findings().shapes(scene); break;
     case FigureKind::sizes: scene.findings().sizes(scene); break;

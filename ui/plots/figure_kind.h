@@ -9,20 +9,32 @@ namespace plateau::ui {
 
 class Scene;
 
-enum class FigureKind : std::uint8_t { overview, heatmap, slices, blockSize, shapes, sizes, breakdown };
+enum class FigureKind : std::uint8_t {
+    overview,
+    heatmap,
+    slices,
+    blockSize,
+    shapes,
+    sizes,
+    breakdown,
+    parallel,
+    importance
+};
 /// As `--view` spells them.
-inline constexpr EnumNames<FigureKind, 7> figureKindName{
-    {"overview", "heatmap", "slices", "block-size", "shapes", "sizes", "breakdown"}};
+inline constexpr EnumNames<FigureKind, 9> figureKindName{{"overview", "heatmap", "slices", "block-size",
+                                                          "shapes", "sizes", "breakdown", "parallel",
+                                                          "importance"}};
 /// For menus and the headings of reports.
-inline constexpr EnumNames<FigureKind, 7> figureKindTitle{{"Heatmaps and slices", "Heatmaps", "Slices",
-                                                           "Block sizes", "Across shapes", "Size curves",
-                                                           "Time breakdown"}};
+inline constexpr EnumNames<FigureKind, 9> figureKindTitle{
+    {"Heatmaps and slices", "Heatmaps", "Slices", "Block sizes", "Across shapes", "Size curves",
+     "Time breakdown", "Parallel coordinates", "Axis importance"}};
 /// What a sweep must have for each, as in "this figure needs …".
-inline constexpr EnumNames<FigureKind, 7> figureKindNeeds{
+inline constexpr EnumNames<FigureKind, 9> figureKindNeeds{
     {"a row", "a row", "a measured cell and an axis with two values",
      "measurements over both threads per block and the number of blocks",
      "the same cells measured on two or more shapes", "two or more problem sizes",
-     "rows that record the time spent compiling, allocating or copying"}};
+     "rows that record the time spent compiling, allocating or copying",
+     "a measured cell and two axes that vary", "a measured cell and two axes that vary"}};
 
 /// The kinds that have something to show, in the enum's order. It is cheap.
 std::vector<FigureKind> supportedKinds(const Scene& scene);

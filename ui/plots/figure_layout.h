@@ -26,6 +26,8 @@ struct SliceBox {
     QRect strip;
     /// Whether it is the first of its row, and so names the scale.
     bool labelled = true;
+    /// Only one of many slices has one.
+    QRect heading;
 };
 
 struct FigureLayout {
@@ -50,7 +52,8 @@ int mapsHeight(int width, int tallest, const Scene& scene, const Legend& legend)
 QRect layOutOverview(const QRect& area, const Scene& scene, const Legend& legend, std::size_t selectedPanel,
                      int reserved, FigureLayout& layout);
 
-/// Slices under their title and key. `labels` is the width of their tick labels.
+/// Slices under their title and key. `labels` is the width of their tick labels. Of many, the last
+/// ones may find no room.
 void layOutSlices(const QRect& area, const Slices& slices, const Legend& key, const QString& title,
                   double labels, FigureLayout& layout);
 /// The height that suits them, `alone` or under heatmaps.

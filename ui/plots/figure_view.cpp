@@ -48,18 +48,18 @@ FigureView::FigureView(QWidget* parent) : QWidget(parent), figure_(this), card_(
 
 FigureView::~FigureView() = default;
 
-void FigureView::present(std::shared_ptr<const Scene> scene, std::optional<std::size_t> selected) {
+void FigureView::present(std::shared_ptr<const Scene> scene, std::optional<Point> selected) {
     const Scene* old = content_.scene.get();
     if (!scene || old == nullptr || old->arrangement() != scene->arrangement() ||
         old->columns() != scene->columns() || old->rows() != scene->rows())
         content_.zoom.reset();
     if (content_.zoom && selected && selected != content_.selected) {
-        const Place place = scene->placeOf(*selected);
+        const Place place = scene->placeOf(scene->grid().cellOf(*selected).value_or(0));
         content_.zoom = {revealing(content_.zoom->across, place.column),
                          revealing(content_.zoom->up, place.row)};
     }
     content_.scene = std::move(scene);
-    content_.selected = selected;
+    content_.selected = std::move(selected);
     redrawSoon_.start();
 }
 
@@ -78,7 +78,7 @@ void FigureView::setWholeRange(bool whole) {
 void FigureView::zoomBy(double factor) {
     if (!content_.scene)
         return;
-    const Place place = content_.scene->placeOf(content_.selected.value_or(0));
+    const Place place = content_.scene->placeOf(content_.selectedCell().value_or(0));
     zoomAround(QPointF(static_cast<double>(place.column), static_cast<double>(place.row)), factor);
 }
 
@@ -128,7 +128,7 @@ void FigureView::redraw() {
 }
 
 void FigureView::showCard() {
-    const auto probe = mouse_ && !panned_ ? figure().probe(*mouse_) : std::nullopt;
+    const auto probe = mouse_ && !dragged_ ? figure().probe(*mouse_) : std::nullopt;
     figure_.hover(probe);
     if (probe)
         card_->showAt(*mouse_, probe->text);
@@ -151,7 +151,7 @@ void FigureView::keyPressEvent(QKeyEvent* event) {
         return;
     }
     const Scene& scene = *content_.scene;
-    Place place = scene.placeOf(content_.selected.value_or(0));
+    Place place = scene.placeOf(content_.selectedCell().value_or(0));
     const int far = (event->modifiers() & Qt::ShiftModifier) != 0 ? 8 : 1;
     switch (event->key()) {
     case Qt::Key_Left: place.column = stepped(place.column, -far, scene.columns()); break;
@@ -160,20 +160,26 @@ void FigureView::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Up: place.row = stepped(place.row, far, scene.rows()); break;
     case Qt::Key_PageUp: place.panel = stepped(place.panel, -far, scene.panels()); break;
     case Qt::Key_PageDown: place.panel = stepped(place.panel, far, scene.panels()); break;
-    case Qt::Key_Home: place = scene.placeOf(scene.focus().value_or(0)); break;
+    case Qt::Key_Home: break;
     default: event->ignore(); return;
     }
     mouse_.reset();
-    Q_EMIT cellChosen(scene.cellAt(place));
+    Q_EMIT chosen(event->key() == Qt::Key_Home ? scene.focus() : scene.grid().pointAt(scene.cellAt(place)));
+}
+
+void FigureView::chooseAt(QPoint point) {
+    if (const auto probe = figure().probe(point); probe && probe->at)
+        Q_EMIT chosen(*probe->at);
 }
 
 void FigureView::mousePressEvent(QMouseEvent* event) {
-    const auto hit = figure().hit(event->pos());
-    if (hit && hit->map && event->button() == Qt::LeftButton)
-        drag_.emplace(event->pos(), *hit->map);
+    if (event->button() == Qt::LeftButton)
+        pressed_ = event->pos();
+    if (const auto hit = figure().hit(event->pos()); hit && pressed_)
+        drag_.emplace(event->pos(), hit->frame);
     // The context menu that follows acts on the selection.
-    if (hit && event->button() == Qt::RightButton)
-        Q_EMIT cellChosen(hit->cell);
+    if (event->button() == Qt::RightButton)
+        chooseAt(event->pos());
 }
 
 void FigureView::mouseMoveEvent(QMouseEvent* event) {
@@ -181,37 +187,45 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
     if (drag_ && content_.zoom) {
         const QPoint moved = event->pos() - drag_->first;
         const Frame& frame = drag_->second;
-        panned_ = panned_ || moved.manhattanLength() >= QApplication::startDragDistance();
-        if (panned_)
+        dragged_ = dragged_ || moved.manhattanLength() >= QApplication::startDragDistance();
+        if (dragged_)
             setZoom(shifted(frame.across, -moved.x() / frame.stepX()),
                     shifted(frame.up, moved.y() / frame.stepY()));
+    } else if (pressed_ && (dragged_ || (event->pos() - *pressed_).manhattanLength() >=
+                                            QApplication::startDragDistance())) {
+        if (const auto brush = figure().brushed(*pressed_, event->pos())) {
+            dragged_ = true;
+            Q_EMIT brushed(*brush);
+        }
     }
     showCard();
 }
 
 void FigureView::mouseReleaseEvent(QMouseEvent* event) {
     drag_.reset();
-    if (std::exchange(panned_, false) || event->button() != Qt::LeftButton)
-        return;
-    if (const auto hit = figure().hit(event->pos()))
-        Q_EMIT cellChosen(hit->cell);
+    pressed_.reset();
+    if (!std::exchange(dragged_, false) && event->button() == Qt::LeftButton)
+        chooseAt(event->pos());
+}
+
+bool FigureView::isOnSlice(QPoint point) {
+    return std::ranges::any_of(figure().layout().slices,
+                               [&](const SliceBox& box) { return (box.plot | box.strip).contains(point); });
 }
 
 void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
-    const auto hit = figure().hit(event->pos());
-    if (hit && !hit->map)
+    if (isOnSlice(event->pos()))
         setWholeRange(!content_.wholeRange);
     else
         resetZoom();
 }
 
 void FigureView::wheelEvent(QWheelEvent* event) {
-    const auto hit = figure().hit(event->position().toPoint());
-    if (!hit || event->angleDelta().y() == 0)
+    if (event->angleDelta().y() == 0)
         return;
-    if (hit->map)
-        zoomAround(hit->map->valueAt(event->position()), std::pow(1.25, event->angleDelta().y() / 120.0));
-    else
+    if (const auto hit = figure().hit(event->position().toPoint()))
+        zoomAround(hit->frame.valueAt(event->position()), std::pow(1.25, event->angleDelta().y() / 120.0));
+    else if (isOnSlice(event->position().toPoint()))
         setWholeRange(event->angleDelta().y() < 0);
 }
 

@@ -9,7 +9,7 @@ namespace plateau::ui {
 
 class HoverCard;
 
-/// A figure on screen: hover, selection by mouse and keys, zoom and pan.
+/// A figure on screen: hover, selection by mouse and keys, zoom, pan and brush.
 class FigureView : public QWidget {
     Q_OBJECT
 
@@ -17,7 +17,7 @@ public:
     explicit FigureView(QWidget* parent = nullptr);
     ~FigureView() override;
 
-    void present(std::shared_ptr<const Scene> scene, std::optional<std::size_t> selected);
+    void present(std::shared_ptr<const Scene> scene, std::optional<Point> selected);
     /// While the scene does not support it, the overview is drawn.
     void setKind(FigureKind kind);
     FigureKind kind() const { return content_.kind; }
@@ -33,7 +33,8 @@ public:
     const Figure& figure();
 
 Q_SIGNALS:
-    void cellChosen(std::size_t cell);
+    void chosen(const plateau::Point& at);
+    void brushed(const plateau::ui::Brush& brush);
     void wholeRangeChanged(bool whole);
 
 protected:
@@ -52,6 +53,8 @@ private:
     void zoomAround(QPointF centre, double factor);
     void setZoom(Span across, Span up);
     void showCard();
+    bool isOnSlice(QPoint point);
+    void chooseAt(QPoint point);
 
     Figure figure_;
     FigureContent content_;
@@ -61,7 +64,10 @@ private:
     std::optional<QPoint> mouse_;
     /// Where a drag began, and the frame as it was then.
     std::optional<std::pair<QPoint, Frame>> drag_;
-    bool panned_ = false;
+    /// Where a drag began that may brush.
+    std::optional<QPoint> pressed_;
+    /// Whether the press has become a pan or a brush, and so is no click.
+    bool dragged_ = false;
 };
 
 } // namespace plateau::ui

@@ -41,6 +41,24 @@ std::array<std::optional<std::size_t>, 3> placeAxes(const Grid& grid, const Arra
     return places;
 }
 
+/// None where the plateau goes on, where the two tie, and where a stand-in or a cell that is yet to come
+/// decides.
+std::optional<EdgeKind> markBetween(const Reading& reading, const Configuration& inside,
+                                    const Neighbour& step) {
+    const Terrain& terrain = *reading.terrain;
+    if (step.failed())
+        return EdgeKind::wall;
+    if (!step.measured())
+        return step.beyond == Beyond::forbidden || terrain.sweep().state == SweepState::running ||
+                       terrain.axis(step.axis).isSwitch()
+                   ? std::nullopt
+                   : std::optional(EdgeKind::open);
+    if (reading.onPlateau(*step.configuration) ||
+        ties(terrain.summary(inside), terrain.summary(*step.configuration)))
+        return std::nullopt;
+    return reading.loss(*step.configuration) < cliffLoss - roundingSlack ? EdgeKind::slope : EdgeKind::cliff;
+}
+
 } // namespace
 
 Arrangement chooseArrangement(const Grid& grid, const Arrangement& wanted) {
@@ -56,20 +74,33 @@ Arrangement Arrangement::fromAxes(const std::vector<std::string>& names) {
 }
 
 Scene::Scene(GroupAnalysis analysis, const SceneOptions& options, const Scene* earlier)
-    : analysis_(std::move(analysis)), scale_(colourScale(analysis_, options.colour)),
-      rules_(checkRules(analysis_)) {
+    : analysis_(std::move(analysis)), scale_(colourScale(analysis_, options.colour)), brush_(options.brush) {
+    if (earlier != nullptr && &earlier->terrain() != &terrain())
+        earlier = nullptr;
+    const bool sameView = earlier != nullptr && view() == earlier->view();
+    const bool sameBrush = sameView && brush_ == earlier->brush_;
+    rules_ = sameView ? earlier->rules_ : checkRules(analysis_);
+    if (!brush_.empty())
+        brushed_ = sameBrush
+                       ? earlier->brushed_
+                       : std::make_shared<const std::vector<char>>(brushedConfigurations(reading(), brush_));
     if (earlier != nullptr && looksLike(*earlier)) {
         looks_ = earlier->looks_;
         failures_ = earlier->failures_;
     }
     build(options.arrangement);
+    findings_ =
+        sameBrush && arrangement() == earlier->arrangement()
+            ? earlier->findings_
+            : std::make_shared<SceneFindings>(earlier != nullptr ? earlier->findings_.get() : nullptr);
 }
 
 Scene::Scene(GroupAnalysis analysis, const Arrangement& wanted, Colouring colouring)
     : Scene(std::move(analysis), {wanted, std::string(colouringName(colouring))}) {}
 
 Scene::Scene(GroupAnalysis analysis, const Arrangement& wanted, ColourScale scale, MapMarks marks)
-    : analysis_(std::move(analysis)), scale_(std::move(scale)), marks_(marks) {
+    : analysis_(std::move(analysis)), scale_(std::move(scale)), marks_(marks),
+      findings_(std::make_shared<SceneFindings>()) {
     build(wanted);
 }
 
@@ -79,9 +110,24 @@ View Scene::view() const {
     return result;
 }
 
+bool Scene::looksLike(const Scene& other) const {
+    // Only the bands' colours follow the tolerance itself.
+    return &grid() == &other.grid() && scale_.name == other.scale_.name && brush_ == other.brush_ &&
+           scale_.name != colouringName(Colouring::bands) && reading().sawtooth == other.reading().sawtooth &&
+           reading().yardstick == other.reading().yardstick;
+}
+
 void Scene::build(const Arrangement& wanted) {
-    findings_ = std::make_shared<SceneFindings>();
     std::tie(x_, y_, panel_) = std::tuple_cat(placeAxes(grid(), wanted));
+    const bool gapsMatter = reading().hasHoles || reading().sawtooth;
+    roles_.reserve(grid().size());
+    for (std::size_t cell = 0; cell < grid().size(); ++cell) {
+        const Configuration* own = grid()[cell].configuration;
+        roles_.push_back(scale_.role      ? scale_.role(cell)
+                         : own != nullptr ? reading().role(*own)
+                         : gapsMatter     ? reading().role(grid().pointAt(cell))
+                                          : Role::outside);
+    }
     if (!looks_) {
         std::vector<CellLook> looks;
         looks.reserve(grid().size());
@@ -91,16 +137,23 @@ void Scene::build(const Arrangement& wanted) {
                 failures_.insert(grid()[cell].state == CellState::failed ? grid()[cell].configuration->status
                                                                          : Status::failed);
         }
+        if (brushed_)
+            dimUnbrushed(looks);
         looks_ = std::make_shared<const std::vector<CellLook>>(std::move(looks));
     }
     markEdges();
 }
 
-bool Scene::looksLike(const Scene& other) const {
-    // Only the bands' colours follow the tolerance itself.
-    return &grid() == &other.grid() && scale_.name == other.scale_.name &&
-           scale_.name != colouringName(Colouring::bands) && reading().sawtooth == other.reading().sawtooth &&
-           reading().yardstick == other.reading().yardstick;
+void Scene::dimUnbrushed(std::vector<CellLook>& looks) const {
+    std::vector<char> lit(looks.size());
+    for (const Configuration* one : terrain().all())
+        if (const auto cell = isBrushed(*one) ? cellFor(one) : std::nullopt)
+            lit[*cell] = 1;
+    for (std::size_t cell = 0; cell < looks.size(); ++cell) {
+        looks[cell].dimmed = lit[cell] == 0 && looks[cell].colour.isValid();
+        if (looks[cell].dimmed)
+            looks[cell].colour = dimmedColour();
+    }
 }
 
 Arrangement Scene::arrangement() const {
@@ -108,13 +161,9 @@ Arrangement Scene::arrangement() const {
     return {name(x_), name(y_), name(panel_)};
 }
 
-CellKind Scene::kindOf(std::size_t cell) const {
-    const Configuration* configuration = grid()[cell].configuration;
-    if (configuration == nullptr) {
-        // While a sweep runs, a gap is only a cell that is yet to come.
-        const bool hole = reading().roles[cell] == Role::hole && grid().sweep().state != SweepState::running;
-        return hole ? CellKind::hole : CellKind::untried;
-    }
+CellKind kindOf(const Configuration* configuration, Role role) {
+    if (configuration == nullptr)
+        return role == Role::hole ? CellKind::hole : CellKind::untried;
     switch (configuration->status) {
     case Status::ok: return CellKind::measured;
     case Status::pruned: return CellKind::pruned;
@@ -125,37 +174,36 @@ CellKind Scene::kindOf(std::size_t cell) const {
 }
 
 CellLook Scene::lookOf(std::size_t cell) const {
-    const CellKind kind = scale_.kind ? scale_.kind(cell) : kindOf(cell);
+    const CellKind kind = scale_.kind ? scale_.kind(cell) : kindOf(grid()[cell].configuration, role(cell));
     if (kind != CellKind::measured)
         return {kind};
     const bool marked = marks_.spreads && grid()[cell].state == CellState::measured;
-    return {kind, marked && reading().tiesWithFastest(grid(), cell),
-            marked && reading().isNoisy(grid(), cell), scale_.colour(cell)};
+    return {.kind = kind,
+            .tied = marked && reading().tiesWithFastest(*grid()[cell].configuration),
+            .noisy = marked && reading().isNoisy(*grid()[cell].configuration),
+            .colour = scale_.colour(cell)};
 }
 
 void Scene::markEdges() {
-    if (!marks_.edges || reading().edges.empty() || reading().verdict == Verdict::flat)
+    // Where the hidden axes are collapsed, the next cell is no step away.
+    if (!marks_.edges || reading().edges.empty() || reading().verdict == Verdict::flat || !grid().isPlane())
         return;
-    const Terrain terrain(grid(), reading().sawtooth);
-    const auto cells = reading().plateaus.empty() ? std::vector{*reading().best} : reading().plateaus.front();
-    for (const Edge& edge : reading().edges) {
-        if (length(edge.axis) < 2)
-            continue;
-        for (const auto cell : cells) {
-            EdgeMark mark{cell, edge.axis, edge.side, EdgeKind::open,
-                          terrain.neighbour(cell, edge.axis, edge.side)};
-            if (mark.beyond && reading().onPlateau(*mark.beyond))
+    const Neighbours neighbours(terrain(), reading().sawtooth);
+    const Configurations alone{reading().focus()};
+    for (const Configuration* inside : reading().plateaus.empty() ? alone : reading().plateaus.front()) {
+        const auto cell = grid().cellShowing(inside);
+        for (std::size_t axis = 0; cell && !grid()[*cell].standsIn && axis < grid().axes().size(); ++axis) {
+            const GridAxis& along = grid().axes()[axis];
+            if (!along.numeric || std::ranges::count(terrain().freeAxes(), along.source) == 0)
                 continue;
-            if (mark.beyond && terrain.state(*mark.beyond) == CellState::failed)
-                mark.kind = EdgeKind::wall;
-            else if (mark.beyond)
-                mark.kind = reading().loss(grid(), *mark.beyond) < cliffLoss - roundingSlack
-                                ? EdgeKind::slope
-                                : EdgeKind::cliff;
-            // Half-way through a sweep, every side is open only because its cells are yet to come.
-            if (grid().sweep().state != SweepState::running ||
-                (mark.beyond && look(*mark.beyond).kind != CellKind::untried))
-                edgeMarks_.push_back(mark);
+            for (const Side side : bothSides) {
+                const Neighbour step = neighbours.onLine(*inside, along.source, side);
+                if (const auto kind = markBetween(reading(), *inside, step))
+                    edgeMarks_.push_back({*cell, axis, side, *kind,
+                                          *kind == EdgeKind::open
+                                              ? std::nullopt
+                                              : std::optional(grid().moved(*cell, axis, step.coordinate))});
+            }
         }
     }
 }
@@ -178,28 +226,21 @@ Place Scene::placeOf(std::size_t cell) const {
     return {on(panel_), on(x_), on(y_)};
 }
 
-std::optional<std::size_t> Scene::find(const std::vector<Pin>& settings) const {
-    std::size_t cell = 0;
-    for (std::size_t axis = 0; axis < grid().axes().size(); ++axis) {
-        const GridAxis& shown = grid().axes()[axis];
-        const auto setting = std::ranges::find(settings, shown.name, &Pin::name);
-        if (setting == settings.end())
-            return std::nullopt;
-        const auto value = std::ranges::find(shown.values, setting->value);
-        if (value == shown.values.end())
-            return std::nullopt;
-        cell = grid().moved(cell, axis, static_cast<std::size_t>(value - shown.values.begin()));
-    }
-    return cell;
+std::optional<std::size_t> Scene::cellFor(const Configuration* configuration) const {
+    // A rule of thumb can land outside the pins.
+    if (configuration == nullptr || terrain().find(terrain().pointOf(*configuration)) != configuration)
+        return std::nullopt;
+    return grid().isPlane() ? grid().cellShowing(configuration) : grid().cellOf(*configuration);
 }
 
-std::optional<std::size_t> Scene::focus() const {
-    if (reading().best)
-        return reading().pick ? reading().pick : reading().best;
-    for (std::size_t cell = 0; cell < grid().size(); ++cell)
-        if (grid()[cell].state != CellState::untried)
-            return cell;
-    return std::nullopt;
+std::shared_ptr<const Scene> sceneThrough(const std::shared_ptr<const Scene>& scene, const Point& at) {
+    if (scene->grid().passesThrough(at))
+        return scene;
+    GroupAnalysis moved = scene->analysis();
+    moved.grid = std::make_shared<const Grid>(scene->grid().sharedTerrain(), scene->view(), at);
+    return std::make_shared<const Scene>(
+        std::move(moved), SceneOptions{scene->arrangement(), scene->scale().name, scene->brush()},
+        scene.get());
 }
 
 } // namespace plateau::ui

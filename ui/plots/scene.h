@@ -3,6 +3,7 @@
 // A reading prepared for drawing. Making one touches no widget, so it happens off the GUI thread.
 
 #include "core/analysis/explain/rule_check.h"
+#include "ui/plots/brush.h"
 #include "ui/plots/figure_kind.h"
 #include "ui/plots/heatmap/colour_scale.h"
 
@@ -28,6 +29,7 @@ struct SceneOptions {
     Arrangement arrangement;
     /// One of `colourNames`; anything else colours by slowdown.
     std::string colour;
+    Brush brush;
 };
 
 /// Which of the reading's marks a heatmap shows.
@@ -45,13 +47,17 @@ struct CellLook {
     CellKind kind = CellKind::untried;
     bool tied = false;
     bool noisy = false;
+    /// Outside the brush, and so grey.
+    bool dimmed = false;
     /// Invalid unless the cell has a value on the colour scale.
     QColor colour;
 };
 
-/// One step off the first plateau. Its kind is that of this very step, whereas an `Edge` sums up a side.
+/// One step off the first plateau, within the grid. Its kind is that of this very step, whereas an `Edge`
+/// sums up a side.
 struct EdgeMark {
     std::size_t cell = 0;
+    /// Among the grid's.
     std::size_t axis = 0;
     Side side = Side::low;
     EdgeKind kind = EdgeKind::open;
@@ -69,7 +75,7 @@ class SceneFindings;
 
 class Scene {
 public:
-    /// It shares what it can with an `earlier` scene of the same grid.
+    /// It shares what it can with an `earlier` scene of the same terrain.
     Scene(GroupAnalysis analysis, const SceneOptions& options, const Scene* earlier = nullptr);
     Scene(GroupAnalysis analysis, const Arrangement& wanted, Colouring colouring);
     /// With colours of the caller's own.
@@ -77,9 +83,14 @@ public:
 
     const GroupAnalysis& analysis() const { return analysis_; }
     const Grid& grid() const { return *analysis_.grid; }
+    const Terrain& terrain() const { return analysis_.grid->terrain(); }
     const Reading& reading() const { return analysis_.reading; }
     const ColourScale& scale() const { return scale_; }
     const MapMarks& marks() const { return marks_; }
+    const Brush& brush() const { return brush_; }
+    bool isBrushed(const Configuration& configuration) const {
+        return !brushed_ || (*brushed_)[terrain().indexOf(configuration)] != 0;
+    }
     /// The grid's view, with the reading's tolerance.
     View view() const;
     const std::vector<RuleCheck>& rules() const { return rules_; }
@@ -96,11 +107,14 @@ public:
     std::size_t panels() const { return length(panel_); }
     std::size_t cellAt(const Place& place) const;
     Place placeOf(std::size_t cell) const;
-    /// The cell with these values, by axis name, where the grid has one.
-    std::optional<std::size_t> find(const std::vector<Pin>& settings) const;
-    /// The steadiest pick, else the fastest cell, else the first that was tried.
-    std::optional<std::size_t> focus() const;
+    Point focus() const { return focusOf(reading()); }
+    /// The cell that shows a configuration, or that holds it where the hidden axes are collapsed.
+    std::optional<std::size_t> cellFor(const Configuration* configuration) const;
+    std::optional<std::size_t> pickCell() const { return cellFor(reading().pick); }
 
+    Role role(std::size_t cell) const { return roles_[cell]; }
+    /// Of a measured cell.
+    double loss(std::size_t cell) const { return reading().loss(*grid()[cell].configuration); }
     const CellLook& look(std::size_t cell) const { return (*looks_)[cell]; }
     const std::vector<EdgeMark>& edgeMarks() const { return edgeMarks_; }
     /// The statuses behind the cells of kind `failed`.
@@ -110,21 +124,30 @@ private:
     std::size_t length(std::optional<std::size_t> axis) const;
     void build(const Arrangement& wanted);
     bool looksLike(const Scene& other) const;
-    CellKind kindOf(std::size_t cell) const;
+    void dimUnbrushed(std::vector<CellLook>& looks) const;
     CellLook lookOf(std::size_t cell) const;
     void markEdges();
 
     GroupAnalysis analysis_;
     ColourScale scale_;
     MapMarks marks_;
+    Brush brush_;
+    /// Null without a brush.
+    std::shared_ptr<const std::vector<char>> brushed_;
     std::vector<RuleCheck> rules_;
     std::shared_ptr<SceneFindings> findings_;
     std::optional<std::size_t> x_;
     std::optional<std::size_t> y_;
     std::optional<std::size_t> panel_;
     std::shared_ptr<const std::vector<CellLook>> looks_;
+    std::vector<Role> roles_;
     std::vector<EdgeMark> edgeMarks_;
     std::set<Status> failures_;
 };
+
+/// How a point is drawn where it has no colour. `configuration` is null where it has no row.
+CellKind kindOf(const Configuration* configuration, Role role);
+/// The same scene on the plane through a point.
+std::shared_ptr<const Scene> sceneThrough(const std::shared_ptr<const Scene>& scene, const Point& at);
 
 } // namespace plateau::ui

@@ -23,36 +23,34 @@ const auto* foundOnce(Slot& slot, const Find& find) {
 void mapWorstLosses(const Scene& scene, const GroupAnalysis& own, ShapeFindings& result) {
     const AcrossShapes& across = result.across;
     const Grid& grid = *own.grid;
-    GroupAnalysis analysis{.grid = own.grid, .reading = {.roles = std::vector(grid.size(), Role::outside)}};
+    std::vector<Role> roles(grid.size(), Role::outside);
     std::vector<double> losses(grid.size());
     std::vector<CellKind> kinds(grid.size(), CellKind::untried);
-    result.tileOf.resize(grid.size());
+    result.leaders.resize(grid.size());
     double greatest = 0;
     for (std::size_t cell = 0; cell < grid.size(); ++cell)
         if (grid[cell].state != CellState::untried)
             kinds[cell] = grid[cell].state == CellState::failed ? CellKind::failed : CellKind::pruned;
-    for (std::size_t index = 0; index < across.tiles.size(); ++index) {
-        const TileRecord& tile = across.tiles[index];
-        const auto cell = grid.find(tile.at);
+    for (const ShapeRecord* leader : across.leadersOfCells()) {
+        const auto cell = grid.cellOf(grid.terrain().pointOf(leader->worst()));
         if (!cell)
             continue;
-        result.tileOf[*cell] = index;
-        kinds[*cell] = CellKind::measured;
-        for (std::size_t shape = 0; shape < across.shapes.size(); ++shape)
-            if (tile.cells[shape] &&
-                (*across.shapes[shape].grid)[*tile.cells[shape]].state == CellState::failed)
-                kinds[*cell] = CellKind::failed;
+        result.leaders[*cell] = leader;
+        kinds[*cell] = std::ranges::count(leader->configurations, CellState::failed, stateOf) > 0
+                           ? CellKind::failed
+                           : CellKind::measured;
         // A worst loss over some of the shapes would flatter the tile.
-        losses[*cell] = tile.measured == across.shapes.size() ? tile.worstLoss : std::nan("");
+        losses[*cell] = leader->measured == across.shapes.size() ? leader->worstLoss : std::nan("");
         greatest = std::fmax(greatest, losses[*cell]);
-        if (across.isAlwaysOnPlateau(tile))
-            analysis.reading.roles[*cell] = Role::firm;
+        if (across.isAlwaysOnPlateau(*leader))
+            roles[*cell] = Role::firm;
     }
     ColourScale scale = lossScale([losses = std::move(losses)](auto cell) { return losses[cell]; }, greatest,
                                   "Worst slowdown");
     scale.kind = [kinds = std::move(kinds)](auto cell) { return kinds[cell]; };
+    scale.role = [roles = std::move(roles)](auto cell) { return roles[cell]; };
     scale.unknown = "not run on every shape";
-    result.worst = std::make_shared<const Scene>(std::move(analysis), scene.arrangement(), std::move(scale),
+    result.worst = std::make_shared<const Scene>(own, scene.arrangement(), std::move(scale),
                                                  MapMarks{.edges = false, .picks = false, .spreads = false});
 }
 
@@ -70,9 +68,9 @@ const BlockFindings* SceneFindings::blocks(const Scene& scene) {
 
 const ShapeFindings* SceneFindings::shapes(const Scene& scene) {
     return foundOnce(shapes_, [&]() -> std::optional<ShapeFindings> {
-        for (AcrossShapes& across : acrossShapes(scene.grid().sharedTable(), scene.view())) {
+        for (AcrossShapes& across : acrossShapes(scene.terrain().sharedTable(), scene.view())) {
             for (const GroupAnalysis& shape : across.shapes) {
-                if (shape.grid->groupIndex() != scene.grid().groupIndex() || across.tiles.empty())
+                if (shape.grid->groupIndex() != scene.grid().groupIndex())
                     continue;
                 const GroupAnalysis own = shape;
                 ShapeFindings result{std::move(across)};
@@ -86,7 +84,7 @@ const ShapeFindings* SceneFindings::shapes(const Scene& scene) {
 
 const SizeChart* SceneFindings::sizes(const Scene& scene) {
     return foundOnce(sizes_, [&]() -> std::optional<SizeChart> {
-        auto charts = sizeCharts(scene.grid().sharedTable(), scene.view());
+        auto charts = sizeCharts(scene.terrain().sharedTable(), scene.view());
         for (SizeChart& chart : charts)
             for (const SizeCurve& curve : chart.curves)
                 if (std::ranges::count(curve.points, scene.grid().groupIndex(), &SizePoint::group) > 0)
@@ -111,15 +109,34 @@ const std::vector<GroupTimes>& SceneFindings::times(const Scene& scene) {
             const bool isOwn = family[i] == own.groupIndex();
             if (!isOwn && (family.size() - 1 - i) % stride != 0)
                 continue;
-            GroupTimes times{isOwn ? scene.analysis()
-                                   : analyse(std::make_shared<const Grid>(own.sharedTable(), family[i], view),
-                                             view.tolerance)};
-            times.whole = groupTimes(*times.analysis.grid);
+            GroupTimes times{
+                isOwn ? scene.analysis()
+                      : analyse(std::make_shared<const Terrain>(own.terrain().sharedTable(), family[i], view),
+                                view)};
+            times.whole = groupTimes(times.analysis.grid->terrain());
             result.push_back(std::move(times));
         }
         return result;
     });
     return found != nullptr ? *found : none;
+}
+
+const Bundles* SceneFindings::bundles(const Scene& scene) {
+    return foundOnce(bundles_, [&] { return bundleConfigurations(scene); });
+}
+
+const std::vector<AxisEffect>* SceneFindings::effects(const Scene& scene) {
+    return foundOnce(*effects_, [&] { return rankAxes(scene.terrain()); });
+}
+
+std::vector<std::vector<Neighbour>> SceneFindings::linesThrough(const Scene& scene, const Point& at) {
+    const std::scoped_lock lock(walking_);
+    if (!neighbours_)
+        neighbours_.emplace(scene.terrain(), scene.reading().sawtooth);
+    std::vector<std::vector<Neighbour>> lines;
+    for (const auto axis : scene.terrain().freeAxes())
+        lines.push_back(neighbours_->line(at, axis));
+    return lines;
 }
 
 } // namespace plateau::ui

@@ -90,6 +90,11 @@ QWidget* MainWindow::makeToolbar() {
     exporter->setMenu(exportMenu_);
     auto* tools = static_cast<QHBoxLayout*>(row->layout());
     tools->addWidget(new ViewBar(workspace_), 1);
+    QPushButton* compare = pushButton("Compare", "compare");
+    compare->setMenu(new QMenu(compare));
+    connect(compare->menu(), &QMenu::aboutToShow, this,
+            [this, compare] { fillCompareMenu(*compare->menu()); });
+    tools->addWidget(compare, 0, Qt::AlignRight);
     tools->addWidget(exporter, 0, Qt::AlignRight);
     return stacked({row, rule(Qt::Horizontal)}, nullptr);
 }
@@ -172,8 +177,10 @@ void MainWindow::showSweep() {
 void MainWindow::restoreLayout() {
     QSettings settings;
     const QSize titleBar(0, 3 * em());
-    if (!restoreGeometry(settings.value("geometry").toByteArray()))
-        resize(QSize(1600, 900).boundedTo(screen()->availableSize() - titleBar));
+    const bool restored = restoreGeometry(settings.value("geometry").toByteArray());
+    // It may have been saved on a larger screen.
+    if (!isMaximized() && !isFullScreen())
+        resize((restored ? size() : QSize(1600, 900)).boundedTo(screen()->availableSize() - titleBar));
     settings.beginGroup("layout");
     for (QSplitter* split : centralWidget()->findChildren<QSplitter*>())
         split->restoreState(settings.value(split->objectName()).toByteArray());

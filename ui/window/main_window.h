@@ -49,9 +49,11 @@ private:
     void addEditMenu();
     void addSweepMenu();
     void addViewMenu();
+    void addWalkCommands(QMenu* menu);
     void addWindowMenu();
     void addHelpMenu();
     void fillRecentFiles(QMenu& menu);
+    void fillCompareMenu(QMenu& menu);
     /// An action that is enabled only while `offered` holds.
     QAction* addCommand(QMenu* menu, const QString& text, const char* keys, Condition offered,
                         const std::function<void()>& act);

@@ -71,6 +71,29 @@ void MainWindow::fillRecentFiles(QMenu& menu) {
     addCommand(&menu, "&Clear the list", "", {}, clearRecentFiles)->setEnabled(number > 0);
 }
 
+void MainWindow::fillCompareMenu(QMenu& menu) {
+    constexpr int mostOffered = 15;
+    menu.clear();
+    if (!model_.origin())
+        return;
+    const Origin shown = *model_.origin();
+    const auto offer = [&](const QString& text, const Origin& other) {
+        addCommand(&menu, text, "", {}, [this, shown, other] { workspace_.compare(shown, other); });
+    };
+    if (workspace_.hasTwoBuilds())
+        offer("Its &two builds", shown);
+    const Library& library = workspace_.library();
+    for (int row = 0; row < std::min(library.rowCount(), mostOffered); ++row)
+        if (const QModelIndex entry = library.index(row); !library.origin(row).isSameSweep(shown))
+            offer(withoutMnemonic(qs(oneLine(
+                      ("With " + entry.data().toString() + " · " + entry.data(Library::placeRole).toString())
+                          .toStdString(),
+                      90))),
+                  library.origin(row));
+    menu.addSeparator();
+    addCommand(&menu, "With a &file…", "", {}, [this] { chooseFiles(Workspace::Opening::compareWithShown); });
+}
+
 void MainWindow::addFileMenu() {
     const auto fromFile = [this] {
         return model_.origin() && !workspace_.isStored() && !model_.loading() && !comparesTwoSweeps();
@@ -147,12 +170,10 @@ void MainWindow::addEditMenu() {
     QMenu* menu = menuBar()->addMenu("&Edit");
     QAction* flags = addCommand(menu, "&Copy the cell as -D flags", "Ctrl+C", whenDrawn(),
                                 [this] { status_->flash("Copied " + inspector_->details().copyFlags()); });
-    addCommand(menu, "Copy the plateau as a &table", "Ctrl+Shift+T", hasPlateau, [this] {
-        copy(qs(plateauAsTable(model_.scene()->grid(), model_.scene()->reading())), "the plateau as a table");
-    });
+    addCommand(menu, "Copy the plateau as a &table", "Ctrl+Shift+T", hasPlateau,
+               [this] { copy(qs(plateauAsTable(model_.scene()->reading())), "the plateau as a table"); });
     addCommand(menu, "Copy the plateau as T&riton configs", "Ctrl+Shift+R", hasPlateau, [this] {
-        copy(qs(plateauAsTriton(model_.scene()->grid(), model_.scene()->reading())),
-             "the plateau as Triton configs");
+        copy(qs(plateauAsTriton(model_.scene()->reading())), "the plateau as Triton configs");
     });
     QAction* rows = addCommand(
         menu, "Copy the &selected rows", "Ctrl+Alt+C",

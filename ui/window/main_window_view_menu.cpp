@@ -2,6 +2,8 @@
 
 #include "ui/window/main_window.h"
 
+#include "core/analysis/data/cell_names.h"
+#include "core/report/wording.h"
 #include "core/support/text.h"
 #include "ui/common/appearance.h"
 #include "ui/common/strings.h"
@@ -12,6 +14,7 @@
 #include "ui/panels/inspector.h"
 #include "ui/panels/row_table.h"
 #include "ui/panels/sweep_list.h"
+#include "ui/plots/export/plot_flags.h"
 #include "ui/plots/figure_view.h"
 #include "ui/window/stage.h"
 
@@ -31,7 +34,56 @@ void fillSizeAxes(QMenu& menu, SweepModel& model) {
                       [&model, name = axis.name] { model.setSizeAxis(name); });
 }
 
+void fillSteps(QMenu& menu, SweepModel& model) {
+    menu.clear();
+    const Terrain& terrain = model.scene()->terrain();
+    const Configuration* from = model.selectedRow();
+    auto steps = Neighbours(terrain, model.scene()->reading().sawtooth).around(*model.selection());
+    std::erase_if(steps, [](const Neighbour& step) { return step.configuration == nullptr; });
+    std::ranges::stable_sort(steps, std::greater(),
+                             [&](const Neighbour& step) { return dangerOf(terrain, step); });
+    steps.resize(std::min<std::size_t>(steps.size(), 40));
+    for (const Neighbour& step : steps) {
+        const auto moved = alsoMoved(terrain, *model.selection(), step);
+        menu.addAction(
+            withoutMnemonic(qs(oneLine(
+                stepName(terrain, step) + (moved.empty() ? "" : ", with " + formatPins(moved)), 90))) +
+                '\t' +
+                qs(stateOf(from) == CellState::measured ? stepOutcome(terrain, *from, step)
+                                                        : stepStatus(step)),
+            &model, [&model, settings = settingsOf(terrain, *step.configuration)] {
+                if (const auto at = model.scene() ? withSettings(model.scene()->grid().sweep(), {}, settings)
+                                                  : std::nullopt)
+                    model.select(*at);
+            });
+    }
+}
+
 } // namespace
+
+void MainWindow::addWalkCommands(QMenu* menu) {
+    auto* steps = new QMenu(this);
+    steps->setObjectName("steps");
+    addCommand(menu, "&Step along an axis…", "Ctrl+J", whenDrawn(), [this, steps] {
+        fillSteps(*steps, model_);
+        steps->popup(stage_->figure().mapToGlobal(QPoint(2 * em(), 0)));
+        steps->setActiveAction(steps->actions().value(0));
+    });
+    addCommand(
+        menu, "&Hold the hidden axes here", "Ctrl+H",
+        [this] { return whenDrawn()() && !model_.scene()->grid().isPlane(); },
+        [this] { model_.setCollapse(Collapse::held); });
+    addCommand(menu, "&Brush…", "Ctrl+Shift+B", whenDrawn(), [this] {
+        askBrush(
+            this, qs(brushText(model_.choices().brush)),
+            [scene = model_.scene()](const std::string& text) { return parseBrush(scene->terrain(), text); },
+            [this](const Brush& brush) { model_.setBrush(brush); });
+    });
+    addCommand(
+        menu, "C&lear the brush", "Esc", [this] { return whenDrawn()() && !model_.choices().brush.empty(); },
+        [this] { model_.setBrush({}); });
+    menu->addSeparator();
+}
 
 void MainWindow::addViewMenu() {
     QMenu* menu = menuBar()->addMenu("&View");
@@ -61,6 +113,7 @@ void MainWindow::addViewMenu() {
             [this, paired] { paired->setChecked(workspace_.pair().has_value()); });
     menu->addSeparator();
 
+    addWalkCommands(menu);
     FigureView* figure = &stage_->figure();
     addCommand(menu, "Zoom &in", "Ctrl++; Ctrl+=", whenDrawn(), [figure] { figure->zoomBy(1.5); });
     addCommand(menu, "Zoom &out", "Ctrl+-", whenDrawn(), [figure] { figure->zoomBy(1 / 1.5); });

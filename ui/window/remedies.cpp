@@ -32,6 +32,9 @@ std::vector<Notice> noticesOf(Workspace& workspace) {
         if (idle && !spansGroups(workspace.model().kind()))
             steps.push_back(&step);
     std::vector<Notice> notices;
+    if (const Scene* scene = workspace.model().shownScene(); scene != nullptr && !scene->brush().empty())
+        notices.push_back({Notice::Level::note, qs("Brushed to " + describeBrush(scene->brush()) + "."),
+                           "Clear", [&workspace] { workspace.model().setBrush({}); }});
     for (const Warning& warning : workspace.model().warnings()) {
         // The progress bar says the one, and the status line the other.
         if (warning.code == "running" || warning.code == "assumed")

@@ -39,8 +39,9 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
 
     connect(&model_, &SweepModel::sceneChanged, this, &Stage::showSweep);
     connect(&model_, &SweepModel::selectionChanged, this,
-            [this] { figure_->present(model_.scene(), model_.selected()); });
-    connect(figure_, &FigureView::cellChosen, this, [this](std::size_t cell) { model_.select(cell); });
+            [this] { figure_->present(model_.scene(), model_.selection()); });
+    connect(figure_, &FigureView::chosen, &model_, &SweepModel::select);
+    connect(figure_, &FigureView::brushed, &model_, &SweepModel::setBrush);
 
     showSweep();
 }

@@ -1,6 +1,6 @@
 #include "core/analysis/data/axis_roles.h"
 
-#include "core/analysis/data/grid.h"
+#include "core/analysis/data/view.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -102,8 +102,7 @@ double AxisRoles::effect(std::size_t axis) const {
 
 bool AxisRoles::follows(std::size_t axis, std::size_t other) const {
     // Every axis follows from one that numbers the rows, which says nothing unless it numbers them too.
-
-    if (sweep_.planned || values_[axis].size() > values_[other].size() ||
+    if (values_[axis].size() > values_[other].size() ||
         (numbersRows(other) && values_[axis].size() < values_[other].size()))
         return false;
     const auto slots = static_cast<std::uint32_t>(sweep_.axes[other].values.size());
@@ -117,8 +116,45 @@ bool AxisRoles::follows(std::size_t axis, std::size_t other) const {
     return true;
 }
 
+bool AxisRoles::fillsOneToACell(const std::vector<std::size_t>& axes) const {
+    double cells = 1;
+    for (const auto axis : axes)
+        cells *= static_cast<double>(values_[axis].size());
+    if (const auto count = static_cast<double>(configurations_.size()); cells < count || cells > 2 * count)
+        return false;
+    std::vector<std::uint64_t> places(configurations_.size());
+    for (const auto axis : axes) {
+        const std::size_t slots = sweep_.axes[axis].values.size();
+        for (std::size_t nth = 0; nth < places.size(); ++nth)
+            places[nth] = places[nth] * (slots + 1) + std::min<std::size_t>(value(axis, nth), slots);
+    }
+    std::ranges::sort(places);
+    return std::ranges::adjacent_find(places) == places.end();
+}
+
+std::vector<std::size_t> AxisRoles::withoutFollowers(std::vector<std::size_t> axes) const {
+    // The axes of a sweep that Plateau ran were each set by themselves, whatever has been tried so far.
+    if (sweep_.request)
+        return axes;
+    // From the back, so that of two axes that follow from each other a tile size stays, else a number.
+    std::ranges::stable_sort(axes, {}, [&](auto axis) {
+        return std::pair(!tileDimension(sweep_.axes[axis].name),
+                         !std::ranges::all_of(sweep_.axes[axis].values, &Value::isNumber));
+    });
+    for (auto i = axes.size(); i-- > 0;) {
+        const auto axis = axes[i];
+        if (std::ranges::any_of(axes, [&](auto other) { return other != axis && follows(axis, other); }))
+            axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+    std::ranges::sort(axes);
+    auto shown = choose(axes);
+    if (shown.size() == axes.size() || !fillsOneToACell(shown))
+        return axes;
+    std::ranges::sort(shown);
+    return shown;
+}
+
 std::vector<std::size_t> AxisRoles::choose(std::vector<std::size_t> candidates) const {
-    std::erase_if(candidates, [&](auto axis) { return isConstant(axis); });
 
     std::vector<std::size_t> tiles;
     for (int dimension = 0; dimension < 3; ++dimension) {
@@ -129,14 +165,6 @@ std::vector<std::size_t> AxisRoles::choose(std::vector<std::size_t> candidates) 
     }
     if (!tiles.empty())
         candidates = tiles;
-
-    // From the back, so that of two axes that follow from each other the first one stays.
-    for (auto i = candidates.size(); i-- > 0;) {
-        const auto axis = candidates[i];
-        if (std::ranges::any_of(candidates,
-                                [&](auto other) { return other != axis && follows(axis, other); }))
-            candidates.erase(candidates.begin() + static_cast<std::ptrdiff_t>(i));
-    }
 
     double allCells = 1;
     for (const auto axis : candidates)

@@ -31,14 +31,16 @@ public:
     bool isConstant(std::size_t axis) const { return values_[axis].size() <= 1; }
     /// Whether every configuration has a value of its own, as it has a name.
     bool numbersRows(std::size_t axis) const { return values_[axis].size() == configurations_.size(); }
-    /// The share of the variance of log time that the axis explains on its own.
-    double effect(std::size_t axis) const;
-    /// Up to three of `candidates`: the tile sizes, else those with most effect, switches last; but none that
-    /// follows from another.
+    /// The axes without those whose value follows from another's, or from a well-filled map's cell.
+    std::vector<std::size_t> withoutFollowers(std::vector<std::size_t> axes) const;
+    /// Up to three of `candidates`: the tile sizes, else those with most effect, switches last.
     std::vector<std::size_t> choose(std::vector<std::size_t> candidates) const;
 
 private:
+    /// The share of the variance of log time that the axis explains on its own.
+    double effect(std::size_t axis) const;
     bool follows(std::size_t axis, std::size_t other) const;
+    bool fillsOneToACell(const std::vector<std::size_t>& axes) const;
 
     bool isSwitch(std::size_t axis) const;
     const std::vector<double>& logMedians() const;

@@ -1,183 +1,158 @@
 #include "core/analysis/data/grid.h"
 
-#include "core/analysis/data/axis_roles.h"
+#include "core/analysis/data/gaps.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 
 namespace plateau {
 namespace {
 
-Value valueOf(const Axis& axis, std::uint32_t index) {
-    return index == noValue ? Value::word("–") : axis.values[index];
-}
-
-/// Puts `used` in the order drawn: a planned axis of words keeps the user's order.
-GridAxis makeAxis(const ConfigurationTable& table, std::size_t source, std::vector<std::uint32_t>& used) {
-    const Axis& axis = table.sweep().axes[source];
-    GridAxis result{.name = axis.name, .source = source};
-    result.numeric = std::ranges::all_of(
-        used, [&](auto value) { return value != noValue && axis.values[value].isNumber(); });
-    if (result.numeric || !table.sweep().planned)
-        std::ranges::sort(used, {}, [&](auto value) { return table.rank(source, value); });
-    for (const auto value : used)
-        result.values.push_back(valueOf(axis, value));
-    return result;
-}
-
-CellState stateOf(Status status) {
-    if (status == Status::ok)
-        return CellState::measured;
-    return status == Status::pruned || status == Status::wrongShape ? CellState::skipped : CellState::failed;
+std::vector<std::size_t> axesToShow(const Terrain& terrain, const View& view) {
+    const auto& axes = terrain.sweep().axes;
+    std::vector<std::size_t> shown;
+    for (const auto& name : view.axes)
+        if (const auto axis = findAxis(axes, name); axis && !terrain.axis(*axis).values.empty())
+            shown.push_back(*axis);
+    if (shown.empty())
+        shown = terrain.defaultAxes();
+    // A single configuration still has a place.
+    if (shown.empty() && !terrain.all().empty())
+        for (std::size_t axis = 0; axis < axes.size() && shown.size() < maxGridAxes; ++axis)
+            if (terrain.pointOf(*terrain.all().front())[axis] != noValue)
+                shown.push_back(axis);
+    return shown;
 }
 
 } // namespace
 
-std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupConfigurations& group,
-                                                const std::vector<Pin>& pins) {
-    std::vector<std::uint32_t> kept(group.configurations.size());
-    std::iota(kept.begin(), kept.end(), 0U);
-    for (const auto& pin : pins) {
-        if (const auto axis = findAxis(sweep.axes, pin.name)) {
-            const auto& values = sweep.axes[*axis].values;
-            const auto wanted = std::ranges::find(values, pin.value) - values.begin();
-            std::erase_if(kept, [&](auto index) { return group.columns[*axis][index] != wanted; });
-        }
-    }
-    return kept;
-}
-
 std::vector<std::string> metricNames(const Grid& grid) {
-    return metricNames(grid.table(), grid.source(), grid.view());
+    return metricNames(grid.table(), grid.terrain().source(), grid.view());
 }
 
-Grid::Grid(std::shared_ptr<const ConfigurationTable> table, std::size_t group, const View& view)
-    : table_(std::move(table)), group_(group), view_(view), pins_(view.pins),
-      converter_(*table_, source(), view) {
-    std::erase_if(pins_, [&](const Pin& pin) { return !findAxis(sweep().axes, pin.name); });
-    const auto kept = pinnedConfigurations(sweep(), source(), pins_);
-    const AxisRoles roles(*table_, source(), kept);
-    for (std::size_t axis = 0; axis < sweep().axes.size(); ++axis) {
-        const auto isThis = [&](const Pin& pin) { return findAxis(sweep().axes, pin.name) == axis; };
-        if (!roles.isConstant(axis) && std::ranges::none_of(pins_, isThis))
-            varyingAxes_.push_back(axis);
-    }
-
-    std::vector<std::size_t> shown;
-    for (const auto& name : view.axes)
-        if (const auto axis = findAxis(sweep().axes, name); axis && !roles.values(*axis).empty())
-            shown.push_back(*axis);
-    if (shown.empty())
-        shown = roles.choose(varyingAxes_);
-    // A single configuration still has a place.
-    if (shown.empty() && !kept.empty())
-        for (std::size_t axis = 0; axis < sweep().axes.size() && shown.size() < maxGridAxes; ++axis)
-            if (roles.value(axis, 0) != noValue)
-                shown.push_back(axis);
-
-    std::vector<std::uint32_t> places(kept.size());
+Grid::Grid(std::shared_ptr<const Terrain> terrain, const View& view, Point through)
+    : terrain_(std::move(terrain)), view_(view), through_(std::move(through)) {
+    through_.resize(sweep().axes.size(), noValue);
     std::size_t total = 1;
-    for (const auto axis : shown) {
-        auto used = roles.values(axis);
-        axes_.push_back(makeAxis(*table_, axis, used));
-        total *= used.size();
+    for (const auto axis : axesToShow(*terrain_, view)) {
+        total *= axes_.emplace_back(terrain_->axis(axis)).values.size();
         if (total > maxGridCells)
             throw Error("these axes make more than {} cells; choose fewer with --axes",
                         formatCount(maxGridCells));
-        const auto slots = static_cast<std::uint32_t>(sweep().axes[axis].values.size());
-        std::vector<std::uint32_t> coordinates(slots + 1);
-        const auto count = static_cast<std::uint32_t>(used.size());
-        for (std::uint32_t i = 0; i < count; ++i)
-            coordinates[std::min(used[i], slots)] = i;
-        for (std::size_t nth = 0; nth < kept.size(); ++nth)
-            places[nth] = places[nth] * count + coordinates[std::min(roles.value(axis, nth), slots)];
     }
     cells_.resize(total);
     for (const auto& axis : axes_)
         strides_.push_back(total /= axis.values.size());
+    findHiddenAxes();
+    fill();
+    if (!held_.empty())
+        addStandIns();
+    if (collapse() == Collapse::median)
+        takeMedians();
+}
 
-    for (const auto axis : varyingAxes_) {
-        if (std::ranges::count(shown, axis) > 0)
+void Grid::findHiddenAxes() {
+    for (const auto axis : terrain_->freeAxes()) {
+        if (placeOfAxis(axis))
             continue;
-        std::vector<std::optional<std::uint32_t>> seen(cells_.size());
+        // In a file, the shown axes together may settle this one.
         bool differs = sweep().planned;
-        for (std::size_t nth = 0; nth < kept.size() && !differs; ++nth) {
-            auto& first = seen[places[nth]];
-            differs = first && *first != roles.value(axis, nth);
-            first = roles.value(axis, nth);
+        std::vector<std::uint32_t> seen(differs ? 0 : cells_.size(), noValue);
+        for (auto one = terrain_->all().begin(); !differs && one != terrain_->all().end(); ++one) {
+            const std::uint32_t own = terrain_->coordinate(**one, axis);
+            const std::uint32_t other = std::exchange(seen[cellOf(**one)], own);
+            differs = other != noValue && other != own;
         }
         if (differs)
-            collapsedAxes_.push_back(axis);
+            hidden_.push_back(axis);
+        if (differs && collapse() == Collapse::held && !terrain_->namesConfigurations(axis))
+            held_.push_back(axis);
     }
-    fill(kept, places);
-    if (view.collapse == Collapse::median)
-        takeMedians(kept, places);
-    indexCells();
 }
 
-void Grid::indexCells() {
-    const auto count = static_cast<std::uint32_t>(cells_.size());
-    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
-        auto& along = coordinates_.emplace_back();
-        while (along.size() < count)
-            for (std::uint32_t at = 0; at < axes_[axis].values.size(); ++at)
-                along.insert(along.end(), strides_[axis], at);
-    }
-    for (std::uint32_t cell = 0; cell < count; ++cell)
-        if (cells_[cell].state == CellState::measured)
-            ranking_.push_back(cell);
-    std::ranges::stable_sort(ranking_, {}, [&](std::uint32_t cell) { return cells_[cell].cost; });
-}
-
-void Grid::fill(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places) {
-    const auto& all = source().configurations;
-    for (std::size_t nth = 0; nth < places.size(); ++nth) {
-        const Configuration& configuration = all[configurations[nth]];
-        Cell& cell = cells_[places[nth]];
-        const CellState state = stateOf(configuration.status);
-        const double itsCost = state == CellState::measured ? cost(configuration) : 0;
+void Grid::fill() {
+    const auto& columns = terrain_->source().columns;
+    for (const Configuration* one : terrain_->all()) {
+        const std::size_t place = cellOf(*one);
+        Cell& cell = cells_[place];
+        const CellState state = stateOf(one);
+        cell.collapsed += state == CellState::measured ? 1 : 0;
+        if (std::ranges::any_of(
+                held_, [&](auto axis) { return columns[axis][terrain_->indexOf(*one)] != through_[axis]; }))
+            continue;
         // The order of CellState is the order of precedence: a measurement over a failure over a pruned one.
         if (cell.state == CellState::untried || state < cell.state ||
-            (state == cell.state && itsCost < cell.cost)) {
-            cell.state = state;
-            cell.configuration = &configuration;
-            cell.cost = itsCost;
-        }
-        if (state != CellState::measured)
+            (state == CellState::measured && terrain_->cost(*one) < cell.cost))
+            show(place, one);
+    }
+    if (const Configuration* own = terrain_->find(through_);
+        own != nullptr && collapse() == Collapse::held && !hidden_.empty())
+        show(cellOf(*own), own);
+}
+
+void Grid::addStandIns() {
+    const Gaps gaps(*terrain_);
+    if (!gaps.anyForbidden())
+        return;
+    // Axes moved, steps and cost. A cell that needs no stand-in has one that none can beat.
+    using Distance = std::tuple<std::size_t, std::size_t, double>;
+    std::vector<Distance> least(cells_.size());
+    for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
+        const CellState state = cells_[cell].state;
+        if (cells_[cell].collapsed > 0 &&
+            (state == CellState::skipped ||
+             (state == CellState::untried && gaps.at(pointAt(cell)) == Gap::forbidden)) &&
+            cell != cellOf(through_))
+            std::get<0>(least[cell]) = held_.size() + 1;
+    }
+    for (const Configuration* one : terrain_->all()) {
+        const std::size_t cell = cellOf(*one);
+        if (std::get<0>(least[cell]) == 0 || stateOf(one) == CellState::skipped)
             continue;
-        const double firstCost =
-            configuration.firstMedian > 0 ? cost(configuration, configuration.firstMedian) : itsCost;
-        if (cell.collapsed++ == 0 || firstCost < cell.firstCost) {
-            cell.first = &configuration;
-            cell.firstCost = firstCost;
+        Distance own{0, 0, one->status == Status::ok ? terrain_->cost(*one) : HUGE_VAL};
+        for (const auto axis : held_) {
+            const std::size_t steps = terrain_->steps(axis, terrain_->coordinate(*one, axis),
+                                                      terrain_->coordinateOf(axis, through_[axis]));
+            std::get<0>(own) += steps > 0 ? 1 : 0;
+            std::get<1>(own) += steps;
+        }
+        if (own < least[cell]) {
+            least[cell] = own;
+            show(cell, one, true);
         }
     }
 }
 
-void Grid::takeMedians(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places) {
-    const auto& all = source().configurations;
-    // Each cell's costs and configurations lie together, up to its entry in `ends`.
-    std::vector<std::size_t> ends(cells_.size() + 1);
-    for (std::size_t index = 0; index < cells_.size(); ++index)
-        ends[index + 1] = ends[index] + cells_[index].collapsed;
-    std::vector<std::pair<double, std::uint32_t>> costs(ends.back());
-    for (std::size_t nth = 0; nth < places.size(); ++nth)
-        if (all[configurations[nth]].status == Status::ok)
-            costs[ends[places[nth]]++] = {cost(all[configurations[nth]]), configurations[nth]};
-    for (std::size_t index = 0; index < cells_.size(); ++index) {
-        Cell& cell = cells_[index];
-        if (cell.collapsed < 2)
-            continue;
-        const auto own = std::span(costs).subspan(ends[index] - cell.collapsed, cell.collapsed);
-        // The faster of two middle rows, never their mean: a cell is always something that was measured.
-        const auto middle = own.begin() + (cell.collapsed - 1) / 2;
-        std::nth_element(own.begin(), middle, own.end());
-        cell.first = cell.configuration = &all[middle->second];
-        cell.cost = middle->first;
-        cell.firstCost = cell.first->firstMedian > 0 ? cost(*cell.first, cell.first->firstMedian) : cell.cost;
-    }
+void Grid::takeMedians() {
+    std::vector<std::uint32_t> passed(cells_.size());
+    // The faster of two middle rows, never their mean: a cell is always something that was measured.
+    for (const Configuration* one : terrain_->ranking())
+        if (const std::size_t cell = cellOf(*one); passed[cell]++ == (cells_[cell].collapsed - 1) / 2)
+            show(cell, one);
+}
+
+void Grid::show(std::size_t cell, const Configuration* configuration, bool standsIn) {
+    Cell& own = cells_[cell];
+    own.standsIn = standsIn;
+    own.state = stateOf(configuration);
+    own.configuration = configuration;
+    own.cost = own.state == CellState::measured ? terrain_->cost(*configuration) : 0;
+}
+
+std::optional<std::size_t> Grid::placeOfAxis(std::size_t source) const {
+    const auto found = std::ranges::find(axes_, source, &GridAxis::source);
+    return found == axes_.end() ? std::nullopt : std::optional<std::size_t>(found - axes_.begin());
+}
+
+bool Grid::passesThrough(const Point& at) const {
+    // The selection is never stood in for.
+    if (const auto cell = cellOf(at); cell && cells_[*cell].standsIn)
+        return false;
+    if (held_.size() < hidden_.size() && collapse() == Collapse::held)
+        return at == through_;
+    return std::ranges::all_of(held_, [&](auto axis) { return at[axis] == through_[axis]; });
 }
 
 std::size_t Grid::count(CellState state) const {
@@ -191,25 +166,41 @@ std::vector<Value> Grid::at(std::size_t cell) const {
     return values;
 }
 
-std::optional<std::size_t> Grid::find(const std::vector<Value>& values) const {
+Point Grid::pointAt(std::size_t cell) const {
+    if (const Configuration* configuration = cells_[cell].configuration)
+        return terrain_->pointOf(*configuration);
+    Point at = through_;
+    // What follows from the cell's values is not known without a row.
+    for (const auto axis : terrain_->varyingAxes())
+        if (std::ranges::count(terrain_->freeAxes(), axis) == 0)
+            at[axis] = noValue;
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis)
+        at[axes_[axis].source] = axes_[axis].indices[coordinate(cell, axis)];
+    return at;
+}
+
+std::optional<std::size_t> Grid::cellOf(const Point& at) const {
     std::size_t cell = 0;
     for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
-        const auto& own = axes_[axis].values;
-        const Value& wanted = values.at(axis);
-        const auto found = axes_[axis].numeric ? std::lower_bound(own.begin(), own.end(), wanted)
-                                               : std::ranges::find(own, wanted);
-        if (found == own.end() || *found != wanted)
+        const std::uint32_t coordinate = terrain_->coordinateOf(axes_[axis].source, at[axes_[axis].source]);
+        if (coordinate == noValue)
             return std::nullopt;
-        cell += static_cast<std::size_t>(found - own.begin()) * strides_[axis];
+        cell += coordinate * strides_[axis];
     }
     return cell;
 }
 
-std::optional<std::size_t> Grid::cellOf(const Configuration& configuration) const {
-    std::vector<Value> values;
-    for (const GridAxis& axis : axes_)
-        values.push_back(valueOf(sweep().axes[axis.source], table_->row(configuration).at[axis.source]));
-    return find(values);
+std::size_t Grid::cellOf(const Configuration& configuration) const {
+    std::size_t cell = 0;
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis)
+        cell += terrain_->coordinate(configuration, axes_[axis].source) * strides_[axis];
+    return cell;
+}
+
+std::optional<std::size_t> Grid::cellShowing(const Configuration* configuration) const {
+    if (configuration == nullptr || cells_[cellOf(*configuration)].configuration != configuration)
+        return std::nullopt;
+    return cellOf(*configuration);
 }
 
 } // namespace plateau

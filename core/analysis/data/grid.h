@@ -1,66 +1,55 @@
 #pragma once
 
-#include "core/analysis/data/metrics.h"
+#include "core/analysis/data/terrain.h"
 
 namespace plateau {
 
-inline constexpr std::size_t maxGridAxes = 3;
-inline constexpr std::size_t maxGridCells = 2'000'000;
-
-struct GridAxis {
-    std::string name;
-    /// Ascending on a numeric axis.
-    std::vector<Value> values;
-    bool numeric = false;
-    /// Its position among the sweep's axes.
-    std::size_t source = 0;
-};
-
-/// A pruned or wrong-shape cell is `skipped`: it is drawn, but takes no part in the reading.
-enum class CellState : std::uint8_t { untried, measured, failed, skipped };
-
 struct Cell {
     CellState state = CellState::untried;
-    /// How many measured configurations were collapsed into it.
+    /// Whether the held values are not allowed here, so that the nearest configuration that is stands in.
+    bool standsIn = false;
+    /// How many measured configurations have its values on the grid's axes.
     std::uint32_t collapsed = 0;
     /// The one that stands for the cell; null when untried.
     const Configuration* configuration = nullptr;
-    /// The median time, or the inverse of a throughput: less is always better.
+    /// Zero unless it is measured.
     double cost = 0;
-    /// The configuration that stood for it before any was measured again, and its cost then.
-    const Configuration* first = nullptr;
-    double firstCost = 0;
 };
 
-/// One group projected onto up to three axes. Cells are numbered with the last axis changing fastest.
+/// A view of a terrain on up to three axes. Cells are numbered with the last axis changing fastest.
 class Grid {
 public:
-    /// Throws Error where the view names a metric that the group lacks, or makes too many cells.
-    Grid(std::shared_ptr<const ConfigurationTable> table, std::size_t group, const View& view);
+    /// The hidden axes are held at their values in `through`, unless the view collapses them. The view's pins
+    /// and metric are those of the terrain. Throws Error where it makes too many cells.
+    Grid(std::shared_ptr<const Terrain> terrain, const View& view, Point through);
 
-    const ConfigurationTable& table() const { return *table_; }
-    const std::shared_ptr<const ConfigurationTable>& sharedTable() const { return table_; }
+    const Terrain& terrain() const { return *terrain_; }
+    const std::shared_ptr<const Terrain>& sharedTerrain() const { return terrain_; }
+    const ConfigurationTable& table() const { return terrain_->table(); }
+    const Sweep& sweep() const { return terrain_->sweep(); }
+    const Group& group() const { return terrain_->group(); }
+    std::size_t groupIndex() const { return terrain_->groupIndex(); }
     /// As it was when the grid was made.
     const View& view() const { return view_; }
-    const Sweep& sweep() const { return table_->sweep(); }
-    const GroupConfigurations& source() const { return table_->groups()[group_]; }
-    const Group& group() const { return source().group; }
-    std::size_t groupIndex() const { return group_; }
 
     const std::vector<GridAxis>& axes() const { return axes_; }
-    /// Sweep axes with several values behind a cell, of which `collapse()` picked one.
-    const std::vector<std::size_t>& collapsedAxes() const { return collapsedAxes_; }
-    /// Sweep axes that take more than one value in this view, whether shown or not.
-    const std::vector<std::size_t>& varyingAxes() const { return varyingAxes_; }
-    const std::vector<Pin>& pins() const { return pins_; }
-    Collapse collapse() const { return view_.collapse; }
+    /// The position among `axes` of one of the sweep's, if it is shown.
+    std::optional<std::size_t> placeOfAxis(std::size_t source) const;
+    /// The sweep's axes that tell apart the configurations of one cell.
+    const std::vector<std::size_t>& hiddenAxes() const { return hidden_; }
+    Collapse collapse() const { return view_.collapse.value_or(Collapse::held); }
+    /// Whether cells that are next to each other differ in nothing else.
+    bool isPlane() const { return hidden_.empty() || collapse() == Collapse::held; }
+    const Point& through() const { return through_; }
+    /// Whether a grid through this point would be the same.
+    bool passesThrough(const Point& at) const;
 
     std::size_t size() const { return cells_.size(); }
     const Cell& operator[](std::size_t cell) const { return cells_[cell]; }
     std::size_t count(CellState state) const;
-    /// The measured cells, fastest first.
-    const std::vector<std::uint32_t>& ranking() const { return ranking_; }
-    std::size_t coordinate(std::size_t cell, std::size_t axis) const { return coordinates_[axis][cell]; }
+    std::size_t coordinate(std::size_t cell, std::size_t axis) const {
+        return cell / strides_[axis] % axes_[axis].values.size();
+    }
     /// How many cells apart two neighbouring values of an axis lie.
     std::size_t stride(std::size_t axis) const { return strides_[axis]; }
     /// The cell with another coordinate on one axis.
@@ -68,50 +57,37 @@ public:
         return cell + (to - coordinate(cell, axis)) * strides_[axis];
     }
     std::vector<Value> at(std::size_t cell) const;
-    /// The cell with these values, one for each axis.
-    std::optional<std::size_t> find(const std::vector<Value>& values) const;
-    /// The cell that a configuration of the group falls into, whether or not it stands for it.
-    std::optional<std::size_t> cellOf(const Configuration& configuration) const;
-
-    /// The metric that the view asked for; summaries and samples are converted to it.
-    const Metric& metric() const { return converter_.metric(); }
-    Summary summary(const Configuration& configuration) const { return converter_.summary(configuration); }
-    std::vector<double> samples(const Configuration& configuration) const {
-        return converter_.samples(configuration);
-    }
+    /// The whole configuration of a cell, tried or not.
+    Point pointAt(std::size_t cell) const;
+    /// The cell with the point's values on the grid's axes, if it has those.
+    std::optional<std::size_t> cellOf(const Point& at) const;
+    /// The cell that one of the terrain's configurations falls into, whether or not it stands for it.
+    std::size_t cellOf(const Configuration& configuration) const;
+    /// The cell that it stands for, if any.
+    std::optional<std::size_t> cellShowing(const Configuration* configuration) const;
     /// The summary of a measured cell.
-    Summary summary(std::size_t cell) const { return summary(*cells_[cell].configuration); }
-    double cost(const Configuration& configuration) const {
-        return cost(configuration, configuration.summary.median);
-    }
-    /// The cost of one of its attempts, whose median is as measured.
-    double cost(const Configuration& configuration, double median) const {
-        return converter_.cost(configuration, median);
-    }
+    Summary summary(std::size_t cell) const { return terrain_->summary(*cells_[cell].configuration); }
+
+    /// Lets another configuration of the cell stand for it, or none.
+    void show(std::size_t cell, const Configuration* configuration, bool standsIn = false);
 
 private:
-    void fill(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places);
-    void takeMedians(std::span<const std::uint32_t> configurations, std::span<const std::uint32_t> places);
-    void indexCells();
+    void findHiddenAxes();
+    void fill();
+    void addStandIns();
+    void takeMedians();
 
-    std::shared_ptr<const ConfigurationTable> table_;
-    std::size_t group_;
+    std::shared_ptr<const Terrain> terrain_;
     View view_;
-    std::vector<Pin> pins_;
-    MetricConverter converter_;
+    Point through_;
     std::vector<GridAxis> axes_;
     std::vector<std::size_t> strides_;
-    std::vector<std::size_t> collapsedAxes_;
-    std::vector<std::size_t> varyingAxes_;
+    std::vector<std::size_t> hidden_;
+    /// The hidden axes that keep their values in `through_`.
+    std::vector<std::size_t> held_;
     std::vector<Cell> cells_;
-    /// By axis and cell. Reading a grid asks for them too often to divide each time.
-    std::vector<std::vector<std::uint32_t>> coordinates_;
-    std::vector<std::uint32_t> ranking_;
 };
 
-/// The indices of the group's configurations that have the pins' values. Pins that name no axis are ignored.
-std::vector<std::uint32_t> pinnedConfigurations(const Sweep& sweep, const GroupConfigurations& group,
-                                                const std::vector<Pin>& pins);
 /// The names that `View::metric` can take for this grid's group, the measured one first.
 std::vector<std::string> metricNames(const Grid& grid);
 

@@ -3,7 +3,6 @@
 #include "core/analysis/data/shape_check.h"
 #include "core/model/known_facts.h"
 #include "core/model/shape.h"
-#include "core/space/space.h"
 
 #include <algorithm>
 #include <set>
@@ -35,15 +34,13 @@ std::map<Part, std::vector<Group>> kernelsOf(const Sweep& sweep) {
 
 void addPrunedRows(Sweep& sweep, const Part& part, const std::vector<std::uint32_t>& groups,
                    const std::set<Point>& listed) {
-    const auto constraints = sweep.space.constraints.find(part.first);
-    if (constraints == sweep.space.constraints.end())
+    const auto allowed =
+        groups.empty() ? std::nullopt : spaceOf(sweep, sweep.groups[groups.front()], sweep.axes);
+    if (!allowed)
         return;
-    std::vector<double> sizes;
-    for (const Dimension& dimension : parseShape(part.second))
-        sizes.push_back(dimension.size);
-    const Space space(sweep.axes, constraints->second, sizes, deviceProperties(sweep));
+    const Space& space = *allowed;
     std::vector<std::shared_ptr<const Facts>> reasons;
-    while (reasons.size() < constraints->second.conditions.size())
+    while (reasons.size() < sweep.space.constraints.at(part.first).conditions.size())
         reasons.push_back(std::make_shared<const Facts>(Facts{.reason = space.reason(reasons.size())}));
     Point at(sweep.axes.size());
     for (bool more = space.size() > 0 && space.size() <= maxListedPoints; more; more = space.advance(at))
@@ -95,6 +92,16 @@ std::shared_ptr<const Sweep> withImpliedRows(std::shared_ptr<const Sweep> sweep)
         whole->space.pruned.clear();
     }
     return whole;
+}
+
+std::optional<Space> spaceOf(const Sweep& sweep, const Group& group, const std::vector<Axis>& axes) {
+    const auto constraints = sweep.space.constraints.find(sideOf(group));
+    if (constraints == sweep.space.constraints.end())
+        return std::nullopt;
+    std::vector<double> sizes;
+    for (const Dimension& dimension : parseShape(group.askedShape))
+        sizes.push_back(dimension.size);
+    return Space(axes, constraints->second, sizes, deviceProperties(sweep));
 }
 
 } // namespace plateau

@@ -7,8 +7,13 @@
 
 namespace plateau {
 
-enum class Collapse : std::uint8_t { best, median };
-inline constexpr EnumNames<Collapse, 2> collapseName{{"best", "median"}};
+/// Which configuration stands for a cell where further axes vary: the one with the selection's values on
+/// those, or the best or the median over them.
+enum class Collapse : std::uint8_t { held, best, median };
+inline constexpr EnumNames<Collapse, 3> collapseName{{"held", "best", "median"}};
+
+inline constexpr std::size_t maxGridAxes = 3;
+inline constexpr std::size_t maxGridCells = 2'000'000;
 
 inline constexpr double defaultTolerance = 0.05;
 /// How far past the level a cell is still borderline, where the noise is no larger.
@@ -20,7 +25,8 @@ struct View {
     std::vector<std::string> axes;
     /// Each keeps only the rows whose axis, or whose group's kernel, shape, device or build, has this value.
     std::vector<Pin> pins;
-    Collapse collapse = Collapse::best;
+    /// By default a map holds them, and JSON takes the best.
+    std::optional<Collapse> collapse;
     /// Empty for the metric that was measured; else one of `metricNames`.
     std::string metric;
     double tolerance = defaultTolerance;

@@ -38,7 +38,7 @@ void findClosing(BlockCurve& curve) {
         const BandPoint& point = curve.points[index];
         // A band is narrow for no good reason where most numbers of blocks were not measured.
         if (point.counts < 2 || 2 * point.counts <= mostCounts ||
-            curve.reading.roles[point.best] == Role::unread)
+            curve.reading.role(*(*curve.grid)[point.best].configuration) == Role::unread)
             continue;
         closed = closed && point.width <= curve.closedWidth + roundingSlack;
         if (closed)
@@ -51,9 +51,9 @@ void findClosing(BlockCurve& curve) {
 } // namespace
 
 bool hasBlockCurve(const Grid& grid) {
-    return std::ranges::count(grid.varyingAxes(), threadsAxis(grid.sweep())) > 0 &&
-           std::ranges::count(grid.varyingAxes(), blocksAxis(grid.sweep())) > 0 &&
-           grid.count(CellState::measured) > 0;
+    return std::ranges::count(grid.terrain().varyingAxes(), threadsAxis(grid.sweep())) > 0 &&
+           std::ranges::count(grid.terrain().varyingAxes(), blocksAxis(grid.sweep())) > 0 &&
+           !grid.terrain().ranking().empty();
 }
 
 std::optional<BlockCurve> blockCurve(const GroupAnalysis& analysis) {
@@ -67,11 +67,15 @@ std::optional<BlockCurve> blockCurve(const GroupAnalysis& analysis) {
     if (view.metric.empty() && std::ranges::count(metricNames(shown), perElementMetric) > 0)
         view.metric = perElementMetric;
 
-    BlockCurve curve{.grid = std::make_shared<const Grid>(shown.sharedTable(), shown.groupIndex(), view)};
+    view.collapse = view.collapse == Collapse::median ? Collapse::median : Collapse::best;
+    view.tolerance = analysis.reading.tolerance;
+    GroupAnalysis own = analyse(
+        std::make_shared<const Terrain>(shown.terrain().sharedTable(), shown.groupIndex(), view), view);
+    BlockCurve curve{std::move(own.grid), std::move(own.reading)};
     curve.points = bandOf(*curve.grid);
     if (curve.points.empty() || !curve.grid->axes()[0].numeric)
         return std::nullopt;
-    curve.reading = readGrid(*curve.grid, analysis.reading.tolerance);
+
     curve.closedWidth = std::max(curve.reading.tolerance, curve.reading.noise);
     findClosing(curve);
     return curve;

@@ -21,7 +21,7 @@ struct BlockCurve {
     /// Its axes are the threads and the blocks, in that order. Its metric is the one that the view names,
     /// else the cost per element where the elements are known, else the one measured.
     std::shared_ptr<const Grid> grid;
-    /// Of that grid. It holds the sawtooth.
+    /// In that metric. It holds the sawtooth.
     Reading reading;
     /// By ascending threads.
     std::vector<BandPoint> points;

@@ -16,13 +16,13 @@ constexpr double leastShareOfLoss = 0.25;
 /// What the driver keeps of each block's shared memory, since Ampere.
 constexpr double reservedSharedBytes = 1024;
 
-/// One step from the last cell inside an edge to the first outside.
-class Crossing {
+/// What changes in one crossing of an edge.
+class CrossingFacts {
 public:
-    Crossing(const Grid& grid, const Resources& resources, const Edge& edge, std::size_t inside,
-             std::size_t outside)
-        : grid_(grid), resources_(resources), edge_(edge), inside_(*grid[inside].configuration),
-          outside_(*grid[outside].configuration), loss_(grid[outside].cost / grid[inside].cost - 1) {}
+    CrossingFacts(const Terrain& terrain, const Resources& resources, const Edge& edge,
+                  const Configuration& inside, const Configuration& outside)
+        : terrain_(terrain), resources_(resources), edge_(edge), inside_(inside), outside_(outside),
+          loss_(terrain.cost(outside) / terrain.cost(inside) - 1) {}
 
     std::vector<Cause> causes() const {
         std::vector<Cause> found;
@@ -46,12 +46,12 @@ private:
         return {
             .kind = kind, .before = change.first, .after = change.second, .limit = limit, .detail = detail};
     }
-    /// Whether the two rows also differ in a word on a hidden axis, which could account for anything.
+    /// Whether the two also differ in a word on another axis, which could account for anything.
     bool changesKernel() const {
-        return std::ranges::any_of(grid_.collapsedAxes(), [&](std::size_t axis) {
-            const auto before = grid_.table().row(inside_).at[axis];
-            return before != grid_.table().row(outside_).at[axis] && before != noValue &&
-                   !grid_.sweep().axes[axis].values[before].isNumber();
+        return std::ranges::any_of(terrain_.freeAxes(), [&](std::size_t axis) {
+            return axis != edge_.axis && !terrain_.axis(axis).numeric &&
+                   !terrain_.namesConfigurations(axis) &&
+                   terrain_.coordinate(inside_, axis) != terrain_.coordinate(outside_, axis);
         });
     }
     Change change(CellFact fact) const {
@@ -129,7 +129,7 @@ private:
 
     std::optional<Cause> overhead() const {
         const int dimension =
-            edge_.side == Side::low ? tileDimension(grid_.axes()[edge_.axis].name).value_or(-1) : -1;
+            edge_.side == Side::low ? tileDimension(terrain_.axis(edge_.axis).name).value_or(-1) : -1;
         // More blocks of the same size cost nothing while they still fill idle SMs.
         if (const Change blocks = launched();
             blocks.second > blocks.first && (dimension >= 0 || !(waves().second <= 1)))
@@ -148,7 +148,7 @@ private:
         return std::nullopt;
     }
 
-    const Grid& grid_;
+    const Terrain& terrain_;
     const Resources& resources_;
     const Edge& edge_;
     const Configuration& inside_;
@@ -157,11 +157,11 @@ private:
 };
 
 /// None for a hole, nor where the row gives no more than its status.
-std::vector<Cause> failureAt(const Grid& grid, std::size_t cell) {
-    if (grid[cell].configuration == nullptr)
+std::vector<Cause> failureAt(const Terrain& terrain, const Configuration* failed) {
+    if (failed == nullptr)
         return {};
-    const std::string status(statusName(grid[cell].configuration->status));
-    const std::string reason = oneLine(grid.table().reason(*grid[cell].configuration));
+    const std::string status(statusName(failed->status));
+    const std::string reason = oneLine(terrain.table().reason(*failed));
     if (reason.empty() || plainName(reason) == plainName("the file says '" + status + "'"))
         return {};
     return {{.detail = status + ": " + reason}};
@@ -169,22 +169,34 @@ std::vector<Cause> failureAt(const Grid& grid, std::size_t cell) {
 
 } // namespace
 
-std::vector<Cause> edgeCauses(const Grid& grid, const Edge& edge) {
-    std::map<std::pair<std::size_t, std::size_t>, std::size_t> crossings;
-    for (std::size_t walk = 0; walk < edge.outside.size(); ++walk)
-        ++crossings[{edge.inside[walk], edge.outside[walk]}];
+bool awaitsSamples(const Terrain& terrain, const Edge& edge) {
+    const auto single = std::ranges::count_if(edge.crossings, [](const Crossing& one) {
+        return one.outside.measured() &&
+               std::min(one.inside->summary.reps, one.outside.configuration->summary.reps) < 2;
+    });
+    return terrain.sweep().state == SweepState::running && 2 * single >= std::ssize(edge.crossings) &&
+           single > 0;
+}
 
-    const Resources resources(grid);
+std::vector<Cause> edgeCauses(const Terrain& terrain, const Edge& edge) {
+    if (edge.tie || awaitsSamples(terrain, edge))
+        return {};
+    std::map<std::pair<const Configuration*, const Configuration*>, std::size_t> crossings;
+    for (const auto& [inside, outside] : edge.crossings)
+        ++crossings[{inside, outside.configuration}];
+
+    const Resources resources(terrain);
     // The figures that are quoted should be those of the step that the edge is named after.
-    const auto isNamed = [&, named = edgeCoordinate(grid, edge)](const Cause& cause) {
-        return grid.coordinate(cause.outside, edge.axis) == named;
+    const auto isNamed = [&, named = edgeCoordinate(edge)](const Cause& cause) {
+        return terrain.coordinate(*cause.outside, edge.axis) == named;
     };
     // By kind, then by what they say.
     std::map<CauseKind, std::map<std::tuple<bool, double, double, std::string>, Cause>> votes;
     for (const auto& [cells, walks] : crossings) {
-        for (Cause& cause : edge.kind == EdgeKind::wall
-                                ? failureAt(grid, cells.second)
-                                : Crossing(grid, resources, edge, cells.first, cells.second).causes()) {
+        for (Cause& cause :
+             edge.kind == EdgeKind::wall
+                 ? failureAt(terrain, cells.second)
+                 : CrossingFacts(terrain, resources, edge, *cells.first, *cells.second).causes()) {
             std::tie(cause.inside, cause.outside) = cells;
             votes[cause.kind]
                 .try_emplace({isNamed(cause), cause.before, cause.after, cause.detail}, cause)
@@ -203,7 +215,7 @@ std::vector<Cause> edgeCauses(const Grid& grid, const Edge& edge) {
                 commonest = variant.second;
         }
         commonest.walks = walks;
-        if (2 * walks > edge.outside.size())
+        if (2 * walks > edge.crossings.size())
             causes.push_back(commonest);
     }
     return causes;

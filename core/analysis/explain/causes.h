@@ -28,9 +28,9 @@ struct Cause {
     CauseKind kind = CauseKind::failure;
     /// How many of the edge's walks show it.
     std::size_t walks = 0;
-    /// The two cells of its commonest crossing.
-    std::size_t inside = 0;
-    std::size_t outside = 0;
+    /// The two sides of its commonest crossing.
+    const Configuration* inside = nullptr;
+    const Configuration* outside = nullptr;
     /// The fact in those cells: bytes of local or shared memory or of the working set, blocks per SM,
     /// occupancy, threads per block, waves, blocks or tiles. Zero for a failure.
     double before = 0;
@@ -45,7 +45,10 @@ struct Cause {
     std::string detail;
 };
 
-/// The weightiest first. Empty where the cause is unknown, and for an open edge.
-std::vector<Cause> edgeCauses(const Grid& grid, const Edge& edge);
+/// Whether the sweep is running, and most of the edge's crossings rest on a single sample so far.
+bool awaitsSamples(const Terrain& terrain, const Edge& edge);
+/// The weightiest first. Empty where the cause is unknown, and for an edge that is open, a tie or awaits
+/// samples.
+std::vector<Cause> edgeCauses(const Terrain& terrain, const Edge& edge);
 
 } // namespace plateau

@@ -34,11 +34,11 @@ std::vector<std::size_t> blockExtents(const Sweep& sweep) {
     return axes;
 }
 
-bool ranOnCuda(const Grid& grid) {
-    const std::string device = toLower(grid.group().device);
+bool ranOnCuda(const Terrain& terrain) {
+    const std::string device = toLower(terrain.group().device);
     return std::ranges::any_of(std::array{"nvidia", "geforce", "quadro", "tesla"},
                                [&](const char* brand) { return device.find(brand) != std::string::npos; }) ||
-           (device.empty() && threadsAxis(grid.sweep()) && blocksAxis(grid.sweep()));
+           (device.empty() && threadsAxis(terrain.sweep()) && blocksAxis(terrain.sweep()));
 }
 
 } // namespace
@@ -65,7 +65,7 @@ std::vector<CellFact> availableFacts(const Grid& grid) {
         for (std::size_t cell = 0; cell < grid.size() && sample.size() < cellsLookedAt; ++cell)
             if (grid[cell].state == state)
                 sample.push_back(grid[cell].configuration);
-    const Resources resources(grid);
+    const Resources resources(grid.terrain());
     std::vector<CellFact> facts;
     for (std::size_t index = 0; index < cellFactName.names.size(); ++index) {
         const auto fact = static_cast<CellFact>(index);
@@ -77,7 +77,7 @@ std::vector<CellFact> availableFacts(const Grid& grid) {
 }
 
 std::vector<std::optional<double>> factValues(const Grid& grid, CellFact fact) {
-    const Resources resources(grid);
+    const Resources resources(grid.terrain());
     std::vector<std::optional<double>> values(grid.size());
     for (std::size_t cell = 0; cell < grid.size(); ++cell)
         if (grid[cell].configuration != nullptr)
@@ -116,11 +116,12 @@ std::array<std::optional<double>, 3> matrixSizes(const Group& group) {
     return sizes;
 }
 
-Resources::Resources(const Grid& grid)
-    : grid_(grid), properties_(deviceProperties(grid.sweep())), threadAxes_(blockExtents(grid.sweep())),
-      warpSize_(property("warp_size")), sizes_(matrixSizes(grid.group())) {
-    const Sweep& sweep = grid.sweep();
-    if (!warpSize_ && ranOnCuda(grid))
+Resources::Resources(const Terrain& terrain)
+    : terrain_(terrain), properties_(deviceProperties(terrain.sweep())),
+      threadAxes_(blockExtents(terrain.sweep())), warpSize_(property("warp_size")),
+      sizes_(matrixSizes(terrain.group())) {
+    const Sweep& sweep = terrain.sweep();
+    if (!warpSize_ && ranOnCuda(terrain))
         warpSize_ = usualWarpSize;
     if (const auto axis = threadsAxis(sweep))
         threadAxes_ = {*axis};
@@ -138,13 +139,13 @@ std::optional<double> Resources::property(const std::string& name) const {
 
 std::optional<double> Resources::number(std::optional<std::size_t> axis,
                                         const Configuration& configuration) const {
-    const std::uint32_t index = axis ? grid_.table().row(configuration).at[*axis] : noValue;
-    const double value = index == noValue ? 0 : grid_.sweep().axes[*axis].values[index].number();
+    const std::uint32_t index = axis ? terrain_.table().row(configuration).at[*axis] : noValue;
+    const double value = index == noValue ? 0 : terrain_.sweep().axes[*axis].values[index].number();
     return value > 0 ? std::optional(value) : std::nullopt;
 }
 
 std::optional<double> Resources::threads(const Configuration& configuration) const {
-    if (const auto stored = grid_.table().row(configuration).facts().measured(fact::threadsPerBlock);
+    if (const auto stored = terrain_.table().row(configuration).facts().measured(fact::threadsPerBlock);
         stored > 0)
         return stored;
     double product = threadAxes_.empty() ? 0 : 1;
@@ -154,14 +155,15 @@ std::optional<double> Resources::threads(const Configuration& configuration) con
 }
 
 std::optional<double> Resources::blocks(const Configuration& configuration) const {
-    const auto stored = grid_.table().row(configuration).facts().measured(fact::blocksInGrid);
+    const auto stored = terrain_.table().row(configuration).facts().measured(fact::blocksInGrid);
     return stored > 0 ? stored : number(blocksAxis_, configuration);
 }
 
 std::optional<double> Resources::waves(const Configuration& configuration) const {
     const auto launched = blocks(configuration);
-    const double resident = grid_.table().row(configuration).facts().measured(fact::blocksPerSm).value_or(0) *
-                            property("sm_count").value_or(0);
+    const double resident =
+        terrain_.table().row(configuration).facts().measured(fact::blocksPerSm).value_or(0) *
+        property("sm_count").value_or(0);
     return launched && resident > 0 ? std::optional(*launched / resident) : std::nullopt;
 }
 
@@ -172,7 +174,7 @@ std::optional<double> Resources::tilesAlong(int dimension, const Configuration& 
 }
 
 std::optional<double> Resources::fact(CellFact fact, const Configuration& configuration) const {
-    const Facts& facts = grid_.table().row(configuration).facts();
+    const Facts& facts = terrain_.table().row(configuration).facts();
     switch (fact) {
     case CellFact::registers: return facts.measured(fact::registers);
     case CellFact::spills: return facts.measured(fact::localBytes);

@@ -45,10 +45,10 @@ std::optional<std::size_t> blocksAxis(const Sweep& sweep);
 /// M, N and K by name, or else by position. A lone size is that of square matrices.
 std::array<std::optional<double>, 3> matrixSizes(const Group& group);
 
-/// Reads facts from the configurations of one grid, which must outlive it.
+/// Reads facts from the configurations of one terrain, which must outlive it.
 class Resources {
 public:
-    explicit Resources(const Grid& grid);
+    explicit Resources(const Terrain& terrain);
 
     std::optional<double> fact(CellFact fact, const Configuration& configuration) const;
     std::optional<double> property(const std::string& name) const;
@@ -62,7 +62,7 @@ public:
 private:
     std::optional<double> number(std::optional<std::size_t> axis, const Configuration& configuration) const;
 
-    const Grid& grid_;
+    const Terrain& terrain_;
     DeviceProperties properties_;
     /// Their product is the threads of a block.
     std::vector<std::size_t> threadAxes_;

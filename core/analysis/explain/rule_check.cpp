@@ -12,8 +12,7 @@ namespace {
 
 /// The configuration whose facts and free axes a rule borrows.
 const Configuration* referenceOf(const GroupAnalysis& analysis) {
-    const auto cell = analysis.reading.pick ? analysis.reading.pick : analysis.reading.yardstick;
-    return cell ? (*analysis.grid)[*cell].configuration : nullptr;
+    return analysis.reading.pick != nullptr ? analysis.reading.pick : analysis.reading.yardstick;
 }
 
 std::optional<Rule> calculatorRule(const Sweep& sweep, const std::map<std::string, double>& variables) {
@@ -41,10 +40,8 @@ std::vector<Pin> pointOf(const Sweep& sweep, const Rule& rule,
 }
 
 Landing landingOf(const Reading& reading, const RuleCheck& check) {
-    // Behind a plateau's cell there may be far slower configurations.
     const bool firm = *check.loss <= reading.level + roundingSlack;
-    if (check.cell && reading.onPlateau(*check.cell) &&
-        *check.loss <= reading.level + reading.margin + roundingSlack)
+    if (reading.onPlateau(*check.configuration))
         return firm ? Landing::plateau : Landing::borderline;
     return firm ? Landing::fast : Landing::off;
 }
@@ -53,7 +50,7 @@ void planMeasurement(const GroupAnalysis& analysis, RuleCheck& check) {
     const Grid& grid = *analysis.grid;
     const Configuration* reference = referenceOf(analysis);
     check.landing = Landing::unmeasured;
-    check.toMeasure = reference != nullptr ? cellSettings(grid, *reference) : check.point;
+    check.toMeasure = reference != nullptr ? settingsOf(grid.terrain(), *reference) : check.point;
     for (const Pin& pin : check.point) {
         if (const auto own = std::ranges::find(check.toMeasure, pin.name, &Pin::name);
             own != check.toMeasure.end())
@@ -68,40 +65,37 @@ void land(const GroupAnalysis& analysis, RuleCheck& check) {
     const Grid& grid = *analysis.grid;
     const Reading& reading = analysis.reading;
     auto pins = check.point;
-    for (const Pin& pin : grid.pins()) {
+    for (const Pin& pin : grid.terrain().pins()) {
         const std::string& name = grid.sweep().axes[*findAxis(grid.sweep().axes, pin.name)].name;
         if (std::ranges::count(check.point, name, &Pin::name) == 0)
             pins.push_back(pin);
     }
     // With a sawtooth, a free axis takes only the values that are read, if any of those were measured.
     std::vector<const Configuration*> measured;
-    for (const auto index : pinnedConfigurations(grid.sweep(), grid.source(), pins)) {
-        const Configuration& configuration = grid.source().configurations[index];
+    for (const auto index : pinnedConfigurations(grid.sweep(), grid.terrain().source(), pins)) {
+        const Configuration& configuration = grid.terrain().source().configurations[index];
         if (configuration.status == Status::ok)
             measured.push_back(&configuration);
         else if (check.configuration == nullptr)
             check.configuration = &configuration;
     }
-    const auto isUnread = [&](const Configuration* one) {
-        const auto cell = grid.cellOf(*one);
-        return cell && reading.roles[*cell] == Role::unread;
-    };
+    const auto isUnread = [&](const Configuration* one) { return reading.role(*one) == Role::unread; };
     if (reading.sawtooth && !std::ranges::all_of(measured, isUnread))
         std::erase_if(measured, isUnread);
 
-    if (!measured.empty() && reading.yardstick) {
+    if (!measured.empty() && reading.yardstick != nullptr) {
         const auto [fastest, slowest] =
-            std::ranges::minmax(measured, {}, [&](const auto* one) { return grid.cost(*one); });
+            std::ranges::minmax(measured, {}, [&](const auto* one) { return grid.terrain().cost(*one); });
         check.configuration = fastest;
         check.measured = measured.size();
-        check.loss = reading.loss(grid, *fastest);
-        check.worstLoss = reading.loss(grid, *slowest);
+        check.loss = reading.loss(*fastest);
+        check.worstLoss = reading.loss(*slowest);
     }
     if (check.configuration == nullptr) {
         planMeasurement(analysis, check);
         return;
     }
-    check.cell = grid.cellOf(*check.configuration);
+
     check.landing = check.loss ? landingOf(reading, check) : Landing::failed;
 }
 

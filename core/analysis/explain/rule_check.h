@@ -22,10 +22,9 @@ struct RuleCheck {
     std::string problem;
     /// The values that it gives, under the sweep's names for the axes. It may leave axes free.
     std::vector<Pin> point;
-    /// The fastest configuration with those values, or one that failed; null where there is none.
+    /// The fastest configuration with those values, or one that failed; null where there is none. Where
+    /// the rule goes against a pin, it is none of the terrain's.
     const Configuration* configuration = nullptr;
-    /// Where that lies in the grid.
-    std::optional<std::size_t> cell;
     /// Against the yardstick, where it was measured.
     std::optional<double> loss;
     /// How many configurations with those values were measured, and the loss of the slowest.

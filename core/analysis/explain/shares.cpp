@@ -1,6 +1,5 @@
 #include "core/analysis/explain/shares.h"
 
-#include "core/analysis/data/axis_roles.h"
 #include "core/analysis/data/baselines.h"
 
 #include <algorithm>
@@ -50,60 +49,49 @@ double timedMs(const ConfigurationTable& table, const Configuration& configurati
 
 } // namespace
 
-std::vector<PhaseTime> cellTimes(const Grid& grid, std::size_t cell) {
-    if (grid[cell].state != CellState::measured || grid.group().metric.unit != "ms")
+std::vector<PhaseTime> oneRunTimes(const Terrain& terrain, const Configuration& configuration) {
+    if (configuration.status != Status::ok || terrain.group().metric.unit != "ms")
         return {};
-    const Configuration& configuration = *grid[cell].configuration;
-    return withShares({spentOn(grid.table(), configuration, fact::compileMs),
-                       spentOn(grid.table(), configuration, fact::allocateMs),
-                       spentOn(grid.table(), configuration, fact::copyMs), configuration.summary.median});
+    return withShares({spentOn(terrain.table(), configuration, fact::compileMs),
+                       spentOn(terrain.table(), configuration, fact::allocateMs),
+                       spentOn(terrain.table(), configuration, fact::copyMs), configuration.summary.median});
 }
 
-std::vector<PhaseTime> groupTimes(const Grid& grid) {
-    if (grid.group().metric.unit != "ms")
+std::vector<PhaseTime> groupTimes(const Terrain& terrain) {
+    if (terrain.group().metric.unit != "ms")
         return {};
     PhaseTotals totals;
     std::set<std::pair<double, std::string_view>> compilations;
     auto& [compile, allocate, copy, kernel] = totals;
-    for (const Configuration& configuration : grid.source().configurations) {
-        const auto ms = spentOn(grid.table(), configuration, fact::compileMs);
-        const std::string& code = grid.table().row(configuration).facts().codeHash;
+    for (const Configuration& configuration : terrain.source().configurations) {
+        const auto ms = spentOn(terrain.table(), configuration, fact::compileMs);
+        const std::string& code = terrain.table().row(configuration).facts().codeHash;
         // Cells that differ only in their launch share one compilation.
-        if (ms && ((code.empty() && !grid.sweep().planned) || compilations.emplace(*ms, code).second))
+        if (ms && ((code.empty() && !terrain.sweep().planned) || compilations.emplace(*ms, code).second))
             compile = compile.value_or(0) + *ms;
         if (!allocate)
-            allocate = spentOn(grid.table(), configuration, fact::allocateMs);
+            allocate = spentOn(terrain.table(), configuration, fact::allocateMs);
         if (!copy)
-            copy = spentOn(grid.table(), configuration, fact::copyMs);
+            copy = spentOn(terrain.table(), configuration, fact::copyMs);
         if (configuration.status == Status::ok)
-            kernel = kernel.value_or(0) + timedMs(grid.table(), configuration);
+            kernel = kernel.value_or(0) + timedMs(terrain.table(), configuration);
     }
     return withShares(totals);
 }
 
-std::vector<AxisEffect> rankAxes(const Grid& grid) {
-    const auto kept = pinnedConfigurations(grid.sweep(), grid.source(), grid.pins());
-    const AxisRoles roles(grid.table(), grid.source(), kept);
-    std::vector<AxisEffect> ranking;
-    for (const auto axis : grid.varyingAxes())
-        if (grid.varyingAxes().size() == 1 || !roles.numbersRows(axis))
-            ranking.push_back({axis, roles.effect(axis)});
-    std::ranges::stable_sort(ranking, std::greater(), &AxisEffect::share);
-    return ranking;
-}
-
-std::vector<BaselineShare> baselineShares(const Grid& grid, const Reading& reading) {
+std::vector<BaselineShare> baselineShares(const Reading& reading) {
+    const Terrain& terrain = *reading.terrain;
     std::vector<BaselineShare> shares;
-    for (const Configuration* baseline : baselinesUnder(grid.table(), grid.source(), grid.pins())) {
-        BaselineShare share{.name = grid.table().row(*baseline).facts().baseline, .configuration = baseline};
+    for (const Configuration* baseline : baselinesUnder(terrain.table(), terrain.source(), terrain.pins())) {
+        BaselineShare share{.name = terrain.table().row(*baseline).facts().baseline,
+                            .configuration = baseline};
         // Format 1 could hold an OpenBLAS that ran without the processor's vector instructions.
-        const bool heldBack = std::ranges::any_of(grid.sweep().warnings, [&](const Warning& warning) {
+        const bool heldBack = std::ranges::any_of(terrain.sweep().warnings, [&](const Warning& warning) {
             return warning.code == "slow_baseline" && warning.message.find(share.name) != std::string::npos;
         });
-        if (baseline->status == Status::ok && reading.best && !heldBack) {
-            share.cell = reading.pick.value_or(*reading.best);
-            share.share = grid.cost(*baseline) / grid[*share.cell].cost;
-            share.tie = ties(grid.summary(*baseline), grid.summary(*share.cell));
+        if (baseline->status == Status::ok && reading.best != nullptr && !heldBack) {
+            share.share = terrain.cost(*baseline) / terrain.cost(*reading.focus());
+            share.tie = ties(terrain.summary(*baseline), terrain.summary(*reading.focus()));
         }
         shares.push_back(share);
     }

@@ -2,122 +2,150 @@
 
 #include "core/analysis/data/axis_roles.h"
 #include "core/analysis/explain/resources.h"
-#include "core/support/numbers.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace plateau {
 namespace {
 
-bool spansProblem(const Grid& grid, const GridAxis& axis) {
-    const auto dimension = tileDimension(axis.name);
-    const auto size =
-        dimension ? matrixSizes(grid.group()).at(static_cast<std::size_t>(*dimension)) : std::nullopt;
-    return size && axis.values.back().number() >= *size;
-}
+/// How the walks towards one side ended.
+class Walks {
+public:
+    Walks(const Reading& reading, std::size_t axis, Side side)
+        : reading_(reading), terrain_(*reading.terrain), axis_(axis), side_(side) {}
 
-Edge walk(const Terrain& terrain, const Reading& reading, const std::vector<std::size_t>& starts, Edge edge) {
-    const Grid& grid = terrain.grid();
-    const std::size_t border = edge.side == Side::low ? 0 : grid.axes()[edge.axis].values.size() - 1;
-    std::size_t left = 0;
-    std::size_t leftEarly = 0;
-    Edge wall = edge;
-    wall.kind = EdgeKind::wall;
-    // The cells furthest along go first, so that a walk can join one that is already done.
-    std::vector<std::size_t> ends(grid.size(), grid.size());
-    for (std::size_t i = 0; i < starts.size(); ++i) {
-        const std::size_t start = starts[edge.side == Side::low ? i : starts.size() - 1 - i];
-        std::size_t cell = start;
-        auto next = terrain.neighbour(cell, edge.axis, edge.side);
-        while (next && reading.onPlateau(*next)) {
-            cell = ends[*next] < grid.size() ? ends[*next] : *next;
-            next = terrain.neighbour(cell, edge.axis, edge.side);
-        }
-        ends[start] = cell;
-        if (!next) {
-            ++left;
-            const auto last = grid.moved(cell, edge.axis, border);
-            leftEarly += last != cell && reading.roles[last] != Role::unread ? 1 : 0;
-        } else {
-            Edge& met = terrain.state(*next) == CellState::failed ? wall : edge;
-            met.inside.push_back(cell);
-            met.outside.push_back(*next);
-        }
+    void add(const Crossing& last) {
+        if (last.outside.failed())
+            failures_.push_back(last);
+        else if (last.outside.measured() && !reading_.onPlateau(*last.outside.configuration))
+            losses_.push_back(last);
+        else
+            ++(last.outside.beyond == Beyond::end || last.outside.measured() ? left_ : leftEarly_);
     }
 
-    if (2 * left > starts.size())
-        return {.axis = edge.axis,
-                .side = edge.side,
-                .skippedBeyond = 2 * leftEarly > left,
-                .spansProblem = edge.side == Side::high && spansProblem(grid, grid.axes()[edge.axis])};
-    if (wall.outside.size() > edge.outside.size())
-        return wall;
-    // A spike's neighbour may be the yardstick itself, which loses nothing against the yardstick.
-    const double reference = grid[reading.plateaus.empty() ? *reading.best : *reading.yardstick].cost;
-    std::vector<double> losses;
-    losses.reserve(edge.outside.size());
-    for (const auto cell : edge.outside)
-        losses.push_back(grid[cell].cost / reference - 1);
-    edge.loss = median(losses);
-    edge.kind = *edge.loss < cliffLoss - roundingSlack ? EdgeKind::slope : EdgeKind::cliff;
-    return edge;
-}
+    Edge edge() && {
+        Edge edge{.axis = axis_, .side = side_};
+        const std::size_t ended = failures_.size() + losses_.size();
+        if (left_ + leftEarly_ > ended || ended == 0) {
+            const auto size = side_ == Side::high ? problemSizeAlong(terrain_, axis_) : std::nullopt;
+            edge.skippedBeyond = leftEarly_ > left_;
+            edge.spansProblem = size && terrain_.axis(axis_).values.back().number() >= *size;
+            return edge;
+        }
+        if (failures_.size() > losses_.size()) {
+            edge.kind = EdgeKind::wall;
+            edge.crossings = std::move(failures_);
+            return edge;
+        }
+        // A spike's neighbour may be the yardstick itself, which loses nothing against the yardstick.
+        const double reference =
+            terrain_.cost(reading_.plateaus.empty() ? *reading_.best : *reading_.yardstick);
+        std::vector<double> losses;
+        std::size_t tied = 0;
+        for (const auto& [inside, outside] : losses_) {
+            losses.push_back(terrain_.cost(*outside.configuration) / reference - 1);
+            tied += ties(terrain_.summary(*inside), terrain_.summary(*outside.configuration)) ? 1 : 0;
+        }
+        edge.tie = 2 * tied > losses.size();
+        edge.loss = median(std::move(losses));
+        edge.kind = *edge.loss < cliffLoss - roundingSlack ? EdgeKind::slope : EdgeKind::cliff;
+        edge.crossings = std::move(losses_);
+        return edge;
+    }
 
-/// The value after `last`, continuing the step from `before`. None where it would not be a usable size.
-std::optional<double> continuedValue(double before, double last) {
-    const bool doubling = last == 2 * before || before == 2 * last;
-    double next = doubling ? last * last / before : 2 * last - before;
-    if (next <= 0 && last > 0)
-        next = last / 2;
-    if (next < 0 || next == last || (isWhole(last) && isWhole(before) && !isWhole(next)))
-        return std::nullopt;
-    return next;
+private:
+    const Reading& reading_;
+    const Terrain& terrain_;
+    std::size_t axis_;
+    Side side_;
+    std::vector<Crossing> failures_;
+    std::vector<Crossing> losses_;
+    std::size_t left_ = 0;
+    std::size_t leftEarly_ = 0;
+};
+
+/// `starts` are in the order of their values. A walk that needs a stand-in for one slower than `reached`
+/// is dropped.
+Edge walk(Neighbours& neighbours, const Reading& reading, const Configurations& starts, double reached,
+          std::size_t axis, Side side) {
+    const Terrain& terrain = neighbours.terrain();
+    const bool free = std::ranges::count(terrain.freeAxes(), axis) > 0;
+    Walks walks(reading, axis, side);
+    // Those furthest along go first, so that a walk can join one that is already done.
+    std::vector<const Configuration*> ends(reading.roles.size());
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+        const Configuration* start = starts[side == Side::low ? i : starts.size() - 1 - i];
+        Crossing last{start, neighbours.step(*start, axis, side)};
+        bool withinReach = true;
+        while (last.outside.measured() && reading.onPlateau(*last.outside.configuration)) {
+            const Configuration* end = ends[terrain.indexOf(*last.outside.configuration)];
+            last.inside = end != nullptr ? end : last.outside.configuration;
+            withinReach = terrain.cost(*last.inside) <= reached;
+            last.outside = withinReach ? neighbours.step(*last.inside, axis, side)
+                           : free      ? neighbours.onLine(*last.inside, axis, side)
+                                       : Neighbour{.beyond = Beyond::forbidden};
+        }
+        ends[terrain.indexOf(*start)] = last.inside;
+        if (withinReach || last.outside.beyond != Beyond::forbidden)
+            walks.add(last);
+    }
+    return std::move(walks).edge();
 }
 
 } // namespace
 
-std::vector<Edge> findEdges(const Terrain& terrain, const Reading& reading) {
-    auto starts = reading.plateaus.empty() ? std::vector{*reading.best} : reading.plateaus.front();
-    std::erase_if(starts, [&](auto cell) { return reading.roles[cell] == Role::borderline; });
+std::vector<Edge> findEdges(Neighbours& neighbours, const Reading& reading) {
+    const Terrain& terrain = neighbours.terrain();
+    auto starts = reading.plateaus.empty() ? Configurations{reading.focus()} : reading.plateaus.front();
+    const double reached =
+        starts.size() > neighbours.reach() ? terrain.cost(*starts[neighbours.reach() - 1]) : HUGE_VAL;
+    std::erase_if(starts, [&](const Configuration* one) { return reading.role(*one) == Role::borderline; });
+    starts.resize(std::min(starts.size(), neighbours.reach()));
+    std::ranges::sort(starts);
     std::vector<Edge> edges;
-    for (std::size_t axis = 0; axis < terrain.grid().axes().size(); ++axis)
-        if (terrain.grid().axes()[axis].numeric)
+    for (const auto axis : terrain.varyingAxes()) {
+        if (terrain.axis(axis).numeric) {
             for (const Side side : bothSides)
-                edges.push_back(walk(terrain, reading, starts, {.axis = axis, .side = side}));
+                edges.push_back(walk(neighbours, reading, starts, reached, axis, side));
+            continue;
+        }
+        Walks walks(reading, axis, Side::other);
+        for (const Configuration* start : starts)
+            for (const Neighbour& step : neighbours.along(*start, axis))
+                walks.add({start, step});
+        edges.push_back(std::move(walks).edge());
+    }
     return edges;
 }
 
-std::vector<double> readValues(const Grid& grid, const Reading& reading, std::size_t axis) {
-    const bool toothed = reading.sawtooth && reading.sawtooth->axis == axis;
-    std::vector<double> numbers;
-    for (const Value& value : grid.axes()[axis].values)
-        if (!toothed || isWhole(value.number() / reading.sawtooth->period))
-            numbers.push_back(value.number());
-    return numbers;
+std::optional<std::uint32_t> edgeCoordinate(const Edge& edge) {
+    std::map<std::uint32_t, int> votes;
+    for (const Crossing& crossing : edge.crossings)
+        ++votes[crossing.outside.coordinate];
+    const auto most = std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
+    return most == votes.end() ? std::nullopt : std::optional(most->first);
 }
 
-std::optional<double> valuePast(const Grid& grid, const Reading& reading, const Edge& edge) {
-    // Where nothing changes the time, more values would not either.
-    if (edge.kind != EdgeKind::open || edge.skippedBeyond || edge.spansProblem ||
-        reading.verdict == Verdict::flat)
-        return std::nullopt;
-    const auto values = readValues(grid, reading, edge.axis);
-    const bool isSwitch = values == std::vector{0.0, 1.0};
-    if (values.size() < 2 || isSwitch)
-        return std::nullopt;
-    if (edge.side == Side::high)
-        return continuedValue(values[values.size() - 2], values.back());
-    // Counts and sizes stop at 1.
-    return values.front() == 1 ? std::nullopt : continuedValue(values[1], values.front());
+double steepness(const Edge& edge) {
+    return edge.kind == EdgeKind::wall ? HUGE_VAL : edge.loss.value_or(-1);
 }
 
-std::optional<std::size_t> edgeCoordinate(const Grid& grid, const Edge& edge) {
-    if (edge.outside.empty())
-        return std::nullopt;
-    std::vector<int> votes(grid.axes()[edge.axis].values.size());
-    for (const auto cell : edge.outside)
-        ++votes[grid.coordinate(cell, edge.axis)];
-    return static_cast<std::size_t>(std::ranges::max_element(votes) - votes.begin());
+std::vector<const Edge*> tellingEdges(const Reading& reading) {
+    const Terrain& terrain = *reading.terrain;
+    std::vector<const Edge*> edges;
+    for (const Edge& edge : reading.edges)
+        if (std::ranges::count(terrain.freeAxes(), edge.axis) > 0 &&
+            (edge.kind != EdgeKind::open || !terrain.axis(edge.axis).isSwitch()))
+            edges.push_back(&edge);
+    if (!terrain.fitsOneMap())
+        std::ranges::stable_sort(edges, std::greater(), [](const Edge* edge) { return steepness(*edge); });
+    return edges;
+}
+
+std::optional<double> problemSizeAlong(const Terrain& terrain, std::size_t axis) {
+    const auto dimension = tileDimension(terrain.axis(axis).name);
+    return dimension ? matrixSizes(terrain.group()).at(static_cast<std::size_t>(*dimension)) : std::nullopt;
 }
 
 } // namespace plateau

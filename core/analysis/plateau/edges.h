@@ -4,15 +4,18 @@
 
 namespace plateau {
 
-/// Both edges of each numeric axis, for a reading whose plateaus and roles are settled.
-std::vector<Edge> findEdges(const Terrain& terrain, const Reading& reading);
+/// Both edges of each varying numeric axis, and one for each axis of words, for a reading whose plateaus,
+/// roles and pick are settled.
+std::vector<Edge> findEdges(Neighbours& neighbours, const Reading& reading);
 
-/// The numbers of an axis that the reading walks on.
-std::vector<double> readValues(const Grid& grid, const Reading& reading, std::size_t axis);
-/// The value to try next past an edge. None unless it is open, and the grid can usefully grow there.
-std::optional<double> valuePast(const Grid& grid, const Reading& reading, const Edge& edge);
-
-/// The coordinate on the edge's axis that most of its outside cells have. None for an open edge.
-std::optional<std::size_t> edgeCoordinate(const Grid& grid, const Edge& edge);
+/// The coordinate on the edge's axis that most of its crossings reach. None for an open edge.
+std::optional<std::uint32_t> edgeCoordinate(const Edge& edge);
+/// Those worth a user's eye: of the free axes, without the closed end of a switch. Where one map cannot show
+/// all the axes, the steepest come first.
+std::vector<const Edge*> tellingEdges(const Reading& reading);
+/// For ordering edges: a wall is steepest, and an open edge least.
+double steepness(const Edge& edge);
+/// The size of the problem along an axis that is a tile size, where it is known.
+std::optional<double> problemSizeAlong(const Terrain& terrain, std::size_t axis);
 
 } // namespace plateau

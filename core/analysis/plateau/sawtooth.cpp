@@ -6,15 +6,12 @@
 namespace plateau {
 namespace {
 
-std::map<double, double> bestCostByValue(const Grid& grid, std::size_t axis) {
-    const auto& values = grid.axes()[axis].values;
+std::map<double, double> bestCostByValue(const Terrain& terrain, std::size_t axis) {
+    const auto& values = terrain.axis(axis).values;
     std::vector<double> costs(values.size(), HUGE_VAL);
-    for (std::size_t cell = 0; cell < grid.size(); ++cell) {
-        if (grid[cell].state == CellState::measured) {
-            double& cost = costs[grid.coordinate(cell, axis)];
-            cost = std::min(cost, grid[cell].cost);
-        }
-    }
+    for (const Configuration* one : terrain.all())
+        if (double& cost = costs[terrain.coordinate(*one, axis)]; one->status == Status::ok)
+            cost = std::min(cost, terrain.cost(*one));
     std::map<double, double> best;
     for (std::size_t i = 0; i < values.size(); ++i)
         if (costs[i] < HUGE_VAL)
@@ -58,15 +55,16 @@ std::vector<double> jumpsAt(const std::map<double, double>& best, int period, do
 
 } // namespace
 
-bool Sawtooth::keeps(const Grid& grid, std::size_t cell) const {
-    return std::fmod(grid.axes()[axis].values[grid.coordinate(cell, axis)].number(), period) == 0;
+bool Sawtooth::keeps(const Value& value) const {
+    return std::fmod(value.number(), period) == 0;
 }
 
-std::optional<Sawtooth> findSawtooth(const Grid& grid, double tolerance) {
-    for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) {
-        if (!grid.axes()[axis].numeric)
+std::optional<Sawtooth> findSawtooth(const Terrain& terrain, double tolerance) {
+    for (const auto axis : terrain.freeAxes()) {
+        // Three teeth take six values.
+        if (!terrain.axis(axis).numeric || terrain.axis(axis).values.size() < 6)
             continue;
-        const auto best = bestCostByValue(grid, axis);
+        const auto best = bestCostByValue(terrain, axis);
         for (int period = 4; period <= 128; period *= 2)
             if (const auto jumps = jumpsAt(best, period, tolerance); !jumps.empty())
                 return Sawtooth{axis, period, jumps.size(), std::ranges::min(jumps), std::ranges::max(jumps)};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/data/grid.h"
+#include "core/analysis/data/terrain.h"
 
 namespace plateau {
 
@@ -12,12 +12,15 @@ struct Sawtooth {
     double leastJump = 0;
     double greatestJump = 0;
 
-    /// Whether the cell lies on a multiple of the period. Only those are read.
-    bool keeps(const Grid& grid, std::size_t cell) const;
+    /// Whether a value of its axis is a multiple of the period. Only those are read.
+    bool keeps(const Value& value) const;
+    bool keeps(const Terrain& terrain, const Configuration& configuration) const {
+        return keeps(terrain.value(configuration, axis));
+    }
     bool operator==(const Sawtooth&) const = default;
 };
 
 /// The first axis whose best time jumps by more than `tolerance` just past the multiples of 4, 8 … or 128.
-std::optional<Sawtooth> findSawtooth(const Grid& grid, double tolerance);
+std::optional<Sawtooth> findSawtooth(const Terrain& terrain, double tolerance);
 
 } // namespace plateau

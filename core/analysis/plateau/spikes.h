@@ -4,7 +4,7 @@
 
 namespace plateau {
 
-/// Sets the spikes, the cells that were luck, and the yardstick. At least one cell must be measured.
-void findSpikes(const Terrain& terrain, Reading& reading);
+/// Sets the spikes, those that were luck, and the yardstick. Something must be measured.
+void findSpikes(Neighbours& neighbours, Reading& reading);
 
 } // namespace plateau

@@ -2,7 +2,7 @@
 
 #include "core/analysis/data/cards.h"
 #include "core/analysis/data/cell_names.h"
-#include "core/analysis/plateau/edges.h"
+#include "core/analysis/plateau/new_values.h"
 #include "core/model/known_facts.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -18,8 +18,8 @@ namespace {
 using Warnings = std::vector<Warning>;
 
 void warnOfLabels(const Grid& grid, Warnings& warnings) {
-    const std::size_t stale = grid.source().count(Status::staleBuild);
-    const std::size_t wrongShape = grid.source().count(Status::wrongShape);
+    const std::size_t stale = grid.terrain().source().count(Status::staleBuild);
+    const std::size_t wrongShape = grid.terrain().source().count(Status::wrongShape);
     if (stale > 0)
         warnings.push_back(
             {"stale_build", fmt::format("{} ran a binary that was built for another tile. Make the build "
@@ -30,24 +30,23 @@ void warnOfLabels(const Grid& grid, Warnings& warnings) {
             {"wrong_shape", fmt::format("Left out of the reading: {} whose work is not the shape {}. Use "
                                         "tiles that divide it.",
                                         formatCount(wrongShape, "configuration"), grid.group().shape)});
-    std::vector<std::size_t> failedOnce;
-    for (const auto cell : grid.ranking())
-        if (grid[cell].configuration->failedOnce())
-            failedOnce.push_back(cell);
+    Configurations failedOnce;
+    std::ranges::copy_if(grid.terrain().ranking(), std::back_inserter(failedOnce),
+                         &Configuration::failedOnce);
     if (!failedOnce.empty())
         warnings.push_back({"failed_once", fmt::format("Measured, but not picked after failing once: {}.",
-                                                       cellNames(grid, failedOnce))});
-    if (grid.source().unverifiedBuilds > 0)
+                                                       wholeNames(grid, failedOnce))});
+    if (grid.terrain().source().unverifiedBuilds > 0)
         warnings.push_back({"build_unverified",
                             "The build is unverified: nothing shows that each tile reached the "
                             "binary. Name the built file with --binary."});
-    if (grid.source().unverifiedOutputs > 0 && !ranCommand(grid.sweep()))
-        warnings.push_back(
-            {"output_unverified", grid.source().agreedOutputs == grid.source().unverifiedOutputs
-                                      ? "The outputs agree with each other, but nothing shows that they are "
-                                        "right. Add a [reference] to the spec."
-                                      : "Outputs are unverified: a wrong tile could be the fastest. Add a "
-                                        "[reference] to the spec."});
+    if (grid.terrain().source().unverifiedOutputs > 0 && !ranCommand(grid.sweep()))
+        warnings.push_back({"output_unverified",
+                            grid.terrain().source().agreedOutputs == grid.terrain().source().unverifiedOutputs
+                                ? "The outputs agree with each other, but nothing shows that they are "
+                                  "right. Add a [reference] to the spec."
+                                : "Outputs are unverified: a wrong tile could be the fastest. Add a "
+                                  "[reference] to the spec."});
 }
 
 void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
@@ -56,8 +55,8 @@ void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
         warnings.push_back(
             {"flat", "Every cell is equally fast. Check that the parameters reach the binary."});
     for (const auto& spike : reading.spikes) {
-        const std::string lead = formatPercent(-reading.loss(grid, spike.cell));
-        const std::string name = cellName(grid, spike.cell);
+        const std::string lead = formatPercent(-reading.loss(*spike.configuration));
+        const std::string name = wholeName(grid, *spike.configuration);
         if (spike.confirmed)
             warnings.push_back(
                 {"peak",
@@ -75,25 +74,27 @@ void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
             {"luck",
              fmt::format("The spike at {} was luck: it led by {} at first, but measured again it is {} "
                          "against the fastest.",
-                         cellName(grid, luck.cell), formatPercent(luck.firstLead),
+                         wholeName(grid, *luck.configuration), formatPercent(luck.firstLead),
                          formatLoss(luck.laterLoss))});
     if (reading.sawtooth)
         warnings.push_back(
-            {"sawtooth", fmt::format("Time jumps just past each multiple of {0} along {1}, so only "
-                                     "multiples of {0} are read.",
-                                     reading.sawtooth->period, grid.axes()[reading.sawtooth->axis].name)});
+            {"sawtooth",
+             fmt::format("Time jumps just past each multiple of {0} along {1}, so only "
+                         "multiples of {0} are read.",
+                         reading.sawtooth->period, grid.terrain().axis(reading.sawtooth->axis).name)});
     if (reading.verdict == Verdict::narrow)
-        warnings.push_back(
-            {"narrow", fmt::format("No three neighbouring cells are within {} of the fastest. A finer "
-                                   "grid around it may show a plateau.",
-                                   formatPercent(std::max(reading.tolerance, reading.noise)))});
+        warnings.push_back({"narrow", fmt::format("No three neighbouring {}s are within {} of the fastest.{}",
+                                                  grid.hiddenAxes().empty() ? "cell" : "configuration",
+                                                  formatPercent(std::max(reading.tolerance, reading.noise)),
+                                                  valuesBetween(reading).empty()
+                                                      ? ""
+                                                      : " A finer grid around it may show a plateau.")});
     std::vector<std::string> open;
-    for (const auto& edge : reading.edges) {
-        const GridAxis& axis = grid.axes()[edge.axis];
-        if (valuePast(grid, reading, edge))
-            open.push_back(edge.side == Side::low
-                               ? fmt::format("below {} = {}", axis.name, axis.values.front().text())
-                               : fmt::format("above {} = {}", axis.name, axis.values.back().text()));
+    for (const NewValue& one : valuesBeyond(reading)) {
+        const GridAxis& axis = grid.terrain().axis(one.axis);
+        open.push_back(one.side == Side::low
+                           ? fmt::format("below {} = {}", axis.name, axis.values.front().text())
+                           : fmt::format("above {} = {}", axis.name, axis.values.back().text()));
     }
     if (!open.empty())
         warnings.push_back(
@@ -101,33 +102,49 @@ void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
              fmt::format("The fastest cells reach the end of the grid. Extend it {}.", joinAsList(open))});
 }
 
-void warnOfEvidence(const Grid& grid, const Reading& reading, Warnings& warnings) {
-    if (const auto holes = reading.cellsWith(Role::hole); !holes.empty())
+void warnOfMissingRows(const Grid& grid, const Reading& reading, Warnings& warnings) {
+    const Terrain& terrain = grid.terrain();
+    const bool unprinted = ranCommand(grid.sweep()) && terrain.source().unlisted.empty() &&
+                           grid.sweep().state == SweepState::finished &&
+                           2 * static_cast<double>(terrain.all().size()) > terrain.points();
+    auto missing = reading.hasHoles || unprinted ? terrain.missingPoints() : std::vector<Point>();
+    std::erase_if(missing, [&](const Point& at) { return reading.role(at) == Role::unread; });
+    if (missing.empty())
+        return;
+    if (reading.hasHoles)
         warnings.push_back(
             {"holes", fmt::format("The grid has no row for {}. Such a hole counts as a failed neighbour; "
                                   "it may have crashed.",
-                                  cellNames(grid, holes))});
-    std::vector<std::size_t> unprinted;
-    for (std::size_t cell = 0; cell < grid.size(); ++cell)
-        if (grid[cell].state == CellState::untried && reading.roles[cell] == Role::outside)
-            unprinted.push_back(cell);
-    if (ranCommand(grid.sweep()) && grid.source().unlisted.empty() &&
-        grid.sweep().state == SweepState::finished && !unprinted.empty() &&
-        2 * unprinted.size() < grid.size())
+                                  wholeNames(grid, missing))});
+    else
         warnings.push_back(
             {"missing_rows", fmt::format("The command ran {}, but printed no line for this kernel and shape.",
-                                         cellNames(grid, unprinted))});
-    std::vector<double> costs; // Ascending.
+                                         wholeNames(grid, missing))});
+}
+
+void warnOfUnequalCells(const Grid& grid, Warnings& warnings) {
     std::uint32_t fewest = noValue;
     std::uint32_t most = 0;
-    bool anySpread = false;
-    for (const auto cell : grid.ranking()) {
-        if (reading.roles[cell] == Role::unread)
-            continue;
-        costs.push_back(grid[cell].cost);
-        fewest = std::min(fewest, grid[cell].collapsed);
+    for (std::size_t cell = 0; cell < grid.size(); ++cell) {
+        if (grid[cell].collapsed > 0)
+            fewest = std::min(fewest, grid[cell].collapsed);
         most = std::max(most, grid[cell].collapsed);
-        anySpread = anySpread || grid[cell].configuration->summary.spread.has_value();
+    }
+    if (most > 0 && most >= 4 * fewest)
+        warnings.push_back(
+            {"unequal_collapse", fmt::format("Cells collapse very unequal numbers of rows, from {} to {}, "
+                                             "so they had unequal chances. Pin the other axes with --where.",
+                                             formatCount(fewest), formatCount(most))});
+}
+
+void warnOfNoise(const Reading& reading, Warnings& warnings) {
+    std::vector<double> costs; // Ascending.
+    bool anySpread = false;
+    for (const Configuration* one : reading.terrain->ranking()) {
+        if (reading.role(*one) == Role::unread)
+            continue;
+        costs.push_back(reading.terrain->cost(*one));
+        anySpread = anySpread || one->summary.spread.has_value();
     }
     if (costs.empty())
         return;
@@ -147,11 +164,6 @@ void warnOfEvidence(const Grid& grid, const Reading& reading, Warnings& warnings
             {"noisy", fmt::format("The noise of {} is above the tolerance, so it sets the level. Measure "
                                   "on a quieter machine or use a larger shape.",
                                   formatPercent(reading.noise))});
-    if (most >= 4 * fewest)
-        warnings.push_back(
-            {"unequal_collapse", fmt::format("Cells collapse very unequal numbers of rows, from {} to {}, "
-                                             "so they had unequal chances. Pin the other axes with --where.",
-                                             formatCount(fewest), formatCount(most))});
 }
 
 /// Whether stepping along the axis was seen to leave both machine code and launch as they were, every time.
@@ -226,7 +238,10 @@ std::vector<Warning> readingWarnings(const Grid& grid, const Reading& reading) {
     // The shape of half a curve would raise alarms that the other half takes back.
     if (grid.sweep().state != SweepState::running) {
         warnOfShape(grid, reading, warnings);
-        warnOfEvidence(grid, reading, warnings);
+        warnOfMissingRows(grid, reading, warnings);
+        warnOfNoise(reading, warnings);
+        if (!grid.isPlane())
+            warnOfUnequalCells(grid, warnings);
     }
     // Advice on the grid is worth little until the rest is settled.
     std::stable_partition(warnings.begin(), warnings.end(), [](const Warning& warning) {
@@ -250,6 +265,35 @@ std::vector<Warning> sweepWarnings(const ConfigurationTable& table) {
     std::ranges::transform(table.slowCards(), std::back_inserter(warnings), warningOf);
     warnings.insert(warnings.end(), sweep.warnings.begin(), sweep.warnings.end());
     return warnings;
+}
+
+void sortByGravity(std::vector<Warning>& warnings) {
+    // The empty code stands for all that are not listed.
+    constexpr std::array<std::string_view, 21> order{"stale_build",
+                                                     "wrong_shape",
+                                                     "axis_no_effect",
+                                                     "unfinished",
+                                                     "noisy",
+                                                     "indistinguishable",
+                                                     "drift",
+                                                     "throttled",
+                                                     "device_shared",
+                                                     "spike",
+                                                     "flat",
+                                                     "",
+                                                     "build_unverified",
+                                                     "output_unverified",
+                                                     "no_spread",
+                                                     "unequal_collapse",
+                                                     "luck",
+                                                     "peak",
+                                                     "sawtooth",
+                                                     "narrow",
+                                                     "open_edge"};
+    std::ranges::stable_sort(warnings, {}, [&](const Warning& warning) {
+        const auto* found = std::ranges::find(order, warning.code);
+        return found != order.end() ? found : std::ranges::find(order, "");
+    });
 }
 
 } // namespace plateau

@@ -21,49 +21,82 @@ std::vector<GroupAnalysis> readOnSameAxes(const std::shared_ptr<const Configurat
                                           const std::vector<std::size_t>& family, View view) {
     const auto fullest = std::ranges::max(
         family, {}, [&](auto group) { return table->groups()[group].configurations.size(); });
-    view.axes = shownAxisNames(Grid(table, fullest, view));
+    view.axes = shownAxisNames(Grid(std::make_shared<const Terrain>(table, fullest, view), view, {}));
+    view.collapse = Collapse::best;
     std::vector<GroupAnalysis> shapes;
     for (const auto group : family) {
-        auto grid = std::make_shared<const Grid>(table, group, view);
-        if (shownAxisNames(*grid) == view.axes && grid->count(CellState::untried) < grid->size())
-            shapes.push_back(analyse(std::move(grid), view.tolerance));
+        GroupAnalysis shape = analyse(std::make_shared<const Terrain>(table, group, view), view);
+        if (shownAxisNames(*shape.grid) == view.axes && !shape.grid->terrain().all().empty())
+            shapes.push_back(std::move(shape));
     }
     return shapes;
 }
 
-std::vector<TileRecord> recordTiles(const std::vector<GroupAnalysis>& shapes) {
-    std::map<std::vector<Value>, TileRecord> records;
-    for (const auto& [grid, reading, warnings] : shapes)
-        for (std::size_t cell = 0; cell < grid->size(); ++cell)
-            if ((*grid)[cell].state == CellState::measured && reading.roles[cell] != Role::unread)
-                records.try_emplace(grid->at(cell));
+/// One for each configuration of any shape, in the order of their values.
+std::vector<ShapeRecord> matchAcross(const std::vector<GroupAnalysis>& shapes) {
+    // An axis that is constant within each shape, or follows from others, is part of the shape.
+    std::set<std::size_t> axes;
+    std::vector<std::uint32_t> rows;
+    for (const auto& [grid, reading, warnings] : shapes) {
+        axes.insert(grid->terrain().freeAxes().begin(), grid->terrain().freeAxes().end());
+        for (const GridAxis& shown : grid->axes())
+            axes.insert(shown.source);
+        for (const Configuration* one : grid->terrain().all())
+            rows.push_back(one->row);
+    }
+    const auto keys = shapes.front().grid->table().keys(rows, std::vector(axes.begin(), axes.end()));
+    auto distinct = keys;
+    std::ranges::sort(distinct);
+    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+    std::vector records(distinct.size(), ShapeRecord{Configurations(shapes.size())});
+    auto key = keys.begin();
+    for (std::size_t shape = 0; shape < shapes.size(); ++shape)
+        for (const Configuration* one : shapes[shape].grid->terrain().all())
+            records[std::ranges::lower_bound(distinct, *key++) - distinct.begin()].configurations[shape] =
+                one;
+    return records;
+}
 
-    std::vector<TileRecord> tiles;
-    for (auto& [at, tile] : records) {
-        tile.at = at;
-        for (const auto& [grid, reading, warnings] : shapes) {
-            const auto cell = tile.cells.emplace_back(grid->find(at));
-            auto& loss = tile.losses.emplace_back();
-            if (!cell || (*grid)[*cell].state != CellState::measured || !reading.yardstick)
+std::vector<ShapeRecord> recordAcross(const std::vector<GroupAnalysis>& shapes) {
+    std::vector<ShapeRecord> records;
+    for (ShapeRecord& record : matchAcross(shapes)) {
+        bool isRead = false;
+        record.losses.resize(shapes.size());
+        for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
+            const Reading& reading = shapes[shape].reading;
+            const Configuration* own = record.configurations[shape];
+            if (stateOf(own) != CellState::measured || reading.yardstick == nullptr)
                 continue;
-            loss = reading.loss(*grid, *cell);
-            tile.plateaus += reading.onPlateau(*cell) ? 1 : 0;
-            tile.failedOnce = tile.failedOnce || (*grid)[*cell].configuration->failedOnce();
-            if (tile.measured++ == 0 || *loss > tile.worstLoss) {
-                tile.worstLoss = *loss;
-                tile.worstShape = tile.losses.size() - 1;
+            const double loss = record.losses[shape].emplace(reading.loss(*own));
+            isRead = isRead || reading.role(*own) != Role::unread;
+            record.plateaus += reading.onPlateau(*own) ? 1 : 0;
+            record.failedOnce = record.failedOnce || own->failedOnce();
+            if (record.measured++ == 0 || loss > record.worstLoss) {
+                record.worstLoss = loss;
+                record.worstShape = shape;
             }
         }
-        tiles.push_back(std::move(tile));
+        if (isRead)
+            records.push_back(std::move(record));
     }
-    std::ranges::stable_sort(tiles, [](const TileRecord& a, const TileRecord& b) {
+    std::ranges::stable_sort(records, [](const ShapeRecord& a, const ShapeRecord& b) {
         return std::tie(b.measured, a.failedOnce, a.worstLoss) <
                std::tie(a.measured, b.failedOnce, b.worstLoss);
     });
-    return tiles;
+    return records;
 }
 
 } // namespace
+
+std::vector<const ShapeRecord*> AcrossShapes::leadersOfCells() const {
+    std::vector<const ShapeRecord*> leaders;
+    std::set<std::vector<Value>> seen;
+    for (const ShapeRecord& record : records)
+        if (const Grid& grid = *shapes[record.worstShape].grid;
+            seen.insert(grid.at(grid.cellOf(record.worst()))).second)
+            leaders.push_back(&record);
+    return leaders;
+}
 
 std::optional<double> shapeVolume(const Group& group) {
     std::optional<double> volume;
@@ -111,11 +144,13 @@ std::vector<AcrossShapes> acrossShapes(const std::shared_ptr<const Configuration
         if (family.size() < 2)
             continue;
         AcrossShapes across{.shapes = readOnSameAxes(table, family, view)};
-        across.tiles = recordTiles(across.shapes);
+        if (across.shapes.size() < 2)
+            continue;
+        across.records = recordAcross(across.shapes);
         if (families.size() > 1)
             across.title =
                 titleAmong(table->sweep(), withoutShape(table->groups()[family.front()].group), shared);
-        if (across.shapes.size() > 1 && across.tiles.size() > 1)
+        if (across.records.size() > 1)
             all.push_back(std::move(across));
     }
     return all;

@@ -1,15 +1,14 @@
 #pragma once
 
-// Which tiles serve every shape.
+// Which whole configurations serve every shape.
 
 #include "core/analysis/analysis.h"
 
 namespace plateau {
 
-struct TileRecord {
-    std::vector<Value> at;
-    /// Its cell in each shape's grid; empty where that grid lacks one of its values.
-    std::vector<std::optional<std::size_t>> cells;
+struct ShapeRecord {
+    /// The same configuration in each shape; null where it has no row.
+    Configurations configurations;
     /// Its loss in each shape; empty where it failed or was not measured.
     std::vector<std::optional<double>> losses;
     /// The number of shapes on whose plateau it lies, borderline included.
@@ -18,23 +17,29 @@ struct TileRecord {
     std::size_t measured = 0;
     double worstLoss = 0;
     std::size_t worstShape = 0;
-    /// On any shape. It then comes after the tiles that never failed.
+    /// On any shape. It then comes after those that never failed.
     bool failedOnce = false;
+
+    /// As it is in its worst shape.
+    const Configuration& worst() const { return *configurations[worstShape]; }
 };
 
 /// Groups that differ only in their shape, read on the same axes.
 struct AcrossShapes {
     /// Two or more, smallest first.
     std::vector<GroupAnalysis> shapes;
-    /// The tiles measured in any shape: those measured in more shapes first, then by worst loss.
-    std::vector<TileRecord> tiles;
+    /// The configurations measured in any shape: those measured in more shapes first, then by worst loss.
+    std::vector<ShapeRecord> records;
     /// What tells it from the view's other kernels; empty if there are none.
     std::string title;
 
-    bool isAlwaysOnPlateau(const TileRecord& tile) const { return tile.plateaus == shapes.size(); }
+    bool isAlwaysOnPlateau(const ShapeRecord& record) const { return record.plateaus == shapes.size(); }
+    /// For each cell of the view, the first record that falls into it; in the records' order.
+    std::vector<const ShapeRecord*> leadersOfCells() const;
 };
 
-/// One for each kernel that has several shapes and several tiles. It reads every group that the view leaves.
+/// One for each kernel that has several shapes and several configurations. It reads every group that the view
+/// leaves.
 std::vector<AcrossShapes> acrossShapes(const std::shared_ptr<const ConfigurationTable>& table,
                                        const View& view);
 

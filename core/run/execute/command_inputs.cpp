@@ -1,6 +1,7 @@
 #include "core/run/execute/command_inputs.h"
 
 #include "core/formats/table/quantity.h"
+#include "core/support/run_git.h"
 
 #include <algorithm>
 

@@ -27,7 +27,7 @@ std::string cliffCause(const Facts& inside, const Facts& outside,
     for (Row& row : sweep.rows)
         row.details = std::make_shared<const Facts>(row.at[0] < 3 ? inside : outside);
     const GroupAnalysis group = analyse(sweep).groups.at(0);
-    return edgeCauseText(*group.grid, group.reading.edges.at(1));
+    return edgeCauseText(group.grid->terrain(), group.reading.edges.at(1));
 }
 
 TEST(Causes, NeedAFactThatChangesTheWayThatCostsTime) {
@@ -54,7 +54,7 @@ TEST(Causes, AreUnknownWhereAHiddenWordChangesToo) {
                         "made-up.csv"),
                     {.axes = {"bm"}})
                 .groups.at(0);
-        return edgeCauseText(*group.grid, group.reading.edges.at(1));
+        return edgeCauseText(group.grid->terrain(), group.reading.edges.at(1));
     };
     EXPECT_THAT(cause("simt"), HasSubstr("spills begin"));
     EXPECT_EQ(cause("tensor"), "cause unknown");
@@ -69,7 +69,7 @@ TEST(Causes, QuoteTheStepThatTheEdgeIsNamedAfter) {
         row.details = std::make_shared<const Facts>(factsOf({{fact::localBytes, spilt}}));
     }
     const GroupAnalysis group = analyse(sweep).groups.at(0);
-    EXPECT_THAT(edgeSentence(*group.grid, group.reading.edges.at(1)),
+    EXPECT_THAT(edgeSentence(group.grid->terrain(), group.reading.edges.at(1)),
                 AllOf(HasSubstr("x = 4"), HasSubstr("to 8 B")));
 }
 
@@ -121,7 +121,7 @@ TEST(Causes, OverheadGrowsOnlyWhereTilesAreKnownToMultiply) {
                               [](const auto& at) { return at[0] == 8 ? 2 : 1; });
     const auto lowEdge = [&] {
         const GroupAnalysis group = analyse(sweep).groups.at(0);
-        return edgeSentence(*group.grid, group.reading.edges.at(0));
+        return edgeSentence(group.grid->terrain(), group.reading.edges.at(0));
     };
     EXPECT_EQ(lowEdge(), "The cliff at bk = 8 costs 100 %; its cause is unknown.");
     sweep.groups[0].shape = "512x512x64";
@@ -139,7 +139,7 @@ TEST(Causes, MustShowOnMostWalks) {
             row.details = std::make_shared<const Facts>(
                 factsOf({{fact::localBytes, row.at[0] == 1 && row.at[1] < spilling ? 8 : 0}}));
         const GroupAnalysis group = analyse(sweep).groups.at(0);
-        return edgeCauses(*group.grid, group.reading.edges.at(1)).size();
+        return edgeCauses(group.grid->terrain(), group.reading.edges.at(1)).size();
     };
     EXPECT_EQ(causesWith(2), 0U);
     EXPECT_EQ(causesWith(3), 1U);
@@ -149,9 +149,9 @@ TEST(Causes, AWallGivesItsFailuresReason) {
     Sweep sweep = madeUpLine({1, 1, 1, failedCell});
     sweep.rows[3].details = std::make_shared<const Facts>(Facts{.reason = "illegal address"});
     const GroupAnalysis group = analyse(sweep).groups.at(0);
-    EXPECT_EQ(edgeSentence(*group.grid, group.reading.edges.at(1)),
+    EXPECT_EQ(edgeSentence(group.grid->terrain(), group.reading.edges.at(1)),
               "The wall at x = 4: crashed: illegal address.");
-    EXPECT_EQ(edgeCauseText(*group.grid, group.reading.edges.at(0)), "");
+    EXPECT_EQ(edgeCauseText(group.grid->terrain(), group.reading.edges.at(0)), "");
 }
 
 TEST(Causes, OnTheH100LargerTilesLoseBlocksPerSm) {
@@ -159,13 +159,13 @@ TEST(Causes, OnTheH100LargerTilesLoseBlocksPerSm) {
         analyse(importFile(projectFile("tests/data/h100/padded-run2.csv"))).groups.at(0);
     std::vector<std::string> labels;
     for (const Edge& edge : group.reading.edges)
-        for (const Cause& cause : edgeCauses(*group.grid, edge))
+        for (const Cause& cause : edgeCauses(group.grid->terrain(), edge))
             labels.push_back(causeLabel(cause));
     EXPECT_THAT(labels, ElementsAre("per-tile overhead", "blocks per SM drop", "per-tile overhead",
                                     "blocks per SM drop", "per-tile overhead"));
     EXPECT_THAT(availableFacts(*group.grid), ElementsAre(CellFact::registers, CellFact::spills,
                                                          CellFact::sharedMemory, CellFact::blocksPerSm));
-    EXPECT_EQ(factValues(*group.grid, CellFact::registers).at(group.reading.pick.value()), 127);
+    EXPECT_EQ(factValues(*group.grid, CellFact::registers).at(group.grid->cellOf(*group.reading.pick)), 127);
 }
 
 TEST(CellFacts, WarpsAndWavesFollowFromTheLaunchAndTheCard) {

@@ -43,11 +43,11 @@ TEST(BlockCurve, TheH100sBandStaysOpenAndHasPeriod32) {
     const BlockCurve curve = blockCurve(firstGroup(sweep, {.elements = 1 << 24})).value();
     EXPECT_EQ(curve.points.size(), 297U);
     EXPECT_FALSE(curve.closes);
-    EXPECT_EQ(curve.grid->metric().unit, "ps/element");
+    EXPECT_EQ(curve.grid->terrain().metric().unit, "ps/element");
     EXPECT_THAT(blockCurveSentences(curve),
                 AllOf(Contains(HasSubstr("does not close")),
                       Contains(HasSubstr("period 32: it jumps by 8.6 % to 34 % just past 7"))));
-    EXPECT_EQ(blockCurve(firstGroup(sweep)).value().grid->metric().unit, "ms");
+    EXPECT_EQ(blockCurve(firstGroup(sweep)).value().grid->terrain().metric().unit, "ms");
     EXPECT_FALSE(blockCurve(firstGroup(madeUpLine({1, 2}))));
 }
 
@@ -108,7 +108,9 @@ TEST(Metrics, CostPerElementAndShareOfABaseline) {
                               .details = std::make_shared<const Facts>(Facts{.baseline = name})});
     const GroupAnalysis group = firstGroup(sweep, {.metric = "share"});
     EXPECT_EQ(group.grid->summary(19).median, 80);
-    EXPECT_EQ(group.reading.plateaus, firstGroup(sweep).reading.plateaus);
+    const GroupAnalysis timed = firstGroup(sweep);
+    EXPECT_EQ(placesOf(*group.grid, group.reading.plateaus.at(0)),
+              placesOf(*timed.grid, timed.reading.plateaus.at(0)));
     EXPECT_EQ(firstGroup(sweep, {.metric = "share:slow"}).grid->summary(19).median, 200);
     EXPECT_THAT(doc::text(sweepDocument(analyse(sweep))),
                 HasSubstr("reaches 80 % of the speed of cuBLAS (0.800 ms, spread 0"));
@@ -122,10 +124,10 @@ TEST(Metrics, AxesRankByEffectAndSwitchesAreShownLast) {
                                              }))
                           .grid;
     std::vector<std::size_t> order;
-    for (const AxisEffect& effect : rankAxes(*grid))
+    for (const AxisEffect& effect : rankAxes(grid->terrain()))
         order.push_back(effect.axis);
     EXPECT_THAT(order, ElementsAre(0, 2, 3, 1));
-    EXPECT_THAT(grid->collapsedAxes(), ElementsAre(0));
+    EXPECT_THAT(grid->hiddenAxes(), ElementsAre(0));
 }
 
 /// A plateau at 1.6, and a spike at x = 6 whose second attempt takes `again`.
@@ -177,9 +179,10 @@ TEST(AcrossShapes, FindsTheTilesThatAreAlwaysOnThePlateauAndEachWorstLoss) {
                                          "32x32,1,3\n32x32,2,1.04\n32x32,3,1\n32x32,4,1\n");
     const AcrossShapes across = acrossShapes(analysis.table, {}).at(0);
     std::vector<std::string> tiles;
-    for (const TileRecord& tile : across.tiles)
-        tiles.push_back(
-            fmt::format("{} {} {:.2f}", tile.at[0].text(), across.isAlwaysOnPlateau(tile), tile.worstLoss));
+    for (const ShapeRecord& tile : across.records)
+        tiles.push_back(fmt::format("{} {} {:.2f}",
+                                    placeOf(*across.shapes[tile.worstShape].grid, &tile.worst()),
+                                    across.isAlwaysOnPlateau(tile), tile.worstLoss));
     EXPECT_THAT(tiles,
                 ElementsAre("3 true 0.02", "2 true 0.04", "4 false 1.00", "1 false 2.00", "5 false 0.50"));
     EXPECT_THAT(acrossShapesSentences(across), AllOf(Contains("2 cells stay on the plateau for both shapes."),
@@ -224,10 +227,10 @@ TEST(SizeCurves, ABaselineIsNeverPooledOverSizes) {
         ASSERT_EQ(chart.curves.size(), 2U);
         ASSERT_TRUE(chart.curves[1].baseline);
         EXPECT_EQ(chart.curves[1].points.at(2).summary.median, 16);
-        EXPECT_THAT(baselineShares(*analysis.groups.at(0).grid, analysis.groups[0].reading), IsEmpty());
+        EXPECT_THAT(baselineShares(analysis.groups[0].reading), IsEmpty());
 
         const GroupAnalysis pinned = firstGroup(table(size), {.pins = {{size, Value(16)}}});
-        const auto shares = baselineShares(*pinned.grid, pinned.reading);
+        const auto shares = baselineShares(pinned.reading);
         ASSERT_EQ(shares.size(), 1U);
         EXPECT_EQ(shares[0].share, 0.5);
 
@@ -242,7 +245,7 @@ TEST(SizeCurves, ABaselineIsNeverPooledOverSizes) {
 
 TEST(Times, BuffersCountOnceAndCompilationsEach) {
     Sweep sweep = madeUpLine({1, 3});
-    EXPECT_THAT(groupTimes(*firstGroup(sweep).grid), IsEmpty());
+    EXPECT_THAT(groupTimes(firstGroup(sweep).grid->terrain()), IsEmpty());
     for (Row& row : sweep.rows)
         row.details = std::make_shared<const Facts>(
             factsOf({{fact::compileMs, 6}, {fact::allocateMs, 1}, {fact::copyMs, 2}}));
@@ -258,7 +261,7 @@ TEST(Times, CellsWithOneBinaryShareItsCompilation) {
     for (Row& row : sweep.rows)
         row.details = std::make_shared<const Facts>(
             Facts{.codeHash = "same", .measurements = factsOf({{fact::compileMs, 6}}).measurements});
-    EXPECT_EQ(groupTimes(*firstGroup(sweep).grid).at(0).ms, 6);
+    EXPECT_EQ(groupTimes(firstGroup(sweep).grid->terrain()).at(0).ms, 6);
 }
 
 TEST(Sides, AreTitledAsBuildsAndTheControlIsNotRead) {
@@ -284,11 +287,11 @@ TEST(CopyText, ThePlateauAsATableAndAsTritonConfigs) {
     const GroupAnalysis group = firstGroup(madeUpSweep(
         {countingAxis("block_m", 1, 4), countingAxis("num_warps", 4, 4), {"mode", {Value::word("=a\"b")}}},
         [](const auto& at) { return at[0] == 4 ? 2 : 1 + at[0] / 100; }, 0.01));
-    EXPECT_THAT(plateauAsTable(*group.grid, group.reading),
+    EXPECT_THAT(plateauAsTable(group.reading),
                 testing::StartsWith("block_m\tnum_warps\tmode\tmedian ms\tspread ms\treps\tloss "
                                     "%\tstanding\n1\t4\t\"'=a\"\"b\"\t1.01"));
     EXPECT_THAT(
-        plateauAsTriton(*group.grid, group.reading),
+        plateauAsTriton(group.reading),
         AllOf(
             HasSubstr(R"(triton.Config({"BLOCK_M": 3, "mode": "=a\"b"}, num_warps=4),  # 1.030 ms, spread)"),
             Not(HasSubstr("\"BLOCK_M\": 4"))));

@@ -1,6 +1,7 @@
 // Seeded properties of the reading. A failure prints the shrunk case.
 
 #include "core/report/findings.h"
+#include "tests/core/analysis/brute_force.h"
 #include "tests/support/checks.h"
 #include "tests/support/made_up.h"
 
@@ -8,7 +9,9 @@
 #include <rapidcheck.h>
 
 #include <cmath>
+#include <numeric>
 #include <random>
+#include <set>
 #include <sstream>
 
 namespace plateau::test {
@@ -80,8 +83,9 @@ std::vector<std::string> decisionsOf(const Sweep& sweep) {
         decisions.push_back(axis.name);
     for (std::size_t cell = 0; cell < group.grid->size(); ++cell)
         decisions.push_back(fmt::format("{} {} {} {}", joinValues(group.grid->at(cell), ","),
-                                        static_cast<int>(reading.roles[cell]), cell == reading.pick,
-                                        cell == reading.best));
+                                        static_cast<int>(reading.role(group.grid->pointAt(cell))),
+                                        cell == group.grid->cellShowing(reading.pick),
+                                        cell == group.grid->cellShowing(reading.best)));
     return decisions;
 }
 
@@ -96,6 +100,84 @@ TEST(ReadingProperty, IgnoresTheOrderOfRowsAndOfAnAxissValues) {
             row.at.front() =
                 static_cast<std::uint32_t>(sweep.axes.front().values.size()) - 1 - row.at.front();
         RC_ASSERT(decisionsOf(shuffled) == decisionsOf(sweep));
+    });
+}
+
+/// Four to six axes of numbers, switches and words, of which a constraint forbids some and others fail.
+Sweep constrainedSweep(Jitter& jitter) {
+    std::vector<Axis> axes;
+    for (int count = anyFrom(4, 6); count > 0; --count) {
+        axes.push_back(countingAxis("axis" + std::to_string(count), 0, anyFrom(1, 3)));
+        if (anyFrom(0, 3) == 0)
+            for (Value& value : axes.back().values)
+                value = Value::word("w" + value.text());
+    }
+    const double steepness = anyFrom(0, 12) / 100.0;
+    const int most = anyFrom(3, 7);
+    return withSamples(madeUpSweep(axes,
+                                   [&](const std::vector<double>& at) {
+                                       double time = jitter(0.04);
+                                       for (const double value : at)
+                                           time *= 1 + steepness * (value - 1) * (value - 1);
+                                       return at[0] + at[1] + at[2] > most || jitter.engine() % 8 == 0
+                                                  ? missingCell
+                                              : jitter.engine() % 30 == 0 ? failedCell
+                                                                          : time;
+                                   }),
+                       jitter, 0.02);
+}
+
+/// All that a reading decides, by the configurations' times and by the axes' names without `prefix`.
+std::multiset<std::string> wholeDecisionsOf(const Sweep& sweep, const std::string& prefix = "") {
+    const Reading reading = analyse(sweep).groups.at(0).reading;
+    const Terrain& terrain = *reading.terrain;
+    const auto name = [&](std::size_t axis) { return terrain.axis(axis).name.substr(prefix.size()); };
+    std::multiset<std::string> decisions{fmt::format("{} {:.9f} {}", verdictName(reading.verdict),
+                                                     reading.level, terrain.cost(*reading.focus()))};
+    for (const Configuration* one : terrain.ranking())
+        decisions.insert(fmt::format("{} {}", terrain.cost(*one), static_cast<int>(reading.role(*one))));
+    for (const Edge& edge : reading.edges)
+        decisions.insert(fmt::format("{} {} {} {}", name(edge.axis), sideName(edge.side),
+                                     edgeKindName(edge.kind), edge.loss.value_or(-1)));
+    for (const Neighbour& step : reading.steps)
+        decisions.insert(
+            fmt::format("{} {} {}", name(step.axis), sideName(step.side), dangerOf(terrain, step)));
+    for (const AxisEffect& effect : rankAxes(terrain))
+        decisions.insert(fmt::format("{} {:.4f}", name(effect.axis), effect.total));
+    return decisions;
+}
+
+TEST(ReadingProperty, IgnoresTheNamesAndOrderOfAxesAndAConstantOne) {
+    expectProperty([] {
+        Jitter jitter;
+        const Sweep sweep = constrainedSweep(jitter);
+        Sweep changed = sweep;
+        changed.axes.push_back({"constant", {Value(7)}});
+        std::vector<std::size_t> order(changed.axes.size());
+        std::iota(order.begin(), order.end(), 0U);
+        std::shuffle(order.begin(), order.end(), jitter.engine);
+        const auto reordered = [&](const auto& items) {
+            auto result = items;
+            std::ranges::transform(order, result.begin(), [&](auto from) { return items[from]; });
+            return result;
+        };
+        changed.axes = reordered(changed.axes);
+        for (Axis& axis : changed.axes)
+            axis.name.insert(0, "renamed ");
+        for (Row& row : changed.rows) {
+            row.at.push_back(0);
+            row.at = reordered(row.at);
+        }
+        RC_ASSERT(wholeDecisionsOf(changed, "renamed ") == wholeDecisionsOf(sweep));
+    });
+}
+
+TEST(ReadingProperty, AgreesWithBruteForceUnderConstraints) {
+    expectProperty([] {
+        Jitter jitter;
+        const Reading reading = analyse(constrainedSweep(jitter)).groups.at(0).reading;
+        RC_PRE(!reading.hasHoles && !reading.terrain->fitsOneMap());
+        RC_ASSERT(disagreementsWithBruteForce(reading) == std::vector<std::string>());
     });
 }
 
@@ -134,7 +216,7 @@ struct PlantedBox {
     void expectAsPlateau(const GroupAnalysis& group) const {
         RC_ASSERT(group.reading.plateaus.size() == 1U);
         for (std::size_t cell = 0; cell < group.grid->size(); ++cell)
-            RC_ASSERT(group.reading.onPlateau(cell) ==
+            RC_ASSERT(group.reading.onPlateau(*(*group.grid)[cell].configuration) ==
                       holds({group.grid->at(cell)[0].number(), group.grid->at(cell)[1].number()}));
     }
 };
@@ -165,7 +247,7 @@ TEST(ReadingProperty, RecoversAPlantedSpikeBesideThePlateau) {
         const GroupAnalysis group =
             box.read([&](const auto& at) { return at == spike ? time : 1.5 * jitter(0.1); }, jitter);
         box.expectAsPlateau(group);
-        RC_ASSERT(placesOf(*group.grid, group.reading.cellsWith(Role::spike)) ==
+        RC_ASSERT(placesOf(*group.grid, group.reading.withRole(Role::spike)) ==
                   std::vector{fmt::format("{},{}", spike[0], spike[1])});
     });
 }

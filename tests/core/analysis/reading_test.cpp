@@ -22,7 +22,7 @@ std::vector<std::string> firstPlateau(const GroupAnalysis& group) {
 }
 
 std::vector<std::string> placesWith(const GroupAnalysis& group, Role role) {
-    return placesOf(*group.grid, group.reading.cellsWith(role));
+    return placesOf(*group.grid, group.reading.withRole(role));
 }
 
 std::vector<std::string> codesOf(const GroupAnalysis& group) {
@@ -34,7 +34,7 @@ TEST(Reading, PaddedRunOneHasAPlateauOfFive) {
     EXPECT_EQ(group.reading.verdict, Verdict::plateau);
     EXPECT_THAT(firstPlateau(group),
                 ElementsAre("64,128,32", "96,128,32", "128,64,32", "128,96,32", "128,128,32"));
-    EXPECT_THAT(placesOf(*group.grid, {*group.reading.pick}), ElementsAre("64,128,32"));
+    EXPECT_THAT(placesOf(*group.grid, {group.reading.pick}), ElementsAre("64,128,32"));
     EXPECT_THAT(edgesOf(group),
                 AllOf(Contains("bk high wall"), Contains("bk low cliff"), Contains("bn high slope")));
 }
@@ -50,18 +50,18 @@ TEST(Reading, PaddedRunTwoAddsBorderlineCells) {
 TEST(Reading, BlockSizesHaveASawtoothOfThirtyTwo) {
     const auto group = readH100("block-sizes.csv");
     ASSERT_TRUE(group.reading.sawtooth);
-    EXPECT_EQ(group.grid->axes()[group.reading.sawtooth->axis].name, "threads");
+    EXPECT_EQ(group.grid->terrain().axis(group.reading.sawtooth->axis).name, "threads");
     EXPECT_EQ(group.reading.sawtooth->period, 32);
-    for (const auto cell : group.reading.plateaus.at(0))
-        EXPECT_EQ(std::fmod(group.grid->at(cell)[0].number(), 32), 0);
+    for (const Configuration* one : group.reading.plateaus.at(0))
+        EXPECT_EQ(std::fmod(group.grid->at(group.grid->cellOf(*one))[0].number(), 32), 0);
 }
 
 TEST(Reading, TwoSpikesDoNotHideThePlateau) {
     const auto group = readOnly(madeUpLine({3, 2, 2, 2, 2, 3, 1, 3, 1.02, 3}));
     EXPECT_THAT(placesWith(group, Role::spike), ElementsAre("7", "9"));
     EXPECT_THAT(firstPlateau(group), ElementsAre("2", "3", "4", "5"));
-    EXPECT_EQ(group.reading.best, 6U);
-    EXPECT_EQ(group.reading.pick, 2U);
+    EXPECT_EQ(group.grid->cellShowing(group.reading.best), 6U);
+    EXPECT_EQ(group.grid->cellShowing(group.reading.pick), 2U);
     EXPECT_THAT(codesOf(group), Contains("spike").Times(2));
 }
 
@@ -128,7 +128,8 @@ TEST(Reading, AMissingCellIsAHoleOnlyInANearlyFullGrid) {
                 return at[0] == 4 && at[1] <= gaps ? missingCell : at[1] == 1 && at[0] < 4 ? 1 : 2;
             }));
     };
-    EXPECT_THAT(placesWith(withGaps(2), Role::hole), ElementsAre("4,1", "4,2"));
+    EXPECT_THAT(withGaps(2).reading.terrain->missingPoints(), ElementsAre(Point{3, 0}, Point{3, 1}));
+    EXPECT_EQ(withGaps(2).reading.role(Point{3, 0}), Role::hole);
     EXPECT_THAT(edgesOf(withGaps(2)), Contains("bm high wall"));
     EXPECT_THAT(codesOf(withGaps(2)), Contains("holes"));
     EXPECT_THAT(edgesOf(withGaps(3)), Contains("bm high cliff"));
@@ -137,16 +138,16 @@ TEST(Reading, AMissingCellIsAHoleOnlyInANearlyFullGrid) {
 
 TEST(Reading, TheSteadiestPickKeepsAwayFromTheEdge) {
     const auto group = readOnly(madeUpLine({2, 1, 1.02, 1.03, 1.04, 2}));
-    EXPECT_EQ(group.reading.best, 1U);
-    EXPECT_EQ(group.reading.pick, 2U);
+    EXPECT_EQ(group.grid->cellShowing(group.reading.best), 1U);
+    EXPECT_EQ(group.grid->cellShowing(group.reading.pick), 2U);
 }
 
-TEST(Reading, WordsConnectButHaveNoEdges) {
+TEST(Reading, WordsConnectAndHaveOneEdge) {
     const Axis layout{"layout", {Value::word("c"), Value::word("b"), Value::word("a")}};
     const auto group = readOnly(madeUpSweep({layout, countingAxis("x", 1, 3)},
                                             [](const auto& at) { return at[0] != 1 && at[1] < 3 ? 1 : 2; }));
     EXPECT_THAT(firstPlateau(group), ElementsAre("a,1", "a,2", "c,1", "c,2"));
-    EXPECT_THAT(edgesOf(group), ElementsAre("x low open", "x high cliff"));
+    EXPECT_THAT(edgesOf(group), ElementsAre("layout other cliff", "x low open", "x high cliff"));
 }
 
 TEST(Reading, OnlyTeethMakeASawtooth) {
@@ -180,10 +181,10 @@ TEST(Grid, TileSizesAreShownAndTheRestCollapsedOrPinned) {
     const Sweep sweep = madeUpSweep({countingAxis("stages", 1, 3), countingAxis("BLOCK_SIZE_N", 1, 2),
                                      countingAxis("BLOCK_SIZE_M", 1, 2), countingAxis("cta_k", 8, 8)},
                                     [](const auto& at) { return at[0] * at[1]; });
-    const auto best = readOnly(sweep).grid;
+    const auto best = readOnly(sweep, {.collapse = Collapse::best}).grid;
     ASSERT_EQ(best->axes().size(), 2U);
     EXPECT_EQ(best->axes()[0].name, "BLOCK_SIZE_M");
-    EXPECT_THAT(best->collapsedAxes(), ElementsAre(0));
+    EXPECT_THAT(best->hiddenAxes(), ElementsAre(0));
     EXPECT_EQ(best->summary(1).median, 2);
     EXPECT_EQ(readOnly(sweep, {.collapse = Collapse::median}).grid->summary(1).median, 4);
     EXPECT_EQ(readOnly(sweep, {.pins = {{"STAGES", Value(3)}}}).grid->summary(1).median, 6);
@@ -204,7 +205,7 @@ TEST(Grid, WithoutTileSizesTheStrongestAxesAreShownAndDerivedOnesSetAside) {
     for (const auto& axis : grid->axes())
         names.push_back(axis.name);
     EXPECT_THAT(names, ElementsAre("a", "b", "c"));
-    EXPECT_THAT(grid->collapsedAxes(), ElementsAre(1));
+    EXPECT_THAT(grid->hiddenAxes(), ElementsAre(1));
 }
 
 TEST(Grid, ThroughputIsInvertedBeforeItIsRead) {

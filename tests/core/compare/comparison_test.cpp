@@ -128,7 +128,22 @@ TEST(Comparison, WholeConfigurationsArePairedBeforeAnyCollapse) {
                  tableOf(header + "1,2,2,.001,9\n1,3,1,.001,9\n2,2,3,.001,9\n2,3,4,.001,9\n"),
                  {.view = {.axes = {"bm"}}});
     EXPECT_THAT(changesOf(comparison), ElementsAre("slower", "faster", "same", "same"));
-    EXPECT_EQ(comparison.groups.front().cellAt(0)->change, Change::slower);
+    EXPECT_EQ(comparisonHeadline(comparison.groups.front()),
+              "1.000 → 1.000 ms from pick to pick: +0 %, the same");
+}
+
+TEST(Comparison, LeadsWithWhatOneWouldShip) {
+    const std::string header = "bm,median_ms,iqr_ms,reps\n";
+    const auto headlineOf = [&](const std::string& second) {
+        return comparisonHeadline(
+            compared(tableOf(header + "1,2.2,.001,9\n2,2.25,.001,9\n3,9,.001,9\n"), tableOf(header + second))
+                .groups.front());
+    };
+    EXPECT_EQ(headlineOf("1,3,.001,9\n2,3,.001,9\n3,.64,.001,9\n"),
+              "2.200 → 0.640 ms from pick to pick: −71 %, faster");
+    // The second's own pick is another, but the first's still serves.
+    EXPECT_EQ(headlineOf("1,2.2,.001,9\n2,2.15,.001,9\n3,9,.001,9\n"),
+              "2.200 → 2.200 ms at the pick: +0 %, the same");
 }
 
 TEST(Comparison, FailuresGapsAndBaselinesAreToldApart) {

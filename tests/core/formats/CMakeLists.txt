@@ -1,3 +1,3 @@
 find_package(ZLIB REQUIRED)
 
-plateau_test(plateau-formats-tests FOLDERS . LINK plateau_formats ZLIB::ZLIB)
+plateau_test(plateau-formats-tests FOLDERS . LINK plateau_report plateau_formats ZLIB::ZLIB)

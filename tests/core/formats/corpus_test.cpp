@@ -2,9 +2,11 @@
 
 #include "tests/core/formats/imported.h"
 
+#include "core/report/wording.h"
 #include "core/support/files.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
+#include "tests/support/made_up.h"
 #include "tests/support/paths.h"
 
 namespace plateau::test {
@@ -33,13 +35,6 @@ std::vector<double> leastMedians(const ConfigurationTable& table) {
     return least;
 }
 
-Lines namesOf(const Grid& grid, const std::vector<std::size_t>& cells) {
-    Lines names;
-    for (const auto cell : cells)
-        names.push_back(joinValues(grid.at(cell), ","));
-    return names;
-}
-
 TEST_F(Corpus, EveryFileGivesItsCountsAndBestValue) {
     const std::map<std::string, double> milliseconds{{"ns", 1e-6}, {"us", 1e-3}, {"ms", 1}, {"s", 1e3}};
     const auto lines = split(trim(readFile(*corpusFile("MANIFEST.tsv"))), '\n');
@@ -57,7 +52,7 @@ TEST_F(Corpus, EveryFileGivesItsCountsAndBestValue) {
             const double expected = *best * milliseconds.at(split(fields.at(7), ',').back());
             EXPECT_THAT(leastMedians(*analysis.table),
                         testing::Contains(testing::DoubleNear(expected, expected * 1e-5)));
-            EXPECT_EQ(analysis.groups.at(0).grid->metric().unit, "ms");
+            EXPECT_EQ(analysis.groups.at(0).grid->terrain().metric().unit, "ms");
         }
     }
 }
@@ -90,20 +85,19 @@ TEST_F(Corpus, EveryFileSurvivesEveryExport) {
     }
 }
 
-TEST_F(Corpus, CoarseGemmTilesGiveANarrowPlateau) {
+TEST_F(Corpus, TheTrapOfATenAxisGemmIsInItsHeadline) {
     const GroupAnalysis group = analyse(load("kernel_tuner/gemm_rtx3090.json.gz")).groups.at(0);
-    EXPECT_EQ(group.reading.verdict, Verdict::narrow);
-    EXPECT_NEAR(group.reading.level, 0.108, 0.0005);
-    ASSERT_EQ(group.grid->axes().size(), 2U);
-    EXPECT_EQ(group.grid->axes()[0].name + group.grid->axes()[1].name, "MWGNWG");
-    EXPECT_THAT(namesOf(*group.grid, group.reading.plateaus.at(0)),
-                ElementsAre("64,128", "128,64", "128,128"));
+    EXPECT_EQ(group.reading.verdict, Verdict::plateau);
+    EXPECT_EQ(group.reading.pick, group.reading.best);
+    EXPECT_EQ(placeOf(*group.grid, group.reading.pick), "128,128");
+    EXPECT_THAT(headline(*group.grid, group.reading), testing::EndsWith("MDIMC = 8 costs +435 %"));
 }
 
-TEST_F(Corpus, TheFastestConvolutionIsASpike) {
+TEST_F(Corpus, TheFastestConvolutionIsALonePeak) {
     const View view{.axes = {"block_size_x", "block_size_y", "tile_size_y"}};
     const GroupAnalysis group = analyse(load("kernel_tuner/convolution_a100.json.gz"), view).groups.at(0);
-    EXPECT_THAT(namesOf(*group.grid, group.reading.cellsWith(Role::spike)), ElementsAre("32,4,3"));
+    EXPECT_EQ(placeOf(*group.grid, group.reading.pick), "32,4,3");
+    EXPECT_THAT(headline(*group.grid, group.reading), testing::StartsWith("Lone peak"));
 }
 
 TEST_F(Corpus, AParameterThatNeverReachedTheBinaryIsFlat) {

@@ -155,10 +155,12 @@ TEST(Export, AMeasuredSweepReadsTheSameFromEveryFormat) {
     const Sweep sweep = importFile(projectFile("tests/data/h100/padded-run2.csv"));
     const Reading before = analyse(sweep).groups.at(0).reading;
     for (const char* name : {"a.tsv", "a.csv", "a.JSON"}) {
-        const Reading after = analyse(imported(exported(sweep, name))).groups.at(0).reading;
-        EXPECT_EQ(std::tie(after.verdict, after.roles, after.pick, after.noise),
-                  std::tie(before.verdict, before.roles, before.pick, before.noise))
+        const Sweep back = imported(exported(sweep, name));
+        const Reading after = analyse(back).groups.at(0).reading;
+        EXPECT_EQ(std::tie(after.verdict, after.roles, after.noise),
+                  std::tie(before.verdict, before.roles, before.noise))
             << name;
+        EXPECT_EQ(after.terrain->pointOf(*after.pick), before.terrain->pointOf(*before.pick)) << name;
     }
 }
 

@@ -103,8 +103,8 @@ TEST(TableRoles, TheKernelsTimeWinsOverOtherFigures) {
 
 TEST(TableRoles, AThroughputIsBetterWhenHigher) {
     const Analysis analysis = analyse(imported("x,TFLOPS\n1,10.5\n2,30.5\n3,20.5\n"));
-    EXPECT_EQ(analysis.groups.at(0).grid->metric(), (Metric{"TFLOPS", "TFLOP/s", true}));
-    EXPECT_EQ(analysis.groups.at(0).reading.best, 1U);
+    EXPECT_EQ(analysis.groups.at(0).grid->terrain().metric(), (Metric{"TFLOPS", "TFLOP/s", true}));
+    EXPECT_EQ(analysis.groups.at(0).grid->cellShowing(analysis.groups.at(0).reading.best), 1U);
 }
 
 TEST(TableRoles, DerivedColumnsAndLabelsAreNoAxes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/common/theme.h"
+#include "ui/plots/brush.h"
 
 #include <QRect>
 #include <QString>
@@ -24,7 +25,9 @@ struct Probe {
     QString text;
     /// What to frame; may be empty.
     QRectF outline;
-    /// The cell of the scene's grid that a click selects.
+    /// What a click selects.
+    std::optional<Point> at;
+    /// The cell of the scene's grid to ring.
     std::optional<std::size_t> cell;
 };
 
@@ -42,6 +45,8 @@ public:
     virtual void addTo(Canvas& canvas, const QRect& area, const Theme& theme) = 0;
     /// After `addTo`.
     virtual std::optional<Probe> probe(QPoint /*point*/) const { return std::nullopt; }
+    /// The brush after a drag, where the chart takes one there.
+    virtual std::optional<Brush> brushed(QPoint /*from*/, QPoint /*to*/) const { return std::nullopt; }
 };
 
 /// Puts the headline and the detail at the top of `area` and the caption at its bottom, all of it wrapped and

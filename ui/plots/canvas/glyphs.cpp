@@ -225,4 +225,11 @@ void drawPointer(QPainter& painter, QPointF tip, bool upward, double size, const
     painter.setBrush(Qt::NoBrush);
 }
 
+void drawStandIn(QPainter& painter, QPointF centre, double radius, const QColor& ink) {
+    painter.setPen(QPen(ink, 1.1));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawPolygon(QPolygonF{{centre - QPointF(radius, 0), centre - QPointF(0, radius),
+                                   centre + QPointF(radius, 0), centre + QPointF(0, radius)}});
+}
+
 } // namespace plateau::ui

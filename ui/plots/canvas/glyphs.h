@@ -13,6 +13,11 @@ namespace plateau::ui {
 /// Ink for the lighter half of a colour ramp, the same in both themes.
 inline constexpr QRgb mapInk = 0x10151f;
 
+/// Marks the selection. No colour of the maps is near it, in either theme.
+inline QColor selectionColour() {
+    return {0xe6007e};
+}
+
 /// Dark or light, whichever can be read on `fill`.
 QColor inkOn(const QColor& fill);
 QColor edgeColour(EdgeKind kind, const Theme& theme);
@@ -32,6 +37,8 @@ QList<QLineF> sidesOf(const QRectF& rect);
 void drawStar(QPainter& painter, QPointF centre, double radius);
 void drawSpike(QPainter& painter, QPointF centre, double radius);
 void drawDot(QPainter& painter, QPointF centre, double radius, const QColor& ink);
+/// A hollow diamond, for a configuration that other axes had to move to.
+void drawStandIn(QPainter& painter, QPointF centre, double radius, const QColor& ink);
 /// A folded top right corner.
 void drawNoisy(QPainter& painter, const QRectF& cell, double size);
 /// A small filled triangle whose tip is at `tip`.

@@ -23,16 +23,18 @@ bool anyCell(const Scene& scene, const Test& test) {
 }
 
 void addMarksKey(const Scene& scene, std::vector<LegendEntry>& entries) {
-    const Reading& reading = scene.reading();
+    const auto anyWith = [&](Role role) {
+        return anyCell(scene, [&](auto cell) { return scene.role(cell) == role; });
+    };
     const QColor best = scene.scale().name == "slowdown" ? fastestColour() : QColor(0xd9dde4);
     for (const Role role : {Role::firm, Role::borderline})
-        if (scene.marks().outlines && std::ranges::count(reading.roles, role) > 0)
+        if (scene.marks().outlines && anyWith(role))
             entries.push_back(
                 outlineEntry(role == Role::firm ? "plateau" : "borderline", role == Role::firm, best));
-    if (scene.marks().picks && reading.pick)
+    if (scene.marks().picks && scene.pickCell())
         entries.push_back({"steadiest pick",
                            [](QPainter& p, const QRectF& r, const Theme&) { drawStar(p, r.center(), 6); }});
-    if (scene.marks().picks && !reading.spikes.empty())
+    if (scene.marks().picks && anyWith(Role::spike))
         entries.push_back(spikeEntry());
     if (anyCell(scene, [&](auto cell) { return scene.look(cell).tied; }))
         entries.push_back({"fastest or tied", [best](QPainter& p, const QRectF& r, const Theme&) {
@@ -111,7 +113,13 @@ std::vector<LegendEntry> legendEntries(const Scene& scene) {
     std::vector<LegendEntry> entries;
     for (const Swatch& swatch : scene.scale().swatches)
         entries.push_back(colourEntry(swatch.label, swatch.colour));
+    if (anyCell(scene, [&](auto cell) { return scene.look(cell).dimmed; }))
+        entries.push_back(colourEntry("outside the brush", dimmedColour()));
     addMarksKey(scene, entries);
+    if (anyCell(scene, [&](auto cell) { return scene.grid()[cell].standsIn; }))
+        entries.push_back({"other axes move too", [](QPainter& p, const QRectF& r, const Theme& theme) {
+                               drawStandIn(p, r.center(), 4, theme.ink);
+                           }});
     addEdgesKey(scene, entries);
     addBlanksKey(scene, entries);
     return entries;

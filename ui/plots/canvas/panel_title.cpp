@@ -13,9 +13,9 @@ namespace {
 /// The panel whose title carries an edge along the panel axis: the first outside, or the last inside if open.
 std::optional<std::size_t> panelOfEdge(const Scene& scene, const Edge& edge) {
     if (edge.kind != EdgeKind::open)
-        return edgeCoordinate(scene.grid(), edge);
+        return edgeCoordinate(edge);
     for (const EdgeMark& mark : scene.edgeMarks())
-        if (mark.axis == edge.axis && mark.side == edge.side && mark.kind == EdgeKind::open)
+        if (mark.axis == scene.panelAxis() && mark.side == edge.side && mark.kind == EdgeKind::open)
             return scene.placeOf(mark.cell).panel;
     return std::nullopt;
 }
@@ -36,7 +36,8 @@ void drawPanelTitle(QPainter& painter, const QRectF& rect, const Scene& scene, s
     double right = rect.right();
     // From right to left, so the high side comes first.
     for (const Edge& edge : std::vector(scene.reading().edges.rbegin(), scene.reading().edges.rend())) {
-        if (edge.axis != scene.panelAxis() || scene.edgeMarks().empty() || panelOfEdge(scene, edge) != panel)
+        if (edge.axis != axis.source || edge.tie || !axis.numeric || !scene.grid().hiddenAxes().empty() ||
+            scene.edgeMarks().empty() || panelOfEdge(scene, edge) != panel)
             continue;
         const double free = right - rect.left() - textWidth(title, font) - 1.8 * em();
         QString text = qs(edgeKindName(edge.kind));

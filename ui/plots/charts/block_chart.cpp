@@ -19,7 +19,7 @@ class BlockSizeChart : public Chart {
 public:
     BlockSizeChart(FigureContent content, const BlockFindings& found)
         : content_(std::move(content)), curve_(found.curve), rules_(found.rules), grid_(*curve_.grid),
-          scale_(scaleOf(grid_)), level_(levelSpan(grid_, curve_.reading, scale_)) {
+          scale_(scaleOf(grid_)), level_(levelSpan(curve_.reading, scale_)) {
         const Span threads{curve_.points.front().threads, curve_.points.back().threads};
         // Doublings are evenly spaced on a logarithmic scale; a sawtooth's teeth on a linear one.
         const auto doubles = [](const BandPoint& point) {
@@ -34,11 +34,11 @@ public:
             worst_.push_back({across_.at(point.threads), bandsAt(point.worst)});
             widen(whole, best_.back().bands->median);
             widen(whole, worst_.back().bands->median);
-            if (content_.wholeRange || curve_.reading.loss(grid_, point.best) <= 2 * cliffLoss)
+            if (content_.wholeRange || curve_.reading.loss(*grid_[point.best].configuration) <= 2 * cliffLoss)
                 widen(near, best_.back().bands->median);
         }
         for (const RuleCheck& check : rules_) {
-            if (!check.loss || !check.cell)
+            if (!check.loss)
                 continue;
             widen(whole, valueOf(check));
             if (content_.wholeRange || *check.loss <= 2 * cliffLoss)
@@ -48,7 +48,9 @@ public:
         near_ = Ruler(near, near.high > 4 * near.low, 0.1);
     }
 
-    FigureText text() const override { return textFrom(blockCurveSentences(curve_), 2, groupCaption(grid_)); }
+    FigureText text() const override {
+        return textFrom(blockCurveSentences(curve_), 2, groupCaption(grid_, {hiddenAxesText(grid_)}));
+    }
 
     int heightFor(int width, int tallest) override {
         return std::min(tallest, static_cast<int>(legend().heightFor(width - ems(width < ems(48) ? 0 : 4))) +
@@ -64,7 +66,7 @@ public:
         const auto up = [&](const Ruler& ruler, const QRect& plot) {
             return PlotAxis{.span = ruler.span(),
                             .ticks = ruler.ticks(plot.height()),
-                            .name = axisLabel(grid_.metric().name, scale_.unit(), plot.height()),
+                            .name = axisLabel(grid_.terrain().metric().name, scale_.unit(), plot.height()),
                             .ruled = true,
                             .labelRoom = labels};
         };
@@ -96,29 +98,38 @@ public:
         const auto figures = [&](std::size_t cell) {
             return qs(grid_.at(cell)[1].text() + " blocks: " + medianWithSpread(grid_.summary(cell), scale_));
         };
-        QStringList lines{qs(formatExact(point.threads)) + " threads per block",
-                          "best, " + figures(point.best),
-                          qs(formatLoss(curve_.reading.loss(grid_, point.best))) + " against the fastest"};
+        QStringList lines{
+            qs(formatExact(point.threads)) + " threads per block", "best, " + figures(point.best),
+            qs(formatLoss(curve_.reading.loss(*grid_[point.best].configuration))) + " against the fastest"};
         if (point.counts > 1)
             lines << "worst, " + figures(point.worst) << qs(formatLoss(point.width)) + " against the best";
         for (const RuleCheck& check : rules_)
-            if (check.cell && grid_.at(*check.cell)[0].number() == point.threads)
-                lines << rulesAt(rules_, *check.cell);
+            if (threadsOf(check) == point.threads)
+                lines << rulesAt(rules_, check.configuration);
         lines.removeDuplicates();
         return Probe{lines.join('\n'), QRectF(xOf(point) - 3, plots.top(), 6, plots.height()),
-                     content_.scene->grid().cellOf(*grid_[point.best].configuration)};
+                     grid_.pointAt(point.best)};
     }
 
 private:
-    Bands bandsAt(std::size_t cell) const { return bandsOf(grid_, *grid_[cell].configuration, scale_); }
+    Bands bandsAt(std::size_t cell) const {
+        return bandsOf(grid_.terrain(), *grid_[cell].configuration, scale_);
+    }
     double valueOf(const RuleCheck& check) const {
-        return scale_.convert(grid_.summary(*check.configuration).median);
+        return scale_.convert(grid_.terrain().summary(*check.configuration).median);
+    }
+    std::optional<double> threadsOf(const RuleCheck& check) const {
+        const auto cell = check.configuration != nullptr
+                              ? grid_.cellOf(grid_.terrain().pointOf(*check.configuration))
+                              : std::nullopt;
+        return cell ? std::optional(grid_.at(*cell)[0].number()) : std::nullopt;
     }
     SeriesStyle bestStyle() const { return {content_.theme.accent}; }
     SeriesStyle worstStyle() const { return {content_.theme.muted, -1}; }
     int period() const {
-        return curve_.reading.sawtooth && curve_.reading.sawtooth->axis == 0 ? curve_.reading.sawtooth->period
-                                                                             : 0;
+        return curve_.reading.sawtooth && curve_.reading.sawtooth->axis == grid_.axes()[0].source
+                   ? curve_.reading.sawtooth->period
+                   : 0;
     }
     static QColor bandFill(const Theme& theme) { return withAlpha(theme.muted, 0.17); }
 
@@ -172,11 +183,10 @@ private:
         std::vector<RuleSpot> spots;
         for (std::size_t rule = 0; rule < rules_.size(); ++rule) {
             const RuleCheck& check = rules_[rule];
-            if (check.loss && check.cell &&
+            if (check.loss && threadsOf(check) &&
                 near_.span().contains(near_.at(valueOf(check))) == (&up == &near_))
-                spots.push_back({rule,
-                                 {frame.x(across_.at(grid_.at(*check.cell)[0].number())),
-                                  frame.y(up.at(valueOf(check)))}});
+                spots.push_back(
+                    {rule, {frame.x(across_.at(*threadsOf(check))), frame.y(up.at(valueOf(check)))}});
         }
         drawRuleBadges(painter, spots, true, frame.rect);
     }
@@ -204,7 +214,7 @@ private:
             const QString label =
                 curve_.closes ? "closes at " + qs(formatExact(curve_.points[*at].threads))
                               : "still " + qs(formatLoss(curve_.points[*at].width)) + " at its narrowest";
-            const bool rises = grid_.metric().higherIsBetter;
+            const bool rises = grid_.terrain().metric().higherIsBetter;
             const double end = rises ? frame.rect.bottom() - ems(0.3) : frame.rect.top() + ems(0.2);
             painter.setPen(QPen(theme.ink, 1, Qt::DashLine));
             painter.drawLine(foot, QPointF(foot.x(), end));
@@ -231,7 +241,7 @@ private:
         const bool roomy = frame.rect.width() > 12.0 * static_cast<double>(best_.size());
         for (std::size_t i = 0; i < best_.size(); ++i) {
             const double value = near_.at(best_[i].bands->median);
-            const bool inside = curve_.reading.onPlateau(curve_.points[i].best);
+            const bool inside = curve_.reading.onPlateau(*grid_[curve_.points[i].best].configuration);
             if (!frame.up.contains(value) && roomy) {
                 const bool above = value > frame.up.high;
                 drawPointer(painter, {frame.x(best_[i].at), above ? frame.rect.top() : frame.rect.bottom()},

@@ -25,10 +25,10 @@ public:
     BreakdownChart(FigureContent content, const std::vector<GroupTimes>& groups)
         : content_(std::move(content)), groups_(groups) {
         const Scene& scene = *content_.scene;
-        const bool measured =
-            content_.selected && scene.grid()[*content_.selected].state == CellState::measured;
-        cell_ = measured ? *content_.selected : *scene.focus();
-        bars_ = timeBars(scene, cell_, groups);
+        const Configuration* selected =
+            content_.selected ? scene.terrain().find(*content_.selected) : nullptr;
+        timed_ = stateOf(selected) == CellState::measured ? selected : scene.reading().focus();
+        bars_ = timeBars(scene, *timed_, groups);
         for (const TimeBar& bar : bars_)
             for (const PhaseTime& time : bar.phases)
                 phases_.insert(time.phase);
@@ -44,8 +44,8 @@ public:
         const std::vector<std::string> more{
             "times are summed, though compilations may have run side by side"};
         const Grid& grid = content_.scene->grid();
-        const Summary& summary = grid[cell_].configuration->summary;
-        const auto phases = cellTimes(grid, cell_);
+        const Summary& summary = timed_->summary;
+        const auto phases = oneRunTimes(grid.terrain(), *timed_);
         FigureText words{"Where the time goes", "",
                          groups_.size() > 1 ? groupsCaption(shapes, more) : groupCaption(grid, more)};
         if (phases.empty())
@@ -197,7 +197,7 @@ private:
 
     FigureContent content_;
     const std::vector<GroupTimes>& groups_;
-    std::size_t cell_ = 0;
+    const Configuration* timed_ = nullptr;
     std::vector<TimeBar> bars_;
     std::vector<QRectF> rects_;
     std::set<Phase> phases_;

@@ -15,6 +15,11 @@ std::unique_ptr<Chart> sizesChart(const FigureContent& content);
 /// Compiling, allocating, copying and the kernel, as shares.
 std::unique_ptr<Chart> breakdownChart(const FigureContent& content);
 
+/// Whole configurations as lines through their values, over the heatmaps.
+std::unique_ptr<Chart> parallelChart(const FigureContent& content);
+/// Each axis's share of the variance, alone and with its interactions.
+std::unique_ptr<Chart> importanceChart(const FigureContent& content);
+
 /// A first sentence as the headline, and up to `more` others as the detail.
 FigureText textFrom(const std::vector<std::string>& sentences, std::size_t more, const QString& caption);
 

@@ -16,16 +16,29 @@ QString ShapeTable::shapeName(std::size_t shape) const {
     return qs(oneLine(shapeText(across_.shapes[shape].grid->group()), 60));
 }
 
+std::string ShapeTable::nameOf(std::size_t row) const {
+    const ShapeRecord& record = across_.records[row];
+    if (row == 0 || worst_.grid().hiddenAxes().size() <= 2)
+        return recordName(across_, record);
+    // Long names would all be cut at the same place, before they differ.
+    const Terrain& terrain = across_.shapes[record.worstShape].grid->terrain();
+    const Point& first = terrain.pointOf(across_.records.front().worst());
+    std::vector<Pin> moved;
+    for (const auto axis : terrain.freeAxes())
+        if (terrain.pointOf(record.worst())[axis] != first[axis])
+            moved.push_back({terrain.axis(axis).name, terrain.value(record.worst(), axis)});
+    return "the first, with " + formatPins(moved);
+}
+
 QRectF ShapeTable::rowRect(std::size_t row) const {
     return QRectF(table_.left(), boxOf(row, 0).top(), table_.width(), rowHeight_).adjusted(0, -1, 0, 0);
 }
 
 int ShapeTable::nameWidth() const {
     double widest = textWidth("tile", tickFont());
-    for (std::size_t row = 0; row < std::min<std::size_t>(across_.tiles.size(), 40); ++row)
-        widest =
-            std::max(widest, textWidth(qs(tileName(across_, across_.tiles[row])), scaledFont(0.86, true)));
-    return std::min(static_cast<int>(widest), ems(12)) + ems(0.7);
+    for (std::size_t row = 0; row < std::min<std::size_t>(across_.records.size(), 40); ++row)
+        widest = std::max(widest, textWidth(qs(nameOf(row)), scaledFont(0.86, true)));
+    return std::min(static_cast<int>(widest), ems(worst_.grid().hiddenAxes().empty() ? 12 : 24)) + ems(0.7);
 }
 
 int ShapeTable::widthFor(int column) const {
@@ -72,7 +85,7 @@ void ShapeTable::place(const QRect& area) {
     names_ = nameWidth();
     head_ = headingHeight(columnWidth_);
     const int room = std::max(0, area.height() - head_ - 2);
-    rows_ = std::min({across_.tiles.size(), static_cast<std::size_t>(room / ems(1.5)), std::size_t{30}});
+    rows_ = std::min({across_.records.size(), static_cast<std::size_t>(room / ems(1.5)), std::size_t{30}});
     rowHeight_ = std::min(ems(2), room / static_cast<int>(std::max<std::size_t>(rows_, 1)));
     table_ = area;
     table_.setWidth(widthFor(0) + static_cast<int>(columnWidth_ * static_cast<double>(columns())));
@@ -116,28 +129,29 @@ void ShapeTable::drawHeadings(QPainter& painter, const Theme& theme) const {
 void ShapeTable::draw(QPainter& painter, const Theme& theme) const {
     if (rows_ == 0)
         return;
-    const std::string tiles = formatCount(across_.tiles.size(), cellNoun(worst_.grid()));
+    const std::string tiles = formatCount(across_.records.size(), wholeNoun(worst_.grid()));
     drawLabel(painter, QRect(table_.left(), table_.top(), std::max(table_.width(), ems(17)), ems(1.5)),
               Qt::AlignLeft,
-              qs(rows_ < across_.tiles.size() ? "The best " + formatCount(rows_) + " of " + tiles
-                                              : "All " + tiles) +
+              qs(rows_ < across_.records.size() ? "The best " + formatCount(rows_) + " of " + tiles
+                                                : "All " + tiles) +
                   ", by shape",
               scaledFont(0.92, true), theme.ink);
     drawHeadings(painter, theme);
     const auto isInside = [&](std::size_t row, std::size_t column) {
         if (row >= rows_ || column >= columns())
             return false;
-        const TileRecord& tile = across_.tiles[row];
+        const ShapeRecord& tile = across_.records[row];
         return column + 1 == columns()
                    ? across_.isAlwaysOnPlateau(tile)
-                   : tile.losses[column] && across_.shapes[column].reading.onPlateau(*tile.cells[column]);
+                   : tile.losses[column] &&
+                         across_.shapes[column].reading.onPlateau(*tile.configurations[column]);
     };
     QList<QLineF> sides;
     for (std::size_t row = 0; row < rows_; ++row) {
-        const TileRecord& tile = across_.tiles[row];
+        const ShapeRecord& tile = across_.records[row];
         const bool always = across_.isAlwaysOnPlateau(tile);
         drawLabel(painter, QRectF(table_.left(), boxOf(row, 0).top(), names_ - ems(0.5), rowHeight_),
-                  Qt::AlignRight, qs(tileName(across_, tile)), scaledFont(0.86, always), theme.ink);
+                  Qt::AlignRight, qs(nameOf(row)), scaledFont(0.86, always), theme.ink);
         for (std::size_t column = 0; column < columns(); ++column) {
             const bool last = column + 1 == columns();
             const QRectF box = boxOf(row, column).adjusted(0, 0, -1, -1);
@@ -145,9 +159,7 @@ void ShapeTable::draw(QPainter& painter, const Theme& theme) const {
                               : tile.measured == across_.shapes.size() ? std::optional(tile.worstLoss)
                                                                        : std::nullopt;
             if (!loss) {
-                const bool failed =
-                    !last && tile.cells[column] &&
-                    (*across_.shapes[column].grid)[*tile.cells[column]].state == CellState::failed;
+                const bool failed = !last && stateOf(tile.configurations[column]) == CellState::failed;
                 drawBlankCell(painter, box, failed ? CellKind::failed : CellKind::untried, theme);
                 continue;
             }
@@ -158,7 +170,7 @@ void ShapeTable::draw(QPainter& painter, const Theme& theme) const {
                 drawLabel(painter, box.adjusted(-9, 0, 9, 0), Qt::AlignHCenter,
                           ratioText(*loss, box.width() < ems(2.3)),
                           scaledFont(0.86, inside && box.width() > ems(2.7)), inkOn(fill));
-            if (!last && across_.shapes[column].reading.roles[*tile.cells[column]] == Role::spike)
+            if (!last && across_.shapes[column].reading.role(*tile.configurations[column]) == Role::spike)
                 drawSpike(painter, box.topRight() + QPointF(-4, 4), 5);
             // Top, right, bottom and left. A step below zero wraps around, and so is outside too.
             const std::array joined{isInside(row - 1, column),

@@ -6,7 +6,7 @@
 
 namespace plateau::ui {
 
-/// The best tiles' slowdowns in a column for each shape, and their worst in the last.
+/// The best configurations' slowdowns in a column for each shape, and their worst in the last.
 class ShapeTable {
 public:
     /// It takes its colours from `worst`. Both must outlive it.
@@ -14,7 +14,7 @@ public:
 
     int widthFor(int column) const;
     int heightFor(int width, std::size_t rows) const;
-    /// As many tiles as `area` holds.
+    /// As many as `area` holds.
     void place(const QRect& area);
     void draw(QPainter& painter, const Theme& theme) const;
 
@@ -24,6 +24,7 @@ public:
 
 private:
     std::size_t columns() const { return across_.shapes.size() + 1; }
+    std::string nameOf(std::size_t row) const;
     int nameWidth() const;
     double columnWidth(int width) const;
     /// A shape too wide for its column is broken at each ×. Where even that is too wide, all stand on end.

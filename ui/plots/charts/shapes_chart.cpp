@@ -16,6 +16,7 @@ namespace plateau::ui {
 namespace {
 
 constexpr std::size_t leadingTiles = 10;
+constexpr std::size_t mostShapesOnHover = 16;
 
 class ShapesChart : public Chart {
 public:
@@ -38,12 +39,15 @@ public:
     }
 
     int heightFor(int width, int tallest) override {
-        const int table = table_.heightFor(width, std::min(leadingTiles, across_.tiles.size()));
+        const int table = table_.heightFor(width, std::min(leadingTiles, across_.records.size()));
         const int maps = mapsHeight(width, std::max(tallest - table - ems(1), tallest / 2), worst_, legend());
-        return std::min(tallest, maps + ems(1) + table);
+        return std::min(
+            tallest, addHiddenAxesLabel(nullptr, QRect(0, 0, width, tallest), label(), Theme::light()).top() +
+                         maps + ems(1) + table);
     }
 
-    void addTo(Canvas& canvas, const QRect& area, const Theme& theme) override {
+    void addTo(Canvas& canvas, const QRect& whole, const Theme& theme) override {
+        const QRect area = addHiddenAxesLabel(&canvas, whole, label(), theme);
         const int natural = table_.widthFor(ems(4));
         const bool beside = area.width() > area.height() * 3 / 2 && natural < area.width() * 45 / 100;
         const int spare = content_.exported ? area.height() - ems(1) -
@@ -51,12 +55,10 @@ public:
                                             : 0;
         const int below =
             std::min(std::max(spare, area.height() * 45 / 100),
-                     table_.heightFor(area.width(), std::min(leadingTiles, across_.tiles.size())));
+                     table_.heightFor(area.width(), std::min(leadingTiles, across_.records.size())));
         FigureLayout layout;
         const Legend key = legend();
-        const auto selected = content_.selected
-                                  ? worst_.find(cellSettings(content_.scene->grid(), *content_.selected))
-                                  : std::nullopt;
+        const auto selected = content_.selected ? worst_.grid().cellOf(*content_.selected) : std::nullopt;
         const int used =
             layOutMaps(area.adjusted(0, 0, beside ? -natural - ems(2) : 0, beside ? 0 : -below - ems(1)),
                        worst_, key, worst_.placeOf(selected.value_or(0)).panel, layout);
@@ -73,38 +75,50 @@ public:
     }
 
     std::optional<Probe> probe(QPoint point) const override {
-        std::optional<std::size_t> index;
+        const ShapeRecord* record = nullptr;
         QRectF outline;
         if (const auto hit = panels_.hit(point)) {
-            index = found_.tileOf[hit->cell];
+            record = found_.leaders[hit->cell];
             outline = panels_.rectOf(hit->cell);
-            if (!index)
+            if (record == nullptr)
                 return Probe{qs(oneLine(cellName(worst_.grid(), hit->cell))) + "\nmeasured on no shape",
                              outline};
         }
-        for (std::size_t row = 0; row < table_.rows() && !index; ++row) {
+        for (std::size_t row = 0; row < table_.rows() && record == nullptr; ++row) {
             outline = table_.rowRect(row);
-            index = outline.contains(point) ? std::optional(row) : std::nullopt;
+            record = outline.contains(point) ? &across_.records[row] : nullptr;
         }
-        if (!index)
+        if (record == nullptr)
             return std::nullopt;
-        const TileRecord& tile = across_.tiles[*index];
-        QStringList lines{qs(oneLine(tileName(across_, tile), 80))};
-        for (std::size_t shape = 0; shape < std::min<std::size_t>(across_.shapes.size(), 16); ++shape) {
-            const GroupAnalysis& one = across_.shapes[shape];
+        QStringList lines{qs(oneLine(recordName(across_, *record), 120))};
+        std::optional<Point> at;
+        for (std::size_t shape = 0; shape < across_.shapes.size(); ++shape) {
+            const Terrain& terrain = across_.shapes[shape].grid->terrain();
+            const Configuration* own = record->configurations[shape];
+            if (own != nullptr && terrain.groupIndex() == content_.scene->grid().groupIndex())
+                at = terrain.pointOf(*own);
             std::string figures =
-                tile.cells[shape] ? cellStanding(*one.grid, one.reading, *tile.cells[shape]) : "not tried";
-            if (tile.losses[shape])
-                figures = join({formatLoss(*tile.losses[shape]),
-                                medianWithSpread(one.grid->summary(*tile.cells[shape]), scaleOf(*one.grid)),
-                                figures},
-                               " · ");
-            lines << table_.shapeName(shape) + ": " + qs(figures);
+                own != nullptr ? standingOf(across_.shapes[shape].reading, *own) : "not tried";
+            if (const auto loss = record->losses[shape])
+                figures = join(
+                    {formatLoss(*loss), medianWithSpread(terrain.summary(*own), scaleOf(terrain)), figures},
+                    " · ");
+            if (shape < mostShapesOnHover)
+                lines << table_.shapeName(shape) + ": " + qs(figures);
         }
-        return Probe{lines.join('\n'), outline, content_.scene->grid().find(tile.at)};
+        return Probe{lines.join('\n'), outline, at};
     }
 
 private:
+    QString label() const {
+        const auto& hidden = worst_.grid().hiddenAxes();
+        return hidden.empty()
+                   ? ""
+                   : qs(oneLine("Each cell is its one best choice of " +
+                                    joinAsList(axisNames(worst_.terrain(), hidden)) + " for all the shapes",
+                                600));
+    }
+
     bool hasSpikes() const {
         return std::ranges::any_of(across_.shapes,
                                    [](const GroupAnalysis& shape) { return !shape.reading.spikes.empty(); });
@@ -118,8 +132,10 @@ private:
                 entry.label != "not tried")
                 entry.label = "fails on some shape";
         entries.insert(entries.begin(),
-                       outlineEntry(worst_.reading().cellsWith(Role::firm).empty() ? "on that shape's plateau"
-                                                                                   : "on every plateau",
+                       outlineEntry(std::ranges::count(across_.records, across_.shapes.size(),
+                                                       &ShapeRecord::plateaus) == 0
+                                        ? "on that shape's plateau"
+                                        : "on every plateau",
                                     true, fastestColour()));
         if (hasSpikes())
             entries.push_back(spikeEntry());

@@ -55,7 +55,8 @@ QString phaseText(const TimeBar& bar, Phase phase) {
            (phase == Phase::kernel && !bar.spread.isEmpty() ? ", spread " + bar.spread : "");
 }
 
-std::vector<TimeBar> timeBars(const Scene& scene, std::size_t cell, const std::vector<GroupTimes>& groups) {
+std::vector<TimeBar> timeBars(const Scene& scene, const Configuration& timed,
+                              const std::vector<GroupTimes>& groups) {
     std::vector<TimedShape> once;
     std::vector<TimedShape> compiled;
     std::vector<TimedShape> whole;
@@ -63,11 +64,11 @@ std::vector<TimeBar> timeBars(const Scene& scene, std::size_t cell, const std::v
     for (const GroupTimes& group : groups) {
         const Grid& grid = *group.analysis.grid;
         whole.push_back({&grid, group.whole});
-        const auto same = grid.find(scene.grid().at(cell));
-        if (!same || grid[*same].state != CellState::measured)
+        const Configuration* same = grid.terrain().find(scene.terrain().pointOf(timed));
+        if (stateOf(same) != CellState::measured)
             continue;
         TimedShape shape =
-            once.emplace_back(TimedShape{&grid, cellTimes(grid, *same), &grid[*same].configuration->summary});
+            once.emplace_back(TimedShape{&grid, oneRunTimes(grid.terrain(), *same), &same->summary});
         if (std::erase_if(shape.phases, [](const PhaseTime& time) { return time.phase == Phase::compile; }) ==
             0)
             continue;
@@ -76,7 +77,7 @@ std::vector<TimeBar> timeBars(const Scene& scene, std::size_t cell, const std::v
             compiled.push_back(std::move(shape));
     }
     const QString run =
-        "One run" + (scene.grid().size() > 1 ? " of " + qs(oneLine(cellName(scene.grid(), cell), 60)) : "");
+        "One run" + (scene.grid().size() > 1 ? " of " + qs(oneLine(wholeName(scene.grid(), timed), 60)) : "");
     std::vector<TimeBar> bars;
     addTimeSection(bars, run + (compiles ? ", from source" : ""), once, groups.size() > 1);
     addTimeSection(bars, run + ", already compiled", compiled, groups.size() > 1);

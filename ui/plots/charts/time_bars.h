@@ -20,8 +20,9 @@ struct TimeBar {
     QString spread;
 };
 
-/// One run of the scene's `cell` from source, the same already compiled, and the whole sweep.
-std::vector<TimeBar> timeBars(const Scene& scene, std::size_t cell, const std::vector<GroupTimes>& groups);
+/// One run of a configuration from source, the same already compiled, and the whole sweep.
+std::vector<TimeBar> timeBars(const Scene& scene, const Configuration& timed,
+                              const std::vector<GroupTimes>& groups);
 QString phaseShareText(double share);
 /// "kernel 1.01 ms, spread 0.02 ms".
 QString phaseText(const TimeBar& bar, Phase phase);

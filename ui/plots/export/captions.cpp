@@ -42,12 +42,6 @@ QString groupsCaption(const std::vector<GroupAnalysis>& shapes, std::vector<std:
                 summaries.push_back(grid[cell].configuration->summary);
     }
     const Grid& first = *shapes.front().grid;
-    std::vector<std::string> collapsed;
-    for (const auto axis : first.collapsedAxes())
-        collapsed.push_back(first.sweep().axes[axis].name);
-    if (!collapsed.empty())
-        more.insert(more.begin(),
-                    fmt::format("{} row over {}", collapseName(first.collapse()), joinAsList(collapsed)));
     return groupsCaption(first, groups, summaries, std::move(more));
 }
 
@@ -73,7 +67,7 @@ QString groupsCaption(const Grid& own, const std::vector<std::size_t>& groups,
         joinAsList(distinct([&](const Group& group) { return buildText(sweep, group); })),
         joinAsList(distinct(timingText)),
         repeatsText(summaries)};
-    for (const Pin& pin : own.pins())
+    for (const Pin& pin : own.terrain().pins())
         pieces.push_back(pin.name + " = " + pin.value.text());
     for (const QString& part : qs(caption(own)).split(" · "))
         if (part.endsWith(" unverified") || part.endsWith(" agree with each other"))

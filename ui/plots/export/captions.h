@@ -1,6 +1,6 @@
 #pragma once
 
-// The line under an exported figure: device, shape, build, timing scope, repeats, spread and hidden axes.
+// The line under an exported figure: device, shape, build, timing scope, repeats and spread.
 
 #include "core/analysis/analysis.h"
 

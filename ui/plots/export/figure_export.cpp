@@ -39,6 +39,11 @@ FigureText titled(const Chart& chart, const PageOptions& options) {
     return text;
 }
 
+FigureText printed(const Chart& chart, const PageOptions& options) {
+    const FigureText text = titled(chart, options);
+    return options.inReport ? FigureText{.caption = text.caption} : text;
+}
+
 /// A chart laid out on its page.
 class Sheet {
 public:
@@ -48,7 +53,7 @@ public:
         canvas_.reset(page_.canvas, Theme::light());
         const QRect area =
             addFigureText(&canvas_, QRect(QPoint(), page_.canvas).adjusted(margin, margin, -margin, -margin),
-                          text_, Theme::light());
+                          printed(chart, options), Theme::light());
         if (area.height() < ems(9))
             throw Error("the title and the caption leave no room for the plots; make the figure taller");
         chart.addTo(canvas_, area, Theme::light());
@@ -144,7 +149,7 @@ Page pageOf(Chart& chart, const PageOptions& options) {
     const FontScope font(exportFont(), exportLeastText);
     return choosePage(options, [&](int width, int tallest) {
         const int words = tallest - addFigureText(nullptr, QRect(0, 0, width, tallest),
-                                                  titled(chart, options), Theme::light())
+                                                  printed(chart, options), Theme::light())
                                         .height();
         return words + std::max(ems(9), chart.heightFor(width, std::max(tallest - words, ems(24))));
     });
@@ -176,10 +181,10 @@ QSizeF paintFigure(QPainter& painter, const QRectF& target, Chart& chart, const 
     return size;
 }
 
-std::unique_ptr<Chart> exportChart(std::shared_ptr<const Scene> scene, const ExportOptions& options) {
-    const auto through = options.through ? options.through : scene->focus();
+std::unique_ptr<Chart> exportChart(const std::shared_ptr<const Scene>& scene, const ExportOptions& options) {
+    const Point through = options.through.value_or(scene->focus());
     const bool supported = supports(*scene, options.kind);
-    auto chart = makeChart({.scene = std::move(scene),
+    auto chart = makeChart({.scene = sceneThrough(scene, through),
                             .kind = options.kind,
                             .selected = through,
                             .zoom = options.zoom ? std::optional(wholeCells(*options.zoom)) : std::nullopt,
@@ -190,9 +195,9 @@ std::unique_ptr<Chart> exportChart(std::shared_ptr<const Scene> scene, const Exp
     return chart;
 }
 
-std::string renderFigure(std::shared_ptr<const Scene> scene, const ExportOptions& options,
+std::string renderFigure(const std::shared_ptr<const Scene>& scene, const ExportOptions& options,
                          FigureFormat format) {
-    return renderFigure(*exportChart(std::move(scene), options), options.page, format);
+    return renderFigure(*exportChart(scene, options), options.page, format);
 }
 
 } // namespace plateau::ui

@@ -15,8 +15,8 @@ FigureFormat figureFormatOf(const std::filesystem::path& file);
 
 struct ExportOptions {
     FigureKind kind = FigureKind::overview;
-    /// The cell that the slices go through; by default the scene's focus.
-    std::optional<std::size_t> through;
+    /// What the maps and the slices go through; by default the scene's focus.
+    std::optional<Point> through;
     std::optional<MapZoom> zoom;
     bool wholeRange = false;
     PageOptions page;
@@ -27,7 +27,7 @@ struct ExportOptions {
 /// The bytes of a figure that stands alone: on white, with headline and caption.
 std::string renderFigure(Chart& chart, const PageOptions& options, FigureFormat format);
 /// Also throws Error where the scene does not support the kind.
-std::string renderFigure(std::shared_ptr<const Scene> scene, const ExportOptions& options,
+std::string renderFigure(const std::shared_ptr<const Scene>& scene, const ExportOptions& options,
                          FigureFormat format);
 
 /// Paints the same figure as vectors into `target`, keeping its proportions, from the top left corner.
@@ -35,6 +35,6 @@ std::string renderFigure(std::shared_ptr<const Scene> scene, const ExportOptions
 QSizeF paintFigure(QPainter& painter, const QRectF& target, Chart& chart, const PageOptions& options);
 /// The page that `renderFigure` would use.
 Page pageOf(Chart& chart, const PageOptions& options);
-std::unique_ptr<Chart> exportChart(std::shared_ptr<const Scene> scene, const ExportOptions& options);
+std::unique_ptr<Chart> exportChart(const std::shared_ptr<const Scene>& scene, const ExportOptions& options);
 
 } // namespace plateau::ui

@@ -32,6 +32,8 @@ struct PageOptions {
     int dpi = 0;
     /// In place of the figure's headline.
     std::string title;
+    /// For a report, whose text says what the headline and the detail would.
+    bool inReport = false;
 
     bool operator==(const PageOptions&) const = default;
 };

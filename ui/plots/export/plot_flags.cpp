@@ -1,5 +1,6 @@
 #include "ui/plots/export/plot_flags.h"
 
+#include "core/analysis/data/cell_names.h"
 #include "core/report/command_words.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
@@ -65,6 +66,13 @@ std::string sizeText(const PageOptions& page) {
     return page.size.isEmpty() ? "" : fmt::format("{}x{}", page.size.width(), page.size.height());
 }
 
+std::size_t sweepAxis(const std::vector<Axis>& axes, const std::string& name) {
+    if (const auto axis = findAxis(axes, trim(name)))
+        return *axis;
+    throw Error("there is no axis '{}'; this sweep has {}", oneLine(name),
+                oneLine(joinAsList(axisNames(axes))));
+}
+
 } // namespace
 
 std::size_t shownAxis(const Grid& grid, const std::string& name) {
@@ -77,16 +85,46 @@ std::size_t shownAxis(const Grid& grid, const std::string& name) {
                 oneLine(joinAsList(axisNames(axes))));
 }
 
-std::size_t parseCell(const Scene& scene, const std::string& text) {
-    const Grid& grid = scene.grid();
-    std::size_t cell = scene.focus().value_or(0);
+Point parsePoint(const Terrain& terrain, Point at, const std::string& text) {
+    const auto& axes = terrain.sweep().axes;
     for (const auto& setting : splitSettings(text)) {
         if (setting.size() != 2)
             throw Error("'{}' is not a list of NAME=VALUE, as in bm=64,bn=128", oneLine(text));
-        const std::size_t axis = shownAxis(grid, setting[0]);
-        cell = grid.moved(cell, axis, valueIndex(grid.axes()[axis], setting[1]));
+        const GridAxis& axis = terrain.axis(sweepAxis(axes, setting[0]));
+        at[axis.source] = axis.indices[valueIndex(axis, setting[1])];
     }
-    return cell;
+    // What follows from those values comes with their row.
+    const Configuration* found = terrain.find(at);
+    return found != nullptr ? terrain.pointOf(*found) : at;
+}
+
+Brush parseBrush(const Terrain& terrain, const std::string& text) {
+    const auto& axes = terrain.sweep().axes;
+    Brush brush;
+    for (const auto& setting : trim(text).empty() ? decltype(splitSettings(text))() : splitSettings(text)) {
+        if (setting.size() != 2 && setting.size() != 3)
+            throw Error("'{}' is not a list of NAME=FROM:TO, as in bm=64:128,loss=0:10", oneLine(text));
+        if (trim(setting[0]) == lossName && !findAxis(axes, lossName)) {
+            const auto from = setting.size() == 3 ? parseNumber(trim(setting[1])) : 0;
+            const auto to = parseNumber(trim(setting.back()));
+            if (!from || !to)
+                throw Error("the loss takes numbers of per cent, as in loss=0:10");
+            brush = withRange(brush, {"", Value(std::min(*from, *to)), Value(std::max(*from, *to))});
+            continue;
+        }
+        const GridAxis& axis = terrain.axis(sweepAxis(axes, setting[0]));
+        brush = withRange(brush, {axis.name, axis.values[valueIndex(axis, setting[1])],
+                                  axis.values[valueIndex(axis, setting.back())]});
+    }
+    return brush;
+}
+
+std::string brushText(const Brush& brush) {
+    std::vector<std::string> ranges;
+    for (const auto& [axis, from, to] : brush)
+        ranges.push_back(fmt::format("{}={}:{}", axis.empty() ? lossName : escapedName(axis),
+                                     escapedName(from.text()), escapedName(to.text())));
+    return join(ranges, ",");
 }
 
 MapZoom parseZoom(const Scene& scene, const std::string& text) {
@@ -113,7 +151,7 @@ MapZoom wholeCells(const MapZoom& zoom) {
     return {widened(zoom.across), widened(zoom.up)};
 }
 
-std::vector<std::string> plotFlags(const Scene& scene, const ExportOptions& options) {
+std::vector<std::string> plotFlags(const Scene& scene, const Point& focus, const ExportOptions& options) {
     const Grid& grid = scene.grid();
     const View view = scene.view();
     std::vector<std::string> words = viewWords(view);
@@ -135,13 +173,18 @@ std::vector<std::string> plotFlags(const Scene& scene, const ExportOptions& opti
         add("--up", shown.y);
     }
     add("--colour", scene.scale().name, scene.scale().name != colouringName(Colouring::slowdown));
-    if (options.through && options.through != scene.focus()) {
+    if (options.through && options.through != focus) {
         std::vector<std::string> settings;
-        for (std::size_t axis = 0; axis < grid.axes().size(); ++axis)
-            settings.push_back(escapedName(grid.axes()[axis].name) + "=" +
-                               escapedName(grid.at(*options.through)[axis].text()));
+        for (const auto axis : scene.terrain().freeAxes())
+            if (const GridAxis& own = scene.terrain().axis(axis);
+                grid.placeOfAxis(axis) || (*options.through)[axis] != focus[axis])
+                settings.push_back(
+                    escapedName(own.name) + "=" +
+                    escapedName(
+                        own.values.at(scene.terrain().coordinateOf(axis, (*options.through)[axis])).text()));
         add("--at", join(settings, ","));
     }
+    add("--brush", brushText(scene.brush()));
     if (options.zoom)
         add("--zoom", zoomText(scene, wholeCells(*options.zoom)));
     if (options.wholeRange)

@@ -14,8 +14,6 @@ namespace {
 constexpr Ramp slowdownRamp{0xffe74f, 0xb9e05c, 0x66c97f, 0x2fa796, 0x2b809f, 0x35588f, 0x333668};
 constexpr Ramp spreadRamp{0xfdf0dc, 0xfbcfa6, 0xf7a283, 0xe8727c, 0xc14b87, 0x87348a, 0x4b2672};
 constexpr double tenthLoss = 0.10;
-/// The slowdown scale is about linear up to this loss and logarithmic past it, so small losses get most of
-/// it.
 constexpr double kneeLoss = 0.1;
 
 double leastAbove(std::initializer_list<double> steps, double value) {
@@ -71,9 +69,9 @@ void cutIntoBands(ColourScale& scale, const Grid& grid, const Reading& reading) 
     for (std::size_t cell = 0; cell < grid.size(); ++cell) {
         if (grid[cell].state != CellState::measured)
             continue;
-        const double loss = reading.loss(grid, cell) - roundingSlack;
+        const double loss = reading.loss(*grid[cell].configuration) - roundingSlack;
         const auto within = std::ranges::find_if(limits, [&](double limit) { return loss <= limit; });
-        if (!reading.tiesWithFastest(grid, cell))
+        if (!reading.tiesWithFastest(*grid[cell].configuration))
             bandOf[cell] = static_cast<std::uint8_t>(1 + (within - limits.begin()));
         used.at(bandOf[cell]) = true;
     }
@@ -97,6 +95,18 @@ QColor fastestColour() {
     return colourAlong(slowdownRamp, 0);
 }
 
+QColor dimmedColour() {
+    return {0xc9ced6};
+}
+
+double lossHeight(double loss) {
+    return std::copysign(std::log1p(std::abs(loss) / kneeLoss), loss);
+}
+
+double lossAtHeight(double height) {
+    return std::copysign(std::expm1(std::abs(height)) * kneeLoss, height);
+}
+
 QString ratioText(double loss, bool brief) {
     return threeDigits(1 + loss, brief);
 }
@@ -113,7 +123,7 @@ ColourScale lossScale(const std::function<double(std::size_t cell)>& lossOf, dou
     // The least range keeps a flat sweep flat: stretching its noise over the ramp would invent a landscape.
     const double top = leastAbove({0.5, 1, 2}, greatestLoss);
     const auto position = [top](double loss) {
-        return std::log1p(std::clamp(loss, 0.0, top) / kneeLoss) / std::log1p(top / kneeLoss);
+        return lossHeight(std::clamp(loss, 0.0, top)) / lossHeight(top);
     };
     const auto ofLoss = [position](double loss) {
         return std::isnan(loss) ? QColor() : colourAlong(slowdownRamp, position(loss));
@@ -145,13 +155,14 @@ ColourScale colourScale(const GroupAnalysis& analysis, std::string_view name) {
     ColourScale scale =
         colouring == Colouring::spread
             ? spreadScale(analysis.grid)
-            : slowdownScale(analysis.grid, reading.yardstick ? grid[*reading.yardstick].cost : 1,
-                            greatestMeasured(grid, [&](auto cell) { return reading.loss(grid, cell); }),
-                            reading.spikes.empty() ? "Slowdown against the fastest"
-                                                   : "Slowdown, spikes aside");
+            : slowdownScale(
+                  analysis.grid, reading.yardstick != nullptr ? grid.terrain().cost(*reading.yardstick) : 1,
+                  // One scale for every plane, so that colours keep their meaning on a walk.
+                  reading.best != nullptr ? reading.loss(*grid.terrain().ranking().back()) : 0,
+                  reading.spikes.empty() ? "Slowdown against the fastest" : "Slowdown, spikes aside");
     if (colouring == Colouring::bands)
         cutIntoBands(scale, grid, reading);
-    if (!reading.best)
+    if (reading.best == nullptr)
         scale.bar.reset();
     return scale;
 }

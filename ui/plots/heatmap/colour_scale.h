@@ -51,6 +51,8 @@ struct ColourScale {
     std::function<bool(std::size_t cell)> bold;
     /// Optional: by default a cell's kind is that of its status.
     std::function<CellKind(std::size_t cell)> kind;
+    /// Optional: by default a cell's role is that of its configuration.
+    std::function<Role(std::size_t cell)> role;
     std::optional<ColourBar> bar;
     std::vector<Swatch> swatches;
     /// The legend's words for a measured cell with no colour.
@@ -73,6 +75,12 @@ ColourScale lossScale(const std::function<double(std::size_t cell)>& lossOf, dou
                       const QString& title);
 /// The colour of the fastest cell.
 QColor fastestColour();
+/// That of a cell outside the brush.
+QColor dimmedColour();
+/// A scale for losses that is about linear up to a tenth and logarithmic past it, so that a plateau and a
+/// cliff of several times both show. Zero is zero.
+double lossHeight(double loss);
+double lossAtHeight(double height);
 
 /// "1.05", "12.3", "140": a cost over the yardstick's. A brief one has a digit less.
 QString ratioText(double loss, bool brief = false);

@@ -70,8 +70,8 @@ class PanelPainter {
 public:
     PanelPainter(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel,
                  const Theme& theme)
-        : painter_(painter), frame_(frame), scene_(scene), reading_(scene.reading()), panel_(panel),
-          theme_(theme), room_(std::min(frame.stepX(), frame.stepY())) {
+        : painter_(painter), frame_(frame), scene_(scene), panel_(panel), theme_(theme),
+          room_(std::min(frame.stepX(), frame.stepY())) {
         const auto across = pixelRuns(frame.across, scene.columns(), [&](double at) { return frame.x(at); });
         const auto extent = [&](PixelRun columns, PixelRun rows) {
             return QRectF(cellRect(frame, {panel, columns.first, rows.end - 1}).topLeft(),
@@ -130,9 +130,9 @@ public:
         if (!shadow.empty())
             drawFootprint(painter_, border(inShadow, inShadow), theme_);
 
-        const auto isFirm = [&](std::size_t cell) { return reading_.roles[cell] == Role::firm; };
-        const auto isBorderline = [&](std::size_t cell) { return reading_.roles[cell] == Role::borderline; };
-        const auto onPlateau = [&](std::size_t cell) { return reading_.onPlateau(cell); };
+        const auto isFirm = [&](std::size_t cell) { return scene_.role(cell) == Role::firm; };
+        const auto isBorderline = [&](std::size_t cell) { return scene_.role(cell) == Role::borderline; };
+        const auto onPlateau = [&](std::size_t cell) { return isOnPlateau(scene_.role(cell)); };
         const double width = room_ < 12 ? 1.2 : isTight(frame_) ? 1.6 : 2;
         drawOutline(painter_, border(isBorderline, onPlateau), false, width, theme_);
         drawOutline(painter_, border(isFirm, isFirm), true, width, theme_);
@@ -187,7 +187,7 @@ private:
     QPainter& painter_;
     const Frame& frame_;
     const Scene& scene_;
-    const Reading& reading_;
+
     std::size_t panel_;
     const Theme& theme_;
     /// The lesser side of a cell, in pixels.
@@ -228,13 +228,14 @@ void drawCellRing(QPainter& painter, const Frame& frame, const Place& place, boo
     if (cell.isEmpty())
         return;
     // On tight cells a wide ring would cover the neighbours' labels.
-    const bool bold = selected && !isTight(frame);
-    const double out = bold ? 2 : selected ? 1 : 0;
+    const double width = !selected ? 1.2 : isTight(frame) ? 2.6 : 3.6;
+    const double out = selected ? width / 2 : 0;
     const QRectF ring = cell.adjusted(-out - 0.5, -out - 0.5, out - 0.5, out - 0.5);
     painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(theme.paper, bold ? 4.5 : 3.2));
+    painter.setPen(QPen(theme.paper, width + 2.2));
     painter.drawRoundedRect(ring, 3, 3);
-    painter.setPen(QPen(theme.accent, bold ? 2.5 : selected ? 2 : 1.2));
+
+    painter.setPen(QPen(selected ? selectionColour() : theme.accent, width));
     painter.drawRoundedRect(ring, 3, 3);
 }
 

@@ -10,14 +10,18 @@ namespace plateau::ui {
 struct FigureContent {
     std::shared_ptr<const Scene> scene;
     FigureKind kind = FigureKind::overview;
-    /// The cell that the slices go through.
-    std::optional<std::size_t> selected;
+    /// What the slices go through. The scene's grid passes through it too.
+    std::optional<Point> selected;
     std::optional<MapZoom> zoom;
     /// Whether curves show every point rather than the plateau's surroundings.
     bool wholeRange = false;
     /// Whether it stands alone, with nothing to click and no key to press.
     bool exported = false;
     Theme theme = Theme::light();
+
+    std::optional<std::size_t> selectedCell() const {
+        return selected ? scene->grid().cellOf(*selected) : std::nullopt;
+    }
 };
 
 /// Heatmaps with their legend, slices, or both.
@@ -32,13 +36,14 @@ public:
 
     /// Replaces only the slices and the ring, in the canvas's detail. False where the heatmaps must change
     /// too.
-    bool reselect(Canvas& canvas, std::size_t cell, bool wholeRange);
+    bool reselect(Canvas& canvas, const Point& at, bool wholeRange);
 
     const FigureLayout& layout() const { return layout_; }
     const MapPanels& panels() const { return panels_; }
-    std::optional<MapHit> hit(QPoint point) const;
 
 private:
+    /// Says what the hidden axes are at.
+    QString label() const;
     bool hasSlices() const;
     bool hasMaps() const { return content_.kind != FigureKind::slices || !hasSlices(); }
     void addDetail(Canvas& canvas);

@@ -57,7 +57,7 @@ struct CellType {
 class MarkPainter {
 public:
     MarkPainter(QPainter& painter, const Frame& frame, const Scene& scene, std::size_t panel)
-        : painter_(painter), frame_(frame), scene_(scene), reading_(scene.reading()), panel_(panel),
+        : painter_(painter), frame_(frame), scene_(scene), pick_(scene.pickCell()), panel_(panel),
           type_(frame, scene), room_(std::min(frame.stepX(), frame.stepY())),
           radius_(std::clamp(room_ * 0.24, 4.5, 8.0)),
           cornered_(type_.size > 0 &&
@@ -77,8 +77,7 @@ public:
                 const QColor& fill = scene_.look(cell).colour;
                 if (!fill.isValid() || rect.width() < frame_.stepX() - 2 ||
                     rect.height() < frame_.stepY() - 2 || (isPicked(cell) && !cornered_ && !beside_) ||
-                    bold !=
-                        (type_.bold && (scale.bold ? scale.bold(cell) : reading_.roles[cell] == Role::firm)))
+                    bold != (type_.bold && (scale.bold ? scale.bold(cell) : scene_.role(cell) == Role::firm)))
                     continue;
                 const auto widthOf = [&](const QString& text) {
                     double sum = 0;
@@ -93,7 +92,7 @@ public:
                 if (width > frame_.stepX())
                     continue;
                 const double left = -0.5 - width / 2 - (beside_ && isPicked(cell) ? 4.5 : 0);
-                painter_.setPen(reading_.onPlateau(cell) ? inkOn(fill) : mix(inkOn(fill), fill, 0.12));
+                painter_.setPen(isOnPlateau(scene_.role(cell)) ? inkOn(fill) : mix(inkOn(fill), fill, 0.12));
                 drawPlainText(painter_, rect.center() + QPointF(left, 0.365 * type_.size - 0.5), text);
             }
         }
@@ -113,6 +112,9 @@ public:
             if (look.tied)
                 drawDot(painter_, type_.size > 0 ? rect.topLeft() + QPointF(inset, inset) : rect.center(),
                         dot, inkOn(look.colour));
+            if (scene_.grid()[cell].standsIn && room_ >= 8)
+                drawStandIn(painter_, rect.bottomLeft() + QPointF(inset + dot, -inset - dot - 1),
+                            1.4 * dot + 0.6, look.colour.isValid() ? inkOn(look.colour) : QColor(Qt::gray));
             if (!isPicked(cell))
                 continue;
             // Well inside the cell, since a mark on a corner could belong to any of four. Where it would
@@ -121,7 +123,7 @@ public:
                                : beside_ ? QPointF(rect.right() - type_.margin.x() + 1, rect.center().y())
                                          : rect.center() - QPointF(0.5, 0);
             const double radius = beside_ ? 4.2 : radius_;
-            if (cell == reading_.pick)
+            if (cell == pick_)
                 drawStar(painter_, at, radius);
             else
                 drawSpike(painter_, at, radius + 1);
@@ -133,7 +135,7 @@ public:
         const bool inside = type_.margin.x() >= 2 * radius + 4 && room_ >= 2 * radius + 4;
         std::vector<RuleSpot> spots;
         for (std::size_t rule = 0; rule < scene_.rules().size(); ++rule) {
-            const auto& cell = scene_.rules()[rule].cell;
+            const auto cell = scene_.cellFor(scene_.rules()[rule].configuration);
             if (!cell || scene_.placeOf(*cell).panel != panel_)
                 continue;
             const QRectF rect = cellRect(frame_, scene_.placeOf(*cell));
@@ -151,7 +153,7 @@ public:
 
 private:
     bool isPicked(std::size_t cell) const {
-        return scene_.marks().picks && (cell == reading_.pick || reading_.roles[cell] == Role::spike);
+        return scene_.marks().picks && (cell == pick_ || scene_.role(cell) == Role::spike);
     }
 
     void edgesOn(bool across, Side side) {
@@ -198,7 +200,7 @@ private:
     QPainter& painter_;
     const Frame& frame_;
     const Scene& scene_;
-    const Reading& reading_;
+    std::optional<std::size_t> pick_;
     std::size_t panel_;
     CellType type_;
     /// The lesser side of a cell, in pixels.

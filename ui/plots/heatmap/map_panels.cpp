@@ -14,6 +14,7 @@
 #include "ui/plots/heatmap/rule_marks.h"
 
 #include <QPainter>
+#include <fmt/core.h>
 
 namespace plateau::ui {
 
@@ -117,27 +118,56 @@ void drawPanelsNote(QPainter& painter, const FigureLayout& layout, const Scene& 
               scaledFont(0.9), theme.caution);
 }
 
-QString cellHoverText(const Scene& scene, std::size_t cell) {
-    const Grid& grid = scene.grid();
-    std::vector<std::string> settings;
-    for (std::size_t axis = 0; axis < grid.axes().size(); ++axis)
-        settings.push_back(grid.axes()[axis].name + " = " + grid.at(cell)[axis].text());
-    std::vector<std::string> lines{join(settings, ",  "), hiddenSettings(grid, cell)};
-    const std::string standing = cellStanding(grid, scene.reading(), cell);
-    if (grid[cell].state == CellState::measured) {
-        lines.push_back(medianWithSpread(grid.summary(cell), scaleOf(grid)));
-        lines.push_back((cell == scene.reading().yardstick ? "fastest"
-                                                           : formatLoss(scene.reading().loss(grid, cell)) +
-                                                                 (scene.look(cell).tied ? ", a tie" : "")) +
-                        " · " + standing + (scene.look(cell).noisy ? " · noisy" : ""));
+QString hiddenAxesLabel(const Grid& grid) {
+    if (grid.isPlane()) {
+        const QString text = qs(oneLine(hiddenAxesText(grid), 600));
+        return text.left(1).toUpper() + text.mid(1);
+    }
+    return qs(oneLine(fmt::format("{} of the hidden axes: {}",
+                                  grid.collapse() == Collapse::best ? "Best" : "Median",
+                                  joinAsList(axisNames(grid.terrain(), grid.hiddenAxes()))),
+                      600));
+}
+
+QRect addHiddenAxesLabel(Canvas* canvas, const QRect& area, const QString& text, const Theme& theme) {
+    const QFont font = scaledFont(0.92);
+    const QStringList lines = wrapText(unbroken(text), font, area.width()).mid(0, 4);
+    if (canvas != nullptr)
+        canvas->addDrawing([=](QPainter& painter) {
+            drawLines(painter, area.topLeft(), lines, font, mix(theme.ink, theme.muted, 0.4));
+        });
+    return area.adjusted(0, static_cast<int>(lines.size()) * linePitch(font), 0, 0);
+}
+
+QString hoverText(const Scene& scene, const Point& at, std::optional<std::size_t> cell) {
+    constexpr std::size_t toALine = 4;
+    const Reading& reading = scene.reading();
+    const Terrain& terrain = scene.terrain();
+    std::vector<Pin> shown;
+    for (const GridAxis& axis : scene.grid().axes())
+        shown.push_back({axis.name, axis.values.at(terrain.coordinateOf(axis.source, at[axis.source]))});
+    std::vector<std::string> lines{formatPins(shown)};
+    const auto hidden = hiddenSettings(scene.grid(), at);
+    for (auto first = hidden.begin(); first < hidden.end();
+         first += std::min<std::ptrdiff_t>(toALine, hidden.end() - first))
+        lines.push_back(formatPins({first, first + std::min<std::ptrdiff_t>(toALine, hidden.end() - first)}));
+    const Configuration* own = terrain.find(at);
+    const std::string standing = standingOf(reading, at);
+    if (stateOf(own) == CellState::measured) {
+        lines.push_back(medianWithSpread(terrain.summary(*own), scaleOf(terrain)));
+        lines.push_back((own == reading.yardstick ? "fastest"
+                                                  : formatLoss(reading.loss(*own)) +
+                                                        (reading.tiesWithFastest(*own) ? ", a tie" : "")) +
+                        " · " + standing + (reading.isNoisy(*own) ? " · noisy" : ""));
     } else {
         lines.push_back(standing);
-        if (grid[cell].configuration != nullptr)
-            lines.push_back(grid.table().reason(*grid[cell].configuration));
+        lines.push_back(own != nullptr ? terrain.table().reason(*own) : "");
     }
-    if (scene.scale().describe && scene.look(cell).colour.isValid())
-        lines.push_back(scene.scale().describe(cell).toStdString());
-    for (const QString& rule : rulesAt(scene.rules(), cell))
+    if (cell && scene.grid()[*cell].standsIn)
+        lines.emplace_back("the nearest that is allowed here; the held values are not");
+    if (cell && scene.scale().describe && scene.look(*cell).colour.isValid())
+        lines.push_back(scene.scale().describe(*cell).toStdString());
+    for (const QString& rule : rulesAt(scene.rules(), own))
         lines.push_back(rule.toStdString());
     std::erase(lines, "");
     for (auto& line : lines)

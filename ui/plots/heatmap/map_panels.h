@@ -19,8 +19,8 @@ struct MapZoom {
 
 struct MapHit {
     std::size_t cell = 0;
-    /// The panel's frame, where the point is on a heatmap rather than a slice.
-    std::optional<Frame> map;
+    /// That of its panel.
+    Frame frame;
 };
 
 /// A scene's heatmap panels at given places, with their ticks and titles. A panel whose `title` is empty has
@@ -50,7 +50,11 @@ private:
 void drawPanelsNote(QPainter& painter, const FigureLayout& layout, const Scene& scene, bool exported,
                     const Theme& theme);
 
-/// A cell's settings, figures and standing, a line for each.
-QString cellHoverText(const Scene& scene, std::size_t cell);
+/// A point's settings, figures and standing, a line for each. `cell` is where the map shows it, if it does.
+QString hoverText(const Scene& scene, const Point& at, std::optional<std::size_t> cell = std::nullopt);
+/// "Held at stages = 3" or "Best of the hidden axes, stages and warps"; empty where the grid hides nothing.
+QString hiddenAxesLabel(const Grid& grid);
+/// Puts that at the top of `area`, and returns what is left. With no canvas it only measures.
+QRect addHiddenAxesLabel(Canvas* canvas, const QRect& area, const QString& text, const Theme& theme);
 
 } // namespace plateau::ui

@@ -78,10 +78,10 @@ std::vector<LegendEntry> ruleNotes(const std::vector<RuleCheck>& checks) {
     return notes;
 }
 
-QStringList rulesAt(const std::vector<RuleCheck>& checks, std::size_t cell) {
+QStringList rulesAt(const std::vector<RuleCheck>& checks, const Configuration* configuration) {
     QStringList lines;
     for (std::size_t rule = 0; rule < checks.size(); ++rule)
-        if (checks[rule].cell == cell)
+        if (configuration != nullptr && checks[rule].configuration == configuration)
             lines << "rule " + ruleLetter(rule) + ", " +
                          qs(oneLine(checks[rule].rule.name, 50) + ": " + ruleOutcome(checks[rule]));
     return lines;

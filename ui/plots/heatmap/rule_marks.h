@@ -18,7 +18,7 @@ struct RuleSpot {
 void drawRuleBadges(QPainter& painter, const std::vector<RuleSpot>& spots, bool pinned, const QRectF& bounds);
 /// Each rule's name, point and outcome.
 std::vector<LegendEntry> ruleNotes(const std::vector<RuleCheck>& checks);
-/// "A  grids * 64: off the plateau, +12 %" for those that land on the cell.
-QStringList rulesAt(const std::vector<RuleCheck>& checks, std::size_t cell);
+/// "A  grids * 64: off the plateau, +12 %" for those that land on the configuration.
+QStringList rulesAt(const std::vector<RuleCheck>& checks, const Configuration* configuration);
 
 } // namespace plateau::ui

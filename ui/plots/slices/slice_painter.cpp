@@ -1,12 +1,15 @@
 #include "ui/plots/slices/slice_painter.h"
 
 #include "core/analysis/data/cell_names.h"
+#include "core/report/wording.h"
+#include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/plots/canvas/glyphs.h"
 #include "ui/plots/slices/series.h"
 
 #include <QPainter>
 
+#include <QFontMetricsF>
 #include <algorithm>
 #include <cmath>
 #include <span>
@@ -22,6 +25,11 @@ QColor innerBandColour(const Theme& theme) {
     return withAlpha(theme.accent, 0.62);
 }
 
+/// A diamond.
+SeriesStyle standInStyle(const Theme& theme) {
+    return {theme.accent, 3};
+}
+
 QPen baselinePen(std::size_t index, const Theme& theme) {
     constexpr std::array dashes{Qt::DashLine, Qt::DashDotLine, Qt::DotLine};
     return {theme.good, 1.4, dashes.at(index % dashes.size()), Qt::FlatCap};
@@ -33,11 +41,11 @@ QRectF columnOf(const Frame& frame, std::size_t index) {
     return {QPointF(frame.x(at - half), frame.rect.top()), QPointF(frame.x(at + half), frame.rect.bottom())};
 }
 
-std::vector<std::size_t> pointsToDraw(const Frame& frame, const Slices& slices, const Slice& slice) {
+std::vector<std::size_t> pointsToDraw(const Frame& frame, const Slice& slice) {
     return visiblePoints(
         frame, slice.points.size(),
         [&](std::size_t i) -> const std::optional<Bands>& { return slice.points[i].bands; },
-        [&](std::size_t i) { return slice.points[i].cell == slices.through; });
+        [&](std::size_t i) { return i == slice.own; });
 }
 
 class SlicePainter {
@@ -45,18 +53,17 @@ public:
     SlicePainter(QPainter& painter, const Frame& frame, const Scene& scene, const Slices& slices,
                  const Slice& slice, const Theme& theme)
         : painter_(painter), frame_(frame), scene_(scene), slices_(slices), slice_(slice), theme_(theme),
-          joined_(scene.grid().axes()[slice.axis].numeric), drawn_(pointsToDraw(frame, slices, slice)) {}
+          joined_(scene.terrain().axis(slice.axis).numeric), drawn_(pointsToDraw(frame, slice)) {}
 
     void ground() {
         const QRectF band(QPointF(frame_.rect.left(), frame_.y(slices_.level.high)),
                           QPointF(frame_.rect.right(), frame_.y(slices_.level.low)));
         drawLevelBand(painter_, band, frame_.rect, theme_);
         for (const std::size_t i : drawn_) {
-            const std::size_t cell = slice_.points[i].cell;
-            const CellKind kind = scene_.look(cell).kind;
+            const CellKind kind = slice_.points[i].kind;
             if (kind != CellKind::measured && kind != CellKind::untried)
                 drawBlankCell(painter_, columnOf(frame_, i), kind, theme_);
-            if (cell == slices_.through) {
+            if (i == slice_.own) {
                 painter_.setPen(QPen(withAlpha(theme_.accent, 0.45), 1, Qt::DotLine));
                 painter_.drawLine(QLineF(x(i), frame_.rect.top(), x(i), frame_.rect.bottom()));
             }
@@ -111,8 +118,8 @@ public:
                 offScale(i);
                 continue;
             }
-            const bool selected = point.cell == slices_.through;
-            const bool inside = scene_.reading().onPlateau(point.cell);
+            const bool selected = i == slice_.own;
+            const bool inside = scene_.reading().onPlateau(*point.configuration);
             // A point with no neighbour has no line to stand for it.
             const bool lone = (i == 0 || !slice_.points[i - 1].bands) &&
                               (i + 1 == slice_.points.size() || !slice_.points[i + 1].bands);
@@ -124,11 +131,15 @@ public:
             const double radius = frame_.rect.height() > 14 * em() && !dense() ? 3.4 : 2.4;
             if (frame_.stepX() >= 2 * em())
                 drawDot(painter_, centre, radius + 1.2, theme_.paper);
+            if (point.standsIn) {
+                drawMarker(painter_, centre, radius + 0.2, standInStyle(theme_), inside, theme_);
+                continue;
+            }
             // Two discs are much quicker to draw than one with a rim.
             drawDot(painter_, centre, radius + 0.7, theme_.accent);
             if (!inside)
                 drawDot(painter_, centre, radius - 0.7, theme_.paper);
-            painter_.setPen(QPen(theme_.accent, 1.4));
+            painter_.setPen(QPen(selectionColour(), 1.8));
             if (selected)
                 painter_.drawEllipse(centre, radius + 3.4, radius + 3.4);
         }
@@ -137,8 +148,9 @@ public:
     void edges() {
         const Grid& grid = scene_.grid();
         for (const EdgeMark& mark : scene_.edgeMarks()) {
-            const std::size_t at = grid.coordinate(mark.cell, slice_.axis);
-            if (mark.axis != slice_.axis || slice_.points[at].cell != mark.cell)
+            const std::size_t at = grid.coordinate(mark.cell, mark.axis);
+            if (slices_.many || grid.axes()[mark.axis].source != slice_.axis ||
+                slice_.points[at].configuration != grid[mark.cell].configuration)
                 continue;
             const double sign = mark.side == Side::low ? -1 : 1;
             const double y = frame_.y((slices_.level.low + slices_.level.high) / 2);
@@ -179,9 +191,10 @@ private:
         const double edge = above ? frame_.rect.top() : frame_.rect.bottom();
         drawPointer(painter_, {x(i), edge}, above, std::clamp(frame_.stepX() * 0.6, 3.0, 6.0), theme_.accent);
         const QFont font = scaledFont(0.8);
-        const double ratio = 1 + scene_.reading().loss(scene_.grid(), point.cell);
+        const double ratio = 1 + scene_.reading().loss(*point.configuration);
         const QString text = qs(formatFixed(ratio, ratio < 9.95 ? 1 : 0)) + "×";
-        if (textWidth(text, font) + 1 <= frame_.stepX())
+        // Small slices have their heading just above.
+        if (!slices_.many && textWidth(text, font) + 1 <= frame_.stepX())
             drawLabel(painter_, QRectF(x(i) - 50, above ? edge - em() - 1 : edge - em() - 7, 100, em()),
                       Qt::AlignHCenter, text, font, theme_.muted);
     }
@@ -218,6 +231,10 @@ Legend sliceKey(const Scene& scene, const Slices& slices, const Span& shown) {
         key.push_back({slices.hasSamples ? "quartiles" : "spread, centred", block(innerBandColour)});
     if (slices.hasSamples)
         key.push_back({"least to greatest", block(outerBandColour)});
+    if (slices.hasStandIns)
+        key.push_back({"other axes move too", [](QPainter& p, const QRectF& r, const Theme& theme) {
+                           drawMarker(p, r.center(), 2.8, standInStyle(theme), false, theme);
+                       }});
     key.push_back(levelEntry(scene.reading().level));
     return {{}, key, notes};
 }
@@ -232,6 +249,27 @@ void drawSlice(QPainter& painter, const Frame& frame, const Scene& scene, const 
     steps.points();
 }
 
+void drawSliceHeading(QPainter& painter, const QRectF& rect, const Scene& scene, const Slices& slices,
+                      const Slice& slice, const Theme& theme) {
+    const Terrain& terrain = scene.terrain();
+    const GridAxis& axis = terrain.axis(slice.axis);
+    const QRectF upper(rect.topLeft(), QSizeF(rect.width(), rect.height() / 2));
+    const QFont font = scaledFont(0.92, true);
+    drawLabel(painter, upper, Qt::AlignLeft,
+              QFontMetricsF(font).elidedText(qs(oneLine(axis.name)), Qt::ElideMiddle, rect.width()), font,
+              theme.ink);
+    const Configuration* from = terrain.find(slices.through);
+    if (!slice.worst || stateOf(from) != CellState::measured)
+        return;
+    const bool grave = dangerOf(terrain, *slice.worst) >= (1 + cliffLoss) * terrain.cost(*from);
+    const QFont small = scaledFont(0.86, grave);
+    const QString outcome = slice.worst->failed() ? "fails" : qs(stepOutcome(terrain, *from, *slice.worst));
+    const QString value = elided(qs(axis.values[slice.worst->coordinate].text()), small,
+                                 rect.width() - textWidth(": " + outcome, small));
+    drawLabel(painter, upper.translated(0, upper.height()), Qt::AlignLeft, value + ": " + outcome, small,
+              grave ? theme.danger : theme.muted);
+}
+
 void drawSpreadStrip(QPainter& painter, const Frame& frame, const Slices& slices, const Slice& slice,
                      const Theme& theme) {
     painter.fillRect(frame.rect, mix(theme.paper, theme.ink, 0.035));
@@ -242,19 +280,16 @@ void drawSpreadStrip(QPainter& painter, const Frame& frame, const Slices& slices
         painter.drawLine(QLineF(frame.rect.left(), frame.y(tick), frame.rect.right(), frame.y(tick)));
     const double width =
         frame.stepX() < 5 ? std::max(frame.stepX(), 0.5) : std::min(frame.stepX() * 0.56, 26.0);
-    for (const std::size_t i : pointsToDraw(frame, slices, slice)) {
-        const auto& bands = slice.points[i].bands;
+    for (const std::size_t i : pointsToDraw(frame, slice)) {
+        const auto& bands = slice.points[i].spread;
         if (!bands || !bands->inner)
             continue;
         const double x = frame.x(static_cast<double>(i));
-        const auto relative = [&](const Span& span) {
-            return Span{100 * (span.low / bands->median - 1), 100 * (span.high / bands->median - 1)};
-        };
-        const Span reach = relative(bands->outer.value_or(*bands->inner));
+        const Span reach = bands->outer.value_or(*bands->inner);
         if (bands->outer)
             drawBandBar(painter, frame, x, width, reach, outerBandColour(theme));
-        drawBandBar(painter, frame, x, width, relative(*bands->inner),
-                    slice.points[i].cell == slices.through ? theme.accent : innerBandColour(theme));
+        drawBandBar(painter, frame, x, width, *bands->inner,
+                    i == slice.own ? theme.accent : innerBandColour(theme));
         const double pointer = std::clamp(width * 0.6, 2.0, 4.0);
         if (reach.high > frame.up.high)
             drawPointer(painter, {x, frame.rect.top()}, true, pointer, theme.ink);

@@ -1,0 +1,29 @@
+#include "core/analysis/data/gaps.h"
+
+#include "core/analysis/data/implied_rows.h"
+
+namespace plateau {
+
+Gaps::Gaps(const Terrain& terrain) {
+    const Sweep& sweep = terrain.sweep();
+    const GroupConfigurations& group = terrain.source();
+    const auto rows = static_cast<double>(terrain.all().size());
+    auto accounted = static_cast<double>(group.configurations.size());
+    for (const PrunedCount& pruned : group.unlisted)
+        accounted += static_cast<double>(pruned.count);
+    double planned = 1;
+    for (const Axis& axis : sweep.axes)
+        planned *= static_cast<double>(axis.values.size());
+    // What a running sweep has yet to reach is no hole, nor is what may have been pruned.
+    if (sweep.state != SweepState::running && group.unlisted.empty() && rows * 10 >= terrain.points() * 9)
+        usual_ = Gap::hole;
+    else if (sweep.request && accounted < planned)
+        usual_ = Gap::unknown;
+    if (usual_ == Gap::unknown && !group.unlisted.empty())
+        space_ = spaceOf(sweep, group.group, sweep.axes);
+    passesUnknown_ = terrain.fitsOneMap() && sweep.state != SweepState::running;
+    anyForbidden_ = group.count(Status::pruned) + group.count(Status::wrongShape) > 0 ||
+                    !group.unlisted.empty() || (usual_ == Gap::forbidden && rows < terrain.points());
+}
+
+} // namespace plateau

@@ -1,0 +1,81 @@
+#include "core/analysis/plateau/pick.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace plateau {
+namespace {
+
+/// A slower configuration is picked only for a worst loss that is less by this factor.
+constexpr double clearlySteadier = 1.25;
+
+struct Footing {
+    const Configuration* configuration = nullptr;
+    bool hasUnknown = false;
+    /// Of itself and its neighbours.
+    double worstLoss = 0;
+};
+
+Footing footingOf(Neighbours& neighbours, const Reading& reading, const Configuration& own) {
+    const Terrain& terrain = neighbours.terrain();
+    const bool onMap = terrain.fitsOneMap();
+    Footing footing{.configuration = &own, .worstLoss = reading.loss(own)};
+    for (const auto axis : terrain.freeAxes()) {
+        if (onMap && !terrain.axis(axis).numeric)
+            continue;
+        for (const Neighbour& step : neighbours.along(own, axis)) {
+            footing.hasUnknown = footing.hasUnknown || (!onMap && step.beyond == Beyond::unknown);
+            // Among many axes nearly every configuration is at the end of some.
+            if (step.measured())
+                footing.worstLoss = std::max(footing.worstLoss, reading.loss(*step.configuration));
+            else if (onMap || step.failed())
+                footing.worstLoss = std::max(footing.worstLoss, reading.level + cliffLoss);
+        }
+    }
+    return footing;
+}
+
+/// Fastest first.
+Configurations candidatesFor(const Neighbours& neighbours, const Reading& reading) {
+    const bool onMap = neighbours.terrain().fitsOneMap();
+    // Among many axes a narrow plateau is the rule, and no reason to give up speed.
+    const double limit = (onMap ? reading.level : std::max(reading.tolerance, reading.noise)) + roundingSlack;
+    Configurations found;
+    const auto takeFrom = [&](std::span<const Configuration* const> ranked, double most, std::size_t count) {
+        const bool wanted = found.empty();
+        for (auto one = ranked.begin();
+             wanted && one != ranked.end() && found.size() < count && reading.loss(**one) <= most; ++one)
+            if (!(*one)->failedOnce())
+                found.push_back(*one);
+    };
+    if (!reading.plateaus.empty())
+        takeFrom(reading.plateaus.front(), limit, neighbours.reach());
+    if (!onMap && (reading.spikes.empty() || !reading.plateaus.empty()))
+        takeFrom(std::span(neighbours.ranking()).subspan(reading.spikes.size()), limit, neighbours.reach());
+    // A borderline one serves only where every firm one has failed once.
+    if (!reading.plateaus.empty())
+        takeFrom(reading.plateaus.front(), HUGE_VAL, 1);
+    return found;
+}
+
+} // namespace
+
+const Configuration* steadiestPick(Neighbours& neighbours, const Reading& reading) {
+    // On one map all cliffs are alike, unless the noise itself is as large.
+    const bool capped = neighbours.terrain().fitsOneMap() && reading.level < cliffLoss;
+    std::vector<Footing> footings;
+    std::pair least(true, HUGE_VAL);
+    for (const Configuration* one : candidatesFor(neighbours, reading)) {
+        Footing& footing = footings.emplace_back(footingOf(neighbours, reading, *one));
+        footing.worstLoss = std::min(footing.worstLoss, capped ? cliffLoss : HUGE_VAL);
+        least = std::min(least, std::pair(footing.hasUnknown, footing.worstLoss));
+    }
+    const double enough =
+        least.second * (neighbours.terrain().fitsOneMap() ? 1 : clearlySteadier) + roundingSlack;
+    const auto pick = std::ranges::find_if(footings, [&](const Footing& footing) {
+        return footing.hasUnknown == least.first && footing.worstLoss <= enough;
+    });
+    return pick == footings.end() ? nullptr : pick->configuration;
+}
+
+} // namespace plateau
