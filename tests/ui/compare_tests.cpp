@@ -160,7 +160,7 @@ void CompareTests::comparisonLinksHoverAndSelection() {
     page.click("swap");
     QCOMPARE(page.text("comparedName"), "Tile 96×16×64");
     QVERIFY(page.text("verdict").startsWith("faster"));
-    QVERIFY(page.text("comparedHeadline").contains("6 newly failing"));
+    QVERIFY(page.text("comparedSubline").contains("6 newly failing"));
     setAppearance(Appearance::dark);
     page.resize(1395, 820);
     page.keep("compare-dark");
@@ -191,7 +191,7 @@ void CompareTests::comparisonOffersRemedies() {
     QVERIFY(std::ranges::count(page.part<PairTable>("differences").rows(), Difference{"split", {"1", "4"}}) ==
             1);
     page.enter("statedSpread", "2");
-    QVERIFY(page.text("comparedHeadline").startsWith("1 cell slower"));
+    QVERIFY(page.text("comparedSubline").contains("1 cell slower"));
     page.keep("compare-one-axis");
     QVERIFY(qs(plotCommandLine(page.subject(), {}, FigureFormat::svg))
                 .contains("--spread 2 --ignore split --force"));

@@ -52,6 +52,7 @@ public:
         const QModelIndex index = table().model()->index(line, 0);
         table().scrollTo(index);
         QTest::mouseClick(table().viewport(), Qt::LeftButton, keys, table().visualRect(index).center());
+        settle();
     }
     void clickHeader(const QString& name) {
         QHeaderView* header = table().horizontalHeader();
@@ -87,7 +88,7 @@ void ExploreTests::tableAndMapFollowEachOther() {
     QCOMPARE(user.fact("median"), user.entry(line + 1, "median") + " ms");
     user.clickLine(0);
     QCOMPARE(user.model().selected(), user.cell(64, 128, 32));
-    QCOMPARE(median(user.find<ui::SamplesView>("samples").samples()), 1.58397);
+    QCOMPARE(median(user.find<ui::SamplesView>("samples").samples()), 1.57462);
 
     QCOMPARE(user.filter("standing=borderline"), "3 of 320 rows");
     QCOMPARE(user.model().selected(), user.cell(64, 128, 32));

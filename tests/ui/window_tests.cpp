@@ -8,6 +8,7 @@
 #include "ui/dialogs/import_dialog.h"
 #include "ui/export/export_dialog.h"
 #include "ui/panels/fact_table.h"
+#include "ui/plots/heatmap/map_panels.h"
 #include "ui/plots/slices/samples_view.h"
 
 #include <QApplication>
@@ -191,8 +192,8 @@ void UiTests::choosersTurnTheMap() {
     QCOMPARE(user.scene().grid().size(), 40U);
     QMenu& others = *user.find<QPushButton>("others").menu();
     others.popup({});
-    others.actions().at(1)->trigger();
-    QTRY_VERIFY(user.text("caption").contains("median row over bn"));
+    others.actions().at(2)->trigger();
+    QTRY_COMPARE(ui::hiddenAxesLabel(user.scene().grid()), "Median of the hidden axes: bn");
     others.actions().back()->menu()->actions().back()->trigger();
     others.close();
     QTRY_VERIFY(user.text("caption").contains("bn = 256"));

@@ -108,6 +108,7 @@ void ComparisonView::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_PageDown: step(place.panel, key == Qt::Key_PageUp ? -1 : 1, maps.panels()); break;
     case Qt::Key_Home:
     case Qt::Key_End:
+        hoverAt(std::nullopt);
         if (const ComparedCell* pick = scene->group().pickOf(key == Qt::Key_Home ? 0 : 1))
             model_.select(pick->point);
         return;
@@ -131,7 +132,6 @@ void ComparisonView::mousePressEvent(QMouseEvent* event) {
 }
 
 void ComparisonView::mouseMoveEvent(QMouseEvent* event) {
-
     hoverAt(event->pos());
 }
 

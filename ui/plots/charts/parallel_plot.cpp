@@ -40,9 +40,9 @@ void ParallelPlot::place(const QRect& area) {
     plot_ = QRectF(area).adjusted(side, 0, -3.5 * em(), -0.3 * em());
     staggered_ = false;
     for (std::size_t nth = 0; nth < bundles_.axes.size(); ++nth)
-        staggered_ =
-            staggered_ || textWidth(qs(axis(nth).name), scaledFont(0.92, true)) > x(1) - x(0) - 0.5 * em();
-    plot_.setTop(area.top() + (staggered_ ? 2.8 : 1.6) * em());
+        staggered_ = staggered_ || textWidth(qs(axis(nth).name), scaledFont(0.92, true)) >
+                                       (x(1) - x(0)) * (nth == 0 ? 0.6 : 1) - 0.5 * em();
+    plot_.setTop(area.top() + (staggered_ ? 3 : 1.6) * em());
 }
 
 double ParallelPlot::x(std::size_t nth) const {
@@ -159,7 +159,7 @@ void ParallelPlot::drawAxis(QPainter& painter, std::size_t nth, const Theme& the
         std::clamp(x(nth) - width / 2, plot_.left() - std::min(3.0 * em(), plot_.width() / 12),
                    std::max(plot_.left(), plot_.right() + 3.5 * em() - width));
     drawLabel(painter,
-              QRectF(left, plot_.top() - (staggered_ && nth % 2 == 0 ? 2.8 : 1.6) * em(), width, 1.3 * em()),
+              QRectF(left, plot_.top() - (staggered_ && nth % 2 == 0 ? 3 : 1.6) * em(), width, 1.3 * em()),
               Qt::AlignLeft, name, font, theme.ink);
 
     const auto ticks = isSlowdown(nth) ? slowdownTicks(frame.up, plot_.height())

@@ -48,7 +48,7 @@ QString sliceTitle(const Scene& scene, const Slices& slices,
 MapChart::MapChart(FigureContent content) : content_(std::move(content)) {}
 
 bool MapChart::hasSlices() const {
-    return content_.kind != FigureKind::heatmap && content_.selected &&
+    return content_.kind != FigureKind::heatmap && !slicesGaveWay_ && content_.selected &&
            supports(*content_.scene, FigureKind::slices);
 }
 
@@ -104,6 +104,7 @@ void MapChart::addTo(Canvas& canvas, const QRect& whole, const Theme& theme) {
     content_.theme = theme;
     layout_ = {};
     sliceArea_ = area;
+    slicesGaveWay_ = false;
     if (hasMaps()) {
         // In a low window the maps come first: the key to their marks goes, and then the colour bar.
         const bool low = !content_.exported && area.height() < ems(hasSlices() ? 32 : 19);
@@ -126,8 +127,14 @@ void MapChart::addTo(Canvas& canvas, const QRect& whole, const Theme& theme) {
                 wanted, std::max(spare, area.height() * (area.width() > 2 * area.height() ? 44 : 55) / 100));
         }
         sliceArea_ = hasSlices() ? layOutOverview(area, scene, legend_, panel, reserved, layout_) : QRect();
-        if (!hasSlices())
+        slicesGaveWay_ = hasSlices() && !content_.exported &&
+                         layout_.panels.front().plot.height() <
+                             ems(std::min(7.5, 1.5 * static_cast<double>(scene.rows())));
+        if (!hasSlices()) {
+            layout_ = {};
+            sliceArea_ = {};
             layOutMaps(area, scene, legend_, panel, layout_);
+        }
         panels_ = MapPanels(content_.scene, layout_.panels, content_.zoom);
         panels_.addTo(canvas, theme);
         canvas.addDrawing([this](QPainter& painter) {

@@ -56,6 +56,8 @@ private:
     std::optional<Slices> slices_;
     Legend sliceKey_;
     QRect sliceArea_;
+    /// In a window too low for both.
+    bool slicesGaveWay_ = false;
     FigureLayout layout_;
 };
 

@@ -75,8 +75,8 @@ public:
             painter_.setFont(font);
             for (const auto& [cell, rect] : cells) {
                 const QColor& fill = scene_.look(cell).colour;
-                if (!fill.isValid() || rect.width() < frame_.stepX() - 2 ||
-                    rect.height() < frame_.stepY() - 2 || (isPicked(cell) && !cornered_ && !beside_) ||
+                if (!fill.isValid() || rect.height() < 1.2 * type_.size ||
+                    (isPicked(cell) && !cornered_ && !beside_) ||
                     bold != (type_.bold && (scale.bold ? scale.bold(cell) : scene_.role(cell) == Role::firm)))
                     continue;
                 const auto widthOf = [&](const QString& text) {
@@ -89,7 +89,8 @@ public:
                 if (widthOf(text) > frame_.stepX() - 1)
                     text = scale.label(cell, true);
                 const double width = widthOf(text);
-                if (width > frame_.stepX())
+                // A zoom can cut a cell short.
+                if (width > std::min(frame_.stepX(), rect.width() + 1))
                     continue;
                 const double left = -0.5 - width / 2 - (beside_ && isPicked(cell) ? 4.5 : 0);
                 painter_.setPen(isOnPlateau(scene_.role(cell)) ? inkOn(fill) : mix(inkOn(fill), fill, 0.12));
@@ -109,7 +110,7 @@ public:
         const double inset = dot + (isTight(frame_) ? 1.3 : 2.5);
         for (const auto& [cell, rect] : cells) {
             const CellLook& look = scene_.look(cell);
-            if (look.tied)
+            if (look.tied && (type_.size == 0 || std::max(type_.margin.x(), type_.margin.y()) >= inset + dot))
                 drawDot(painter_, type_.size > 0 ? rect.topLeft() + QPointF(inset, inset) : rect.center(),
                         dot, inkOn(look.colour));
             if (scene_.grid()[cell].standsIn && room_ >= 8)
@@ -174,6 +175,9 @@ private:
         }
         // A mark reaches a quarter of its size to each side of its border.
         const double margin = type_.size == 0 ? 4 : across ? type_.margin.x() : type_.margin.y();
+        // The digits come first; the slices and the list of edges say the same as the marks.
+        if (margin < 4)
+            return;
         const double size = std::clamp(std::min(room_ * 0.46, 4 * (margin - 1.5)), 8.0, 16.0);
         const bool crowded = isTight(frame_);
         const auto most =
