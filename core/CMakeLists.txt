@@ -1,3 +1,4 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(SQLite3 REQUIRED)
@@ -8,9 +9,11 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 plateau_target(plateau_support FOLDERS support
     PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::muparser PkgConfig::xxhash ZLIB::ZLIB ${CMAKE_DL_LIBS})
-plateau_target(plateau_model FOLDERS model space search PUBLIC plateau_support PRIVATE nlohmann_json::nlohmann_json)
+plateau_target(plateau_model FOLDERS model space PUBLIC plateau_support PRIVATE nlohmann_json::nlohmann_json)
+plateau_target(plateau_search FOLDERS search PUBLIC plateau_model PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)
+target_compile_definitions(plateau_search PRIVATE EIGEN_NO_DEBUG EIGEN_MPL2_ONLY)
 plateau_target(plateau_analysis FOLDERS analysis analysis/data analysis/plateau analysis/explain analysis/shapes
-    PUBLIC plateau_model)
+    PUBLIC plateau_search)
 add_subdirectory(formats)
 plateau_target(plateau_report FOLDERS report PUBLIC plateau_analysis PRIVATE plateau_formats nlohmann_json::nlohmann_json)
 add_subdirectory(compare)

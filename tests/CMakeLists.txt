@@ -31,9 +31,11 @@ add_executable(plateau-without-cuda $<TARGET_OBJECTS:plateau> ${PROJECT_SOURCE_D
 target_link_libraries(plateau-without-cuda PRIVATE plateau_flags plateau_report plateau_run)
 set_target_properties(plateau-without-cuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/without-cuda OUTPUT_NAME plateau)
 
-# A benchmark, built only when asked for: docs/benchmarks.md.
+# Benchmarks, built only when asked for: docs/benchmarks.md.
 add_executable(plateau-reading-bench EXCLUDE_FROM_ALL bench/reading_speed.cpp bench/made_up_space.cpp)
 target_link_libraries(plateau-reading-bench PRIVATE plateau_analysis)
+add_executable(plateau-search-bench EXCLUDE_FROM_ALL bench/search_quality.cpp)
+target_link_libraries(plateau-search-bench PRIVATE plateau_analysis plateau_formats)
 
 add_subdirectory(core/formats)
 if(PLATEAU_GUI)

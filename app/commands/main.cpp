@@ -16,7 +16,7 @@ struct Subcommand {
     std::string_view purpose;
 };
 
-constexpr std::array<Subcommand, 16> subcommands{{
+constexpr std::array<Subcommand, 17> subcommands{{
     {"run", commands::run, "Sweep a spec, a built-in or a command, and store every row"},
     {"next", commands::next, "Measure what a sweep leaves in doubt: spikes, borderline cells, open edges"},
     {"init", commands::init, "Write a spec and a kernel or script to start from"},
@@ -24,6 +24,7 @@ constexpr std::array<Subcommand, 16> subcommands{{
     {"list", commands::list, "List the stored sweeps, the built-ins or the devices"},
     {"edit", commands::edit, "Rename, annotate or delete a stored sweep"},
     {"report", commands::report, "Read a sweep: its plateau, edges and steadiest pick"},
+    {"replay", commands::replay, "Search a recorded sweep, to see what a budget would find"},
     {"compare", commands::compare, "Say what got faster or slower between two builds"},
     {"plot", commands::plot, "Draw a sweep into a file"},
     {"gui", commands::gui, "Open the window"},

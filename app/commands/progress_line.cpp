@@ -13,9 +13,12 @@ namespace plateau::commands {
 namespace {
 
 std::string progressText(const Progress& progress) {
-    std::string text = fmt::format("{} of {}", formatCount(progress.done), formatCount(progress.total));
+    std::string text = progress.searching
+                           ? formatCount(progress.done) + " tried"
+                           : fmt::format("{} of {}", formatCount(progress.done), formatCount(progress.total));
     if (progress.failed > 0)
-        text += fmt::format(" ({} failed or pruned)", formatCount(progress.failed));
+        text += fmt::format(" ({} failed{})", formatCount(progress.failed),
+                            progress.searching ? "" : " or pruned");
     if (progress.secondsLeft)
         text += fmt::format(", about {} left", formatDuration(std::max(*progress.secondsLeft, 1.0)));
     return text + ", " + progress.activity;

@@ -63,6 +63,15 @@ int run(const Arguments& arguments) {
     flags.handle(
         "--at", "NAME=VALUE,...", [&](const std::string& text) { request.cells.push_back(parseCell(text)); },
         "Measure only this cell of the grid; repeat it for several", true);
+    flags.toggle("--search", request.search,
+                 "Search for the plateau until it is settled, and do not try everything");
+    flags.handle(
+        "--budget", "CELLS|30s|5m", [&](const std::string& text) { request.budget = Budget::parse(text); },
+        "Search, within so many configurations or so much time");
+    flags.handle(
+        "--seed", "N", [&](const std::string& text) { request.seed = parseSeed(text); },
+        "Sets the order in which configurations are tried");
+    flags.text("--from", "SOURCE", request.from, "Start from the plateau of another build or card");
     addRequestFlags(flags, request);
     flags.toggle("--resume", options.resume, "Measure only what the latest such sweep lacks");
     flags.toggle("--retry-failed", options.retryFailed, "With --resume, also run its failed cells again");
@@ -96,6 +105,7 @@ int run(const Arguments& arguments) {
     if (!flags.parse({arguments.begin(), divide}))
         return exitDone;
 
+    request.search = request.search || request.budget.isLimited();
     checkWhatToRun(request.spec, divide != arguments.end());
     checkFlagsApply(options, json);
     if (divide != arguments.end())

@@ -53,6 +53,11 @@ void visitPlainFields(Request& request, const Visit& visit) {
     visit("command", request.command);
     visit("folder", request.folder);
     visit("shapes", request.shapes);
+    visit("search", request.search);
+    visit("budget_cells", request.budget.cells);
+    visit("budget_seconds", request.budget.seconds);
+    visit("seed", request.seed);
+    visit("from", request.from);
     visit("timeout", request.timeout);
     visit("rounds", request.rounds);
     visit("binary", request.binary);
@@ -117,6 +122,10 @@ std::string spaceJson(const PlannedSpace& space) {
     for (const PrunedCount& one : space.pruned)
         json["pruned"].push_back(
             {{"side", one.side}, {"shape", one.askedShape}, {"reason", one.reason}, {"count", one.count}});
+    for (const auto& [shape, record] : space.searches)
+        json["searches"][shape] = {{"space", record.space},
+                                   {"estimated", record.estimated},
+                                   {"stopped", searchStopName(record.stop)}};
     return dumpJson(json);
 }
 
@@ -162,6 +171,12 @@ PlannedSpace parseSpaceJson(const std::string& text) {
         for (const Json& one : json.at("pruned"))
             space.pruned.push_back({one.at("side").get<std::string>(), one.at("shape").get<std::string>(),
                                     one.at("reason").get<std::string>(), one.at("count").get<std::size_t>()});
+        const Json searches = json.value("searches", Json::object());
+        for (const auto& one : searches.items())
+            space.searches[one.key()] = {one.value().at("space").get<double>(),
+                                         one.value().at("estimated").get<bool>(),
+                                         searchStopName.parse(one.value().at("stopped").get<std::string>())
+                                             .value_or(SearchStop::interrupted)};
         return space;
     });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/search_terms.h"
 #include "core/model/shard.h"
 #include "core/model/timing.h"
 #include "core/model/value.h"
@@ -59,6 +60,13 @@ struct SweepRequest {
     std::vector<std::string> shapes;
     /// If any, only these cells of the grid are run.
     std::vector<std::vector<Pin>> cells;
+    /// Whether to search the space, and not try all of it. One that is too large is searched in any case.
+    bool search = false;
+    Budget budget;
+    /// Of the order in which cells are tried.
+    std::optional<std::uint64_t> seed;
+    /// A SOURCE whose fastest configurations are tried first.
+    std::string from;
     std::optional<double> timeout;
     std::optional<CacheMode> cache;
     std::optional<TimingScope> scope;

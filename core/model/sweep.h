@@ -8,6 +8,8 @@
 
 namespace plateau {
 
+class Space;
+
 struct Warning {
     /// Stable and in snake_case, for scripts.
     std::string code;
@@ -74,7 +76,12 @@ struct PlannedSpace {
     std::vector<std::string> shapes;
     /// By side, for those that have any.
     std::map<std::string, Constraints> constraints;
+    /// A search counts none.
     std::vector<PrunedCount> pruned;
+    /// By shape; empty for a whole grid.
+    std::map<std::string, SearchRecord> searches;
+    /// In place of constraints, for a replay. It is never stored.
+    std::shared_ptr<const Space> recorded;
 
     bool operator==(const PlannedSpace&) const = default;
 };
@@ -109,6 +116,7 @@ struct Sweep {
 
     /// Whether its rows say if they were verified. Another tool's file makes no claim either way.
     bool statesVerification() const { return planned || about.contains("verification"); }
+    bool isSearched() const { return !space.searches.empty(); }
     /// Null where the group's build is unknown.
     const Build* buildOf(const Group& group) const;
     /// An entry of `about`, or "".

@@ -124,6 +124,11 @@ Words requestWords(const SweepRequest& request) {
             settings.push_back(pin.name + "=" + pin.value.text());
         addFlag(words, "--at", join(settings, ","));
     }
+    if (request.search && !request.budget.isLimited())
+        words.emplace_back("--search");
+    addFlag(words, "--budget", request.budget.text());
+    addFlag(words, "--seed", request.seed ? std::to_string(*request.seed) : "");
+    addFlag(words, "--from", request.from);
     addNumber("--timeout", request.timeout);
     addFlag(words, "--cache", request.cache ? cacheModeName(*request.cache) : "");
     addFlag(words, "--scope",

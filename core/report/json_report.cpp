@@ -2,6 +2,7 @@
 
 #include "core/analysis/data/cell_names.h"
 #include "core/report/json_findings.h"
+#include "core/report/search_summary.h"
 #include "core/report/tables.h"
 #include "core/report/wording.h"
 
@@ -107,6 +108,18 @@ Json groupJson(const GroupAnalysis& analysis) {
     return json;
 }
 
+Json searchJson(const ConfigurationTable& table) {
+    const auto summary = searchSummary(table);
+    if (!summary)
+        return nullptr;
+    return {{"measured", summary->tried},
+            {"space", summary->space < 0x1p63 ? Json(static_cast<std::uint64_t>(summary->space))
+                                              : Json(summary->space)},
+            {"space_estimated", summary->estimated},
+            {"stopped",
+             table.sweep().state == SweepState::running ? Json() : Json(searchStopName(summary->stop))}};
+}
+
 } // namespace
 
 std::string jsonReport(const Analysis& analysis) {
@@ -116,7 +129,7 @@ std::string jsonReport(const Analysis& analysis) {
               {"configurations", table.configurations()},
               {"failed", table.failed()},
               {"pruned", table.pruned()},
-              {"search", nullptr},
+              {"search", searchJson(table)},
               {"warnings", Json::array()},
               {"groups", Json::array()}};
     for (const auto& warning : analysis.warnings)

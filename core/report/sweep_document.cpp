@@ -4,6 +4,7 @@
 #include "core/model/build_parts.h"
 #include "core/model/known_facts.h"
 #include "core/report/command_words.h"
+#include "core/report/search_summary.h"
 #include "core/report/tables.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
@@ -93,6 +94,8 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
             Heading{group.reading.pick != nullptr ? "One step from the pick" : "One step from the fastest",
                     level},
             stepTable(group.reading));
+    if (grid.sweep().isSearched() && grid.sweep().request)
+        addFigure("progress", "The fastest so far, against time");
     if (manyAxes)
         addFigure("parallel", "Every configuration as a line through its values, with the plateau marked");
     addPlateauTables(document, grid, group.reading, level);
@@ -121,6 +124,8 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
 
 void addCommands(doc::Document& document, const Analysis& analysis) {
     const Sweep& sweep = analysis.table->sweep();
+    if (sweep.space.recorded)
+        return;
     document.add(Heading{"To reproduce"});
     if (const std::string run = runCommand(sweep); !run.empty()) {
         const std::string& folder = sweep.request->folder;
@@ -180,6 +185,8 @@ doc::Document sweepDocument(const Analysis& analysis) {
                                joinKnown({kernel == table.sweep().name ? "" : kernel, countsText(table)})};
     if (const std::string note = table.sweep().aboutText(noteKey); !note.empty())
         document.add(Paragraph{"Note: " + note});
+    if (table.sweep().isSearched())
+        document.add(Paragraph{searchSentence(table)});
     auto warnings = analysis.warnings;
     const auto notes = std::stable_partition(warnings.begin(), warnings.end(),
                                              [](const Warning& one) { return one.code != "assumed"; });

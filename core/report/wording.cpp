@@ -3,6 +3,7 @@
 #include "core/analysis/data/cell_names.h"
 #include "core/analysis/plateau/edges.h"
 
+#include "core/report/search_summary.h"
 #include "core/support/text.h"
 
 #include <fmt/core.h>
@@ -86,7 +87,8 @@ std::string plateauClause(const Reading& reading, std::string_view noun) {
     const Terrain& terrain = *reading.terrain;
     const std::string tolerance = formatPercent(std::max(reading.tolerance, reading.noise));
     if (!terrain.fitsOneMap() && reading.nearBest == 1 && reading.spikes.empty())
-        return fmt::format("Lone peak: no other {} is within {}", noun, tolerance);
+        return fmt::format("Lone peak: no other {}{} is within {}", noun,
+                           terrain.sweep().isSearched() ? " tried" : "", tolerance);
     if (!terrain.fitsOneMap() && reading.verdict != Verdict::plateau && reading.spikes.empty())
         return fmt::format("No plateau within {}: {} are, but no three connect", tolerance,
                            formatCount(reading.nearBest, noun));
@@ -127,8 +129,8 @@ std::string headline(const Grid& grid, const Reading& reading) {
                            reading.sawtooth->period, terrain.axis(reading.sawtooth->axis).name,
                            formatPercent(reading.level));
     if (reading.verdict == Verdict::flat)
-        return fmt::format("Flat: all {} are within {}", formatCount(measured, noun),
-                           formatPercent(reading.level));
+        return fmt::format("Flat: all {}{} are within {}", formatCount(measured, noun),
+                           terrain.sweep().isSearched() ? " tried" : "", formatPercent(reading.level));
     if (measured < leastPlateau)
         return fmt::format("Only {} measured: too few for a plateau", formatCount(measured, noun));
     return plateauClause(reading, noun) + (terrain.fitsOneMap() ? "" : trapClause(reading));
@@ -268,6 +270,8 @@ std::string caption(const Grid& grid) {
                                     timingText(group), repeatsText(summaries)};
     for (const auto& pin : grid.terrain().pins())
         pieces.push_back(pin.name + " = " + pin.value.text());
+    if (const auto search = searchSummary(grid.table(), group.askedShape))
+        pieces.push_back("a search, " + triedText(*search));
 
     bool buildUnverified = false;
     bool outputUnverified = false;

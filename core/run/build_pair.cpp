@@ -35,6 +35,7 @@ void followModel(Spec& spec, const Spec& model, std::string_view what) {
     spec.shapes = model.shapes;
     spec.overridden = model.overridden;
     spec.only = model.only;
+    spec.search = model.search;
     spec.timing = model.timing;
     spec.command.shapes = model.command.shapes;
     spec.command.rounds = model.command.rounds;

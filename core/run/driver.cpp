@@ -12,12 +12,31 @@ constexpr std::chrono::milliseconds aMoment(20);
 /// How much work a GPU is given at once. A CPU gets one sample, so that this process sleeps while it is
 /// timed.
 constexpr double batchMs = 100;
+/// Compilers would run out of work during a longer one, where few points are out.
+constexpr double learningBatchMs = 10;
 
 } // namespace
 
 Trial* Driver::TrialGroup::lead() {
     const auto found = std::ranges::find_if(trials, &Trial::alive);
     return found == trials.end() ? nullptr : &*found;
+}
+
+void Driver::TrialGroup::record(std::size_t variant, const std::vector<SampleCost>& costs) {
+    for (const SampleCost& one : costs)
+        samples[{variant, one.series}].push_back(one.cost);
+}
+
+Costs Driver::TrialGroup::costs() const {
+    Costs medians;
+    for (const auto& [key, own] : samples)
+        medians.push_back({key.first, key.second, median(own)});
+    return medians;
+}
+
+bool Driver::report(std::size_t group) {
+    const TrialGroup& own = groups_[group];
+    return (own.trials.empty() || !own.trials.front().baseline) && search_.tell(own.at, own.costs());
 }
 
 Driver::Driver(Executor& executor, Search& search, ShapeTask task, const Sweep& earlier,
@@ -29,26 +48,38 @@ Driver::Driver(Executor& executor, Search& search, ShapeTask task, const Sweep& 
         variants_.push_back(executor.groupOf(variants_.size(), task_.shape));
     takeStock(earlier);
     if (!launches_)
-        drift_ = DriftMonitor::forRuns(search.remaining(), static_cast<std::size_t>(task_.timing.samples));
+        drift_ = DriftMonitor::forRuns(cellsLeft(), static_cast<std::size_t>(task_.timing.samples));
 }
 
 void Driver::takeStock(const Sweep& earlier) {
-    const auto histories = historyOf(earlier, variants_, task_.retry);
+    auto histories = historyOf(earlier, variants_, task_.retry);
+    // An earlier release stored a row for what a constraint ruled out, and a search has not tried that.
+    std::erase_if(histories, [&](const auto& entry) {
+        return task_.searched && std::ranges::none_of(task_.spaces, [&](const Space& space) {
+                   return space.allows(entry.first);
+               });
+    });
     for (const auto& [at, history] : histories)
         unfinished_[at] = addGroup(at, history);
     for (std::size_t index = 0; index < groups_.size(); ++index) {
         const TrialGroup& group = groups_[index];
-        if (!group.trials.empty() && !rounds_.satisfied(index))
-            continue;
-        unfinished_.erase(group.at);
-        const std::size_t before = search_.remaining();
-        search_.tell(group.at, group.cost);
-        if (search_.remaining() < before)
+        const bool settled = group.trials.empty() || rounds_.satisfied(index);
+        if (settled)
+            unfinished_.erase(group.at);
+        else if (task_.searched)
+            queued_.push_back(group.at);
+        if ((settled || task_.searched) && report(index) && settled)
             reporter_.count(group.failed);
+    }
+    for (const Point& at : task_.searched ? task_.afresh : std::set<Point>()) {
+        if (!histories.contains(at)) {
+            search_.tell(at, {});
+            queued_.push_back(at);
+        }
     }
     // Only cells that this run has checked may be sampled, and their first sample wakes them.
     rounds_.retireAll();
-    if (launches_ || histories.size() - unfinished_.size() + search_.remaining() >= leastCellsForChecks)
+    if (launches_ || histories.size() - unfinished_.size() + cellsLeft() >= leastCellsForChecks)
         resumeCheck_ = ResumeCheck::of(executor_, task_.shape, histories);
 }
 
@@ -72,8 +103,9 @@ std::size_t Driver::addGroup(const Point& at, const std::vector<TrialHistory>& e
     }
     for (const Trial& trial : group.trials) {
         for (const auto& costs : std::span(earlier[trial.variant].samples).first(samples)) {
+            group.record(trial.variant, costs);
             if (&trial == &group.trials.front())
-                rounds_.record(index, *(group.cost = costs.front().cost));
+                rounds_.record(index, costs.front().cost);
             for (const SampleCost& one : paired() ? costs : std::vector<SampleCost>())
                 undecided_.record(index, trial.variant, one.cost, one.series);
         }
@@ -83,7 +115,9 @@ std::size_t Driver::addGroup(const Point& at, const std::vector<TrialHistory>& e
 }
 
 bool Driver::prepare() {
-    if (search_.remaining() == 0)
+    if (auto first = queued_.empty() ? search_.ask() : std::nullopt)
+        queued_.push_back(std::move(*first));
+    if (queued_.empty())
         return false;
     if (executor_.overlaps())
         askForMore();
@@ -152,8 +186,10 @@ void Driver::measureAll() {
         if (complete && !postponed_.empty()) {
             for (Trial* trial : std::exchange(postponed_, {}))
                 time({trial}, false);
-        } else if (const auto groups =
-                       rounds_.next(complete, overlaps ? batchMs / static_cast<double>(variants_.size()) : 0);
+        } else if (const auto groups = rounds_.next(
+                       complete, overlaps ? (search_.isLearning() && !complete ? learningBatchMs : batchMs) /
+                                                static_cast<double>(variants_.size())
+                                          : 0);
                    !groups.empty()) {
             sample(groups);
         } else if (complete) {
@@ -165,15 +201,17 @@ void Driver::measureAll() {
 }
 
 void Driver::askForMore() {
-    while (pending_ < executor_.lookahead()) {
-        const auto at = search_.ask();
+    while (pending_ < (search_.isLearning() ? executor_.width() : executor_.lookahead())) {
+        const auto at = queued_.empty() ? search_.ask() : queued_.front();
         if (!at)
             return;
+        if (!queued_.empty())
+            queued_.pop_front();
         const auto known = unfinished_.extract(*at);
         TrialGroup& group =
             groups_[known ? known.mapped() : addGroup(*at, std::vector<TrialHistory>(variants_.size()))];
         if (group.trials.empty()) {
-            search_.tell(*at, std::nullopt);
+            search_.tell(*at, {});
             reporter_.count(true);
             continue;
         }
@@ -198,7 +236,7 @@ bool Driver::admitNext(std::chrono::milliseconds wait) {
     sample({prepared->group});
     // A failure in this run has counted itself.
     reporter_.count(failedBefore);
-    search_.tell(group.at, group.lead() != nullptr ? group.cost : std::nullopt);
+    report(prepared->group);
     estimate_.admitted(stopwatch.seconds());
     ++admitted_;
     --pending_;
@@ -232,6 +270,8 @@ void Driver::noteFailure(Trial& trial) {
     if (!std::exchange(group.failed, true) && !trial.baseline)
         ++reporter_.progress.failed;
     undecided_.settle(trial.group, true);
+    if (std::erase_if(group.samples, [&](const auto& own) { return own.first.first == trial.variant; }) > 0)
+        report(trial.group);
     if (group.lead() == nullptr)
         rounds_.drop(trial.group);
 }
@@ -239,10 +279,10 @@ void Driver::noteFailure(Trial& trial) {
 void Driver::visitSentinel(bool atEnd) {
     // Of launches the fastest of the first few, so that it costs little and resembles the cells that matter.
     // A command's cells may each run only once, so its sentinel must be the very first.
-    if (!sentinel_ && (!launches_ || admitted_ >= 8 || pending_ + search_.remaining() == 0)) {
+    if (!sentinel_ && (!launches_ || admitted_ >= 8 || cellsLeft() == 0)) {
         sentinel_ = rounds_.fastest(false);
         if (sentinel_ && !launches_)
-            drift_.observeFirst(*groups_[*sentinel_].cost);
+            drift_.observeFirst(rounds_.medianOf(*sentinel_));
     }
     Trial* trial = sentinel_ ? groups_[*sentinel_].lead() : nullptr;
     if (trial == nullptr || !drift_.sentinelIsDue(atEnd) || std::ranges::count(postponed_, trial) > 0)
@@ -270,8 +310,7 @@ double Driver::allowance() const {
 std::optional<double> Driver::secondsLeft() const {
     if (settling_)
         return std::max(allowance() - settling_->seconds(), 0.0);
-    return estimate_.secondsLeft(rounds_, executor_.secondsToPrepare(search_.remaining()),
-                                 pending_ + search_.remaining());
+    return estimate_.secondsLeft(rounds_, executor_.secondsToPrepare(cellsLeft() - pending_), cellsLeft());
 }
 
 void Driver::settleUndecided() {
@@ -336,8 +375,14 @@ std::vector<SampleCost> Driver::time(const std::vector<Trial*>& trials, bool sen
         recorder_->record(trial, std::move(results[i]), sentinel);
         if (costs.empty())
             noteFailure(trial);
-        else if (TrialGroup& group = groups_[trial.group]; !sentinel && &trial == group.lead())
-            rounds_.record(trial.group, *(group.cost = costs.front().cost));
+        if (TrialGroup& group = groups_[trial.group]; !sentinel && !costs.empty()) {
+            group.record(trial.variant, costs);
+            if (&trial == group.lead())
+                rounds_.record(trial.group, costs.front().cost);
+            if (group.samples.size() >=
+                static_cast<std::size_t>(std::ranges::count_if(group.trials, &Trial::alive)))
+                report(trial.group);
+        }
         for (const SampleCost& one : paired() && !sentinel ? costs : std::vector<SampleCost>())
             undecided_.record(trial.group, trial.variant, one.cost, one.series);
     }

@@ -20,6 +20,9 @@ struct ShapeTask {
     TimingSpec timing;
     /// Their earlier samples do not count towards that.
     std::set<Point> afresh;
+    /// Whether the search chooses its own points. Those of earlier runs are then finished without being asked
+    /// for.
+    bool searched = false;
     RetryPolicy retry;
     bool baselines = true;
 };
@@ -37,6 +40,7 @@ public:
     void run(SweepWriter& writer);
 
     std::optional<double> secondsLeft() const;
+    std::size_t cellsLeft() const { return pending_ + queued_.size() + search_.remaining(); }
     double secondsPerCell() const { return estimate_.secondsPerCell(); }
 
 private:
@@ -46,8 +50,12 @@ private:
         std::vector<Trial> trials;
         std::size_t unprepared = 0;
         bool failed = false;
-        /// Of its latest sample.
-        std::optional<double> cost;
+        /// The samples' costs, by variant and series.
+        std::map<std::pair<std::size_t, std::string>, std::vector<double>> samples;
+
+        void record(std::size_t variant, const std::vector<SampleCost>& costs);
+        /// The medians.
+        Costs costs() const;
 
         /// The one whose times decide how often the group is sampled; null when none is alive.
         Trial* lead();
@@ -59,6 +67,8 @@ private:
     void admitBaselines();
     void measureAll();
     void askForMore();
+    /// Tells the search what is now known of it.
+    bool report(std::size_t group);
     /// Whether something was prepared within the wait.
     bool admitNext(std::chrono::milliseconds wait);
     void check(std::size_t group);
@@ -92,6 +102,8 @@ private:
     std::deque<TrialGroup> groups_;
     /// These hold indices into `groups_`.
     std::map<Point, std::size_t> unfinished_;
+    /// They go before those that the search has yet to ask for.
+    std::deque<Point> queued_;
     std::vector<std::size_t> baselines_;
     std::optional<std::size_t> sentinel_;
     std::vector<Trial*> postponed_;

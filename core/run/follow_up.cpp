@@ -10,7 +10,7 @@ namespace plateau {
 namespace {
 
 void checkHasCells(const Step& step) {
-    if (step.cells.empty())
+    if (step.cells.empty() && step.kind != StepKind::search)
         throw Error("there is no cell to measure");
 }
 
@@ -37,7 +37,13 @@ std::string asIdentifier(std::string name) {
 RunOptions followUp(const Step& step, const std::filesystem::path& database, std::int64_t sweep) {
     checkHasCells(step);
     RunOptions options = resumeOptions(database, sweep);
-    if (step.added.empty()) {
+    if (step.kind == StepKind::search) {
+        options.searchOn = true;
+        options.request.budget = {};
+        return options;
+    }
+    // A search measures no new value across its whole grid.
+    if (step.added.empty() || options.request.search) {
         options.again = step.cells;
         options.againShape = step.shape;
     }

@@ -213,7 +213,7 @@ void countPruned(const std::vector<BuildVariant>& variants, const Sweep& earlier
             listed[{sideOf(group), group.askedShape, row.facts().reason}].insert(row.at);
     for (const BuildVariant& variant : variants) {
         const Spec& spec = variant.plan->spec();
-        if (spec.constraints.empty() || !spec.only.empty())
+        if (spec.allowing().conditions.empty() || !spec.only.empty())
             continue;
         space.constraints[variant.side] = spec.allowing();
         const Space any = variant.plan->space(0);

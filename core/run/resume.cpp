@@ -36,6 +36,9 @@ SweepRequest continuedRequest(SweepRequest request, const Sweep& earlier) {
         (known ? axes[*known] : axes.emplace_back(Axis{axis.name, {}})).values = std::move(axis.values);
     }
     request.axes = std::move(axes);
+    // --search by itself lifts an earlier budget.
+    if (!request.search)
+        std::tie(request.search, request.budget) = std::tie(before.search, before.budget);
     const auto inherit = [&]<typename Field>(Field SweepRequest::*field) {
         if (request.*field == Field())
             request.*field = before.*field;
@@ -44,7 +47,7 @@ SweepRequest continuedRequest(SweepRequest request, const Sweep& earlier) {
                std::tuple(&SweepRequest::shapes, &SweepRequest::timeout, &SweepRequest::cache,
                           &SweepRequest::scope, &SweepRequest::rounds, &SweepRequest::binary,
                           &SweepRequest::against, &SweepRequest::label, &SweepRequest::device,
-                          &SweepRequest::jobs, &SweepRequest::place));
+                          &SweepRequest::jobs, &SweepRequest::seed, &SweepRequest::place));
     return request;
 }
 

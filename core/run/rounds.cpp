@@ -60,6 +60,11 @@ int Rounds::leastSamples(const Samples& samples) const {
         return 0;
     if (samples.companion)
         return bestCount_;
+    // One sample could be a hiccup, but hardly one of four times the length.
+    if (timing_.sparing && samples.median > 1.3 * best_)
+        return std::min(timing_.slowSamples, samples.median > 4 * best_   ? 1
+                                             : samples.median > 2 * best_ ? 2
+                                                                          : 3);
     return samples.median <= 2 * best_ ? timing_.samples : timing_.slowSamples;
 }
 

@@ -16,9 +16,9 @@ public:
     void record(std::size_t cell, double ms);
     /// Makes it a baseline: it gets as many samples as the fastest cell, but never counts as that.
     void accompany(std::size_t cell) { cells_[cell].companion = true; }
-    /// The cell has failed, and takes no more part.
     /// What a sample costs beside its own time, as in making the cache cold.
     void setOverhead(double ms) { overheadMs_ = ms; }
+    /// The cell has failed, and takes no more part.
     void drop(std::size_t cell);
 
     /// The cells so far get no more samples until one is recorded for them, but their medians still count.
@@ -30,6 +30,7 @@ public:
     std::vector<std::size_t> next(bool gridComplete, double mostMs = 0);
     /// Whether the cell has the least number of samples that its speed calls for.
     bool satisfied(std::size_t cell) const;
+    double medianOf(std::size_t cell) const { return cells_.at(cell).median; }
     std::optional<std::size_t> fastest(bool retiredToo) const;
     /// The samples that the cells so far still must have, and their milliseconds.
     std::pair<std::size_t, double> owed() const;

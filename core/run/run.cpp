@@ -7,9 +7,11 @@
 #include "core/run/remote/relay.h"
 #include "core/run/remote/tasks.h"
 #include "core/run/resume.h"
-#include "core/run/shape_work.h"
+#include "core/run/shape_searches.h"
+#include "core/run/source_hints.h"
 #include "core/spec/load.h"
 #include "core/store/database.h"
+#include "core/support/numbers.h"
 
 namespace plateau {
 namespace {
@@ -25,8 +27,12 @@ public:
 
     RunResult run() {
         try {
+            if (std::ranges::none_of(variants_, [](auto& variant) { return variant.plan->usesProperties(); }))
+                checkAllowsSomething(variants_);
             open();
+            searches_.emplace(options_, earlier_);
             const ExecutorFacts facts = executor_->setUp();
+            checkAllowsSomething(variants_);
             options_.compileOnly ? compileAll() : measureAll(makeHeader(facts));
             const Executor::Tally tally = executor_->finish();
             result_.compiled = tally.compiled;
@@ -45,7 +51,9 @@ public:
 private:
     void open() {
         const Placement& place = options_.request.place;
-        reporter_.progress.total = variants_.front().plan->configurations();
+        const Plan& plan = *variants_.front().plan;
+        reporter_.progress.searching = plan.spec().isSearched() && options_.again.empty();
+        reporter_.progress.total = plan.spec().isSearched() ? 0 : plan.configurations();
         if (!place.host.empty())
             reporter_.progress.activity = "connecting to " + place.host;
         site_ = openSite(place.host, place.program, [this] { reporter_.beat(); });
@@ -65,6 +73,7 @@ private:
             if (std::ranges::count(header.builds, build.hash, &Build::hash) == 0)
                 header.builds.push_back(build);
         countPruned(variants_, earlier_, header.space);
+        header.space.searches = searchRecords(variants_, options_, earlier_);
         // A command's kernels are not known yet, but what is pruned needs a group to be counted in.
         for (std::size_t shape = 0; shape < shapes(); ++shape)
             for (std::size_t variant = 0; variant < variants_.size(); ++variant)
@@ -92,15 +101,19 @@ private:
         std::size_t cellsLater = 0;
         while (later.size() < shapes()) {
             const ShapeWork& work = later.emplace_back(workOn(later.size(), variants_, options_, earlier_));
-            cellsLater += work.search->remaining();
+            cellsLater += work.cells;
             progress.failed = progress.done += work.pruned;
         }
         progress.total = progress.done + cellsLater;
         for (; !later.empty(); later.pop_front()) {
             ShapeWork& work = later.front();
-            cellsLater -= work.search->remaining();
-            Driver driver(*executor_, *work.search, std::move(work.task), earlier_, reporter_);
+            cellsLater -= work.cells;
+            const std::string shape = header.space.shapes[work.task.shape];
+            Search& search = searches_->begin(work, header);
+            Driver driver(*executor_, search, std::move(work.task), earlier_, reporter_);
             const ProgressReporter::Estimating estimating(reporter_, [&]() -> std::optional<double> {
+                if (progress.searching)
+                    progress.total = progress.done + driver.cellsLeft() + cellsLater;
                 const auto left = driver.secondsLeft();
                 return left ? std::optional(*left + static_cast<double>(cellsLater) * driver.secondsPerCell())
                             : std::nullopt;
@@ -108,6 +121,11 @@ private:
             // The sweep is stored only then, so that a reference that fails leaves no empty one behind.
             if (driver.prepare())
                 driver.run(begin(header));
+            if (const auto stop = searches_->end()) {
+                SearchRecord record = header.space.searches.at(shape);
+                record.stop = *stop;
+                begin(header).endSearch(shape, record);
+            }
         }
         begin(header);
     }
@@ -136,6 +154,7 @@ private:
     /// Outlives the executor's workers.
     std::optional<DeviceLock> lock_;
     std::unique_ptr<Executor> executor_;
+    std::optional<ShapeSearches> searches_;
     std::optional<SweepWriter> writer_;
     RunResult result_;
 };
@@ -155,6 +174,29 @@ Sweep takeUpEarlier(RunOptions& options) {
     return earlier;
 }
 
+/// Refuses what a search cannot do, and completes the request, so that the sweep and its tasks keep all of
+/// it.
+void settleSearch(RunOptions& options, const Spec& spec) {
+    SweepRequest& request = options.request;
+    if (request.search && !request.cells.empty())
+        throw Error("--at names the cells to measure, so there is nothing to search for");
+    const std::string why = request.search ? ""
+                                           : fmt::format("a grid of over {} cells is searched, and ",
+                                                         formatCount(maxListedPoints));
+    if (spec.isSearched() && options.compileOnly)
+        throw Error(
+            "{}a search chooses what to compile by what it measures, so --compile-only does not apply", why);
+    if (spec.isSearched() && request.shard.count > 1)
+        throw Error("{}the parts of a search must learn from each other, which shards cannot; use --devices "
+                    "or --slurm",
+                    why);
+    request.search = spec.isSearched();
+    if (request.search && !request.seed)
+        request.seed = std::random_device()() % 1'000'000;
+    if (!request.from.empty())
+        request.from = pinnedHintSource(request.from, spec.axes);
+}
+
 } // namespace
 
 RunResult runSweep(RunOptions options, const std::stop_token& stop, const ProgressHandler& onProgress) {
@@ -166,7 +208,9 @@ RunResult runSweep(RunOptions options, const std::stop_token& stop, const Progre
     typed.spec = asTyped; // Mistakes in it are named by that path.
     Spec spec = specOf(typed);
     if (earlier.request)
-        adoptGrid(spec, earlier, options.again.empty() && !options.basis);
+        adoptGrid(spec, earlier, (options.again.empty() || earlier.isSearched()) && !options.basis);
+    if (!options.basis)
+        settleSearch(options, spec);
     if (options.compileOnly && !spec.can().compiles)
         throw Error("--compile-only fills Plateau's own cache, which a {} does not use",
                     spec.can().timesLaunches ? "script" : "command");
@@ -183,7 +227,9 @@ RunOptions resumeOptions(const std::filesystem::path& database, std::int64_t swe
     const Sweep header = loadHeader(database, sweep);
     if (!header.request)
         throw Error("sweep {} was imported, so there is nothing to resume", header.id);
-    return {.request = *header.request, .database = database, .resume = true, .sweep = header.id};
+    RunOptions options{.request = *header.request, .database = database, .resume = true, .sweep = header.id};
+    options.request.from.clear(); // Its own rows are the better guide by now, and that file may be gone.
+    return options;
 }
 
 } // namespace plateau

@@ -21,6 +21,8 @@ struct RunOptions {
     std::int64_t sweep = 0;
     /// Runs that sweep's failed cells again, but for those with a wrong result.
     bool retryFailed = false;
+    /// Searches that sweep further, even if it was settled.
+    bool searchOn = false;
     /// Also records the worst mismatch of cells that pass, and what a command printed.
     bool explain = false;
     /// Fills the cache, and measures and stores nothing.
@@ -47,6 +49,8 @@ struct Progress {
     std::size_t total = 0;
     std::size_t done = 0;
     std::size_t failed = 0;
+    /// The total is then a guess, which moves.
+    bool searching = false;
     /// Of all the work, later rounds of samples included. It never goes back.
     double fraction = 0;
     std::optional<double> secondsLeft;

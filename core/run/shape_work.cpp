@@ -1,7 +1,7 @@
 #include "core/run/shape_work.h"
 
 #include "core/model/shape.h"
-#include "core/search/list_search.h"
+#include "core/search/plateau_search.h"
 #include "core/search/shard_share.h"
 #include "core/support/error.h"
 
@@ -10,8 +10,14 @@
 namespace plateau {
 namespace {
 
-TimingSpec timingFor(const Spec& spec, bool paired, const std::set<Point>& again, const Sweep& earlier) {
+TimingSpec timingFor(const Spec& spec, bool paired, std::set<Point> again, const Sweep& earlier) {
     TimingSpec timing = spec.timing;
+    // A cell that a search left untried is measured as it would have been.
+    if (spec.isSearched() && !paired &&
+        std::ranges::none_of(earlier.rows, [&](const Row& row) { return again.contains(row.at); })) {
+        timing.sparing = true;
+        again.clear();
+    }
     const auto giveEach = [&](int count) { timing.slowSamples = timing.samples = timing.maxSamples = count; };
     if (!spec.can().timesLaunches) {
         // One process says nothing of how much the next would differ.
@@ -40,6 +46,14 @@ std::vector<Point> allowedPoints(const std::vector<BuildVariant>& variants, std:
 
 } // namespace
 
+void checkAllowsSomething(const std::vector<BuildVariant>& variants) {
+    const Plan& second = *variants[variants.size() / 2].plan;
+    for (std::size_t shape = 0; shape < second.spec().shapes.size(); ++shape)
+        if (!second.allowed(shape).empty())
+            return;
+    variants.front().plan->checkAllowsSomething();
+}
+
 RetryPolicy retryPolicyOf(const RunOptions& options, const Spec& spec) {
     return {.everyFailure = options.retryFailed || !options.again.empty(), .timeout = spec.timing.timeout};
 }
@@ -59,19 +73,38 @@ ShapeWork workOn(std::size_t shape, const std::vector<BuildVariant>& variants, c
         again.insert(pointOf(spec.axes, settings));
     work.task.timing = timingFor(spec, variants.size() > 1, again, earlier);
 
-    auto points = allowedPoints(variants, shape);
+    const std::size_t builds = std::min<std::size_t>(variants.size(), 2);
+    const Shard& shard = options.request.shard;
+    const auto launched = [&](const Point& at) {
+        return work.task.spaces.front().allows(at) && !plan.remainder({shape, at});
+    };
+    if (spec.isSearched() && again.empty()) {
+        const std::size_t budget = options.request.budget.cells.value_or(SIZE_MAX) / spec.shapes.size();
+        for (std::size_t build = 0; build < builds; ++build)
+            work.surveys.push_back(variants[build].plan->survey(shape));
+        work.task.searched = true;
+        work.cells = std::min(budget, usualSearchLength(work.surveys.front()->count));
+        // They show whether a card is slower than the others, if the budget can spare them.
+        if (shard.count > 1 && budget >= 10) {
+            const auto common = dealShare(spec.axes, plan.allowed(shape), shape, shard, launched).common;
+            work.task.afresh = {common.begin(), common.end()};
+        }
+        return work;
+    }
+
+    auto points = again.empty() ? allowedPoints(variants, shape) : std::vector(again.begin(), again.end());
     if (!again.empty()) {
         const bool here = options.againShape.empty() || spec.shapes.size() == 1 ||
                           sameShape(spec.shapeName(shape), options.againShape);
-        std::erase_if(points, [&](const Point& at) { return !here || !again.contains(at); });
+        std::erase_if(points, [&](const Point& at) {
+            return !here || std::ranges::none_of(work.task.spaces,
+                                                 [&](const Space& space) { return space.allows(at); });
+        });
         if (const Space& space = work.task.spaces.front(); here && points.empty() && spec.shapes.size() == 1)
             if (const auto broken = space.brokenAt(*again.begin()))
                 throw Error("that cell cannot be measured: it {}", space.reason(*broken));
         work.task.afresh = again;
-    } else if (const Shard& shard = options.request.shard; shard.count > 1) {
-        const auto launched = [&](const Point& at) {
-            return work.task.spaces.front().allows(at) && !plan.remainder({shape, at});
-        };
+    } else if (shard.count > 1) {
         Share share = dealShare(spec.axes, points, shape, shard, launched);
         points = std::move(share.points);
         if (options.basis)
@@ -79,7 +112,9 @@ ShapeWork workOn(std::size_t shape, const std::vector<BuildVariant>& variants, c
     } else {
         work.pruned = plan.configurations() / spec.shapes.size() - points.size();
     }
-    work.search = std::make_unique<ListSearch>(std::move(points));
+    work.surveys.assign(builds, std::make_shared<const Survey>(surveyOf(std::move(points))));
+    work.points = {work.surveys.front(), &work.surveys.front()->points};
+    work.cells = work.points->size();
     return work;
 }
 

@@ -6,15 +6,23 @@
 namespace plateau {
 
 struct ShapeWork {
-    std::unique_ptr<Search> search;
     ShapeTask task;
+    /// Those to measure, ascending. Null where a search chooses them.
+    std::shared_ptr<const std::vector<Point>> points;
+    /// For each build, what it may try.
+    std::vector<std::shared_ptr<const Survey>> surveys;
+    /// About how many it will measure.
+    std::size_t cells = 0;
     /// The cells of this run that no build allows.
     std::size_t pruned = 0;
 };
 
-/// What a run is to do on one shape: the whole grid, a shard's share of it, or some cells again.
+/// What a run is to do on one shape: the whole grid, a shard's share of it, a search, or some cells again.
 ShapeWork workOn(std::size_t shape, const std::vector<BuildVariant>& variants, const RunOptions& options,
                  const Sweep& earlier);
+
+/// Throws Error where no build allows any configuration.
+void checkAllowsSomething(const std::vector<BuildVariant>& variants);
 
 RetryPolicy retryPolicyOf(const RunOptions& options, const Spec& spec);
 

@@ -1,47 +1,43 @@
 #include "core/search/list_search.h"
 
 #include <algorithm>
-#include <random>
+#include <numeric>
 #include <utility>
 
 namespace plateau {
 
-ListSearch::ListSearch(std::vector<Point> points) : left_(std::move(points)) {
-    std::ranges::sort(left_, std::greater());
-    left_.erase(std::unique(left_.begin(), left_.end()), left_.end());
-    known_.resize(left_.size());
+ListSearch::ListSearch(std::shared_ptr<const std::vector<Point>> points, std::uint64_t seed)
+    : points_(std::move(points)), random_(seed), order_(points_->size()), struck_(order_.size()),
+      remaining_(order_.size()) {
+    std::iota(order_.rbegin(), order_.rend(), 0U);
 }
 
 std::optional<Point> ListSearch::ask() {
-    if (!known_.empty()) {
-        for (std::size_t i = 0; i < left_.size(); ++i)
-            if (known_[i])
-                left_[i].clear();
-        std::erase(left_, Point());
-        known_.clear();
-        settled_ = 0;
-    }
-    if (left_.empty())
+    if (remaining_ == 0)
         return std::nullopt;
-    if ((anyWorked_ || out_ > 0) && !std::exchange(shuffled_, true))
-        std::shuffle(left_.begin(), left_.end(), std::mt19937_64(std::random_device()()));
-    Point next = std::move(left_.back());
-    left_.pop_back();
-    ++out_;
-    return next;
+    if ((std::exchange(waiting_, true) || anyWorked_) && !std::exchange(shuffled_, true))
+        std::shuffle(order_.begin(), order_.end(), random_);
+    while (struck_[order_.back()])
+        order_.pop_back();
+    struck_[order_.back()] = true;
+    --remaining_;
+    return (*points_)[order_.back()];
 }
 
-void ListSearch::tell(const Point& at, std::optional<double> cost) {
-    anyWorked_ = anyWorked_ || cost;
-    if (out_ > 0) {
-        --out_;
-        return;
-    }
-    const auto found = std::ranges::lower_bound(left_, at, std::greater());
-    if (found != left_.end() && *found == at) {
-        known_.at(static_cast<std::size_t>(found - left_.begin())) = true;
-        ++settled_;
-    }
+bool ListSearch::strike(const Point& at) {
+    const auto found = std::ranges::lower_bound(*points_, at);
+    if (found == points_->end() || *found != at)
+        return false;
+    auto struck = struck_[static_cast<std::size_t>(found - points_->begin())];
+    remaining_ -= struck ? 0 : 1;
+    struck = true;
+    return true;
+}
+
+bool ListSearch::tell(const Point& at, const Costs& costs) {
+    anyWorked_ = anyWorked_ || !costs.empty();
+    waiting_ = false;
+    return strike(at);
 }
 
 } // namespace plateau

@@ -13,7 +13,7 @@ namespace plateau {
 Evaluator::Evaluator(std::vector<Axis> axes, const Constraints& names, const DeviceProperties& properties)
     : axes_(std::move(axes)), dimensions_(names.dimensions) {
     for (const Axis& axis : axes_)
-        inputs_.push_back(&(variables_[axis.name] = {.followsAxes = true}));
+        inputs_.push_back(&(variables_[axis.name] = {.lastAxis = inputs_.size()}));
     for (const auto& dimension : dimensions_)
         inputs_.push_back(&variables_[dimension]);
     // The spec's own names come first.
@@ -22,8 +22,8 @@ Evaluator::Evaluator(std::vector<Axis> axes, const Constraints& names, const Dev
             variables_.try_emplace(name, Variable{.number = number, .isProperty = true});
     // One by one, so that a derived value can only use those above it.
     for (const auto& [name, expression] : names.derived) {
-        const bool followsAxes = usesAxes(expression);
-        derived_.emplace_back(&(variables_[name] = {.followsAxes = followsAxes}), &formulaOf(expression));
+        const auto lastAxis = lastAxisOf(expression);
+        derived_.emplace_back(&(variables_[name] = {.lastAxis = lastAxis}), &formulaOf(expression));
     }
 }
 
@@ -46,8 +46,12 @@ void Evaluator::select(std::span<const double> sizes, const Point& at) {
         variable->number = formula->evaluate();
 }
 
+double Evaluator::anyNumber(const Expression& expression) {
+    return formulaOf(expression).evaluate();
+}
+
 double Evaluator::number(const Expression& expression) {
-    const double result = formulaOf(expression).evaluate();
+    const double result = anyNumber(expression);
     if (!std::isfinite(result))
         throw Error("{}: '{}' is not a number at {}; does it divide by zero?", expression.where,
                     expression.text, describeSelection());
@@ -87,10 +91,11 @@ std::string Evaluator::fillIn(std::string_view text, const std::map<std::string,
     return result;
 }
 
-bool Evaluator::usesAxes(const Expression& expression) {
-    return std::ranges::any_of(formulaOf(expression).usedNames(), [&](const std::string& name) {
-        return variables_.find(name)->second.followsAxes;
-    });
+std::optional<std::size_t> Evaluator::lastAxisOf(const Expression& expression) {
+    std::optional<std::size_t> last;
+    for (const std::string& name : formulaOf(expression).usedNames())
+        last = std::max(last, variables_.find(name)->second.lastAxis);
+    return last;
 }
 
 std::string Evaluator::describeSelection() const {

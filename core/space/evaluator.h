@@ -20,7 +20,9 @@ public:
     /// `sizes` has one for each dimension.
     void select(std::span<const double> sizes, const Point& at);
 
+    /// Throws unless it is finite, which `anyNumber` need not be.
     double number(const Expression& expression);
+    double anyNumber(const Expression& expression);
     /// Throws, naming the configuration, unless the result is a whole number in the range.
     double whole(const Expression& expression, double least, double greatest);
     /// As a macro gets it: an axis's value as it was spelt, else the number.
@@ -29,8 +31,10 @@ public:
     /// and ${name}, stay.
     std::string fillIn(std::string_view text, const std::map<std::string, std::string>& more = {}) const;
 
-    /// Whether the expression uses an axis, directly or through a derived value. Throws on a mistake in it.
-    bool usesAxes(const Expression& expression);
+    /// The last axis that the expression uses, directly or through a derived value. Throws on a mistake in
+    /// it.
+    std::optional<std::size_t> lastAxisOf(const Expression& expression);
+    bool usesAxes(const Expression& expression) { return lastAxisOf(expression).has_value(); }
     /// Whether any expression so far has named a property of the device.
     bool usedProperties() const { return usedProperties_; }
     /// "bm = 64, bn = 32, n = 1024".
@@ -41,7 +45,7 @@ private:
         double number = 0;
         /// An axis's, which keeps its spelling.
         const Value* value = nullptr;
-        bool followsAxes = false;
+        std::optional<std::size_t> lastAxis;
         bool isProperty = false;
 
         std::string text() const;

@@ -1,17 +1,57 @@
 #include "core/space/space.h"
 
 #include "core/support/error.h"
+#include "core/support/key_index.h"
 #include "core/support/text.h"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace plateau {
+namespace {
+
+ValueOrder orderOf(const Axis& axis) {
+    ValueOrder order{.numeric = std::ranges::all_of(axis.values, &Value::isNumber),
+                     .values = std::vector<std::uint32_t>(axis.values.size())};
+    std::iota(order.values.begin(), order.values.end(), 0U);
+    if (order.numeric)
+        std::ranges::sort(order.values, {}, [&](auto value) { return axis.values[value].number(); });
+    order.ranks.resize(order.values.size());
+    for (std::uint32_t rank = 0; rank < order.values.size(); ++rank)
+        order.ranks[order.values[rank]] = rank;
+    return order;
+}
+
+std::uint64_t keyOfPoint(const Point& at) {
+    std::uint64_t key = 0;
+    for (const auto value : at)
+        key = std::rotl((key + value + 1) * 0xd6e8feb86659fd93, 29);
+    return key;
+}
+
+} // namespace
 
 Space::Space(std::vector<Axis> axes, const Constraints& constraints, std::vector<double> sizes,
              const DeviceProperties& properties)
-    : evaluator_(std::make_unique<Evaluator>(std::move(axes), constraints, properties)),
-      conditions_(constraints.conditions), sizes_(std::move(sizes)) {}
+    : evaluator_(std::make_shared<Evaluator>(std::move(axes), constraints, properties)),
+      decidedAt_(std::max<std::size_t>(this->axes().size(), 1)), conditions_(constraints.conditions),
+      sizes_(std::move(sizes)) {
+    std::ranges::transform(this->axes(), std::back_inserter(orders_), orderOf);
+    for (std::size_t i = 0; i < conditions_.size(); ++i)
+        decidedAt_[evaluator_->lastAxisOf(conditions_[i]).value_or(0)].push_back(i);
+}
+
+Space::Space(std::vector<Axis> axes, std::span<const Point> points) : Space(std::move(axes)) {
+    auto index = std::make_shared<KeyIndex>(points.size());
+    for (const Point& at : points)
+        index->add(keyOfPoint(at), 0);
+    listed_ = std::move(index);
+}
+
+bool Space::allows(const Point& at) const {
+    return listed_ ? listed_->find(keyOfPoint(at)) != KeyIndex::none : conditions_.empty() || !brokenAt(at);
+}
 
 double Space::size() const {
     double points = 1;
@@ -32,43 +72,13 @@ std::string Space::reason(std::size_t constraint) const {
     return "breaks the constraint " + conditions_.at(constraint).text;
 }
 
-std::optional<Point> Space::randomPoint(std::mt19937_64& random) const {
-    Point at(axes().size());
-    for (int draw = 0; draw < 1'000'000; ++draw) {
-        for (std::size_t axis = 0; axis < at.size(); ++axis)
-            at[axis] = static_cast<std::uint32_t>(random() % axes()[axis].values.size());
-        if (allows(at))
-            return at;
-    }
+std::optional<std::size_t> Space::brokenUpTo(const Point& at, std::size_t axis) const {
+    evaluator_->select(sizes_, at);
+    // One that is no number here may be guarded by another, which is decided later.
+    for (const auto i : decidedAt_[axis])
+        if (evaluator_->anyNumber(conditions_[i]) == 0)
+            return i;
     return std::nullopt;
-}
-
-std::vector<Point> Space::neighbours(const Point& at) const {
-    std::vector<Point> found;
-    for (std::size_t axis = 0; axis < at.size(); ++axis) {
-        const auto add = [&](std::optional<std::uint32_t> value) {
-            Point next = at;
-            next[axis] = value.value_or(at[axis]);
-            if (next != at && allows(next))
-                found.push_back(std::move(next));
-        };
-        // An axis keeps its values in the order given, which need not be by size.
-        const auto& values = axes()[axis].values;
-        const bool numeric = std::ranges::all_of(values, &Value::isNumber);
-        std::optional<std::uint32_t> below;
-        std::optional<std::uint32_t> above;
-        for (std::uint32_t i = 0; i < values.size(); ++i) {
-            if (!numeric)
-                add(i);
-            else if (values[i] < values[at[axis]] && (!below || values[*below] < values[i]))
-                below = i;
-            else if (values[at[axis]] < values[i] && (!above || values[i] < values[*above]))
-                above = i;
-        }
-        add(below);
-        add(above);
-    }
-    return found;
 }
 
 bool Space::advance(Point& at) const {

@@ -111,6 +111,7 @@ Spec specOf(const SweepRequest& request) {
     checkApplicable(request, spec.can());
     overrideShapes(spec, request.shapes);
     spec.only = request.cells;
+    spec.search = request.search;
     spec.timing.timeout = request.timeout.value_or(spec.timing.timeout);
     spec.timing.cache = request.cache.value_or(spec.timing.cache);
     spec.timing.scope = request.scope.value_or(spec.timing.scope);

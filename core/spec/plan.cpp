@@ -22,10 +22,6 @@ std::string describeSizes(const std::array<std::uint32_t, 3>& sizes) {
 
 Plan::Plan(Spec spec)
     : spec_(std::move(spec)), evaluator_(spec_.axes, spec_.allowing(), propertiesFor(spec_)) {
-    if (const double total = static_cast<double>(spec_.shapes.size()) * space(0).size();
-        spec_.only.empty() && total > maxListedPoints)
-        throw Error("these axes make {} configurations, and the limit is {}", formatExact(total),
-                    formatCount(maxListedPoints));
     const bool launches = spec_.can().timesLaunches;
     if (launches) {
         kernelSources_ = gatherSources(spec_, spec_.kernel);
@@ -40,7 +36,7 @@ Plan::Plan(Spec spec)
         evaluator_.usesAxes(constraint); // So that usesProperties() knows of it.
 
     for (std::size_t shape = 0; shape < spec_.shapes.size(); ++shape)
-        planShape(shape);
+        spec_.isSearched() ? planSearch(shape) : planShape(shape);
     for (std::size_t shape = 0; launches && shape < spec_.shapes.size(); ++shape) {
         problem(shape);
         for (const auto* amount : {&spec_.flops, &spec_.bytes, &spec_.elements})
@@ -58,6 +54,7 @@ void Plan::planShape(std::size_t shape) {
     const Space own = space(shape);
     ShapePlan& planned =
         shapes_.emplace_back(ShapePlan{.pruned = std::vector<std::size_t>(spec_.constraints.size())});
+    std::vector<Point> points;
     const auto add = [&](const Point& at) {
         ++configurations_;
         if (const auto broken = own.brokenAt(at)) {
@@ -68,7 +65,7 @@ void Plan::planShape(std::size_t shape) {
                 firstObstacle_ = own.reason(*broken);
             return;
         }
-        planned.allowed.push_back(at);
+        points.push_back(at);
         const PlannedCell cell{shape, at};
         if (const auto left = remainder(cell)) {
             if (firstObstacle_.empty())
@@ -76,11 +73,7 @@ void Plan::planShape(std::size_t shape) {
             return;
         }
         ++runnable_;
-        planned.example = planned.example.value_or(at);
-        if (spec_.can().timesLaunches) {
-            launch(cell);
-            workingSet(cell);
-        }
+        rehearse(cell);
     };
     std::set<Point> only;
     for (const auto& settings : spec_.only)
@@ -89,6 +82,45 @@ void Plan::planShape(std::size_t shape) {
     Point at(spec_.axes.size());
     for (bool more = only.empty(); more; more = own.advance(at))
         add(at);
+    planned.survey = std::make_shared<const Survey>(surveyOf(std::move(points)));
+    if (const auto last = std::find_if(planned.pruned.rbegin(), planned.pruned.rend(), std::identity());
+        last != planned.pruned.rend())
+        planned.obstacle = own.reason(static_cast<std::size_t>(planned.pruned.rend() - last) - 1);
+}
+
+void Plan::planSearch(std::size_t shape) {
+    constexpr std::size_t mostRehearsed = 200;
+    const Space own = space(shape);
+    const Survey& survey =
+        *shapes_
+             .emplace_back(ShapePlan{.survey = std::make_shared<const Survey>(
+                                         surveyOf(own, 1.0 / static_cast<double>(spec_.shapes.size())))})
+             .survey;
+    runnable_ = configurations_ =
+        static_cast<std::size_t>(std::min(static_cast<double>(configurations_) + survey.count, 1e18));
+    if (survey.points.empty())
+        firstObstacle_ = shapes_.back().obstacle = own.reason(survey.obstacle);
+    for (std::size_t nth = 0; nth < survey.points.size(); nth += survey.points.size() / mostRehearsed + 1)
+        rehearse({shape, survey.points[nth]});
+}
+
+void Plan::rehearse(const PlannedCell& cell) {
+    auto& example = shapes_[cell.shape].example;
+    example = example.value_or(cell.at);
+    if (spec_.can().timesLaunches) {
+        launch(cell);
+        workingSet(cell);
+    }
+}
+
+void Plan::checkAllowsSomething() const {
+    if (std::ranges::any_of(shapes_, [](const ShapePlan& shape) { return !shape.survey->points.empty(); }))
+        return;
+    throw Error("{}: each {}{}",
+                survey(0)->complete ? "no configuration is allowed"
+                                    : "no allowed configuration was found in millions of tries",
+                spec_.constraints.size() > 1 ? "that gets past the other constraints " : "",
+                shapes_.front().obstacle);
 }
 
 std::optional<Remainder> Plan::remainder(const PlannedCell& cell) {

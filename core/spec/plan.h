@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/row.h"
-#include "core/space/space.h"
+#include "core/space/survey.h"
 #include "core/spec/sources.h"
 
 namespace plateau {
@@ -18,8 +18,9 @@ struct Remainder {
     std::string coveredShape;
 };
 
-/// A spec worked out for every configuration. Constructing one finds every mistake that can be found without
-/// a compiler, and throws it with its file and line. It reads the kernel's sources once, and runs nothing.
+/// A spec worked out for every configuration, or for a search some. Constructing one finds every mistake that
+/// can be found without a compiler, and throws it with its file and line. It reads the kernel's sources once,
+/// and runs nothing.
 class Plan {
 public:
     explicit Plan(Spec spec);
@@ -28,15 +29,19 @@ public:
 
     const Spec& spec() const { return spec_; }
     Space space(std::size_t shape) const;
-    /// The cells to run that no constraint rules out, in the grid's order.
-    const std::vector<Point>& allowed(std::size_t shape) const { return shapes_.at(shape).allowed; }
-    /// How many of the others break each constraint first.
+    /// The cells to run that no constraint rules out, in the grid's order. Of a search, maybe only some.
+    const std::vector<Point>& allowed(std::size_t shape) const { return survey(shape)->points; }
+    const std::shared_ptr<const Survey>& survey(std::size_t shape) const { return shapes_.at(shape).survey; }
+    /// How many of the others break each constraint first. A search counts none.
     const std::vector<std::size_t>& pruned(std::size_t shape) const { return shapes_.at(shape).pruned; }
-    /// Over all shapes: the cells that were asked for, and those of them that will be launched.
+    /// Over all shapes: the cells that were asked for, and those of them that will be launched. Of a search,
+    /// both are those that it may try.
     std::size_t configurations() const { return configurations_; }
     std::size_t runnable() const { return runnable_; }
     /// Why the first cell that is not launched is not; empty if all are.
     const std::string& firstObstacle() const { return firstObstacle_; }
+    /// Throws Error, naming a constraint, unless some shape allows a configuration.
+    void checkAllowsSomething() const;
     std::optional<Remainder> remainder(const PlannedCell& cell);
 
     const KernelSources& kernelSources() const { return kernelSources_; }
@@ -64,13 +69,18 @@ public:
 
 private:
     struct ShapePlan {
-        std::vector<Point> allowed;
+        std::shared_ptr<const Survey> survey;
         std::vector<std::size_t> pruned;
         /// A cell that is launched, if any is.
         std::optional<Point> example;
+        /// What rules out those that meet the most constraints.
+        std::string obstacle;
     };
 
     void planShape(std::size_t shape);
+    void planSearch(std::size_t shape);
+    /// Works out all that a cell needs, to find the mistakes in it.
+    void rehearse(const PlannedCell& cell);
     void select(const PlannedCell& cell) { evaluator_.select(spec_.shapes[cell.shape], cell.at); }
     void checkMacroSpelling() const;
     void selectShape(std::size_t shape);

@@ -1,6 +1,7 @@
 #include "core/spec/spec.h"
 
 #include "core/model/shape.h"
+#include "core/space/space.h"
 
 namespace plateau {
 
@@ -13,6 +14,21 @@ std::vector<std::string> Spec::shapeNames() const {
     while (names.size() < shapes.size())
         names.push_back(shapeName(names.size()));
     return names;
+}
+
+bool Spec::isSearched() const {
+    auto points = static_cast<double>(shapes.size());
+    for (const Axis& axis : axes)
+        points *= static_cast<double>(axis.values.size());
+    return only.empty() && (search || points > maxListedPoints);
+}
+
+Constraints Spec::allowing() const {
+    Constraints all{dimensions, derived, constraints};
+    for (const auto& [dimension, tile] : tiles)
+        if (isSearched())
+            all.conditions.push_back({dimensions[dimension] + " % (" + tile.text + ") == 0", tile.where});
+    return all;
 }
 
 } // namespace plateau

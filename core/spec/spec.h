@@ -115,6 +115,8 @@ struct TimingSpec {
     int samples = 7;
     int slowSamples = 3;
     int maxSamples = 51;
+    /// Whether a cell gets fewer the further it is from the best, as in a search.
+    bool sparing = false;
 };
 
 struct Spec {
@@ -162,11 +164,16 @@ struct Spec {
     std::set<std::string> overridden;
     /// If any, only these cells of the grid are run.
     std::vector<std::vector<Pin>> only;
+    /// Whether a search was asked for.
+    bool search = false;
     /// Empty until the device is open. Until then, expressions are only tried on stand-ins.
     DeviceProperties properties;
 
     Abilities can() const { return abilitiesOf(backend); }
-    Constraints allowing() const { return {dimensions, derived, constraints}; }
+    /// Whether a search was asked for, or the grid is too large for anything else.
+    bool isSearched() const;
+    /// In a search, whole tiles must also cover the shape, where the kernel needs that.
+    Constraints allowing() const;
     /// As groups have it for `askedShape`.
     std::string shapeName(std::size_t shape) const;
     std::vector<std::string> shapeNames() const;

@@ -74,7 +74,7 @@ void countConfigurations(sql::Connection& db, SweepListing& listing) {
     planned = std::max<std::size_t>(planned, 1);
     for (const Axis& axis : header.axes)
         planned *= axis.values.size();
-    if (listing.state != SweepState::finished)
+    if (listing.state != SweepState::finished && !header.isSearched())
         listing.configurations = std::max(listing.configurations, planned);
 }
 

@@ -95,8 +95,10 @@ void Merger::adoptHeader(const Sweep& header, const std::filesystem::path& file)
         for (const Value& value : header.axes[axis].values)
             index.value(axis, value);
     // Each shard counts what is pruned in the whole grid. One of format 1 has rows for its share instead.
-    if (!header.space.constraints.empty())
-        own.space = header.space;
+    if (!header.space.constraints.empty()) {
+        own.space.constraints = header.space.constraints;
+        own.space.pruned = header.space.pruned;
+    }
     own.drift = header.drift;
     records::setPlan(db_, own);
     for (const Warning& warning : header.warnings)

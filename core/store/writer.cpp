@@ -63,6 +63,14 @@ void SweepWriter::addDrift(const std::string& askedShape, double fraction) {
     queue([=, this] { records::addDrift(db_, id_, askedShape, fraction); });
 }
 
+void SweepWriter::endSearch(const std::string& askedShape, const SearchRecord& record) {
+    queue([=, this] {
+        Sweep header = records::readSweep(db_, id_).value();
+        header.space.searches[askedShape] = record;
+        records::setPlan(db_, header);
+    });
+}
+
 void SweepWriter::finish(SweepState state) {
     stopThread(state);
     if (failure_)

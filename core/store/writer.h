@@ -42,6 +42,7 @@ public:
     void amendBuild(const Build& build);
     void addWarning(const Warning& warning);
     void addDrift(const std::string& askedShape, double fraction);
+    void endSearch(const std::string& askedShape, const SearchRecord& record);
     /// Returns once everything is on disk.
     void finish(SweepState state);
 

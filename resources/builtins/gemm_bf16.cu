@@ -15,8 +15,8 @@ constexpr int clusterSize = CLUSTER_M * CLUSTER_N;
 constexpr int slabs = BM / CONSUMERS_M / 64;
 constexpr int slabWidth = BN / CONSUMERS_N;
 
-static_assert(BM % (64 * CONSUMERS_M) == 0 && BN % (64 * CONSUMERS_N) == 0 && BK % BOX_K == 0,
-              "BM and BN must be multiples of 64, and BK of 16");
+static_assert(BM % (64 * CONSUMERS_M) == 0 && BN % (BOX_N * CONSUMERS_N) == 0 && BK % BOX_K == 0,
+              "BM must be a multiple of 64, BN of 32 and BK of 16");
 static_assert(slabWidth <= 256 && slabs * slabWidth / 2 <= 192, "the tile's sums do not fit in registers");
 static_assert(clusterSize <= 2, "a cluster is one block or a pair");
 
@@ -28,7 +28,7 @@ constexpr int consumerRegisters = (equalShare + (equalShare - producerRegisters)
 // A swizzled row is at most 128 bytes, so a stage is BK / BOX_K boxes of A, each followed by one of B.
 constexpr int rowBytes = 2 * BOX_K;
 constexpr int stageBytes = 2 * BK * (BM + BN);
-// Each consumer warp sends its results out through two boxes of 16 x 64 in turn.
+// Each consumer warp sends its results out through two boxes of 16 x BOX_N in turn.
 constexpr int resultBoxBytes = 2 * 16 * 64;
 
 // The ring in shared memory, and one thread's place on it. The boxes for results and the barriers follow it.
@@ -102,16 +102,16 @@ __device__ inline void produce(Ring ring, const TensorMap& mapA, const TensorMap
     });
 }
 
-// A warp stores 16 x 64 sums, 32 in each lane, at (top, left) of C.
+// A warp stores 16 x BOX_N sums at (top, left) of C.
 __device__ inline void storeSums(const float* sums, unsigned box, const TensorMap& mapC, int top, int left) {
     const int lane = threadIdx.x % 32;
     awaitStores<1>();
     __syncwarp();
 #pragma unroll
-    for (int square = 0; square < 4; ++square) {
-        // The 128-byte swizzle permutes a row's eight 16-byte chunks by the row's number.
-        const int chunk = (2 * square + lane / 16) ^ (lane % 8);
-        storeSquare(box + lane % 16 * 128 + chunk * 16, sums + 8 * square);
+    for (int square = 0; square < BOX_N / 16; ++square) {
+        // The swizzle permutes a row's 16-byte chunks by the number of the 128 bytes in which it lies.
+        const int chunk = (2 * square + lane / 16) ^ (lane % 8 * BOX_N / 64);
+        storeSquare(box + lane % 16 * 2 * BOX_N + chunk * 16, sums + 8 * square);
     }
     publishWrites();
     __syncwarp();
@@ -124,7 +124,12 @@ __device__ inline void consume(Ring ring, int warp, const TensorMap& mapC, int m
     const int myLeft = warp / 4 % CONSUMERS_N * slabWidth;
     float sums[slabs][slabWidth / 2];
     int turn = 0;
+    const auto release = [](unsigned barrier) {
+        if (const int block = threadIdx.x % 32; block < clusterSize)
+            arriveInBlock(barrier, block);
+    };
     forEachTile(m, n, [&](int top, int left) {
+        unsigned lastStage = 0;
 #pragma unroll 1
         for (int depth = 0; depth < k; depth += BK, ring.advance()) {
             const auto a = describeOperand<rowBytes>(ring.data() + myTop * rowBytes);
@@ -141,15 +146,20 @@ __device__ inline void consume(Ring ring, int warp, const TensorMap& mapC, int m
                              x > 0 || depth > 0);
             }
             // Waiting at once frees the stage early, and the other consumer keeps the tensor cores busy.
-            awaitProducts();
-            if (const int block = threadIdx.x % 32; block < clusterSize)
-                arriveInBlock(ring.emptied(), block);
+            awaitProducts<LAG>();
+            if (LAG == 0 || depth > 0)
+                release(LAG == 0 ? ring.emptied() : lastStage);
+            lastStage = ring.emptied();
+        }
+        if (LAG == 1) {
+            awaitProducts<0>();
+            release(lastStage);
         }
 #pragma unroll
         for (int slab = 0; slab < slabs; ++slab) {
             pin(sums[slab]);
 #pragma unroll
-            for (int x = 0; x < slabWidth; x += 64, turn ^= 1)
+            for (int x = 0; x < slabWidth; x += BOX_N, turn ^= 1)
                 storeSums(sums[slab] + x / 2, ring.resultBox(2 * warp + turn), mapC,
                           top + myTop + slab * 64 + warp % 4 * 16, left + myLeft + x);
         }

@@ -128,8 +128,10 @@ __device__ inline void beginProducts() {
     asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
 }
 
+// Ends a group of products, and waits for all but the latest `Pending` groups.
+template <int Pending>
 __device__ inline void awaitProducts() {
-    asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;" ::: "memory");
+    asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned %0;" ::"n"(Pending) : "memory");
 }
 
 // Keeps the compiler from reading sums ahead of the wait for them.
@@ -142,20 +144,24 @@ __device__ inline void pin(float (&sums)[Count]) {
 
 // wgmma names each of its registers, and an asm statement takes only literal text.
 // clang-format off
-#define NAMES_64 "%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15,%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26," \
-    "%27,%28,%29,%30,%31,%32,%33,%34"
-#define NAMES_128 NAMES_64 ",%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47,%48,%49,%50,%51,%52,%53," \
-    "%54,%55,%56,%57,%58,%59,%60,%61,%62,%63,%64,%65,%66"
-#define NAMES_192 NAMES_128 ",%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79,%80,%81,%82,%83,%84,%85," \
-    "%86,%87,%88,%89,%90,%91,%92,%93,%94,%95,%96,%97,%98"
-#define NAMES_256 NAMES_192 ",%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111,%112,%113," \
-    "%114,%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127,%128,%129,%130"
+#define NAMES_32 "%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15,%16,%17,%18"
+#define NAMES_64 NAMES_32 ",%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31,%32,%33,%34"
+#define NAMES_96 NAMES_64 ",%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47,%48,%49,%50"
+#define NAMES_128 NAMES_96 ",%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63,%64,%65,%66"
+#define NAMES_160 NAMES_128 ",%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79,%80,%81,%82"
+#define NAMES_192 NAMES_160 ",%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95,%96,%97,%98"
+#define NAMES_224 NAMES_192 ",%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111,%112,%113,%114"
+#define NAMES_256 NAMES_224 ",%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127,%128,%129,%130"
 #define FOUR(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
 #define SIXTEEN(i) FOUR(i), FOUR(i + 4), FOUR(i + 8), FOUR(i + 12)
-#define SUMS_64 SIXTEEN(0), SIXTEEN(16)
-#define SUMS_128 SUMS_64, SIXTEEN(32), SIXTEEN(48)
-#define SUMS_192 SUMS_128, SIXTEEN(64), SIXTEEN(80)
-#define SUMS_256 SUMS_192, SIXTEEN(96), SIXTEEN(112)
+#define SUMS_32 SIXTEEN(0)
+#define SUMS_64 SUMS_32, SIXTEEN(16)
+#define SUMS_96 SUMS_64, SIXTEEN(32)
+#define SUMS_128 SUMS_96, SIXTEEN(48)
+#define SUMS_160 SUMS_128, SIXTEEN(64)
+#define SUMS_192 SUMS_160, SIXTEEN(80)
+#define SUMS_224 SUMS_192, SIXTEEN(96)
+#define SUMS_256 SUMS_224, SIXTEEN(112)
 
 // Starts sums = (add ? sums : 0) + a * b', for a of 64 x 16 and b of N x 16.
 #define DEFINE_MULTIPLY(N) \
@@ -165,8 +171,12 @@ __device__ inline void pin(float (&sums)[Count]) {
                      "  {" NAMES_##N "}, %0, %1, add, 1, 1, 0, 0; }" \
                      : "+l"(a), "+l"(b), "+r"(add), SUMS_##N); \
     }
+DEFINE_MULTIPLY(32)
 DEFINE_MULTIPLY(64)
+DEFINE_MULTIPLY(96)
 DEFINE_MULTIPLY(128)
+DEFINE_MULTIPLY(160)
 DEFINE_MULTIPLY(192)
+DEFINE_MULTIPLY(224)
 DEFINE_MULTIPLY(256)
 // clang-format on

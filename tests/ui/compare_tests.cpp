@@ -165,7 +165,7 @@ void CompareTests::comparisonLinksHoverAndSelection() {
     page.resize(1395, 820);
     page.keep("compare-dark");
     page.enter("floor", "50");
-    QVERIFY(page.text("comparedHeadline").startsWith("6 tiles newly failing"));
+    QVERIFY(page.text("comparedSubline").contains("6 tiles newly failing"));
     QTest::keyClick(&page.part<QComboBox>("compared xAxis"), Qt::Key_Down);
     page.settle();
     QCOMPARE(page.model().scene()->geometry().arrangement(), (Arrangement{"bk", "bm", "bn"}));

@@ -213,6 +213,39 @@ void ManyAxesTests::comparesWholeConfigurations() {
     QVERIFY(!settled().hasHiddenRegressions());
 }
 
+void ManyAxesTests::searchesFromTheFormAndGoesOn() {
+    writeFile(scratch("bench.sh"),
+              "printf 'kernel\\tshape\\tmedian\\tspread\\treps\\nk\\t8\\t%s\\t0.1\\t7\\n' $((100 + (BM - 60) "
+              "* (BM - 60)))");
+    WindowUser user(scratch("sweeps.db"));
+    user.click("newSweep");
+    user.choose("source", "A command");
+    user.type("command", "sh '" + qs(scratch("bench.sh").string()) + "'");
+    user.type("axisName0", "bm");
+    user.type("axisValues0", "1..150");
+    user.choose("extent", "Search");
+    user.type("budget", "soon");
+    QTRY_VERIFY(user.text("problem").contains("30s"));
+    user.type("budget", "25");
+    QTRY_COMPARE(user.text("count"), "Searches 150 configurations");
+    user.click("start");
+    user.awaitEnd(SweepState::finished);
+    QVERIFY(user.text("searched").contains("25 of 150 configurations, and stopped at its budget"));
+    QCOMPARE(user.scene().grid().count(CellState::untried), 125U);
+    user.clickTab("kinds", "Best so far");
+    user.settle();
+    VERIFY_NONE(pageFaults(user.model().scene()));
+    VERIFY_NONE(missingFrom(svgOf(user.model().scene(), {.kind = ui::FigureKind::progress}),
+                            {"fastest so far", "25 of 150"}));
+
+    user.click("searchOn");
+    user.await("the end", [&] { return user.text("searched").contains("settled"); });
+    QCOMPARE(user.scene().terrain().summary(*user.scene().reading().pick).median, 100.0);
+    user.click("measurePlane");
+    user.await("the plane", [&] { return user.measuredCells() == 150; });
+    user.awaitEnd(SweepState::finished);
+}
+
 void ManyAxesTests::fitsARememberedSizeToTheScreen() {
     QWidget large;
     large.resize(5000, 3000);

@@ -15,6 +15,7 @@ private Q_SLOTS:
     void drawsNoEdgeBetweenCellsThatTie();
     void exportsEveryViewOfManyAxes();
     void comparesWholeConfigurations();
+    void searchesFromTheFormAndGoesOn();
     void fitsARememberedSizeToTheScreen();
 
 private:

@@ -142,7 +142,7 @@ void ComparePage::addToBar(QWidget* widget) {
 void ComparePage::showSources() {
     QString text;
     for (const auto& [title, hunks] : model_->sourceDiffs())
-        text += qs("@@@ " + title + "\n" + hunks + "\n");
+        text += qs(fmt::format("@@@ {}\n{}\n", title, hunks));
     if (text != sources_->toPlainText())
         sources_->setPlainText(text);
     tabs_->setTabVisible(sourceTab, !text.isEmpty());

@@ -23,7 +23,7 @@ public:
 
     FigureText text() const override;
     int heightFor(int width, int tallest) override;
-    void addTo(Canvas& canvas, const QRect& area, const Theme& theme) override;
+    void addTo(Canvas& canvas, const QRect& whole, const Theme& theme) override;
     std::optional<Probe> probe(QPoint point) const override;
 
     /// Moves the ring and the slices, without drawing the maps again. False where other panels must be shown.

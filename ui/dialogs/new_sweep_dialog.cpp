@@ -2,6 +2,7 @@
 
 #include "ui/dialogs/new_sweep_dialog.h"
 
+#include "core/report/search_summary.h"
 #include "core/spec/load.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -38,9 +39,9 @@ NewSweepDialog::NewSweepDialog(Runner& runner, Draft draft, QWidget* parent)
         touched_ = true;
         check();
     };
-    for (QLineEdit* field : {command_, binary_, shapes_, label_, rival_})
+    for (QLineEdit* field : {command_, binary_, shapes_, budget_, label_, rival_})
         connect(field, &QLineEdit::textEdited, this, edited);
-    for (QComboBox* box : {device_, cache_, against_})
+    for (QComboBox* box : {extent_, device_, cache_, against_})
         connect(box, &QComboBox::activated, this, edited);
     // Not at each key, which would try to log in to every beginning of the name.
     connect(host_, &QLineEdit::editingFinished, this, &NewSweepDialog::chooseHost);
@@ -56,6 +57,8 @@ NewSweepDialog::NewSweepDialog(Runner& runner, Draft draft, QWidget* parent)
     command_->setText(qs(draft_.command));
     binary_->setText(qs(draft_.binary));
     rival_->setText(qs(draft_.rival));
+    extent_->setCurrentIndex(draft_.search ? 1 : 0);
+    budget_->setText(qs(draft_.budget));
     label_->setText(qs(draft_.label));
     host_->setText(qs(draft_.place.host));
     runner.findDevices(draft_.place);
@@ -150,6 +153,7 @@ void NewSweepDialog::showDraft() {
     form_->setRowVisible(binary_, bare);
     form_->setRowVisible(axesRow_, loaded_);
     form_->setRowVisible(shapes_, shaped);
+    form_->setRowVisible(extentRow_, loaded_);
     form_->setRowVisible(host_, loaded_);
     form_->setRowVisible(device_, kernel);
     form_->setRowVisible(cache_, kernel);
@@ -214,6 +218,9 @@ void NewSweepDialog::check() {
         draft_.binary = binary_->text().toStdString();
         draft_.axes = axes_->axes();
         draft_.shapes = shapes_->text().toStdString();
+        draft_.search = extent_->currentIndex() == 1;
+        draft_.budget = budget_->text().toStdString();
+        budget_->setVisible(draft_.search);
         draft_.cache = static_cast<CacheMode>(cache_->currentIndex());
         draft_.label = label_->text().toStdString();
         draft_.against = static_cast<Against>(against_->currentData().toInt());
@@ -254,15 +261,20 @@ void NewSweepDialog::showVerdict() {
     problem_->setText(problem);
     markInvalid(*command_, !blank && checked_.field == CheckedDraft::Field::command);
     markInvalid(*shapes_, checked_.field == CheckedDraft::Field::shapes);
+    markInvalid(*budget_, checked_.field == CheckedDraft::Field::budget);
     markInvalid(*rival_, checked_.field == CheckedDraft::Field::rival && !rival_->text().isEmpty());
     axes_->showCheck(checked_);
 
     const std::size_t skipped = checked_.configurations - checked_.runnable;
-    count_->setText(!checked_.run
-                        ? ""
-                        : qs(formatCount(checked_.configurations, "configuration") +
-                             (checked_.run->request.against.any() ? " of each build" : "") +
-                             (skipped > 0 ? ", of which the spec rules out " + formatCount(skipped) : "")));
+    count_->setText(
+        !checked_.run ? ""
+        : checked_.searched
+            ? qs(fmt::format("{} {} configurations",
+                             draft_.search ? "Searches" : "Too many to try all, so it searches",
+                             spaceText({static_cast<double>(checked_.configurations), checked_.estimated})))
+            : qs(formatCount(checked_.configurations, "configuration") +
+                 (checked_.run->request.against.any() ? " of each build" : "") +
+                 (skipped > 0 ? ", of which the spec rules out " + formatCount(skipped) : "")));
     const bool waiting =
         !runner_.devices() && (!draft_.place.host.empty() || (draft_.spec && draft_.spec->can().needsGpu));
     start_->setEnabled(checked_.run && !jobs_.busy() && !waiting && problem.isEmpty());

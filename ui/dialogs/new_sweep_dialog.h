@@ -64,6 +64,9 @@ private:
     AxisEditor* axes_;
     QWidget* axesRow_;
     QLineEdit* shapes_;
+    QComboBox* extent_;
+    QLineEdit* budget_;
+    QWidget* extentRow_;
     QLineEdit* host_;
     QComboBox* device_;
     QLabel* deviceNote_;

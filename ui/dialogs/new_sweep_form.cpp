@@ -29,6 +29,17 @@ QLabel* finePrint(const QString& text = {}) {
     return label;
 }
 
+/// A choice, and the field that some of its entries need.
+QWidget* choiceRow(QComboBox* choice, QLineEdit* field) {
+    auto* row = new QWidget;
+    row->setFocusProxy(choice);
+    auto* line = new QHBoxLayout(row);
+    line->setContentsMargins(0, 0, 0, 0);
+    line->addWidget(choice, 0, Qt::AlignLeft);
+    line->addWidget(field, 1);
+    return row;
+}
+
 } // namespace
 
 void NewSweepDialog::buildForm() {
@@ -59,6 +70,11 @@ void NewSweepDialog::buildForm() {
     shapes_ = textField("shape", "");
     shapeNote_ = finePrint();
     shapeNote_->setObjectName("shapeNote");
+    extent_ = comboBox("extent", 14);
+    extent_->addItems({"Everything", "Search for the plateau"});
+    extent_->setEnabled(draft_.extends == 0 || !draft_.search);
+    budget_ = textField("budget", "until it is settled; or a budget: 200, 30s, 5m");
+    extentRow_ = choiceRow(extent_, budget_);
     host_ = textField("host", "this machine; or another, as ssh knows it");
     device_ = comboBox("device", 24);
     deviceNote_ = finePrint();
@@ -70,12 +86,7 @@ void NewSweepDialog::buildForm() {
     against_ = comboBox("against", 14);
     against_->setToolTip("Measures a second build in the same sweep, with the samples of both interleaved");
     rival_ = textField("rival", "");
-    againstRow_ = new QWidget;
-    againstRow_->setFocusProxy(against_);
-    auto* againstLine = new QHBoxLayout(againstRow_);
-    againstLine->setContentsMargins(0, 0, 0, 0);
-    againstLine->addWidget(against_, 0, Qt::AlignLeft);
-    againstLine->addWidget(rival_, 1);
+    againstRow_ = choiceRow(against_, rival_);
 
     form_ = new QFormLayout;
     form_->setContentsMargins(em() * 2, em() / 2, em() * 2, em() / 2);
@@ -83,10 +94,10 @@ void NewSweepDialog::buildForm() {
     form_->setVerticalSpacing(em() * 2 / 3);
     form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     const std::initializer_list<std::pair<const char*, QWidget*>> rows{
-        {"&Kernel", source_}, {"", description_},       {"&File", fileRow_}, {"&Command", command_},
-        {"&Binary", binary_}, {"Axes", axesRow_},       {"S&hape", shapes_}, {"", shapeNote_},
-        {"H&ost", host_},     {"&Device", device_},     {"", deviceNote_},   {"Cach&e", cache_},
-        {"&Label", label_},   {"Com&pare", againstRow_}};
+        {"&Kernel", source_}, {"", description_}, {"&File", fileRow_},      {"&Command", command_},
+        {"&Binary", binary_}, {"Axes", axesRow_}, {"S&hape", shapes_},      {"", shapeNote_},
+        {"&Try", extentRow_}, {"H&ost", host_},   {"&Device", device_},     {"", deviceNote_},
+        {"Cach&e", cache_},   {"&Label", label_}, {"Com&pare", againstRow_}};
     for (const auto& [text, field] : rows) {
         QLabel* name = plainLabel(text);
         name->setBuddy(field->focusProxy() != nullptr ? field->focusProxy() : field);

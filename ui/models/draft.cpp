@@ -66,6 +66,9 @@ SweepRequest requestOf(const Draft& draft, CheckedDraft& checked) {
             throw Error("give a shape, such as {}", shapesText(spec));
         overrideShapes(spec, request.shapes);
     }
+    checked.field = Field::budget;
+    request.search = draft.search;
+    request.budget = draft.search && !trim(draft.budget).empty() ? Budget::parse(draft.budget) : Budget();
     if (spec.can().timesLaunches && draft.cache != spec.timing.cache)
         request.cache = draft.cache;
     if (spec.can().needsGpu && draft.device != request.device.value_or(0))
@@ -122,6 +125,8 @@ CheckedDraft checkDraft(const Draft& draft) {
         const Plan plan(specOf(request));
         checked.configurations = plan.configurations();
         checked.runnable = plan.runnable();
+        checked.searched = plan.spec().isSearched();
+        checked.estimated = plan.survey(0)->estimated;
         if (checked.runnable == 0)
             throw Error("none of these configurations can run; the first {}", plan.firstObstacle());
         checked.run = {.request = std::move(request),

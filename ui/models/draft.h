@@ -23,6 +23,9 @@ struct Draft {
     std::vector<DraftAxis> axes;
     /// Several are separated by semicolons.
     std::string shapes;
+    bool search = false;
+    /// As `--budget` takes it; empty for none.
+    std::string budget;
     CacheMode cache = CacheMode::cold;
     /// Only its host can be edited. The rest is that of the sweep that is extended.
     Placement place;
@@ -42,13 +45,16 @@ struct Draft {
 };
 
 struct CheckedDraft {
-    enum class Field : std::uint8_t { none, command, axis, shapes, rival };
+    enum class Field : std::uint8_t { none, command, axis, shapes, budget, rival };
 
     /// Set unless there is a problem.
     std::optional<RunOptions> run;
     std::size_t configurations = 0;
     /// Those that no constraint rules out.
     std::size_t runnable = 0;
+    /// Whether it will be searched, as a grid that is too large always is. The counts are then of the space.
+    bool searched = false;
+    bool estimated = false;
     /// The number of values of each axis, as far as they could be read.
     std::vector<std::size_t> lengths;
     std::string problem;

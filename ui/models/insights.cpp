@@ -64,8 +64,10 @@ void Insights::follow() {
         forget();
     const bool sameTerrain =
         scene != nullptr && known_.scene && &known_.scene->terrain() == &scene->terrain();
-    // A walk to another plane changes none of it.
-    if (scene == nullptr || jobs_.busy() || (sameTerrain && known_.scene->view() == scene->view()))
+    // A walk to another plane changes none of it, but for what a search has left untried there.
+    if (scene == nullptr || jobs_.busy() ||
+        (sameTerrain && known_.scene->view() == scene->view() &&
+         (!scene->grid().sweep().isSearched() || known_.scene.get() == scene)))
         return;
     soon_.start(sameTerrain ? 120 : 0);
 }

@@ -33,7 +33,8 @@ void Workspace::draftMore() {
                 Spec spec = specOf(request);
                 adoptGrid(spec, grid->sweep());
                 axes = spec.axes;
-                draft = {.place = request.place,
+                draft = {.search = request.search,
+                         .place = request.place,
                          .device = request.device.value_or(0),
                          .label = request.label,
                          .database = source.file,

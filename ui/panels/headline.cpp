@@ -112,7 +112,9 @@ void Headline::followKinds(const Scene* scene) {
     };
     auto kinds = scene != nullptr ? supportedKinds(*scene) : std::vector<FigureKind>();
     std::erase_if(kinds, [&](FigureKind kind) {
-        return isPart(kind) || (isForMany(kind) && !many && kind != model_.kind());
+        return isPart(kind) || (kind != model_.kind() &&
+                                ((isForMany(kind) && !many) ||
+                                 (kind == FigureKind::progress && !scene->grid().sweep().isSearched())));
     });
     std::stable_partition(kinds.begin(), kinds.end(),
                           [&](FigureKind kind) { return kind <= FigureKind::slices || isForMany(kind); });

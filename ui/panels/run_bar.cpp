@@ -56,7 +56,8 @@ void RunBar::follow() {
             qs(oneLine(runner_.name(), 40) + ": " + (runner_.stopping() ? "stopping" : progress.activity) +
                (progress.total == 0
                     ? ""
-                    : ", " + formatCount(progress.done) + " of " + formatCount(progress.total) + " tried")));
+                    : ", " + formatCount(progress.done) +
+                          (progress.searching ? "" : " of " + formatCount(progress.total)) + " tried")));
         bar_->setValue(static_cast<int>(progress.fraction * bar_->maximum()));
         std::string text = formatFixed(100 * progress.fraction, 0) + " %";
         if (progress.secondsLeft)
@@ -65,8 +66,8 @@ void RunBar::follow() {
         stop_->setEnabled(!runner_.stopping());
     } else if (foreign) {
         const Scene* scene = model_.scene().get();
-        const auto total =
-            static_cast<std::size_t>(scene == nullptr ? 0 : std::min(scene->terrain().points(), 1e18));
+        const auto total = static_cast<std::size_t>(
+            scene == nullptr || table->sweep().isSearched() ? 0 : std::min(scene->terrain().points(), 1e18));
         const std::size_t tried = scene == nullptr ? 0 : std::min(total, scene->terrain().all().size());
         // For a moment after this window's sweep has ended, its last rows are still on their way.
         activity_->setText(model_.origin()->isSameSweep(runner_.origin()) ? "Running"

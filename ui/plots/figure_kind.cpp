@@ -14,6 +14,9 @@ bool supports(const Scene& scene, FigureKind kind) {
     case FigureKind::slices: return best && axes > 0;
     case FigureKind::parallel:
     case FigureKind::importance: return best && axes > 1;
+    case FigureKind::progress:
+        return best && grid.sweep().request && scene.terrain().all().size() > 1 &&
+               scene.terrain().all().size() <= 20'000;
     case FigureKind::blockSize: return best && hasBlockCurve(grid);
     case FigureKind::shapes:
         return grid.size() > 1 && shapeFamily(grid.table(), grid.view(), grid.groupIndex()).size() > 1;

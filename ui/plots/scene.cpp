@@ -174,7 +174,9 @@ CellKind kindOf(const Configuration* configuration, Role role) {
 }
 
 CellLook Scene::lookOf(std::size_t cell) const {
-    const CellKind kind = scale_.kind ? scale_.kind(cell) : kindOf(grid()[cell].configuration, role(cell));
+    const CellKind kind = scale_.kind              ? scale_.kind(cell)
+                          : grid()[cell].forbidden ? CellKind::pruned
+                                                   : kindOf(grid()[cell].configuration, role(cell));
     if (kind != CellKind::measured)
         return {kind};
     const bool marked = marks_.spreads && grid()[cell].state == CellState::measured;

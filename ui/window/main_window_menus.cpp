@@ -217,7 +217,8 @@ void MainWindow::addSweepMenu() {
 
     const Insights* insights = &workspace_.insights();
     const std::array labels{"Measure s&pikes again", "Measure &borderline cells again", "&Extend the grid",
-                            "Re&fine the grid", "Measure the r&ules' points"};
+                            "Re&fine the grid",      "Measure the r&ules' points",      "Search &on",
+                            "Measure this p&lane"};
     static_assert(labels.size() == stepKindName.names.size());
     for (std::size_t kind = 0; kind < labels.size(); ++kind) {
         const auto step = [insights, kind] {

@@ -91,7 +91,8 @@ void MainWindow::addViewMenu() {
     for (std::size_t i = 0; i < figureKindTitle.names.size(); ++i) {
         const auto kind = static_cast<FigureKind>(i);
         QAction* action = addCommand(
-            menu, qs(figureKindTitle(kind)), qPrintable(QString("Ctrl+%1").arg(i + 1)),
+            menu, qs(figureKindTitle(kind)),
+            qPrintable(kind == FigureKind::progress ? "Ctrl+Shift+P" : QString("Ctrl+%1").arg(i + 1)),
             [this, kind] { return whenDrawn()() && supports(*model_.scene(), kind); },
             [this, kind] { model_.setKind(kind); });
         kinds->addAction(action)->setCheckable(true);

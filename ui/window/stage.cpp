@@ -5,6 +5,7 @@
 #include "ui/panels/headline.h"
 #include "ui/panels/row_table.h"
 #include "ui/panels/run_bar.h"
+#include "ui/panels/search_bar.h"
 #include "ui/panels/welcome.h"
 #include "ui/plots/figure_view.h"
 
@@ -30,6 +31,7 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     top->setSpacing(em() / 2);
     top->addWidget(headline_);
     top->addWidget(new RunBar(workspace.runner(), model_));
+    top->addWidget(new SearchBar(workspace));
     top->addWidget(banners_);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);

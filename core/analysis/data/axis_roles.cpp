@@ -39,7 +39,7 @@ AxisRoles::AxisRoles(const ConfigurationTable& table, const GroupConfigurations&
     : sweep_(table.sweep()), group_(group), configurations_(configurations), values_(sweep_.axes.size()) {
     for (std::size_t axis = 0; axis < values_.size(); ++axis) {
         const auto count = static_cast<std::uint32_t>(sweep_.axes[axis].values.size());
-        std::vector<char> occurs(count + 1, static_cast<char>(sweep_.planned));
+        std::vector<char> occurs(count + 1, static_cast<char>(sweep_.planned || sweep_.isSearched()));
         occurs.back() = 0;
         const std::span column(group.columns[axis]);
         for (const auto index : configurations)
@@ -134,7 +134,7 @@ bool AxisRoles::fillsOneToACell(const std::vector<std::size_t>& axes) const {
 
 std::vector<std::size_t> AxisRoles::withoutFollowers(std::vector<std::size_t> axes) const {
     // The axes of a sweep that Plateau ran were each set by themselves, whatever has been tried so far.
-    if (sweep_.request)
+    if (sweep_.request || sweep_.isSearched())
         return axes;
     // From the back, so that of two axes that follow from each other a tile size stays, else a number.
     std::ranges::stable_sort(axes, {}, [&](auto axis) {

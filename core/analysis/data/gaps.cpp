@@ -7,6 +7,12 @@ namespace plateau {
 Gaps::Gaps(const Terrain& terrain) {
     const Sweep& sweep = terrain.sweep();
     const GroupConfigurations& group = terrain.source();
+    if (sweep.isSearched()) {
+        usual_ = Gap::unknown;
+        space_ = sweep.space.recorded ? *sweep.space.recorded : spaceOf(sweep, group.group, sweep.axes);
+        anyForbidden_ = space_.has_value();
+        return;
+    }
     const auto rows = static_cast<double>(terrain.all().size());
     auto accounted = static_cast<double>(group.configurations.size());
     for (const PrunedCount& pruned : group.unlisted)

@@ -1,6 +1,7 @@
 #include "core/analysis/data/grid.h"
 
 #include "core/analysis/data/gaps.h"
+#include "core/analysis/data/implied_rows.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
 
@@ -51,6 +52,15 @@ Grid::Grid(std::shared_ptr<const Terrain> terrain, const View& view, Point throu
         addStandIns();
     if (collapse() == Collapse::median)
         takeMedians();
+    if (sweep().isSearched() && isPlane())
+        markForbidden();
+}
+
+void Grid::markForbidden() {
+    const Gaps gaps(*terrain_);
+    for (std::size_t cell = 0; cell < cells_.size() && cells_.size() <= mostPrunedRows; ++cell)
+        cells_[cell].forbidden =
+            cells_[cell].state == CellState::untried && gaps.at(pointAt(cell)) == Gap::forbidden;
 }
 
 void Grid::findHiddenAxes() {
@@ -58,7 +68,7 @@ void Grid::findHiddenAxes() {
         if (placeOfAxis(axis))
             continue;
         // In a file, the shown axes together may settle this one.
-        bool differs = sweep().planned;
+        bool differs = sweep().planned || sweep().isSearched();
         std::vector<std::uint32_t> seen(differs ? 0 : cells_.size(), noValue);
         for (auto one = terrain_->all().begin(); !differs && one != terrain_->all().end(); ++one) {
             const std::uint32_t own = terrain_->coordinate(**one, axis);

@@ -8,6 +8,8 @@ struct Cell {
     CellState state = CellState::untried;
     /// Whether the held values are not allowed here, so that the nearest configuration that is stands in.
     bool standsIn = false;
+    /// Untried, since a search may not try it.
+    bool forbidden = false;
     /// How many measured configurations have its values on the grid's axes.
     std::uint32_t collapsed = 0;
     /// The one that stands for the cell; null when untried.
@@ -75,6 +77,7 @@ private:
     void findHiddenAxes();
     void fill();
     void addStandIns();
+    void markForbidden();
     void takeMedians();
 
     std::shared_ptr<const Terrain> terrain_;

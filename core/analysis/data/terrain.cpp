@@ -59,7 +59,7 @@ void Terrain::addAxis(std::size_t source, std::vector<std::uint32_t> used) {
     own.numeric = std::ranges::all_of(
         used, [&](auto value) { return value != noValue && axis.values[value].isNumber(); });
     // A planned axis of words keeps the user's order.
-    if (own.numeric || !sweep().planned)
+    if (own.numeric || (!sweep().planned && !sweep().isSearched()))
         std::ranges::sort(used, {}, [&](auto value) { return table_->rank(source, value); });
     auto& coordinates = coordinates_.emplace_back(axis.values.size() + 1, noValue);
     for (const auto value : used) {
@@ -124,9 +124,9 @@ std::vector<Point> Terrain::missingPoints() const {
         at[axis] = noValue;
     for (std::size_t number = 0; number < static_cast<std::size_t>(points_); ++number) {
         std::size_t rest = number;
-        for (auto axis = free_.rbegin(); axis != free_.rend(); ++axis) {
-            const auto& indices = axes_[*axis].indices;
-            at[*axis] = indices[rest % indices.size()];
+        for (auto nth = free_.size(); nth-- > 0;) {
+            const auto& indices = axes_[free_[nth]].indices;
+            at[free_[nth]] = indices[rest % indices.size()];
             rest /= indices.size();
         }
         if (find(at) == nullptr)

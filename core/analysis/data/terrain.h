@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/data/key_index.h"
 #include "core/analysis/data/metrics.h"
+#include "core/support/key_index.h"
 
 namespace plateau {
 

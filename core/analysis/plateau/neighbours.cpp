@@ -1,5 +1,7 @@
 #include "core/analysis/plateau/neighbours.h"
 
+#include "core/space/steps.h"
+
 #include <algorithm>
 
 namespace plateau {
@@ -82,6 +84,8 @@ Neighbour Neighbours::onLine(const Point& from, std::uint64_t key, std::size_t a
 void Neighbours::seek(const Point& from, Neighbour& step, std::uint32_t low, std::uint32_t high) {
     if (step.beyond != Beyond::forbidden)
         return;
+    if (terrain_.sweep().isSearched())
+        return seekAllowed(from, step, low, high);
     if (!nearest_) {
         Configurations read = terrain_.all();
         std::erase_if(read, [&](const Configuration* one) { return !isRead(*one); });
@@ -101,6 +105,25 @@ void Neighbours::seek(const Point& from, Neighbour& step, std::uint32_t low, std
         return;
     }
     step = {step.axis, step.side, Beyond::tried, terrain_.coordinate(*found, step.axis), found, moved > 0};
+}
+
+void Neighbours::seekAllowed(const Point& from, Neighbour& step, std::uint32_t low,
+                             std::uint32_t high) const {
+    if (gaps_.space() == nullptr || std::ranges::count(from, noValue) > 0)
+        return;
+    // Every value of a searched axis has a coordinate, so those are its ranks.
+    for (const Point& at : nearestAllowed(*gaps_.space(), from, step.axis, low, high)) {
+        const Configuration* found = terrain_.find(at);
+        if (found == nullptr || terrain_.pointOf(*found) != at) {
+            step.beyond = step.beyond == Beyond::tried ? Beyond::tried : Beyond::unknown;
+        } else if (!step.measured() || (found->status == Status::ok &&
+                                        terrain_.cost(*found) < terrain_.cost(*step.configuration))) {
+            Point alone = from;
+            alone[step.axis] = at[step.axis];
+            step = {step.axis, step.side,  Beyond::tried, terrain_.coordinate(*found, step.axis),
+                    found,     alone != at};
+        }
+    }
 }
 
 void Neighbours::addSteps(const Point& from, std::size_t axis, std::vector<Neighbour>& steps) {
@@ -128,7 +151,7 @@ void Neighbours::addSteps(const Point& from, std::size_t axis, std::vector<Neigh
         seek(from, step, to, to);
         steps.push_back(step);
     }
-    if (steps.size() == before)
+    if (steps.size() == before && !terrain_.sweep().isSearched())
         seek(from, steps.emplace_back(Neighbour{axis, Side::other, Beyond::forbidden, own == 0 ? 1U : 0U}), 0,
              last);
 }

@@ -79,6 +79,8 @@ private:
     const std::vector<Neighbour>& allSteps(const Configuration& from);
     /// Replaces a forbidden step with the nearest configuration that has a coordinate in the range.
     void seek(const Point& from, Neighbour& step, std::uint32_t low, std::uint32_t high);
+    /// The same in a search, where the nearest that is allowed may not have been tried.
+    void seekAllowed(const Point& from, Neighbour& step, std::uint32_t low, std::uint32_t high) const;
     bool isRead(const Configuration& configuration) const;
 
     const Terrain& terrain_;

@@ -79,6 +79,18 @@ public:
         return step;
     }
 
+    Step plane() const {
+        constexpr std::size_t mostCells = 2000;
+        Step step{.kind = StepKind::plane, .label = "Measure this plane", .shape = grid_.group().shape};
+        const bool offered = grid_.sweep().isSearched() && grid_.isPlane() && grid_.size() <= mostCells;
+        for (std::size_t cell = 0; offered && cell < grid_.size(); ++cell)
+            if (grid_[cell].state == CellState::untried && !grid_[cell].forbidden)
+                step.cells.push_back(settingsOf(grid_.sweep(), grid_.pointAt(cell)));
+        step.sentence = fmt::format("Measure the {} of this plane that the search did not try.",
+                                    formatCount(step.cells.size(), "cell"));
+        return step;
+    }
+
 private:
     Step again(StepKind kind, std::string label, std::string sentence,
                const std::set<const Configuration*>& cells) const {
@@ -127,12 +139,21 @@ Step rulesStep(const GroupAnalysis& analysis) {
 } // namespace
 
 std::vector<Step> nextSteps(const GroupAnalysis& analysis) {
-    if (analysis.reading.best == nullptr)
+    const Sweep& sweep = analysis.grid->sweep();
+    if (analysis.reading.best == nullptr || sweep.space.recorded)
         return {};
     const StepFinder finder(analysis);
-    std::vector<Step> steps{finder.spikes(), finder.extend(), finder.refine(), finder.borderline(),
-                            rulesStep(analysis)};
+    std::vector<Step> steps{finder.spikes(),     finder.extend(),     finder.refine(),
+                            finder.borderline(), rulesStep(analysis), finder.plane()};
     std::erase_if(steps, [](const Step& step) { return step.cells.empty(); });
+    if (const auto own = sweep.space.searches.find(analysis.grid->group().askedShape);
+        own != sweep.space.searches.end() && own->second.stop != SearchStop::exhausted) {
+        const bool settled = own->second.stop == SearchStop::settled;
+        steps.insert(settled ? steps.end() : steps.begin(),
+                     {StepKind::search, "Search on",
+                      settled ? "Search on, to be surer that nothing is faster."
+                              : "Search on, until the plateau is settled."});
+    }
     return steps;
 }
 

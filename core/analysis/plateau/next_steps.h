@@ -6,8 +6,9 @@
 
 namespace plateau {
 
-enum class StepKind : std::uint8_t { spikes, borderline, extend, refine, rules };
-inline constexpr EnumNames<StepKind, 5> stepKindName{{"spikes", "borderline", "extend", "refine", "rules"}};
+enum class StepKind : std::uint8_t { spikes, borderline, extend, refine, rules, search, plane };
+inline constexpr EnumNames<StepKind, 7> stepKindName{
+    {"spikes", "borderline", "extend", "refine", "rules", "search", "plane"}};
 
 struct Step {
     StepKind kind = StepKind::spikes;
@@ -18,7 +19,7 @@ struct Step {
     /// That of the group which was read.
     std::string shape;
     /// Whole configurations: a value for every axis of the sweep that the group has. Of a step that adds
-    /// values, only the new cells beside the fast ones.
+    /// values, only the new cells beside the fast ones. None for searching on.
     std::vector<std::vector<Pin>> cells;
     /// The values that it adds to the grid. Without any, the cells are measured again.
     std::vector<Axis> added;

@@ -9,6 +9,8 @@ namespace {
 /// A slower configuration is picked only for a worst loss that is less by this factor.
 constexpr double clearlySteadier = 1.25;
 
+constexpr double searchedPickLoss = 0.01;
+
 struct Footing {
     const Configuration* configuration = nullptr;
     bool hasUnknown = false;
@@ -16,9 +18,13 @@ struct Footing {
     double worstLoss = 0;
 };
 
+bool isWholeMap(const Terrain& terrain) {
+    return terrain.fitsOneMap() && !terrain.sweep().isSearched();
+}
+
 Footing footingOf(Neighbours& neighbours, const Reading& reading, const Configuration& own) {
     const Terrain& terrain = neighbours.terrain();
-    const bool onMap = terrain.fitsOneMap();
+    const bool onMap = isWholeMap(terrain);
     Footing footing{.configuration = &own, .worstLoss = reading.loss(own)};
     for (const auto axis : terrain.freeAxes()) {
         if (onMap && !terrain.axis(axis).numeric)
@@ -37,7 +43,7 @@ Footing footingOf(Neighbours& neighbours, const Reading& reading, const Configur
 
 /// Fastest first.
 Configurations candidatesFor(const Neighbours& neighbours, const Reading& reading) {
-    const bool onMap = neighbours.terrain().fitsOneMap();
+    const bool onMap = isWholeMap(neighbours.terrain());
     // Among many axes a narrow plateau is the rule, and no reason to give up speed.
     const double limit = (onMap ? reading.level : std::max(reading.tolerance, reading.noise)) + roundingSlack;
     Configurations found;
@@ -48,6 +54,9 @@ Configurations candidatesFor(const Neighbours& neighbours, const Reading& readin
             if (!(*one)->failedOnce())
                 found.push_back(*one);
     };
+    // What a search has found on no plateau may be on one that it has yet to find.
+    if (neighbours.terrain().sweep().isSearched() && (reading.spikes.empty() || !reading.plateaus.empty()))
+        takeFrom(std::span(neighbours.ranking()).subspan(reading.spikes.size()), limit, neighbours.reach());
     if (!reading.plateaus.empty())
         takeFrom(reading.plateaus.front(), limit, neighbours.reach());
     if (!onMap && (reading.spikes.empty() || !reading.plateaus.empty()))
@@ -62,16 +71,20 @@ Configurations candidatesFor(const Neighbours& neighbours, const Reading& readin
 
 const Configuration* steadiestPick(Neighbours& neighbours, const Reading& reading) {
     // On one map all cliffs are alike, unless the noise itself is as large.
-    const bool capped = neighbours.terrain().fitsOneMap() && reading.level < cliffLoss;
+    const bool capped = isWholeMap(neighbours.terrain()) && reading.level < cliffLoss;
     std::vector<Footing> footings;
     std::pair least(true, HUGE_VAL);
     for (const Configuration* one : candidatesFor(neighbours, reading)) {
+        // A search knows slower ones less well, and takes one only for want of a faster that it has closed.
+        if (neighbours.terrain().sweep().isSearched() && !least.first &&
+            reading.loss(*one) > searchedPickLoss)
+            break;
         Footing& footing = footings.emplace_back(footingOf(neighbours, reading, *one));
         footing.worstLoss = std::min(footing.worstLoss, capped ? cliffLoss : HUGE_VAL);
         least = std::min(least, std::pair(footing.hasUnknown, footing.worstLoss));
     }
     const double enough =
-        least.second * (neighbours.terrain().fitsOneMap() ? 1 : clearlySteadier) + roundingSlack;
+        least.second * (isWholeMap(neighbours.terrain()) ? 1 : clearlySteadier) + roundingSlack;
     const auto pick = std::ranges::find_if(footings, [&](const Footing& footing) {
         return footing.hasUnknown == least.first && footing.worstLoss <= enough;
     });

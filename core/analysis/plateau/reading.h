@@ -111,7 +111,7 @@ struct Reading {
     Role role(const Point& at) const;
     bool onPlateau(const Configuration& configuration) const { return isOnPlateau(role(configuration)); }
     /// Those measured, fastest first.
-    Configurations withRole(Role role) const;
+    Configurations withRole(Role wanted) const;
     /// These three are for a measured configuration.
     double loss(const Configuration& configuration) const {
         return terrain->cost(configuration) / terrain->cost(*yardstick) - 1;
@@ -122,7 +122,7 @@ struct Reading {
     bool isNoisy(const Configuration& configuration) const;
 };
 
-Reading readTerrain(std::shared_ptr<const Terrain> terrain, double tolerance);
+Reading readTerrain(std::shared_ptr<const Terrain> shared, double tolerance);
 
 /// Whether two medians differ by no more than the larger spread. False unless both spreads are known.
 bool ties(const Summary& one, const Summary& other);

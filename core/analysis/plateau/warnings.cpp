@@ -104,8 +104,8 @@ void warnOfShape(const Grid& grid, const Reading& reading, Warnings& warnings) {
 
 void warnOfMissingRows(const Grid& grid, const Reading& reading, Warnings& warnings) {
     const Terrain& terrain = grid.terrain();
-    const bool unprinted = ranCommand(grid.sweep()) && terrain.source().unlisted.empty() &&
-                           grid.sweep().state == SweepState::finished &&
+    const bool unprinted = ranCommand(grid.sweep()) && !grid.sweep().isSearched() &&
+                           terrain.source().unlisted.empty() && grid.sweep().state == SweepState::finished &&
                            2 * static_cast<double>(terrain.all().size()) > terrain.points();
     auto missing = reading.hasHoles || unprinted ? terrain.missingPoints() : std::vector<Point>();
     std::erase_if(missing, [&](const Point& at) { return reading.role(at) == Role::unread; });
@@ -153,7 +153,8 @@ void warnOfNoise(const Reading& reading, Warnings& warnings) {
                             "The data has no spread, so ties and wins cannot be told from noise. Repeat "
                             "each measurement to get one."});
 
-    if (costs.size() > 1 && reading.noise > 0 &&
+    // A search gathers its cells where they are alike.
+    if (costs.size() > 1 && reading.noise > 0 && !reading.terrain->sweep().isSearched() &&
         (quantile(costs, 0.75) - quantile(costs, 0.25)) / quantile(costs, 0.5) <= reading.noise)
         warnings.push_back({"indistinguishable",
                             fmt::format("The cells cannot be told apart: their medians vary no more "
@@ -240,7 +241,7 @@ std::vector<Warning> readingWarnings(const Grid& grid, const Reading& reading) {
         warnOfShape(grid, reading, warnings);
         warnOfMissingRows(grid, reading, warnings);
         warnOfNoise(reading, warnings);
-        if (!grid.isPlane())
+        if (!grid.isPlane() && !grid.sweep().isSearched())
             warnOfUnequalCells(grid, warnings);
     }
     // Advice on the grid is worth little until the rest is settled.

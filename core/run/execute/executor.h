@@ -65,6 +65,8 @@ public:
     virtual bool overlaps() const { return false; }
     /// How many points are worth preparing at once.
     virtual std::size_t lookahead() const { return 1; }
+    /// The fewest that keep it busy.
+    virtual std::size_t width() const { return 1; }
 
     /// What must be held before any of the calls below.
     virtual protocol::Lock locks() { return {}; }

@@ -46,6 +46,11 @@ std::size_t KernelExecutor::lookahead() const {
     return std::size_t{pool_.jobs()} * (overlaps() ? 32 : 4);
 }
 
+std::size_t KernelExecutor::width() const {
+    // Some are being checked, and a compiler that is done must find its next.
+    return overlaps() ? pool_.jobs() + pool_.jobs() / 2 + 1 : pool_.jobs();
+}
+
 std::vector<Trial> KernelExecutor::baselines(std::size_t shape, std::vector<Warning>& warnings) {
     std::vector<Trial> trials;
     const auto& given = context_.plan().spec().baselines;

@@ -13,6 +13,7 @@ public:
 
     bool overlaps() const override;
     std::size_t lookahead() const override;
+    std::size_t width() const override;
     std::vector<Trial> baselines(std::size_t shape, std::vector<Warning>& warnings) override;
     void prepare(Trial& trial) override;
     Trial* nextPrepared(std::chrono::milliseconds wait) override;

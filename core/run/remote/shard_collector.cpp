@@ -30,6 +30,11 @@ void ShardCollector::gather() {
             if (const Sweep header = merger_.absorb(file, 1); header.state == SweepState::finished) {
                 complete_.insert(file);
                 finished_.insert(header.request->shard.index);
+                // A task that ran out of work says "settled", and another may then go on to the end.
+                for (const auto& [shape, record] : header.space.searches)
+                    if (auto& known = searches_.try_emplace(shape, record).first->second;
+                        known.stop == SearchStop::settled)
+                        known = record;
             }
         } catch (const Unmergeable& problem) {
             refused_.insert(file);
@@ -54,6 +59,7 @@ void ShardCollector::clear() {
     complete_.clear();
     refused_.clear();
     finished_.clear();
+    searches_.clear();
     refusals_.clear();
 }
 

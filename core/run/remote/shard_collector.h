@@ -13,6 +13,8 @@ public:
     Merger& merger() { return merger_; }
     /// The shards that are whole.
     const std::set<int>& finished() const { return finished_; }
+    /// By shape, how their search ended.
+    const std::map<std::string, SearchRecord>& searches() const { return searches_; }
     /// Why a shard's rows were left out, as on a node with another card or compiler, and where they are.
     std::optional<std::string> refusal(int shard) const;
 
@@ -29,6 +31,7 @@ private:
     std::set<std::filesystem::path> complete_;
     std::set<std::filesystem::path> refused_;
     std::set<int> finished_;
+    std::map<std::string, SearchRecord> searches_;
     std::map<int, std::string> refusals_;
 };
 

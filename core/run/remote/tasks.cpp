@@ -6,7 +6,7 @@
 #include "core/run/identity.h"
 #include "core/run/remote/shard_collector.h"
 #include "core/run/resume.h"
-#include "core/run/shape_work.h"
+#include "core/run/shape_searches.h"
 #include "core/store/database.h"
 #include "core/store/edit.h"
 #include "core/store/writer.h"
@@ -16,6 +16,7 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <numeric>
 #include <thread>
 #include <unistd.h>
 
@@ -97,7 +98,7 @@ Sweep headerForTasks(Sweep header, const Sweep& earlier) {
         header.about[key] = earlier.aboutText(key);
     header.request->against = earlier.request->against;
     header.space.constraints = earlier.space.constraints;
-    header.space.pruned = earlier.space.pruned;
+    header.space.pruned = header.isSearched() ? std::vector<PrunedCount>() : earlier.space.pruned;
     continueHeader(header, earlier);
     return header;
 }
@@ -116,18 +117,27 @@ RunOptions taskOptions(RunOptions options, const fs::path& folder, Shard shard) 
 
 RunResult runAsTasks(RunOptions options, const Spec& spec, const Sweep& earlier, ProgressReporter& reporter) {
     checkShareable(options, spec);
-    const Plan plan(spec);
-    const Sweep asked = describeSweep(plan, BuildPair(spec, options.request), options.request);
+    const auto shared = std::make_shared<Plan>(spec);
+    const Plan& plan = *shared;
+    Sweep asked = describeSweep(plan, BuildPair(spec, options.request), options.request);
+    asked.space.searches = searchRecords({{shared}}, options, earlier);
     const Sweep header = headerForTasks(asked, earlier);
     const Placement& place = (options.request = *asked.request).place;
     const bool wasFinished = earlier.state == SweepState::finished;
     // A task that finished has more to do where its failures are to be run again, or its cells more often.
     const RetryPolicy retry = retryPolicyOf(options, spec);
-    const bool reopens = !options.again.empty() || asked.aboutText("rounds") != earlier.aboutText("rounds") ||
-                         std::ranges::any_of(earlier.rows, [&](const Row& row) { return retry.covers(row); });
-    std::size_t pruned = plan.configurations();
-    for (std::size_t shape = 0; shape < spec.shapes.size(); ++shape)
-        pruned -= plan.allowed(shape).size();
+    const bool reopens =
+        !options.again.empty() || asked.aboutText("rounds") != earlier.aboutText("rounds") ||
+        std::ranges::any_of(asked.space.searches,
+                            [](const auto& shape) { return shape.second.stop == SearchStop::interrupted; }) ||
+        std::ranges::any_of(earlier.rows, [&](const Row& row) { return retry.covers(row); });
+    std::size_t pruned = 0;
+    std::size_t cells = 0;
+    for (std::size_t shape = 0; shape < spec.shapes.size(); ++shape) {
+        pruned += std::reduce(plan.pruned(shape).begin(), plan.pruned(shape).end());
+        cells +=
+            spec.isSearched() ? usualSearchLength(plan.survey(shape)->count) : plan.allowed(shape).size();
+    }
 
     // It holds the sweep as running, and leaves it stopped after an error.
     SweepWriter writer(options.database, header);
@@ -135,7 +145,8 @@ RunResult runAsTasks(RunOptions options, const Spec& spec, const Sweep& earlier,
                      .resumed = earlier.id != 0,
                      .paired = options.request.against.any() || spec.against.any()};
     reporter.progress.sweep = writer.id();
-    reporter.progress.total = plan.configurations();
+    reporter.progress.total = pruned + std::min(cells, options.request.budget.cells.value_or(cells));
+    reporter.progress.searching = spec.isSearched();
     reporter.report();
 
     const int count = !options.again.empty() ? 1
@@ -175,6 +186,9 @@ RunResult runAsTasks(RunOptions options, const Spec& spec, const Sweep& earlier,
             for (const int shard : collector.finished())
                 notes[finishedEntry(merged, count, shard)] = "finished";
         collector.merger().note(notes);
+        if (collector.finished().size() == shards.size())
+            for (const auto& [shape, record] : collector.searches())
+                writer.endSearch(shape, record);
         for (const int shard : shards)
             if (!collector.finished().contains(shard) && !result.stopped)
                 problems.push_back(fmt::format(

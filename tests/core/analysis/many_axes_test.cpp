@@ -19,6 +19,7 @@ namespace {
 
 std::vector<Axis> lettered(int count, int values) {
     std::vector<Axis> axes;
+    axes.reserve(count);
     for (int axis = 0; axis < count; ++axis)
         axes.push_back(countingAxis(std::string(1, static_cast<char>('a' + axis)), 1, values));
     return axes;

@@ -1,6 +1,7 @@
 #include "core/run/driver.h"
 #include "core/run/remote/gpu_request.h"
 #include "core/search/list_search.h"
+#include "core/search/plateau_search.h"
 #include "core/store/database.h"
 #include "core/support/text.h"
 #include "tests/support/checks.h"
@@ -36,40 +37,6 @@ private:
     Time time_;
 };
 
-/// Moves to the best of its neighbours until none is better.
-class Climb final : public Search {
-public:
-    Climb(const Space& space, const Point& start) : space_(space), queue_{start}, seen_{start} {}
-
-    std::optional<Point> ask() override {
-        if (queue_.empty() && out_ == 0)
-            for (const Point& at : space_.neighbours(best))
-                if (seen_.insert(at).second)
-                    queue_.push_back(at);
-        if (queue_.empty())
-            return std::nullopt;
-        ++out_;
-        const Point next = queue_.back();
-        queue_.pop_back();
-        return next;
-    }
-    void tell(const Point& at, std::optional<double> cost) override {
-        --out_;
-        if (cost && *cost < least_)
-            std::tie(best, least_) = std::pair(at, *cost);
-    }
-    std::size_t remaining() const override { return queue_.size(); }
-
-    Point best;
-
-private:
-    const Space& space_;
-    std::vector<Point> queue_;
-    std::set<Point> seen_;
-    std::size_t out_ = 0;
-    double least_ = HUGE_VAL;
-};
-
 Sweep drive(Executor& executor, Search& search, Space space, int samples) {
     const Sandbox box;
     SweepWriter writer(box.database(), {.axes = space.axes(), .planned = true});
@@ -83,7 +50,7 @@ Sweep drive(Executor& executor, Search& search, Space space, int samples) {
     return loadSweep(box.database());
 }
 
-TEST(Driver, ClimbsASpaceOfATrillionPoints) {
+TEST(Driver, SearchesASpaceOfATrillionPoints) {
     std::vector<Axis> axes;
     for (char name = 'a'; name < 'a' + 12; ++name)
         axes.push_back(countingAxis(std::string(1, name), 1, 10));
@@ -97,11 +64,11 @@ TEST(Driver, ClimbsASpaceOfATrillionPoints) {
             ms += std::abs(static_cast<double>(at[axis]) - peak[axis]);
         return at[2] == 1 && ms < 3 ? std::nullopt : std::optional(at[2] == 0 ? ms : ms + 50);
     });
-    std::mt19937_64 random(7);
-    Climb climb(space, space.randomPoint(random).value());
-    const Sweep sweep = drive(executor, climb, Space(axes, constraints), 3);
+    PlateauSearch search({.spaces = {{space, std::make_shared<const Survey>(surveyOf(space))}}, .seed = 7});
+    const Sweep sweep = drive(executor, search, space, 3);
 
-    EXPECT_EQ(climb.best, peak);
+    EXPECT_EQ(search.ranking().front().first, peak);
+    EXPECT_EQ(search.stop(), SearchStop::settled);
     EXPECT_LT(sweep.rows.size(), 2000U);
     for (const Row& row : sweep.rows) {
         EXPECT_TRUE(space.allows(row.at));
@@ -116,7 +83,7 @@ Analysis afterRuns(std::uint32_t cells, const std::function<double(double, doubl
     std::vector<Point> points;
     while (points.size() < cells)
         points.push_back({static_cast<std::uint32_t>(points.size())});
-    ListSearch search(points);
+    ListSearch search(std::make_shared<const std::vector<Point>>(points), 1);
     double run = 0;
     MockExecutor executor(Backend::command, [&](const Point& at) { return time(run++, at[0]); });
     const Sweep sweep = drive(executor, search, Space({countingAxis("x", 1, static_cast<int>(cells))}), 1);

@@ -1,6 +1,7 @@
 #include "core/search/list_search.h"
 #include "core/search/shard_share.h"
-#include "core/space/space.h"
+#include "core/space/steps.h"
+#include "core/space/survey.h"
 #include "tests/support/checks.h"
 #include "tests/support/made_up.h"
 
@@ -18,34 +19,58 @@ std::vector<Point> everyPoint(const Space& space) {
     return points;
 }
 
-TEST(Space, NeighboursAreOneStepInSizeOrAnotherWordAndAllowed) {
+TEST(Space, AStepIsOneInSizeOrAnotherWordAndAllowed) {
     const Space space({{"x", {Value(8), Value(2), Value(16), Value(4)}},
                        {"mode", {Value::word("a"), Value::word("b"), Value::word("c")}}},
                       {.dimensions = {"n"}, .conditions = {{"x <= n"}, {"mode != 'b'"}}}, {8});
+    using Step = std::vector<Point>;
     EXPECT_EQ(space.size(), 12);
-    EXPECT_THAT(space.neighbours({3, 0}), UnorderedElementsAre(Point{1, 0}, Point{0, 0}, Point{3, 2}));
-    EXPECT_THAT(space.neighbours({0, 2}), UnorderedElementsAre(Point{3, 2}, Point{0, 0}));
+    EXPECT_THAT(allowedSteps(space, {3, 0}), ElementsAre(Step{{1, 0}}, Step{{0, 0}}, Step{{3, 2}}));
+    EXPECT_THAT(allowedSteps(space, {0, 2}), ElementsAre(Step{{3, 2}}, Step{{0, 0}}));
     EXPECT_EQ(space.reason(space.brokenAt({2, 1}).value()), "breaks the constraint x <= n");
     EXPECT_EQ(everyPoint(space).size(), 6U);
 }
 
-TEST(Space, ARandomPointIsAllowedOrThereIsNone) {
-    std::mt19937_64 random(1);
-    const std::vector axes{countingAxis("x", 1, 100), countingAxis("y", 1, 100)};
-    const Space thin(axes, {.conditions = {{"x == 3 * y"}}});
-    for (int draw = 0; draw < 20; ++draw)
-        EXPECT_TRUE(thin.allows(thin.randomPoint(random).value()));
-    EXPECT_FALSE(Space(axes, {.conditions = {{"x > 100"}}}).randomPoint(random));
+TEST(Space, TheNearestAllowedStandInForAForbiddenStep) {
+    const Space space({countingAxis("x", 1, 9), countingAxis("y", 1, 9), countingAxis("z", 1, 9)},
+                      {.conditions = {{"x == y + z"}}});
+    EXPECT_THAT(nearestAllowed(space, {3, 1, 1}, 0, 4, 8),
+                UnorderedElementsAre(Point{4, 2, 1}, Point{4, 1, 2}));
+    EXPECT_THAT(nearestAllowed(space, {1, 0, 0}, 0, 0, 0), IsEmpty());
+}
+
+TEST(Survey, ListsWhatItCanAndEstimatesTheRest) {
+    std::vector<Axis> axes;
+    for (char name = 'a'; name < 'a' + 12; ++name)
+        axes.push_back(countingAxis(std::string(1, name), 1, 10));
+    const auto surveyed = [&](const std::vector<Expression>& conditions) {
+        const Space space(axes, {.conditions = conditions});
+        Survey survey = surveyOf(space);
+        EXPECT_TRUE(std::ranges::all_of(survey.points, [&](const Point& at) { return space.allows(at); }));
+        return survey;
+    };
+    EXPECT_EQ(surveyed({}).count, 1e12);
+    EXPECT_FALSE(surveyed({}).estimated);
+    const Survey paired = surveyed({{"a == b"}, {"c == d"}, {"e == f"}, {"g == h"}, {"i < j"}});
+    EXPECT_TRUE(paired.estimated);
+    EXPECT_NEAR(paired.count / 45e6, 1, 0.1);
+    const Survey few =
+        surveyed({{"a + b + c == 4"}, {"d * e * f == 1"}, {"g + h + i == 30"}, {"j + k + l == 3"}});
+    EXPECT_TRUE(few.complete);
+    EXPECT_EQ(few.points.size(), 3U);
+    const Survey none = surveyed({{"a < 5"}, {"a + c > 14"}, {"l > 1"}});
+    EXPECT_TRUE(none.complete && none.points.empty());
+    EXPECT_EQ(none.obstacle, 1U);
 }
 
 TEST(ListSearch, KeepsTheGridsOrderUntilAPointWorksAndSkipsWhatIsSettled) {
     const auto points = everyPoint(Space({countingAxis("x", 1, 60)}));
-    ListSearch search(points);
-    search.tell({1}, std::nullopt);
+    ListSearch search(std::make_shared<const std::vector<Point>>(points), 1);
+    search.tell({1}, {});
     EXPECT_EQ(search.remaining(), 59U);
     std::vector<Point> asked;
     while (const auto at = search.ask()) {
-        search.tell(*at, at->front() < 4 ? std::nullopt : std::optional(1.0));
+        search.tell(*at, at->front() < 4 ? Costs() : Costs{{.cost = 1}});
         asked.push_back(*at);
     }
     EXPECT_THAT(std::vector(asked.begin(), asked.begin() + 4),

@@ -19,6 +19,8 @@ std::unique_ptr<Chart> breakdownChart(const FigureContent& content);
 std::unique_ptr<Chart> parallelChart(const FigureContent& content);
 /// Each axis's share of the variance, alone and with its interactions.
 std::unique_ptr<Chart> importanceChart(const FigureContent& content);
+/// Every configuration when it was tried, and the fastest so far.
+std::unique_ptr<Chart> progressChart(const FigureContent& content);
 
 /// A first sentence as the headline, and up to `more` others as the detail.
 FigureText textFrom(const std::vector<std::string>& sentences, std::size_t more, const QString& caption);

@@ -31,7 +31,7 @@ public:
 
     FigureText text() const override;
     int heightFor(int width, int tallest) override;
-    void addTo(Canvas& canvas, const QRect& area, const Theme& theme) override;
+    void addTo(Canvas& canvas, const QRect& whole, const Theme& theme) override;
     std::optional<Probe> probe(QPoint point) const override;
 
     /// Replaces only the slices and the ring, in the canvas's detail. False where the heatmaps must change
