@@ -1,5 +1,6 @@
 #include "core/compare/fairness.h"
 
+#include "core/report/search_summary.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -84,6 +85,11 @@ void warnOfSweeps(const GroupPair& pair, Comparison& comparison) {
             warnOnce(comparison, "running", owner + " is still running, so the verdicts may change.");
         else if (sweep.state == SweepState::stopped || sweep.state == SweepState::interrupted)
             warnOnce(comparison, "unfinished", owner + " did not finish.");
+        if (const auto search = searchSummary(*pair.sides.at(side).table);
+            search && search->stop != SearchStop::exhausted)
+            warnOnce(comparison, "searched",
+                     fmt::format("{} was a search, with {}. The rest may be faster, or may have changed.",
+                                 owner, triedText(*search)));
         for (const Warning& warning : sweep.warnings)
             warnOnce(comparison, warning.code,
                      std::ranges::count(other.warnings, warning) > 0

@@ -1,6 +1,7 @@
 #include "core/compare/output.h"
 
 #include "core/model/json.h"
+#include "core/report/search_json.h"
 
 #include <algorithm>
 #include <set>
@@ -120,6 +121,7 @@ std::string jsonComparison(const Comparison& comparison, const std::optional<Gat
     addTally(json, comparison.tally);
     json["floor"] = comparison.options.rule.floor;
     json["together"] = comparison.together;
+    json["search"] = comparison.together ? searchJson(comparison.groups.front().grid(0).table()) : Json();
     json["control"] = nullptr;
     if (comparison.control)
         addTally(json["control"], *comparison.control);

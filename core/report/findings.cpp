@@ -162,7 +162,7 @@ std::string axisRankSentence(const Terrain& terrain, const std::vector<AxisEffec
                                      formatFixed(100 * total, 0), formatFixed(100 * share, 0)));
     return "By the share of the variance in log time that each has a part in, interactions included, the "
            "axes rank " +
-           joinAsList(pieces) + ".";
+           joinAsList(pieces) + (terrain.sweep().isSearched() ? ", among the configurations tried." : ".");
 }
 
 Sentences timeSentences(const Grid& grid, const Reading& reading) {

@@ -2,7 +2,7 @@
 
 #include "core/analysis/data/cell_names.h"
 #include "core/report/json_findings.h"
-#include "core/report/search_summary.h"
+#include "core/report/search_json.h"
 #include "core/report/tables.h"
 #include "core/report/wording.h"
 
@@ -106,18 +106,6 @@ Json groupJson(const GroupAnalysis& analysis) {
             {{"status", status}, {"reason", tally.reason}, {"count", tally.count}});
     }
     return json;
-}
-
-Json searchJson(const ConfigurationTable& table) {
-    const auto summary = searchSummary(table);
-    if (!summary)
-        return nullptr;
-    return {{"measured", summary->tried},
-            {"space", summary->space < 0x1p63 ? Json(static_cast<std::uint64_t>(summary->space))
-                                              : Json(summary->space)},
-            {"space_estimated", summary->estimated},
-            {"stopped",
-             table.sweep().state == SweepState::running ? Json() : Json(searchStopName(summary->stop))}};
 }
 
 } // namespace

@@ -47,10 +47,10 @@ Guide::Guide(Space space, std::shared_ptr<const Survey> survey, const std::vecto
 
 void Guide::learn(const Point& at, double cost) {
     const auto [entry, isNew] = costs_.try_emplace(at, cost);
-    ranked_.erase({entry->second, &entry->first});
+    ranked_.erase({entry->second, at});
     entry->second = cost;
     if (cost < HUGE_VAL)
-        ranked_.emplace(cost, &entry->first);
+        ranked_.emplace(cost, at);
     const double best = ranked_.empty() ? HUGE_VAL : ranked_.begin()->first;
     const bool gain = isNew && cost == best && best * 1.01 < costAtLastGain_;
     if (gain) {
@@ -65,7 +65,7 @@ void Guide::learn(const Point& at, double cost) {
 Hints Guide::ranking() const {
     Hints points;
     for (const auto& entry : ranked_)
-        points.emplace_back(*entry.second, entry.first);
+        points.emplace_back(entry.second, entry.first);
     return points;
 }
 
@@ -89,7 +89,7 @@ std::vector<const std::vector<Point>*> Guide::openSteps(const Point& from) {
 }
 
 std::size_t Guide::openStepsOfBest() {
-    return ranked_.empty() ? 0 : openSteps(*ranked_.begin()->second).size();
+    return ranked_.empty() ? 0 : openSteps(ranked_.begin()->second).size();
 }
 
 std::optional<Point> Guide::neighbour() {
@@ -99,7 +99,7 @@ std::optional<Point> Guide::neighbour() {
         if (rank == mostLeaders || (rank >= 3 && cost > ranked_.begin()->first * (1 + nearBest)) ||
             (rank > 0 && boundaryPoints_ >= mostBoundaryPoints))
             break;
-        if (const auto open = openSteps(*at); !open.empty()) {
+        if (const auto open = openSteps(at); !open.empty()) {
             boundaryPoints_ += rank > 0 ? 1 : 0;
             const auto& step = *open[random_() % open.size()];
             return step[random_() % step.size()];
@@ -136,7 +136,7 @@ std::vector<Point> Guide::candidates() {
 
     std::vector<const Point*> parents;
     for (auto one = ranked_.begin(); one != ranked_.end() && parents.size() < top; ++one)
-        parents.push_back(one->second);
+        parents.push_back(&one->second);
     // The last fit's favourites breed too, so that the proposals climb the model's own guesses.
     const auto promise = model_.improvementsOver(0);
     std::set<std::pair<float, const Point*>, std::greater<>> favourites;

@@ -56,7 +56,7 @@ private:
     std::deque<Point> openers_;
 
     std::map<Point, double> costs_;
-    std::set<std::pair<double, const Point*>> ranked_;
+    std::set<std::pair<double, Point>> ranked_;
     std::map<Point, std::vector<std::vector<Point>>> steps_;
     double costAtLastGain_ = HUGE_VAL;
     std::size_t giveUpAt_;

@@ -18,7 +18,7 @@ constexpr int slabWidth = BN / CONSUMERS_N;
 static_assert(BM % (64 * CONSUMERS_M) == 0 && BN % (BOX_N * CONSUMERS_N) == 0 && BK % BOX_K == 0,
               "BM must be a multiple of 64, BN of 32 and BK of 16");
 static_assert(slabWidth <= 256 && slabs * slabWidth / 2 <= 192, "the tile's sums do not fit in registers");
-static_assert(clusterSize <= 2, "a cluster is one block or a pair");
+static_assert(CLUSTER_M <= 2 && CLUSTER_N <= 2, "a cluster is at most 2 x 2 blocks");
 
 // Registers per thread, in steps of 8. All start with an equal share, which is enough for a lone consumer.
 constexpr int equalShare = 65536 / threads / 8 * 8;
@@ -81,7 +81,9 @@ __device__ inline void forEachTile(int m, int n, Visit visit) {
 
 // One thread's work.
 __device__ inline void produce(Ring ring, const TensorMap& mapA, const TensorMap& mapB, int m, int n, int k) {
-    constexpr unsigned short wholeCluster = (1 << clusterSize) - 1;
+    // By their ranks, the blocks that need the same rows of A, and those that need the same of B.
+    const unsigned short myRow = (CLUSTER_N > 1 ? 3 : 1) << clusterRow() * CLUSTER_N;
+    const unsigned short myColumn = (1 | 1 << CLUSTER_N) << clusterColumn();
     const int myRowsOfA = clusterColumn() * (BM / CLUSTER_N);
     const int myRowsOfB = clusterRow() * (BN / CLUSTER_M);
     forEachTile(m, n, [&](int top, int left) {
@@ -94,9 +96,9 @@ __device__ inline void produce(Ring ring, const TensorMap& mapA, const TensorMap
                 const unsigned boxA = ring.data() + 2 * x * (BM + BN);
                 const unsigned boxB = boxA + BM * rowBytes;
                 loadBox<(CLUSTER_N > 1)>(boxA + myRowsOfA * rowBytes, mapA, depth + x, top + myRowsOfA,
-                                         ring.filled(), wholeCluster);
+                                         ring.filled(), myRow);
                 loadBox<(CLUSTER_M > 1)>(boxB + myRowsOfB * rowBytes, mapB, depth + x, left + myRowsOfB,
-                                         ring.filled(), wholeCluster);
+                                         ring.filled(), myColumn);
             }
         }
     });
@@ -124,12 +126,7 @@ __device__ inline void consume(Ring ring, int warp, const TensorMap& mapC, int m
     const int myLeft = warp / 4 % CONSUMERS_N * slabWidth;
     float sums[slabs][slabWidth / 2];
     int turn = 0;
-    const auto release = [](unsigned barrier) {
-        if (const int block = threadIdx.x % 32; block < clusterSize)
-            arriveInBlock(barrier, block);
-    };
     forEachTile(m, n, [&](int top, int left) {
-        unsigned lastStage = 0;
 #pragma unroll 1
         for (int depth = 0; depth < k; depth += BK, ring.advance()) {
             const auto a = describeOperand<rowBytes>(ring.data() + myTop * rowBytes);
@@ -146,14 +143,9 @@ __device__ inline void consume(Ring ring, int warp, const TensorMap& mapC, int m
                              x > 0 || depth > 0);
             }
             // Waiting at once frees the stage early, and the other consumer keeps the tensor cores busy.
-            awaitProducts<LAG>();
-            if (LAG == 0 || depth > 0)
-                release(LAG == 0 ? ring.emptied() : lastStage);
-            lastStage = ring.emptied();
-        }
-        if (LAG == 1) {
-            awaitProducts<0>();
-            release(lastStage);
+            awaitProducts();
+            if (const int block = threadIdx.x % 32; block < clusterSize)
+                arriveInBlock(ring.emptied(), block);
         }
 #pragma unroll
         for (int slab = 0; slab < slabs; ++slab) {
@@ -197,7 +189,7 @@ extern "C" __global__ void __launch_bounds__(threads, 1)
         if (threadIdx.x % 128 == 0)
             produce(ring, mapA, mapB, m, n, k);
     }
-    // A block must outlive the other's arrivals at its barriers.
+    // A block must outlive the others' arrivals at its barriers.
     __syncwarp();
     syncCluster();
 }

@@ -128,10 +128,8 @@ __device__ inline void beginProducts() {
     asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
 }
 
-// Ends a group of products, and waits for all but the latest `Pending` groups.
-template <int Pending>
 __device__ inline void awaitProducts() {
-    asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned %0;" ::"n"(Pending) : "memory");
+    asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;" ::: "memory");
 }
 
 // Keeps the compiler from reading sums ahead of the wait for them.

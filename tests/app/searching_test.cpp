@@ -34,7 +34,9 @@ d = { from = 1, to = 8 }
     }
 
     Json printed(const std::string& words) const {
-        const Finished finished = box.plateau(splitWords(words + " --json"));
+        auto arguments = splitWords(words);
+        arguments.insert(arguments.begin() + 1, "--json");
+        const Finished finished = box.plateau(arguments);
         if (finished.exit.status != 0)
             throw Error("{}", finished.errors);
         return Json::parse(finished.output);
@@ -102,7 +104,9 @@ TEST_F(Searching, AnInterruptedOneSaysSoAndResumes) {
 }
 
 TEST_F(Searching, HintsGoFirstAndAreNoRows) {
-    box.write("old.csv", "A,b,c,d,time_ms\n5,3,6,2,0.001\n1,1,2,2,0.003\n5,3,6,20,0.002\n");
+    box.write(
+        "old.csv",
+        "A,b,c,d,time_ms\n5,3,6,2,0.001\n5,3,6,20,0.002\n1,3,6,2,0.003\n5,1,6,2,0.003\n5,3,2,2,0.003\n");
     const Json report = printed("run bench.toml --budget 30 --from old.csv");
     EXPECT_EQ(box.lines("log").front(), "5,3,6,2");
     EXPECT_THAT(box.lines("log"), Contains("5,3,6,8"));
@@ -127,7 +131,8 @@ TEST_F(Searching, EachShapeStartsFromTheLastAndTheyShareTheBudget) {
 
 TEST_F(Searching, TheBestOfEachBuildIsMeasuredOnBoth) {
     box.write("other.toml", replaceAll(readFile(box / "bench.toml"), "\"./bench\"", "\"./bench\", \"1\""));
-    box.sweep({"bench.toml", "--against", "other.toml", "--budget", "120", "--seed", "1"});
+    EXPECT_EQ(printed("run bench.toml --against other.toml --budget 120 --seed 1")["search"]["measured"],
+              120);
     const auto rows = rowsByTile(loadSweep(box.database()));
     EXPECT_EQ(rows.size(), 120U);
     for (const char* best : {"5,3,6,2", "1,3,6,2"})
@@ -158,6 +163,13 @@ TEST_F(Searching, CompiledKernelsAreSearchedOverSsh) {
         "run axpy.toml --axis FAULT=none --axis COPY=1..99 --budget 4 --host gpu-box --remote-program " +
         (programFolder() / "plateau").string());
     EXPECT_EQ(report["configurations"], 4);
+    EXPECT_EQ(report["failed"], 0);
+}
+
+TEST_F(Searching, PythonCallablesAreSearched) {
+    box.plateau({"init", "python"});
+    const Json report = printed("run sweep.py --budget 3");
+    EXPECT_EQ(report["search"]["measured"], 3);
     EXPECT_EQ(report["failed"], 0);
 }
 

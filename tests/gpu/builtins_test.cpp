@@ -55,8 +55,8 @@ TEST_F(NvrtcBuiltins, GemmCompilesWithoutSpillsFromTuringOn) {
 }
 
 TEST_F(NvrtcBuiltins, GemmBf16CompilesWithoutSpillsOrSaysWhyNot) {
-    for (const char* cell :
-         {"bm=128 bn=256 bk=64 stages=4", "bm=256 bn=128 bk=128 stages=2", "bm=64 bn=64 bk=16 stages=6"})
+    for (const char* cell : {"bm=128 bn=256 bk=64 stages=4", "bm=256 bn=128 bk=128 stages=2",
+                             "bm=64 bn=96 bk=16 stages=6 cluster_m=2 cluster_n=2"})
         EXPECT_THAT(logOf("gemm-bf16", cell, "sm_90a"), isClean()) << cell;
     EXPECT_THAT(logOf("gemm-bf16", "bm=256 bn=256 bk=64 stages=2", "sm_90a"),
                 HasSubstr("do not fit in registers"));
@@ -76,12 +76,13 @@ TEST(HopperSpec, ACardThatLacksWhatIsRequiredIsRefused) {
 TEST(HopperSpec, MistakesInMapsClustersAndRequirementsNameTheirLine) {
     const std::vector<std::array<const char*, 3>> mistakes{
         {"requires = \"sm_90a\"", "requires = \"hopper\"", "sm_"},
-        {"cluster = 2", "cluster = 3", "does not divide the grid"},
+        {"cluster = \"cluster\"", "cluster = 7", "does not divide the grid"},
         {"of = \"C\"", "of = \"m\"", "not the name of a buffer"},
-        {"box = [64, 16]", "box = [64]", "as many entries as 'sizes'"},
-        {"box = [64, 16]", "box = [64, 16], strides = [1, 2]", "each dimension but the innermost"},
+        {"box = [\"box_n\", 16]", "box = [64]", "as many entries as 'sizes'"},
+        {"box = [\"box_n\", 16]", "box = [\"box_n\", 16], strides = [1, 2]",
+         "each dimension but the innermost"},
         {"sizes = [\"n\", \"m\"]", "sizes = [\"n\", \"m + 1\"]", "but C has"},
-        {"swizzle = 128", "swizzle = 48", "32, 64 or 128"}};
+        {"swizzle = \"2 * box_n\"", "swizzle = 48", "32, 64 or 128"}};
     for (const auto& [right, wrong, message] : mistakes) {
         const Sandbox box;
         box.copy("resources/builtins");
@@ -132,20 +133,20 @@ protected:
 
 TEST_F(GpuHopper, ABoxThatIsTooLargeFailsItsCellWithTheReason) {
     box.copy("resources/builtins");
-    box.edit("gemm-bf16.toml", "box = [64, 16]", "box = [64, \"stages == 2 ? 512 : 16\"]");
+    box.edit("gemm-bf16.toml", "box = [\"box_n\", 16]", "box = [64, \"stages == 2 ? 512 : 16\"]");
     auto rows = rowsByTile(box.sweep({"gemm-bf16.toml", "--axis", "bm=64", "--axis", "bn=64", "--axis",
                                       "bk=64", "--axis", "stages=2,4", "--shape", "512x512x512"}));
-    EXPECT_EQ(rows["64,64,64,2"].at(0).status, Status::launchFailed);
-    EXPECT_THAT(rows["64,64,64,2"].at(0).facts().reason, HasSubstr("512, and the limit is 256"));
-    EXPECT_EQ(rows["64,64,64,4"].at(0).status, Status::ok);
+    EXPECT_EQ(rows["64,64,64,2,1,1"].at(0).status, Status::launchFailed);
+    EXPECT_THAT(rows["64,64,64,2,1,1"].at(0).facts().reason, HasSubstr("512, and the limit is 256"));
+    EXPECT_EQ(rows["64,64,64,4,1,1"].at(0).status, Status::ok);
 }
 
 TEST_F(GpuHopper, GemmBf16IsRightWhereTilesOverhangAndBlocksTakeSeveral) {
     // Each arrangement of consumers and clusters, and each swizzle.
     expectEveryRowVerified(
-        box.sweep({"gemm-bf16", "--axis", "bm=64,192,256", "--axis", "bn=64,128", "--axis", "bk=32,48,128",
+        box.sweep({"gemm-bf16", "--axis", "bm=64,192,256", "--axis", "bn=96,128", "--axis", "bk=32,48,128",
                    "--axis", "stages=2", "--shape", "1x8x8", "--shape", "3001x2600x328"}),
-        36);
+        144);
 }
 
 } // namespace

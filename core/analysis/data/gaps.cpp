@@ -2,6 +2,8 @@
 
 #include "core/analysis/data/implied_rows.h"
 
+#include <algorithm>
+
 namespace plateau {
 
 Gaps::Gaps(const Terrain& terrain) {
@@ -30,6 +32,12 @@ Gaps::Gaps(const Terrain& terrain) {
     passesUnknown_ = terrain.fitsOneMap() && sweep.state != SweepState::running;
     anyForbidden_ = group.count(Status::pruned) + group.count(Status::wrongShape) > 0 ||
                     !group.unlisted.empty() || (usual_ == Gap::forbidden && rows < terrain.points());
+}
+
+Gap Gaps::at(const Point& point) const {
+    // A map that passes through no configuration leaves the hidden axes open.
+    return space_ && std::ranges::count(point, noValue) == 0 && !space_->allows(point) ? Gap::forbidden
+                                                                                       : usual_;
 }
 
 } // namespace plateau

@@ -21,7 +21,7 @@ public:
 
     /// That of every such point, where it is the same for all.
     std::optional<Gap> common() const { return space_ ? std::nullopt : std::optional(usual_); }
-    Gap at(const Point& point) const { return space_ && !space_->allows(point) ? Gap::forbidden : usual_; }
+    Gap at(const Point& point) const;
     /// Null where the rows alone say what is allowed.
     const Space* space() const { return space_ ? &*space_ : nullptr; }
     bool mayBeUnknown() const { return usual_ == Gap::unknown; }

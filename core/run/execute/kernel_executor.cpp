@@ -48,7 +48,7 @@ std::size_t KernelExecutor::lookahead() const {
 
 std::size_t KernelExecutor::width() const {
     // Some are being checked, and a compiler that is done must find its next.
-    return overlaps() ? pool_.jobs() + pool_.jobs() / 2 + 1 : pool_.jobs();
+    return overlaps() ? pool_.jobs() + pool_.jobs() / 8 + 1 : pool_.jobs();
 }
 
 std::vector<Trial> KernelExecutor::baselines(std::size_t shape, std::vector<Warning>& warnings) {
