@@ -50,6 +50,7 @@ public:
         result_.requests = {tables[0]->sweep().request, tables[1]->sweep().request};
         result_.runCommands = {runCommand(tables[0]->sweep()), runCommand(tables[1]->sweep())};
         result_.together = measuredTogether(tables[0]->sweep(), tables[1]->sweep());
+        result_.search = result_.together ? searchSummary(*tables[0]) : std::nullopt;
         std::vector<Pin> groupPins;
         for (const Pin& pin : options.view.pins) {
             const auto hasIt = [&](const ConfigurationTable* table) {

@@ -4,6 +4,7 @@
 
 #include "core/analysis/analysis.h"
 #include "core/compare/options.h"
+#include "core/report/search_summary.h"
 
 namespace plateau {
 
@@ -109,6 +110,8 @@ struct Comparison {
     Both<std::string> runCommands;
     /// Whether both builds were measured in one sweep, their samples interleaved.
     bool together = false;
+    /// Of that sweep, if it was a search.
+    std::optional<SearchSummary> search;
     /// Whether either sweep is still being measured.
     bool running = false;
     /// Whether either is, or ended before it was complete.

@@ -121,7 +121,7 @@ std::string jsonComparison(const Comparison& comparison, const std::optional<Gat
     addTally(json, comparison.tally);
     json["floor"] = comparison.options.rule.floor;
     json["together"] = comparison.together;
-    json["search"] = comparison.together ? searchJson(comparison.groups.front().grid(0).table()) : Json();
+    json["search"] = searchJson(comparison.search);
     json["control"] = nullptr;
     if (comparison.control)
         addTally(json["control"], *comparison.control);

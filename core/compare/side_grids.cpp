@@ -92,6 +92,9 @@ std::shared_ptr<const ConfigurationTable> tableOfSide(const GroupPair& pair, con
     // Pruned configurations that have no rows are all that a finished sweep lacks.
     if (source && (source.group->unlisted.empty() || whole.state != SweepState::finished))
         sweep.request = whole.request;
+    if (source && whole.space.searches.contains(source.group->group.askedShape))
+        sweep.space.searches[sweep.groups.front().askedShape] =
+            whole.space.searches.at(source.group->group.askedShape);
     if (source && whole.drift.contains(source.group->group.askedShape))
         sweep.drift[sweep.groups.front().askedShape] = whole.drift.at(source.group->group.askedShape);
     for (std::uint32_t cell = 0; cell < frame.matches.size(); ++cell) {

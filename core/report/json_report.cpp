@@ -117,7 +117,7 @@ std::string jsonReport(const Analysis& analysis) {
               {"configurations", table.configurations()},
               {"failed", table.failed()},
               {"pruned", table.pruned()},
-              {"search", searchJson(table)},
+              {"search", searchJson(searchSummary(table))},
               {"warnings", Json::array()},
               {"groups", Json::array()}};
     for (const auto& warning : analysis.warnings)

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/analysis/data/configuration_table.h"
 #include "core/model/json.h"
+#include "core/report/search_summary.h"
 
 namespace plateau {
 
 /// Null for a whole grid.
-Json searchJson(const ConfigurationTable& table);
+Json searchJson(const std::optional<SearchSummary>& summary);
 
 } // namespace plateau

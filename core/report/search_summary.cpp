@@ -23,7 +23,7 @@ std::optional<SearchSummary> searchSummary(const ConfigurationTable& table,
                                            const std::optional<std::string>& askedShape) {
     if (!table.sweep().isSearched())
         return std::nullopt;
-    SearchSummary summary{{.stop = SearchStop::exhausted}};
+    SearchSummary summary{{.stop = SearchStop::exhausted}, 0, table.sweep().state == SweepState::running};
     for (const auto& [shape, record] : table.sweep().space.searches) {
         if (askedShape.value_or(shape) != shape)
             continue;
@@ -52,7 +52,7 @@ std::string searchSentence(const ConfigurationTable& table, const std::optional<
     if (summary->stop == SearchStop::exhausted && static_cast<double>(summary->tried) >= summary->space)
         return fmt::format("The search tried all of the {} that the space allows.",
                            formatCount(summary->tried, "configuration"));
-    const bool running = table.sweep().state == SweepState::running;
+    const bool running = summary->running;
     return fmt::format("The search {} {} of {} configurations{}. A faster one may be among the rest.",
                        running ? "has tried" : "tried", formatCount(summary->tried), spaceText(*summary),
                        running                               ? " so far"

@@ -7,6 +7,7 @@ namespace plateau {
 struct SearchSummary : SearchRecord {
     /// Failures count too, and a configuration counts once for each shape.
     std::size_t tried = 0;
+    bool running = false;
 };
 
 /// Over all shapes, or of one. Empty for a whole grid.

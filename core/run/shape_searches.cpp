@@ -56,11 +56,10 @@ Search& ShapeSearches::begin(const ShapeWork& work, const Sweep& header) {
     task.explored = header.space.searches.at(header.space.shapes[shape]).stop != SearchStop::interrupted;
     task.seed += 100'000 * static_cast<std::uint64_t>(std::max(request.shard.index - 1, 0));
     std::unique_ptr<PlateauSearch> search =
-        options_.basis
-            ? std::make_unique<SharedSearch>(
-                  std::move(task), options_.database.parent_path() / fmt::format("search-{}", shape),
-                  request.shard.index)
-            : std::make_unique<PlateauSearch>(std::move(task));
+        options_.basis ? std::make_unique<SharedSearch>(
+                             task, options_.database.parent_path() / fmt::format("search-{}", shape),
+                             request.shard.index)
+                       : std::make_unique<PlateauSearch>(std::move(task));
     searching_ = search.get();
     return *(search_ = std::move(search));
 }

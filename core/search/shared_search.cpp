@@ -20,7 +20,7 @@ std::vector<std::size_t> lengthsOf(const SearchTask& task) {
 
 } // namespace
 
-SharedSearch::SharedSearch(SearchTask task, std::filesystem::path folder, int member)
+SharedSearch::SharedSearch(const SearchTask& task, std::filesystem::path folder, int member)
     : PlateauSearch(task), folder_(std::move(folder)), file_(folder_ / fmt::format("{}.jsonl", member)),
       lengths_(lengthsOf(task)) {
     std::filesystem::create_directories(folder_);

@@ -11,7 +11,7 @@ namespace plateau {
 /// another.
 class SharedSearch final : public PlateauSearch {
 public:
-    SharedSearch(SearchTask task, std::filesystem::path folder, int member);
+    SharedSearch(const SearchTask& task, std::filesystem::path folder, int member);
 
     std::optional<Point> ask() override;
     bool tell(const Point& at, const Costs& costs) override;

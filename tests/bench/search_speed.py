@@ -7,6 +7,7 @@ the one that the whole sweep measured.
 import argparse
 import importlib
 import json
+import os
 import random
 import sqlite3
 import statistics
@@ -101,10 +102,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plateau", type=Path, help="the program")
     parser.add_argument("--runs", type=int, default=10)
-    parser.add_argument("--their-runs", type=int, default=5)
-    parser.add_argument("--their-limit", type=float, default=150, help="seconds after which such a run gives up")
+    parser.add_argument("--their-runs", type=int, default=9)
+    parser.add_argument("--their-limit", type=float, default=60, help="seconds after which such a run gives up")
     parser.add_argument("--folder", type=Path, help="where to keep the database")
     options = parser.parse_args()
+    # NVRTC keeps a cache of its own, which would warm each run of Kernel Tuner for the next.
+    os.environ["CUDA_CACHE_DISABLE"] = "1"
 
     with tempfile.TemporaryDirectory() as folder:
         plateau = Plateau(options.plateau.resolve(), options.folder or Path(folder))
@@ -118,9 +121,11 @@ def main() -> None:
     print(f"The whole sweep takes {whole / statistics.median(seconds):.1f}x a search, and {whole / max(seconds):.1f}x the longest")
     print(f"{sum(loss <= GOAL for loss in picks)} of {len(picks)} picks are within {GOAL:.0%}", flush=True)
     if options.their_runs > 0:
-        theirs = statistics.median(kernel_tuner(seed, losses, options.their_limit) for seed in range(options.their_runs))
+        runs = [kernel_tuner(seed, losses, options.their_limit) for seed in range(options.their_runs)]
+        theirs = statistics.median(runs)
         own = statistics.median(reached)
         print(f"Medians: Plateau reaches that after {own:.1f} s, Kernel Tuner after {theirs:.1f} s: {theirs / own:.1f}x")
+        print(f"By the means: {statistics.mean(runs) / statistics.mean(reached):.1f}x")
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ void NewSweepDialog::buildForm() {
     shapeNote_ = finePrint();
     shapeNote_->setObjectName("shapeNote");
     extent_ = comboBox("extent", 14);
-    extent_->addItems({"Everything", "Search for the plateau"});
+    extent_->addItems({"Everything", "Search"});
     extent_->setEnabled(draft_.extends == 0 || !draft_.search);
     budget_ = textField("budget", "until it is settled; or a budget: 200, 30s, 5m");
     extentRow_ = choiceRow(extent_, budget_);

@@ -83,6 +83,8 @@ const Configuration* steadiestPick(Neighbours& neighbours, const Reading& readin
         footing.worstLoss = std::min(footing.worstLoss, capped ? cliffLoss : HUGE_VAL);
         least = std::min(least, std::pair(footing.hasUnknown, footing.worstLoss));
     }
+    if (least.first && neighbours.terrain().sweep().isSearched())
+        return footings.empty() ? nullptr : footings.front().configuration;
     const double enough =
         least.second * (isWholeMap(neighbours.terrain()) ? 1 : clearlySteadier) + roundingSlack;
     const auto pick = std::ranges::find_if(footings, [&](const Footing& footing) {

@@ -68,7 +68,8 @@ public:
                       "Within {} of the fastest after {} and {} s", formatPercent(reading_.level),
                       formatCount(static_cast<std::size_t>(near - attempts_.begin()) + 1, "configuration"),
                       formatFixed(near->seconds, 1))),
-            qs(searchSentence(grid.table(), grid.group().askedShape)), groupCaption(grid)};
+            content_.exported ? qs(searchSentence(grid.table(), grid.group().askedShape)) : "",
+            groupCaption(grid)};
     }
 
     int heightFor(int width, int tallest) override {
