@@ -94,7 +94,9 @@ def kernel_tuner(seed: int, losses: Losses, limit: float) -> float:
     except Reached:
         pass
     seconds = time.perf_counter() - start
-    print(f"Kernel Tuner {tuner.__version__}, {seed}: {min(tried):+.1%} after {len(tried)} in {seconds:.1f} s", flush=True)
+    print(
+        f"Kernel Tuner {tuner.__version__}, {seed}: {min(tried):+.1%} after {len(tried)} in {seconds:.1f} s", flush=True
+    )
     return seconds
 
 
@@ -116,15 +118,19 @@ def main() -> None:
         best = min(ms for _, ms, _ in rows)
         losses = {key: ms / best - 1 for key, ms, _ in rows}
         near = sum(loss <= GOAL for loss in losses.values())
-        print(f"whole: {len(rows)} measured in {whole:.1f} s; {near} are within {GOAL:.0%} of {best:.4f} ms", flush=True)
+        print(
+            f"whole: {len(rows)} measured in {whole:.1f} s; {near} are within {GOAL:.0%} of {best:.4f} ms", flush=True
+        )
         seconds, picks, reached = zip(*(search(plateau, seed, losses) for seed in range(options.runs)), strict=True)
-    print(f"The whole sweep takes {whole / statistics.median(seconds):.1f}x a search, and {whole / max(seconds):.1f}x the longest")
+    print(
+        f"The whole takes {whole / statistics.median(seconds):.1f}x a search, {whole / max(seconds):.1f}x the longest"
+    )
     print(f"{sum(loss <= GOAL for loss in picks)} of {len(picks)} picks are within {GOAL:.0%}", flush=True)
     if options.their_runs > 0:
         runs = [kernel_tuner(seed, losses, options.their_limit) for seed in range(options.their_runs)]
         theirs = statistics.median(runs)
         own = statistics.median(reached)
-        print(f"Medians: Plateau reaches that after {own:.1f} s, Kernel Tuner after {theirs:.1f} s: {theirs / own:.1f}x")
+        print(f"Medians: Plateau after {own:.1f} s, Kernel Tuner after {theirs:.1f} s: {theirs / own:.1f}x")
         print(f"By the means: {statistics.mean(runs) / statistics.mean(reached):.1f}x")
 
 
