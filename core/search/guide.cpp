@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t randomOpeners = 16;
 constexpr std::size_t hintedOpeners = 12;
 constexpr std::size_t mostHintExamples = 100;
+/// Of the points that are being tried, the model keeps away from so many. Each makes the next dearer.
+constexpr std::size_t mostExpected = 64;
 constexpr std::size_t mostExamples = 400;
 /// The plateau's tolerance and its margin.
 constexpr double nearBest = 0.06;
@@ -200,7 +202,7 @@ void Guide::refit() {
     candidates_ = candidates();
     const std::size_t untried = candidates_.size();
     for (const Point& at : taken_)
-        if (!costs_.contains(at))
+        if (!costs_.contains(at) && candidates_.size() < untried + mostExpected)
             candidates_.push_back(at);
     std::vector<float> rows;
     for (const Point& at : candidates_)
@@ -216,7 +218,7 @@ std::optional<Point> Guide::explore() {
     for (; !openers_.empty(); openers_.pop_front())
         if (!taken_.contains(openers_.front()))
             return openers_.front();
-    if (ranked_.empty() || taken_.size() < randomOpeners)
+    if (ranked_.empty() || taken_.size() < randomOpeners || taken_.size() > costs_.size() + 4 * mostExpected)
         return randomPoint();
     if (costs_.size() >= refitAt_)
         refit();

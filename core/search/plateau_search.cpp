@@ -7,6 +7,7 @@ namespace plateau {
 namespace {
 
 constexpr std::size_t mostGoals = 8;
+constexpr std::size_t mostOutWhileClosing = 4;
 /// The rest of a time budget is for the last rounds of samples.
 constexpr double searchingShare = 0.85;
 
@@ -78,12 +79,13 @@ std::size_t PlateauSearch::remaining() const {
 }
 
 std::optional<Point> PlateauSearch::choose(Guide& guide, double left) {
-    // The fastest may yet move once while its neighbours are measured.
-    const double reserve = 1.5 * static_cast<double>(guide.usualSteps() * goals_.size());
+    // The fastest may yet move while its neighbours are measured.
+    const double reserve = 2 * static_cast<double>(guide.usualSteps() * goals_.size());
     const bool closing = left <= std::min(reserve, (left + static_cast<double>(taken_.size())) * 2 / 3);
     if (closing) {
-        // What is out may move it, and then each point that is left counts.
-        if (left <= reserve / 2 && told_.size() < taken_.size() && guide.openStepsOfBest() == 0)
+        // What is out may move it, and each point that is left counts. So does a step from the wrong one.
+        const std::size_t out = taken_.size() - told_.size();
+        if ((task_.budget.cells && out >= mostOutWhileClosing) || (out > 0 && guide.openStepsOfBest() == 0))
             return std::nullopt;
         if (auto at = guide.neighbour())
             return at;

@@ -5,6 +5,7 @@ the one that the whole sweep measured.
 """
 
 import argparse
+import contextlib
 import importlib
 import json
 import os
@@ -74,7 +75,7 @@ def kernel_tuner(seed: int, losses: Losses, limit: float) -> float:
         return tried[-1]
 
     start = time.perf_counter()
-    try:
+    with contextlib.suppress(Reached):
         tuner.tune_kernel(
             "gemm",
             SPEC.with_suffix(".cu").read_text(),
@@ -91,8 +92,6 @@ def kernel_tuner(seed: int, losses: Losses, limit: float) -> float:
             compiler_options=["-std=c++17"],
             quiet=True,
         )
-    except Reached:
-        pass
     seconds = time.perf_counter() - start
     print(
         f"Kernel Tuner {tuner.__version__}, {seed}: {min(tried):+.1%} after {len(tried)} in {seconds:.1f} s", flush=True
