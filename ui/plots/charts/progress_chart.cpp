@@ -12,6 +12,7 @@
 
 #include <QDateTime>
 #include <QPainter>
+#include <fmt/core.h>
 
 namespace plateau::ui {
 namespace {
