@@ -20,6 +20,7 @@
 #include <QTabBar>
 
 #include <algorithm>
+#include <fmt/core.h>
 
 namespace plateau::ui {
 namespace {

@@ -10,6 +10,7 @@
 #include "ui/plots/canvas/glyphs.h"
 
 #include <QPainter>
+#include <fmt/core.h>
 
 namespace plateau::ui {
 namespace {

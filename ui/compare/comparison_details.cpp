@@ -12,6 +12,7 @@
 #include <QPainter>
 #include <QPushButton>
 #include <QScrollArea>
+#include <fmt/core.h>
 
 namespace plateau::ui {
 namespace {

@@ -15,6 +15,7 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
+#include <fmt/core.h>
 
 namespace plateau::ui {
 namespace {
