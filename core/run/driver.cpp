@@ -17,6 +17,10 @@ constexpr double learningBatchMs = 10;
 
 } // namespace
 
+bool ShapeTask::allows(const Point& at) const {
+    return std::ranges::any_of(spaces, [&](const Space& space) { return space.allows(at); });
+}
+
 Trial* Driver::TrialGroup::lead() {
     const auto found = std::ranges::find_if(trials, &Trial::alive);
     return found == trials.end() ? nullptr : &*found;
@@ -54,11 +58,8 @@ Driver::Driver(Executor& executor, Search& search, ShapeTask task, const Sweep& 
 void Driver::takeStock(const Sweep& earlier) {
     auto histories = historyOf(earlier, variants_, task_.retry);
     // An earlier release stored a row for what a constraint ruled out, and a search has not tried that.
-    std::erase_if(histories, [&](const auto& entry) {
-        return task_.searched && std::ranges::none_of(task_.spaces, [&](const Space& space) {
-                   return space.allows(entry.first);
-               });
-    });
+    if (task_.searched)
+        std::erase_if(histories, [&](const auto& entry) { return !task_.allows(entry.first); });
     for (const auto& [at, history] : histories)
         unfinished_[at] = addGroup(at, history);
     for (std::size_t index = 0; index < groups_.size(); ++index) {
@@ -186,11 +187,7 @@ void Driver::measureAll() {
         if (complete && !postponed_.empty()) {
             for (Trial* trial : std::exchange(postponed_, {}))
                 time({trial}, false);
-        } else if (const auto groups = rounds_.next(
-                       complete, overlaps ? (search_.isLearning() && !complete ? learningBatchMs : batchMs) /
-                                                static_cast<double>(variants_.size())
-                                          : 0);
-                   !groups.empty()) {
+        } else if (const auto groups = rounds_.next(complete, batchLength()); !groups.empty()) {
             sample(groups);
         } else if (complete) {
             return;
@@ -198,6 +195,13 @@ void Driver::measureAll() {
             admitNext(aMoment);
         }
     }
+}
+
+double Driver::batchLength() const {
+    if (!executor_.overlaps())
+        return 0;
+    return (search_.isLearning() && pending_ > 0 ? learningBatchMs : batchMs) /
+           static_cast<double>(variants_.size());
 }
 
 void Driver::askForMore() {

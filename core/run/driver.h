@@ -25,6 +25,9 @@ struct ShapeTask {
     bool searched = false;
     RetryPolicy retry;
     bool baselines = true;
+
+    /// Whether any variant does.
+    bool allows(const Point& at) const;
 };
 
 /// Measures the points that a search asks for, on any executor. Order, rounds, drift, resuming, retrying and
@@ -66,6 +69,8 @@ private:
     std::size_t addGroup(const Point& at, const std::vector<TrialHistory>& earlier);
     void admitBaselines();
     void measureAll();
+    /// How much sampling to hand out at once.
+    double batchLength() const;
     void askForMore();
     /// Tells the search what is now known of it.
     bool report(std::size_t group);

@@ -100,7 +100,8 @@ private:
         std::deque<ShapeWork> later;
         std::size_t cellsLater = 0;
         while (later.size() < shapes()) {
-            const ShapeWork& work = later.emplace_back(workOn(later.size(), variants_, options_, earlier_));
+            const ShapeWork& work =
+                later.emplace_back(workOn(later.size(), builds_, variants_, options_, earlier_));
             cellsLater += work.cells;
             progress.failed = progress.done += work.pruned;
         }

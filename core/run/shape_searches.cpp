@@ -1,6 +1,5 @@
 #include "core/run/shape_searches.h"
 
-#include "core/run/source_hints.h"
 #include "core/search/guided_list.h"
 #include "core/search/shared_search.h"
 
@@ -37,17 +36,21 @@ Search& ShapeSearches::begin(const ShapeWork& work, const Sweep& header) {
     const std::size_t shape = work.task.shape;
     SearchTask task{.hints = found_, .seed = request.seed.value_or(std::random_device()()) + 1000 * shape};
     searching_ = nullptr;
-    if (work.points &&
-        (!options_.again.empty() || (work.points->size() <= mostUnguidedCells && request.from.empty())))
-        return *(search_ = std::make_unique<ListSearch>(work.points, task.seed));
+    const auto& listed = work.surveys.front();
+    const std::shared_ptr<const std::vector<Point>> points(listed, &listed->points);
+    if (!work.task.searched &&
+        (!options_.again.empty() || (points->size() <= mostUnguidedCells && request.from.empty())))
+        return *(search_ = std::make_unique<ListSearch>(points, task.seed));
 
-    for (Hints& hints : request.from.empty()
-                            ? std::vector<Hints>()
-                            : hintsFrom(request.from, header.axes, header.space.shapes[shape]))
-        task.hints.push_back(std::move(hints));
-    if (work.points) {
-        task.spaces.assign(work.surveys.size(), {Space(header.axes, *work.points), work.surveys.front()});
-        return *(search_ = std::make_unique<GuidedList>(work.points, std::move(task)));
+    if (!request.from.empty()) {
+        if (!source_)
+            source_.emplace(request.from);
+        std::ranges::move(source_->hints(header.axes, header.space.shapes[shape]),
+                          std::back_inserter(task.hints));
+    }
+    if (!work.task.searched) {
+        task.spaces.assign(work.surveys.size(), {Space(header.axes, *points), listed});
+        return *(search_ = std::make_unique<GuidedList>(points, std::move(task)));
     }
 
     for (std::size_t build = 0; build < work.surveys.size(); ++build)

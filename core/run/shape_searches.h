@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/run/shape_work.h"
+#include "core/run/source_hints.h"
 #include "core/search/plateau_search.h"
 
 namespace plateau {
@@ -23,6 +24,7 @@ private:
     const RunOptions& options_;
     const Sweep& earlier_;
     Stopwatch clock_;
+    std::optional<HintSource> source_;
     std::unique_ptr<Search> search_;
     /// The same, unless that asks for every point.
     PlateauSearch* searching_ = nullptr;

@@ -47,19 +47,16 @@ std::vector<Point> allowedPoints(const std::vector<BuildVariant>& variants, std:
 } // namespace
 
 void checkAllowsSomething(const std::vector<BuildVariant>& variants) {
-    const Plan& second = *variants[variants.size() / 2].plan;
-    for (std::size_t shape = 0; shape < second.spec().shapes.size(); ++shape)
-        if (!second.allowed(shape).empty())
-            return;
-    variants.front().plan->checkAllowsSomething();
+    if (!variants[variants.size() / 2].plan->allowsSomething())
+        variants.front().plan->checkAllowsSomething();
 }
 
 RetryPolicy retryPolicyOf(const RunOptions& options, const Spec& spec) {
     return {.everyFailure = options.retryFailed || !options.again.empty(), .timeout = spec.timing.timeout};
 }
 
-ShapeWork workOn(std::size_t shape, const std::vector<BuildVariant>& variants, const RunOptions& options,
-                 const Sweep& earlier) {
+ShapeWork workOn(std::size_t shape, const BuildPair& builds, const std::vector<BuildVariant>& variants,
+                 const RunOptions& options, const Sweep& earlier) {
     Plan& plan = *variants.front().plan;
     const Spec& spec = plan.spec();
     ShapeWork work{.task = {.shape = shape,
@@ -73,14 +70,13 @@ ShapeWork workOn(std::size_t shape, const std::vector<BuildVariant>& variants, c
         again.insert(pointOf(spec.axes, settings));
     work.task.timing = timingFor(spec, variants.size() > 1, again, earlier);
 
-    const std::size_t builds = std::min<std::size_t>(variants.size(), 2);
     const Shard& shard = options.request.shard;
     const auto launched = [&](const Point& at) {
         return work.task.spaces.front().allows(at) && !plan.remainder({shape, at});
     };
     if (spec.isSearched() && again.empty()) {
         const std::size_t budget = options.request.budget.cells.value_or(SIZE_MAX) / spec.shapes.size();
-        for (std::size_t build = 0; build < builds; ++build)
+        for (std::size_t build = 0; build < builds.count(); ++build)
             work.surveys.push_back(variants[build].plan->survey(shape));
         work.task.searched = true;
         work.cells = std::min(budget, usualSearchLength(work.surveys.front()->count));
@@ -96,10 +92,7 @@ ShapeWork workOn(std::size_t shape, const std::vector<BuildVariant>& variants, c
     if (!again.empty()) {
         const bool here = options.againShape.empty() || spec.shapes.size() == 1 ||
                           sameShape(spec.shapeName(shape), options.againShape);
-        std::erase_if(points, [&](const Point& at) {
-            return !here || std::ranges::none_of(work.task.spaces,
-                                                 [&](const Space& space) { return space.allows(at); });
-        });
+        std::erase_if(points, [&](const Point& at) { return !here || !work.task.allows(at); });
         if (const Space& space = work.task.spaces.front(); here && points.empty() && spec.shapes.size() == 1)
             if (const auto broken = space.brokenAt(*again.begin()))
                 throw Error("that cell cannot be measured: it {}", space.reason(*broken));
@@ -112,9 +105,8 @@ ShapeWork workOn(std::size_t shape, const std::vector<BuildVariant>& variants, c
     } else {
         work.pruned = plan.configurations() / spec.shapes.size() - points.size();
     }
-    work.surveys.assign(builds, std::make_shared<const Survey>(surveyOf(std::move(points))));
-    work.points = {work.surveys.front(), &work.surveys.front()->points};
-    work.cells = work.points->size();
+    work.surveys.assign(builds.count(), std::make_shared<const Survey>(surveyOf(std::move(points))));
+    work.cells = work.surveys.front()->points.size();
     return work;
 }
 

@@ -7,9 +7,7 @@ namespace plateau {
 
 struct ShapeWork {
     ShapeTask task;
-    /// Those to measure, ascending. Null where a search chooses them.
-    std::shared_ptr<const std::vector<Point>> points;
-    /// For each build, what it may try.
+    /// For each build: the points to measure, or in a search those that it may try.
     std::vector<std::shared_ptr<const Survey>> surveys;
     /// About how many it will measure.
     std::size_t cells = 0;
@@ -18,8 +16,8 @@ struct ShapeWork {
 };
 
 /// What a run is to do on one shape: the whole grid, a shard's share of it, a search, or some cells again.
-ShapeWork workOn(std::size_t shape, const std::vector<BuildVariant>& variants, const RunOptions& options,
-                 const Sweep& earlier);
+ShapeWork workOn(std::size_t shape, const BuildPair& builds, const std::vector<BuildVariant>& variants,
+                 const RunOptions& options, const Sweep& earlier);
 
 /// Throws Error where no build allows any configuration.
 void checkAllowsSomething(const std::vector<BuildVariant>& variants);

@@ -60,28 +60,35 @@ Hints hintsOf(const Terrain& terrain, const std::vector<Axis>& axes) {
     return hints;
 }
 
-std::vector<Hints> hintsOf(Sweep sweep, const std::vector<Axis>& axes, const std::string& shape) {
-    const auto table =
-        std::make_shared<const ConfigurationTable>(std::make_shared<const Sweep>(std::move(sweep)));
-    auto groups = viewedGroups(*table, {});
+} // namespace
+
+HintSource::HintSource(const std::string& source)
+    : table_(std::make_shared<const ConfigurationTable>(
+          std::make_shared<const Sweep>(loadSource(parseSource(source))))) {}
+
+const Sweep& HintSource::sweep() const {
+    return table_->sweep();
+}
+
+std::vector<Hints> HintSource::hints(const std::vector<Axis>& axes, const std::string& shape) const {
+    auto groups = viewedGroups(*table_, {});
     const auto isOther = [&](std::size_t group) {
-        return !sameShape(table->groups()[group].group.shape, shape);
+        return !sameShape(table_->groups()[group].group.shape, shape);
     };
     if (!std::ranges::all_of(groups, isOther))
         std::erase_if(groups, isOther);
     std::vector<Hints> all;
     for (auto group = groups.begin(); group != groups.end() && all.size() < mostHintGroups; ++group)
-        if (Hints hints = hintsOf(Terrain(table, *group, {}), axes); !hints.empty())
+        if (Hints hints = hintsOf(Terrain(table_, *group, {}), axes); !hints.empty())
             all.push_back(std::move(hints));
     return all;
 }
 
-} // namespace
-
 std::string pinnedHintSource(const std::string& source, const std::vector<Axis>& axes) {
     const Source parsed = parseSource(source);
-    const Sweep sweep = loadSource(parsed);
-    if (hintsOf(sweep, axes, "").empty())
+    const HintSource rows(source);
+    const Sweep& sweep = rows.sweep();
+    if (rows.hints(axes, "").empty())
         throw Error("--from: {} measured nothing on the axes {}; it has {}", source,
                     joinAsList(axisNames(axes)),
                     sweep.axes.empty() ? "none" : joinAsList(axisNames(sweep.axes)));
@@ -89,11 +96,6 @@ std::string pinnedHintSource(const std::string& source, const std::vector<Axis>&
     return parsed.isDatabase
                ? fmt::format("{}#{}{}{}", file, sweep.id, parsed.build.empty() ? "" : ":", parsed.build)
                : file;
-}
-
-std::vector<Hints> hintsFrom(const std::string& source, const std::vector<Axis>& axes,
-                             const std::string& shape) {
-    return hintsOf(loadSource(parseSource(source)), axes, shape);
 }
 
 } // namespace plateau

@@ -109,12 +109,12 @@ void GaussianProcess::expect(std::size_t candidate) {
     whitened_.insert(whitened_.end(), column.begin(), column.end());
 }
 
-std::vector<float> GaussianProcess::improvementsOver(float target) const {
+std::vector<float> GaussianProcess::expectedImprovements() const {
     std::vector<float> improvements;
     improvements.reserve(means_.size());
     for (std::size_t i = 0; i < means_.size(); ++i) {
         const double deviation = std::sqrt(variance_ * std::max(doubts_[i], 1e-6F));
-        const double z = (means_[i] - target) / deviation;
+        const double z = means_[i] / deviation;
         improvements.push_back(static_cast<float>(
             deviation * (z * std::erfc(-z / std::numbers::sqrt2) / 2 +
                          std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2)));

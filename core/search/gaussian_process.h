@@ -17,8 +17,8 @@ public:
              const std::vector<float>& candidates);
     /// The candidate will be measured, so there is less to learn around it.
     void expect(std::size_t candidate);
-    /// For each candidate, by how much it is expected to pass this target.
-    std::vector<float> improvementsOver(float target) const;
+    /// For each candidate, by how much it is expected to pass zero, which is the target of the best so far.
+    std::vector<float> expectedImprovements() const;
 
 private:
     std::size_t width_;

@@ -140,7 +140,7 @@ std::vector<Point> Guide::candidates() {
     for (auto one = ranked_.begin(); one != ranked_.end() && parents.size() < top; ++one)
         parents.push_back(&one->second);
     // The last fit's favourites breed too, so that the proposals climb the model's own guesses.
-    const auto promise = model_.improvementsOver(0);
+    const auto promise = model_.expectedImprovements();
     std::set<std::pair<float, const Point*>, std::greater<>> favourites;
     for (std::size_t i = 0; i < candidates_.size(); ++i)
         if (!candidates_[i].empty())
@@ -222,7 +222,7 @@ std::optional<Point> Guide::explore() {
         return randomPoint();
     if (costs_.size() >= refitAt_)
         refit();
-    const auto promise = model_.improvementsOver(0);
+    const auto promise = model_.expectedImprovements();
     std::optional<std::size_t> best;
     for (std::size_t i = 0; i < candidates_.size(); ++i)
         if ((!best || promise[i] > promise[*best]) && !candidates_[i].empty() &&

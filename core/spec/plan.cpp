@@ -113,8 +113,12 @@ void Plan::rehearse(const PlannedCell& cell) {
     }
 }
 
+bool Plan::allowsSomething() const {
+    return std::ranges::any_of(shapes_, [](const ShapePlan& shape) { return !shape.survey->points.empty(); });
+}
+
 void Plan::checkAllowsSomething() const {
-    if (std::ranges::any_of(shapes_, [](const ShapePlan& shape) { return !shape.survey->points.empty(); }))
+    if (allowsSomething())
         return;
     throw Error("{}: each {}{}",
                 survey(0)->complete ? "no configuration is allowed"

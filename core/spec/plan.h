@@ -40,7 +40,9 @@ public:
     std::size_t runnable() const { return runnable_; }
     /// Why the first cell that is not launched is not; empty if all are.
     const std::string& firstObstacle() const { return firstObstacle_; }
-    /// Throws Error, naming a constraint, unless some shape allows a configuration.
+    /// On any shape.
+    bool allowsSomething() const;
+    /// Throws Error, naming a constraint, where it does not.
     void checkAllowsSomething() const;
     std::optional<Remainder> remainder(const PlannedCell& cell);
 

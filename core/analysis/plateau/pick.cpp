@@ -54,13 +54,18 @@ Configurations candidatesFor(const Neighbours& neighbours, const Reading& readin
             if (!(*one)->failedOnce())
                 found.push_back(*one);
     };
+    const auto takeFastest = [&] {
+        if (reading.spikes.empty() || !reading.plateaus.empty())
+            takeFrom(std::span(neighbours.ranking()).subspan(reading.spikes.size()), limit,
+                     neighbours.reach());
+    };
     // What a search has found on no plateau may be on one that it has yet to find.
-    if (neighbours.terrain().sweep().isSearched() && (reading.spikes.empty() || !reading.plateaus.empty()))
-        takeFrom(std::span(neighbours.ranking()).subspan(reading.spikes.size()), limit, neighbours.reach());
+    if (neighbours.terrain().sweep().isSearched())
+        takeFastest();
     if (!reading.plateaus.empty())
         takeFrom(reading.plateaus.front(), limit, neighbours.reach());
-    if (!onMap && (reading.spikes.empty() || !reading.plateaus.empty()))
-        takeFrom(std::span(neighbours.ranking()).subspan(reading.spikes.size()), limit, neighbours.reach());
+    if (!onMap)
+        takeFastest();
     // A borderline one serves only where every firm one has failed once.
     if (!reading.plateaus.empty())
         takeFrom(reading.plateaus.front(), HUGE_VAL, 1);
