@@ -1,7 +1,10 @@
 #include "gpu/context.h"
 
+#include "core/model/counters.h"
 #include "core/support/embedded.h"
 #include "gpu/nvrtc_compiler.h"
+#include <bit>
+#include <cmath>
 
 namespace plateau::gpu {
 namespace {
@@ -147,6 +150,31 @@ bool Context::matches(const std::byte* got, const std::byte* want, ElementType t
     else if (want != nullptr) // Integers that differ but may pass are left to the host.
         launchHelper("compareBytes", true, got, want, count * elementSize(type), result_.get());
     return takeResult() == 0;
+}
+
+std::map<std::string, double> Context::measureLimits() {
+    const auto perSecond = [&](double work, const char* helper, auto... arguments) {
+        double ms = HUGE_VAL;
+        for (int attempt = 0; attempt < 6; ++attempt)
+            ms = std::min(
+                ms, time([&] { launchHelper(helper, true, arguments..., result_.get()); }, attempt > 0).ms);
+        return work / ms * 1e3;
+    };
+    const double threads = 256.0 * wideBlocks_;
+    const auto streaming = [&](std::size_t bytes, std::size_t total) {
+        const DeviceMemory memory = allocate(bytes);
+        PLATEAU_CU(cuMemsetD8Async, devicePointer(memory.get()), 1, bytes, stream());
+        const auto rounds = static_cast<unsigned>(static_cast<double>(total) / 64 / threads) + 1;
+        return perSecond(64 * threads * rounds, "stream", memory.get(), static_cast<unsigned>(bytes / 16),
+                         rounds);
+    };
+    // The helper takes sizes that are powers of two.
+    const std::size_t cache = std::bit_floor(crowdBytes_ / 2);
+    constexpr unsigned steps = 64;
+    return {{limit::dram, streaming(16 * cache, 64 * cache)},
+            {limit::l2, streaming(cache / 4, 128 * cache)},
+            {limit::fp32, perSecond(2 * 512 * steps * threads, "multiplyAdd32", steps, 0.5F)},
+            {limit::fp64, perSecond(2 * 512 * steps * threads / 4, "multiplyAdd64", steps / 4, 0.5)}};
 }
 
 } // namespace plateau::gpu

@@ -37,6 +37,9 @@ public:
     std::uint64_t checksum(const std::byte* from, std::size_t bytes);
     bool matches(const std::byte* got, const std::byte* want, ElementType type, std::size_t count,
                  Tolerance tolerance);
+    /// The fastest that the card streams from DRAM and from L2, and multiplies and adds, by the names of
+    /// `limit`.
+    std::map<std::string, double> measureLimits();
 
 private:
     struct GateFlags {

@@ -2,6 +2,7 @@
 
 #include "core/support/numbers.h"
 #include "gpu/cublas.h"
+#include "gpu/cupti.h"
 #include "gpu/global_function.h"
 #include "gpu/host_launcher.h"
 #include "gpu/telemetry.h"
@@ -52,6 +53,12 @@ std::string cardUuid(CUdevice card) {
     return text;
 }
 
+std::string cardBus(CUdevice card) {
+    std::array<char, 32> bus{};
+    PLATEAU_CU(cuDeviceGetPCIBusId, bus.data(), static_cast<int>(bus.size()), card);
+    return bus.data();
+}
+
 DeviceProperties cardProperties(CUdevice card) {
     const auto value = [&](CUdevice_attribute attribute) { return cardAttribute(card, attribute); };
     return {{"sm_count", value(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)},
@@ -88,9 +95,7 @@ public:
             cublas_ = std::async(std::launch::async, loadToolkitLibrary, "cublas");
         if (context_)
             return;
-        std::array<char, 32> bus{};
-        PLATEAU_CU(cuDeviceGetPCIBusId, bus.data(), static_cast<int>(bus.size()), card_);
-        telemetry_.emplace(bus.data(), cardUuid(card_));
+        telemetry_.emplace(cardBus(card_), cardUuid(card_));
         context_.emplace(card_);
     }
 
@@ -139,6 +144,13 @@ public:
 
     void evict(const std::vector<std::span<const std::byte>>& /*ranges*/) override { context_->flushCache(); }
     void observe(protocol::Outcome& outcome) override { telemetry_->observe(outcome); }
+    std::unique_ptr<Profiler> profiler(const std::vector<std::string>& names) override {
+        return cuptiProfiler(context_.value(), names);
+    }
+    void trace(bool on) override {
+        const char* function = on ? "cuProfilerStart" : "cuProfilerStop";
+        require(driverLibrary().require<CUresult (*)()>(function)(), function);
+    }
 
 private:
     CUdevice card_;
@@ -162,6 +174,13 @@ std::unique_ptr<Device> openCard(int index) {
         throw Error("there is no GPU {}; this machine has {}, numbered from 0", index,
                     formatCount(static_cast<std::size_t>(count), "GPU"));
     return std::make_unique<CudaDevice>(cardAt(index));
+}
+
+std::map<std::string, double> measureLimits(const std::string& id) {
+    for (int index = 0; index < countCards(); ++index)
+        if (cardUuid(cardAt(index)) == id)
+            return Context(cardAt(index)).measureLimits();
+    throw Error("the card {} is out of reach", id);
 }
 
 } // namespace plateau::gpu

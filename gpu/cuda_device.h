@@ -8,5 +8,6 @@ namespace plateau::gpu {
 std::vector<std::string> listCards();
 /// Takes nothing on the card until Device::start().
 std::unique_ptr<Device> openCard(int index);
+std::map<std::string, double> measureLimits(const std::string& id);
 
 } // namespace plateau::gpu

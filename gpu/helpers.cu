@@ -73,3 +73,41 @@ extern "C" __global__ void compareBytes(const unsigned char* got, const unsigned
         if (got[i] != want[i])
             *failed = 1;
 }
+
+// Each thread reads 64 bytes a round, past the L1. `count` is a power of two.
+extern "C" __global__ void stream(const uint4* words, unsigned count, unsigned rounds, unsigned* never) {
+    unsigned seen = 0;
+    for (unsigned round = 0, at = firstIndex(); round < rounds; ++round) {
+#pragma unroll
+        for (int i = 0; i < 4; ++i, at += indexStride()) {
+            const uint4 four = __ldcg(words + (at & (count - 1)));
+            seen |= four.x | four.y | four.z | four.w;
+        }
+    }
+    if (seen == 0)
+        *never = 1;
+}
+
+// Each thread does 512 multiply-adds a step.
+template <typename Real>
+__device__ void multiplyAdd(unsigned steps, Real weight, unsigned* never) {
+    Real sums[8];
+#pragma unroll
+    for (int i = 0; i < 8; ++i)
+        sums[i] = threadIdx.x + i;
+    for (unsigned step = 0; step < steps; ++step) {
+#pragma unroll
+        for (int i = 0; i < 512; ++i)
+            sums[i % 8] = sums[i % 8] * weight + 1;
+    }
+    if (sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5] + sums[6] + sums[7] == 0)
+        *never = 1;
+}
+
+extern "C" __global__ void multiplyAdd32(unsigned steps, float weight, unsigned* never) {
+    multiplyAdd(steps, weight, never);
+}
+
+extern "C" __global__ void multiplyAdd64(unsigned steps, double weight, unsigned* never) {
+    multiplyAdd(steps, weight, never);
+}

@@ -9,6 +9,8 @@ class StreamKernel : public Kernel {
 public:
     explicit StreamKernel(Context& context) : context_(context) {}
 
+    void enqueue(const Launch& launch, void** arguments) override = 0;
+
     void run(const Launch& launch, void** arguments) final {
         enqueue(launch, arguments);
         context_.wait();
@@ -27,7 +29,6 @@ public:
     }
 
 protected:
-    virtual void enqueue(const Launch& launch, void** arguments) = 0;
     Context& context() const { return context_; }
 
 private:

@@ -2,6 +2,7 @@
 #include "app/commands/terminal_run.h"
 #include "app/source_flags.h"
 #include "app/view_flags.h"
+#include "core/analysis/explain/cells_to_inspect.h"
 #include "core/report/shipment_formats.h"
 #include "core/report/text_table.h"
 #include "core/report/wording.h"
@@ -30,35 +31,31 @@ std::string listSteps(const Analysis& analysis) {
     return text.empty() ? "The sweep leaves nothing in doubt.\n" : text;
 }
 
-/// The steps of this kind in all the groups, as one.
-Step stepOfKind(const Analysis& analysis, StepKind kind) {
-    std::optional<Step> merged;
+bool isInspection(std::optional<StepKind> kind) {
+    return kind == StepKind::profile || kind == StepKind::energy;
+}
+
+/// Those of all the groups.
+std::vector<Step> stepsOfKind(const Analysis& analysis, StepKind kind) {
     if (kind == StepKind::pick)
         if (Step step = stepToBeSure(shipmentsFor(shapeMatrices(analysis.table, analysis.view),
                                                   {analysis.view.tolerance}, ShipmentFormat::json));
             !step.cells.empty())
-            return step;
-    for (const auto& group : analysis.groups) {
-        for (const Step& step : nextSteps(group)) {
-            if (step.kind != kind)
-                continue;
-            fmt::print(stderr, "{}\n", oneLine(step.sentence, 1000));
-            if (!merged)
-                merged = Step{.kind = kind, .shape = step.shape};
-            if (merged->shape != step.shape)
-                merged->shape.clear();
-            merged->cells.insert(merged->cells.end(), step.cells.begin(), step.cells.end());
-            merged->added.insert(merged->added.end(), step.added.begin(), step.added.end());
-        }
-    }
-    if (!merged)
-        throw Error(
-            "this sweep calls for no step '{}'; without --do, `plateau next` lists those that it does",
-            stepKindName(kind));
-    return *merged;
+            return {step};
+    auto steps = isInspection(kind) ? inspectionSteps(analysis, kind) : std::vector<Step>();
+    for (const auto& group : isInspection(kind) ? std::vector<GroupAnalysis>() : analysis.groups)
+        std::ranges::copy_if(nextSteps(group), std::back_inserter(steps),
+                             [&](auto& step) { return step.kind == kind; });
+    if (steps.empty())
+        throw Error("this sweep calls for no step '{}'; {}", stepKindName(kind),
+                    isInspection(kind) ? "--at names any other cell"
+                                       : "without --do, `plateau next` lists those that it does");
+    for (const Step& step : steps)
+        fmt::print(stderr, "{}\n", oneLine(step.sentence, 1000));
+    return steps;
 }
 
-Step stepOfCells(const Analysis& analysis, std::vector<std::vector<Pin>> cells) {
+std::vector<Step> stepsOfCells(const Analysis& analysis, std::vector<std::vector<Pin>> cells, StepKind kind) {
     const auto& axes = analysis.table->sweep().axes;
     for (auto& settings : cells) {
         for (Pin& setting : settings) {
@@ -73,8 +70,11 @@ Step stepOfCells(const Analysis& analysis, std::vector<std::vector<Pin>> cells) 
                 std::ranges::count(settings, axis.name, &Pin::name) == 0)
                 settings.push_back({axis.name, axis.values.front()});
     }
-    return {.shape = analysis.groups.size() == 1 ? placeOf(*analysis.groups.front().grid) : "",
-            .cells = std::move(cells)};
+    std::vector<Step> steps;
+    for (const auto& group : analysis.groups)
+        steps.push_back(
+            {.kind = kind, .shape = analysis.view.pins.empty() ? "" : placeOf(*group.grid), .cells = cells});
+    return steps.empty() ? std::vector{Step{.kind = kind, .cells = cells}} : steps;
 }
 
 } // namespace
@@ -99,7 +99,7 @@ int next(const Arguments& arguments) {
         "The step to take: " + stepKindName.choices());
     flags.handle(
         "--at", "NAME=VALUE,...", [&](const std::string& text) { cells.push_back(parseCell(text)); },
-        "Or a cell to measure again; repeat it for several", true);
+        "A cell to measure again, or with --do to profile; repeat it for several", true);
     flags.text("--db", "FILE", database, "Where the new sweep of a command goes");
     flags.toggle("--json", json, "Print the new reading as `plateau report --json` does");
     flags.footer("Plateau cannot run an imported sweep itself. Give the command that measures one cell, and "
@@ -109,8 +109,8 @@ int next(const Arguments& arguments) {
         return exitDone;
 
     const bool byCommand = divide != arguments.end();
-    if (kind && !cells.empty())
-        throw Error("give --do or --at, not both");
+    if (kind && !cells.empty() && !isInspection(kind))
+        throw Error("give --do or --at, not both; only profile and energy take cells");
     if (!database.empty() && !byCommand)
         throw Error("--db only applies with a command; otherwise the samples go into the sweep itself");
     const Analysis analysis = source.analyse();
@@ -120,7 +120,8 @@ int next(const Arguments& arguments) {
         printResult(listSteps(analysis));
         return exitDone;
     }
-    const Step step = kind ? stepOfKind(analysis, *kind) : stepOfCells(analysis, cells);
+    const auto steps = cells.empty() ? stepsOfKind(analysis, *kind)
+                                     : stepsOfCells(analysis, cells, kind.value_or(StepKind::borderline));
     const Source origin = parseSource(source.source);
     const Sweep& sweep = analysis.table->sweep();
     // A sweep's own command is given again where that holds a secret.
@@ -131,14 +132,14 @@ int next(const Arguments& arguments) {
         const std::filesystem::path target = !database.empty()   ? std::filesystem::path(database)
                                              : origin.isDatabase ? origin.file
                                                                  : defaultDatabase();
-        return runAndReport(followUpByCommand(step, command, target), {.tolerance = source.view.tolerance},
+        return runAndReport(followUpByCommand(steps, command, target), {.tolerance = source.view.tolerance},
                             json);
     }
     if (!origin.isDatabase || sweep.state == SweepState::imported || !sweep.aboutText("content").empty())
         throw Error("{} was imported, so Plateau cannot run it. After two dashes, give the command that "
                     "measures one cell: -- ./bench.sh",
                     source.source);
-    return runAndReport(followUp(step, origin.file, sweep.id), source.view, json);
+    return runAndReport(followUp(steps, origin.file, sweep.id), source.view, json);
 }
 
 } // namespace plateau::commands

@@ -27,9 +27,15 @@ void checkFlagsApply(const RunOptions& options, bool json) {
     const SweepRequest& request = options.request;
     if (options.retryFailed && !options.resume)
         throw Error("--retry-failed goes with --resume, which takes up the sweep whose cells failed");
-    if (options.compileOnly && (json || !request.label.empty()))
-        throw Error("--compile-only measures and stores nothing, so {} does not apply",
-                    json ? "--json" : "--label");
+    for (const auto& [given, flag] : {std::pair(json, "--json"),
+                                      {!request.label.empty(), "--label"},
+                                      {request.profile, "--profile"},
+                                      {request.energy, "--energy"},
+                                      {options.once && options.compileOnly, "--once"},
+                                      {options.once && request.search, "a search"}})
+        if (given && (options.compileOnly || options.once))
+            throw Error("{} measures and stores nothing, so {} does not apply",
+                        options.compileOnly ? "--compile-only" : "--once", flag);
     if (request.device && !request.place.devices.empty())
         throw Error("give --device or --devices, not both");
     if (!request.jobs && !request.device)
@@ -75,6 +81,9 @@ int run(const Arguments& arguments) {
         "Sets the order in which configurations are tried");
     flags.text("--from", "SOURCE", request.from, "Start from the plateau of another build or card");
     addRequestFlags(flags, request);
+    flags.toggle("--profile", request.profile,
+                 "Afterwards, read hardware counters at the pick and on both sides of each edge");
+    flags.toggle("--energy", request.energy, "Afterwards, measure the energy of the plateau's cells");
     flags.toggle("--resume", options.resume, "Measure only what the latest such sweep lacks");
     flags.toggle("--retry-failed", options.retryFailed, "With --resume, also run its failed cells again");
     flags.text("--label", "NAME", request.label, "A name for this build");
@@ -100,6 +109,8 @@ int run(const Arguments& arguments) {
     addTaskFlags(flags, request.place, request.shard);
     flags.toggle("--compile-only", options.compileOnly,
                  "Fill the cache, and list errors, registers, spills and shared memory; it needs no GPU");
+    flags.toggle("--once", options.once,
+                 "Launch each cell once, for `ncu --profile-from-start off`, and store nothing");
     flags.toggle("--json", json,
                  "Print what `plateau report --json` would, or for two builds `plateau compare --json`");
     flags.footer(

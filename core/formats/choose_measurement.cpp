@@ -28,7 +28,8 @@ std::string takeFigure(Row& row, const Metric& metric) {
     const formats::Unit unit = unitOf(own->metric);
     if (own->value <= 0 || (unit && unit.normalName() != metric.unit))
         return std::string(trim(fmt::format("{} is {} {}", metric.name, formatExact(own->value), unit.name)));
-    row.samples = {unit.normalise(own->value)};
+    for (const double sample : own->samples.empty() ? std::vector{own->value} : own->samples)
+        row.samples.push_back(unit.normalise(sample));
     return "";
 }
 
@@ -48,7 +49,7 @@ void takeMeasurement(Sweep& sweep, const ImportOptions& options) {
                 group.metric.name = name;
         return;
     }
-    const Metric& stored = measurementIn(*example, name)->metric;
+    const Metric stored = measurementIn(*example, name)->metric;
     const formats::Unit unit = unitOf(stored);
     const bool rate = formats::isRate(formats::readHeading(stored.name), unit);
     const Metric metric{name, unit.normalName(),
@@ -56,8 +57,13 @@ void takeMeasurement(Sweep& sweep, const ImportOptions& options) {
     if (!rate && unit.kind != formats::Unit::Kind::time)
         sweep.drift.clear();
 
-    std::erase_if(sweep.rows,
-                  [&](const Row& row) { return !row.facts().baseline.empty() && !measurementIn(row, name); });
+    // Plateau takes these of a few cells only, so a cell without one is unknown, and has not failed.
+    const bool ofSomeCells =
+        sweep.statesVerification() && (isCounter(stored.name) || stored.name == energyName);
+    std::erase_if(sweep.rows, [&](const Row& row) {
+        return (!row.facts().baseline.empty() || (ofSomeCells && row.status == Status::ok)) &&
+               !measurementIn(row, name);
+    });
     for (Row& row : sweep.rows) {
         if (row.status != Status::ok || isOwn(sweep.groups[row.group]))
             continue;
@@ -66,7 +72,7 @@ void takeMeasurement(Sweep& sweep, const ImportOptions& options) {
         Facts facts = row.facts();
         facts.conditions.clear();
         facts.reason = takeFigure(row, metric);
-        row.status = facts.reason.empty() ? Status::ok : Status::failed;
+        row.status = facts.reason.empty() ? Status::ok : ofSomeCells ? Status::pruned : Status::failed;
         row.details = std::make_shared<const Facts>(std::move(facts));
     }
     for (Group& group : sweep.groups)

@@ -79,12 +79,14 @@ Facts readFacts(const Json& json) {
         const auto parts = extra.items();
         if (parts.size() < 2)
             continue;
-        if (const Value value = readValue(parts[1]); !value.isNumber())
-            facts.notes.emplace_back(parts[0].text(), value.text());
-        else if (parts.size() > 2)
-            facts.measurements.push_back({readMetric(parts[2]), value.number()});
-        else
-            facts.measure(parts[0].text(), value.number());
+        const Metric metric = parts.size() > 2 ? readMetric(parts[2]) : metricNamed(parts[0].text());
+        for (const Json& sample :
+             parts[1].kind() == Json::Kind::array ? parts[1].items() : std::vector{parts[1]}) {
+            if (const Value value = readValue(sample); value.isNumber())
+                facts.addSample(metric, value.number());
+            else
+                facts.notes.emplace_back(parts[0].text(), value.text());
+        }
     }
     return facts;
 }

@@ -83,16 +83,17 @@ std::string metricJson(const Metric& metric) {
         .text();
 }
 
-/// An extra is a name and a value, and a metric where the name does not imply it.
+/// An extra is a name and a value or its samples, and a metric where the name does not imply it.
 void addResults(const Facts& facts, JsonObject& object) {
     std::vector<std::string> extras;
-    for (const auto& [metric, value] : facts.measurements) {
+    for (const auto& [metric, value, samples] : facts.measurements) {
         if (knownAs(metric.name).hasColumn)
             object.raw(metric.name, jsonOf(value));
         else
-            extras.push_back(
-                fmt::format("[{}, {}{}]", jsonOf(metric.name), jsonOf(value),
-                            metric == metricNamed(metric.name) ? "" : ", " + metricJson(metric)));
+            extras.push_back(fmt::format(
+                "[{}, {}{}]", jsonOf(metric.name),
+                samples.empty() ? jsonOf(value) : jsonArray(samples, [](double one) { return jsonOf(one); }),
+                metric == metricNamed(metric.name) ? "" : ", " + metricJson(metric)));
     }
     for (const auto& [name, text] : facts.notes)
         extras.push_back(fmt::format("[{}, {}]", jsonOf(name), jsonOf(text)));

@@ -75,7 +75,7 @@ std::string spellNumber(const std::optional<double>& number) {
 
 /// With its unit, unless its name implies that.
 std::string spellResult(const Facts& facts, const std::string& name, const std::string& impliedUnit) {
-    for (const auto& [metric, value] : facts.measurements)
+    for (const auto& [metric, value, samples] : facts.measurements)
         if (metric.name == name)
             return formatExact(value) +
                    (metric.unit == impliedUnit || metric.unit == knownAs(name).unit ? "" : " " + metric.unit);

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <array>
+#include "core/model/counters.h"
+
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace plateau {
 
@@ -20,6 +21,8 @@ struct Metric {
 struct Measurement {
     Metric metric;
     double value = 0;
+    /// Where it was taken several times. `value` is then their median.
+    std::vector<double> samples;
 
     bool operator==(const Measurement&) const = default;
 };
@@ -47,18 +50,6 @@ inline constexpr std::string_view elements = "elements";
 
 } // namespace fact
 
-struct KnownMeasurement {
-    std::string_view name;
-    /// For people.
-    std::string_view label;
-    std::string_view unit;
-    bool higherIsBetter = false;
-    /// Whether the database and the exports have a column of this name.
-    bool hasColumn = false;
-};
-
-inline constexpr std::string_view fractionUnit = "fraction";
-
 /// Workers report figures by name alone. One that is not listed has no unit, and lower is better.
 inline constexpr auto knownMeasurements = std::to_array<KnownMeasurement>({
     {fact::registers, "registers", "", false, true},
@@ -72,12 +63,12 @@ inline constexpr auto knownMeasurements = std::to_array<KnownMeasurement>({
     {fact::workingSet, "working set", "B"},
 });
 
-/// Its entry above, or a plain one. That refers to `name`.
+/// Its entry above or among the counters, or a plain one. That refers to `name`.
 constexpr KnownMeasurement knownAs(std::string_view name) {
-    for (const KnownMeasurement& known : knownMeasurements)
-        if (known.name == name)
-            return known;
-    return {name, name};
+    const KnownMeasurement* known = findKnown(knownMeasurements, name);
+    if (known == nullptr)
+        known = findKnown(knownCounters, name);
+    return known != nullptr ? *known : KnownMeasurement{name, name};
 }
 
 inline Metric metricNamed(std::string_view name) {

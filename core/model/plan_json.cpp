@@ -62,6 +62,8 @@ void visitPlainFields(Request& request, const Visit& visit) {
     visit("timeout", request.timeout);
     visit("rounds", request.rounds);
     visit("binary", request.binary);
+    visit("profile", request.profile);
+    visit("energy", request.energy);
     visit("against_spec", request.against.spec);
     visit("against_source", request.against.source);
     visit("against_flags", request.against.flags);
@@ -95,8 +97,11 @@ std::string axesJson(const std::vector<Axis>& axes) {
     return dumpJson(axesTree(axes));
 }
 
-std::string cellsJson(const std::vector<std::vector<Pin>>& cells) {
-    return dumpJson(cellsTree(cells));
+std::string cellsJson(const CellsByPart& cells) {
+    Json json = Json::object();
+    for (const auto& [part, own] : cells)
+        json[part] = cellsTree(own);
+    return dumpJson(json);
 }
 
 std::string requestJson(const SweepRequest& request) {
@@ -136,8 +141,13 @@ std::vector<Axis> parseAxesJson(const std::string& text) {
     return readingJson(text, axesOfTree);
 }
 
-std::vector<std::vector<Pin>> parseCellsJson(const std::string& text) {
-    return readingJson(text, cellsOfTree);
+CellsByPart parseCellsJson(const std::string& text) {
+    return readingJson(text, [](const Json& json) {
+        CellsByPart cells;
+        for (const auto& entry : json.items())
+            cells[entry.key()] = cellsOfTree(entry.value());
+        return cells;
+    });
 }
 
 SweepRequest parseRequestJson(const std::string& text) {

@@ -9,6 +9,11 @@
 
 namespace plateau {
 
+/// Whole configurations, by the part of a sweep at which they are meant, as `Sweep::partOf` names it. Those
+/// under
+/// "" are meant at every part.
+using CellsByPart = std::map<std::string, std::vector<std::vector<Pin>>>;
+
 /// What makes the second build of a sweep that measures two together. The parts combine.
 struct SecondBuild {
     /// Another spec file or built-in, with the same axes and buffers.
@@ -75,6 +80,10 @@ struct SweepRequest {
     /// How often a command runs for each cell, and the file that it builds.
     std::optional<int> rounds;
     std::string binary;
+    /// What is measured once the timing is done: counters at the pick and the edges, and the plateau's
+    /// energy.
+    bool profile = false;
+    bool energy = false;
     /// It replaces the spec's own.
     SecondBuild against;
     /// A name for the build; by default its git commit, or else the start of its hash.

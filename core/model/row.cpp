@@ -8,11 +8,29 @@ bool Facts::outputAgreed() const {
     return std::ranges::any_of(notes, [](const auto& note) { return note.first == crossCheckNote; });
 }
 
-std::optional<double> Facts::measured(std::string_view name) const {
+const Measurement* Facts::measurement(std::string_view name) const {
     for (const Measurement& one : measurements)
         if (one.metric.name == name)
-            return one.value;
-    return std::nullopt;
+            return &one;
+    return nullptr;
+}
+
+std::optional<double> Facts::measured(std::string_view name) const {
+    const Measurement* one = measurement(name);
+    return one != nullptr ? std::optional(one->value) : std::nullopt;
+}
+
+void Facts::addSample(const Metric& metric, double value) {
+    const auto known = std::ranges::find_if(
+        measurements, [&](const Measurement& one) { return one.metric.name == metric.name; });
+    if (known == measurements.end()) {
+        measurements.push_back({metric, value});
+        return;
+    }
+    if (known->samples.empty())
+        known->samples.push_back(known->value);
+    known->samples.push_back(value);
+    known->value = median(known->samples);
 }
 
 void Facts::measure(std::string_view name, std::optional<double> value) {

@@ -76,9 +76,14 @@ struct Facts {
     bool outputAgreed() const;
     /// Empty where there is none.
     std::string note(std::string_view name) const;
+    /// Null where there is none.
+    const Measurement* measurement(std::string_view name) const;
     std::optional<double> measured(std::string_view name) const;
+    bool isProfiled() const { return measured(counter::smCycles) || measured(counter::cpuCycles); }
     /// Adds or replaces the measurement of this name. Does nothing without a value.
     void measure(std::string_view name, std::optional<double> value);
+    /// Adds to the measurement of this name, and keeps what it had.
+    void addSample(const Metric& metric, double value);
 
     bool operator==(const Facts&) const = default;
 };

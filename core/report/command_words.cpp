@@ -149,6 +149,10 @@ Words requestWords(const SweepRequest& request) {
             request.scope ? replaceAll(std::string(timingScopeName(*request.scope)), " ", "-") : "");
     addNumber("--rounds", request.rounds);
     addFlag(words, "--binary", request.binary);
+    if (request.profile)
+        words.emplace_back("--profile");
+    if (request.energy)
+        words.emplace_back("--energy");
     addFlag(words, "--against", request.against.spec);
     addFlag(words, "--against-source", request.against.source);
     addFlag(words, "--against-flags", shellLine(request.against.flags));

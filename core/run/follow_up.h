@@ -7,11 +7,13 @@
 
 namespace plateau {
 
-/// Appends the step's samples to a sweep that Plateau ran. Running it throws if the build has changed since.
-RunOptions followUp(const Step& step, const std::filesystem::path& database, std::int64_t sweep);
+/// Appends what the steps measure to a sweep that Plateau ran. They are all of one kind. Running it throws if
+/// the build has changed since.
+RunOptions followUp(const std::vector<Step>& steps, const std::filesystem::path& database,
+                    std::int64_t sweep);
 
-/// For an imported sweep: runs `command` in the current folder on the step's cells, into a new sweep.
-RunOptions followUpByCommand(const Step& step, const std::vector<std::string>& command,
+/// For an imported sweep: runs `command` in the current folder on the steps' cells, into a new sweep.
+RunOptions followUpByCommand(const std::vector<Step>& steps, const std::vector<std::string>& command,
                              const std::filesystem::path& database);
 
 } // namespace plateau

@@ -4,6 +4,7 @@
 #include "core/spec/overrides.h"
 #include "core/store/changes.h"
 #include "core/support/error.h"
+#include "core/support/lists.h"
 #include "core/support/text.h"
 
 #include <utility>
@@ -51,8 +52,9 @@ SweepRequest continuedRequest(SweepRequest request, const Sweep& earlier) {
                std::tuple(&SweepRequest::command, &SweepRequest::folder, &SweepRequest::kernels,
                           &SweepRequest::shapes, &SweepRequest::timeout, &SweepRequest::cache,
                           &SweepRequest::scope, &SweepRequest::rounds, &SweepRequest::binary,
-                          &SweepRequest::against, &SweepRequest::label, &SweepRequest::device,
-                          &SweepRequest::jobs, &SweepRequest::seed, &SweepRequest::place));
+                          &SweepRequest::profile, &SweepRequest::energy, &SweepRequest::against,
+                          &SweepRequest::label, &SweepRequest::device, &SweepRequest::jobs,
+                          &SweepRequest::seed, &SweepRequest::place));
     return request;
 }
 

@@ -2,16 +2,7 @@
 
 #include "core/spec/spec.h"
 
-#include <algorithm>
-
 namespace plateau {
-
-template <typename Item>
-void addMissing(std::vector<Item>& items, const std::vector<Item>& more) {
-    for (const auto& item : more)
-        if (std::ranges::count(items, item) == 0)
-            items.push_back(item);
-}
 
 /// The request, with the earlier sweep's for all that it leaves empty. Throws Error where it would rename
 /// that sweep's build.

@@ -1,9 +1,12 @@
 #include "core/run/run.h"
 
+#include "core/analysis/explain/cells_to_inspect.h"
 #include "core/model/masking.h"
 #include "core/run/device_lock.h"
 #include "core/run/execute/backends.h"
+#include "core/run/follow_up.h"
 #include "core/run/identity.h"
+#include "core/run/inspect/inspector.h"
 #include "core/run/kernel/compile_all.h"
 #include "core/run/program/program_run.h"
 #include "core/run/remote/relay.h"
@@ -35,8 +38,12 @@ public:
             searches_.emplace(options_, earlier_);
             const ExecutorFacts facts = executor_->setUp();
             checkAllowsSomething(variants_);
-            options_.compileOnly || !facts.setting.absence.empty() ? compile(facts.setting)
-                                                                   : measureAll(makeHeader(facts));
+            if (options_.compileOnly || !facts.setting.absence.empty())
+                compile(facts.setting);
+            else if (options_.once)
+                launchOnce();
+            else
+                measure(makeHeader(facts));
             const Executor::Tally tally = executor_->finish();
             result_.compiled = tally.compiled;
             result_.cached = tally.cached;
@@ -44,7 +51,7 @@ public:
             result_.stopped = true;
         }
         // Measuring some cells again neither finishes a sweep nor leaves it unfinished.
-        const bool whole = options_.again.empty() || options_.basis ? !result_.stopped
+        const bool whole = options_.again.empty() || options_.basis ? timed_ || !result_.stopped
                                                                     : earlier_.state == SweepState::finished;
         if (writer_)
             writer_->finish(whole ? SweepState::finished : SweepState::stopped);
@@ -52,6 +59,8 @@ public:
     }
 
 private:
+    ExecutorContext context() { return {options_, builds_, variants_, *site_, reporter_, earlier_}; }
+
     void open() {
         const Placement& place = options_.request.place;
         const Plan& plan = *variants_.front().plan;
@@ -60,7 +69,7 @@ private:
         if (!place.host.empty())
             reporter_.progress.activity = "connecting to " + place.host;
         site_ = openSite(place.host, place.program, [this] { reporter_.beat(); });
-        executor_ = makeExecutor({options_, builds_, variants_, *site_, reporter_, earlier_});
+        executor_ = makeExecutor(context());
         lock_.emplace(executor_->locks(), *site_, reporter_);
     }
 
@@ -103,7 +112,33 @@ private:
         return *writer_;
     }
 
-    void measureAll(const Sweep& header) {
+    void launchOnce() {
+        for (std::size_t shape = 0; shape < shapes(); ++shape)
+            traceAll(context(), dynamic_cast<LaunchExecutor&>(*executor_), shape);
+    }
+
+    void measure(const Sweep& header) {
+        if (options_.againFor == Observable::time) {
+            timeAll(header);
+            timed_ = true;
+        }
+        SweepWriter& writer = begin(header);
+        auto* launches = dynamic_cast<LaunchExecutor*>(executor_.get());
+        if (launches == nullptr)
+            return;
+        Inspector inspector(context(), *launches);
+        if (!inspector.hasWork())
+            return;
+        const auto table = inspector.tableSoFar(writer);
+        // The last shape's data is still there.
+        for (std::size_t shape = shapes(); shape-- > 0;)
+            inspector.inspect(table, shape,
+                              namedPoints(options_.again, variants_.front().plan->spec(), shape), writer);
+        inspector.finish(writer);
+        result_.problem = inspector.problem();
+    }
+
+    void timeAll(const Sweep& header) {
         Progress& progress = reporter_.progress;
         std::deque<ShapeWork> later;
         std::size_t cellsLater = 0;
@@ -136,7 +171,6 @@ private:
                 begin(header).endSearch(shape, record);
             }
         }
-        begin(header);
     }
 
     const RunOptions& options_;
@@ -150,6 +184,8 @@ private:
     std::unique_ptr<Executor> executor_;
     std::optional<ShapeSearches> searches_;
     std::optional<SweepWriter> writer_;
+    /// Every cell has all its samples, whatever becomes of the profiling.
+    bool timed_ = false;
     RunResult result_;
 };
 
@@ -191,6 +227,32 @@ void settleSearch(RunOptions& options, const Spec& spec) {
         request.from = pinnedHintSource(request.from, spec.axes);
 }
 
+void checkInspectable(const RunOptions& options, const Spec& spec) {
+    const SweepRequest& request = options.request;
+    const bool inspects = request.profile || request.energy || options.againFor != Observable::time;
+    if ((inspects || options.once) && !spec.can().timesLaunches)
+        throw Error("{}", commandsAreOutOfReach);
+    if (request.energy && spec.can().compiles && !spec.can().needsGpu)
+        throw Error("--energy reads an NVIDIA card's counter, and this spec runs on the CPU");
+    if (inspects && request.shard.count > 1 && !options.basis)
+        throw Error(
+            "a shard does not know where the plateau is; merge the shards, and then use `plateau next`");
+}
+
+/// No task of a sweep sees all of it, so one more is started once they have ended.
+void inspectAfterTasks(const RunOptions& options, RunResult& result, const std::stop_token& stop,
+                       const ProgressHandler& onProgress, bool onCard) {
+    const bool profiles = options.request.profile || (options.profileOnGpu && onCard);
+    for (const StepKind kind : {StepKind::profile, StepKind::energy}) {
+        if (result.stopped || !(kind == StepKind::profile ? profiles : options.request.energy))
+            continue;
+        const auto steps = inspectionSteps(analyse(loadSweep(options.database, result.sweep)), kind);
+        if (!steps.empty())
+            result.stopped =
+                runSweep(followUp(steps, options.database, result.sweep), stop, onProgress).stopped;
+    }
+}
+
 } // namespace
 
 RunResult runSweep(RunOptions options, const std::stop_token& stop, const ProgressHandler& onProgress) {
@@ -207,14 +269,17 @@ RunResult runSweep(RunOptions options, const std::stop_token& stop, const Progre
         settleSearch(options, spec);
     if (options.compileOnly && !spec.can().timesLaunches)
         throw Error("--compile-only fills Plateau's own cache, which a command does not use");
+    checkInspectable(options, spec);
     if (spec.can().findsKernels && options.request.folder.empty())
         options.request.folder = std::filesystem::current_path();
 
     const Placement& place = options.request.place;
+    const bool asTasks = !spec.can().findsKernels && (place.slurm || !place.devices.empty());
     RunResult result = spec.can().findsKernels ? sweepProgram(options, spec, earlier, reporter)
-                       : place.slurm || !place.devices.empty()
-                           ? runAsTasks(options, spec, earlier, reporter)
-                           : SweepRun(options, spec, earlier, reporter).run();
+                       : asTasks               ? runAsTasks(options, spec, earlier, reporter)
+                                               : SweepRun(options, spec, earlier, reporter).run();
+    if (asTasks && options.againFor == Observable::time)
+        inspectAfterTasks(options, result, stop, onProgress, spec.can().needsGpu);
     result.seconds = reporter.seconds();
     return result;
 }

@@ -11,6 +11,11 @@
 
 namespace plateau {
 
+/// What is measured of cells that a sweep already has. For their time they get a fresh row each, failed or
+/// not.
+enum class Observable : std::uint8_t { time, counters, energy };
+inline constexpr EnumNames<Observable, 3> observableName{{"time", "counters", "energy"}};
+
 /// One run of a sweep. Only the request is stored with it.
 struct RunOptions {
     SweepRequest request;
@@ -29,11 +34,13 @@ struct RunOptions {
     bool explain = false;
     /// Fills the cache, and measures and stores nothing.
     bool compileOnly = false;
-    /// If any, these cells of the resumed sweep get a fresh row each, failed or not, and nothing else is
-    /// measured.
-    std::vector<std::vector<Pin>> again;
-    /// The one part at which they are, as `Sweep::partOf` names it; empty for every one.
-    std::string againShape;
+    /// Launches each cell once for an outside profiler, and measures and stores nothing.
+    bool once = false;
+    /// Profiles as if the request said so, if the sweep turns out to run on a card.
+    bool profileOnGpu = false;
+    /// If any, only these cells of the resumed sweep are measured.
+    CellsByPart again;
+    Observable againFor = Observable::time;
 
     /// Gets what a Triton program prints. By default that goes to standard error.
     std::function<void(std::string_view)> onPrinted;

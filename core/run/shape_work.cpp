@@ -55,6 +55,15 @@ RetryPolicy retryPolicyOf(const RunOptions& options, const Spec& spec) {
     return {.everyFailure = options.retryFailed || !options.again.empty(), .timeout = spec.timing.timeout};
 }
 
+std::set<Point> namedPoints(const CellsByPart& cells, const Spec& spec, std::size_t shape) {
+    std::set<Point> points;
+    for (const auto& [part, own] : cells)
+        if (part.empty() || spec.shapes.size() == 1 || sameShape(spec.shapeName(shape), part))
+            for (const auto& settings : own)
+                points.insert(pointOf(spec.axes, settings));
+    return points;
+}
+
 ShapeWork workOn(std::size_t shape, const BuildPair& builds, const std::vector<BuildVariant>& variants,
                  const RunOptions& options, const Sweep& earlier) {
     Plan& plan = *variants.front().plan;
@@ -66,16 +75,14 @@ ShapeWork workOn(std::size_t shape, const BuildPair& builds, const std::vector<B
     for (const BuildVariant& variant : variants)
         work.task.spaces.push_back(variant.plan->space(shape));
 
-    std::set<Point> again;
-    for (const auto& settings : options.again)
-        again.insert(pointOf(spec.axes, settings));
+    const std::set<Point> again = namedPoints(options.again, spec, shape);
     work.task.timing = timingFor(spec, variants.size() > 1, again, earlier);
 
     const Shard& shard = options.request.shard;
     const auto launched = [&](const Point& at) {
         return work.task.spaces.front().allows(at) && !plan.remainder({shape, at});
     };
-    if (spec.isSearched() && again.empty()) {
+    if (spec.isSearched() && options.again.empty()) {
         const std::size_t budget = options.request.budget.cells.value_or(SIZE_MAX) / spec.shapes.size();
         for (std::size_t build = 0; build < builds.count(); ++build)
             work.surveys.push_back(variants[build].plan->survey(shape));
@@ -89,12 +96,12 @@ ShapeWork workOn(std::size_t shape, const BuildPair& builds, const std::vector<B
         return work;
     }
 
-    auto points = again.empty() ? allowedPoints(variants, shape) : std::vector(again.begin(), again.end());
-    if (!again.empty()) {
-        const bool here = options.againShape.empty() || spec.shapes.size() == 1 ||
-                          sameShape(spec.shapeName(shape), options.againShape);
-        std::erase_if(points, [&](const Point& at) { return !here || !work.task.allows(at); });
-        if (const Space& space = work.task.spaces.front(); here && points.empty() && spec.shapes.size() == 1)
+    auto points =
+        options.again.empty() ? allowedPoints(variants, shape) : std::vector(again.begin(), again.end());
+    if (!options.again.empty()) {
+        std::erase_if(points, [&](const Point& at) { return !work.task.allows(at); });
+        if (const Space& space = work.task.spaces.front();
+            !again.empty() && points.empty() && spec.shapes.size() == 1)
             if (const auto broken = space.brokenAt(*again.begin()))
                 throw Error("that cell cannot be measured: it {}", space.reason(*broken));
         work.task.afresh = again;

@@ -23,5 +23,7 @@ ShapeWork workOn(std::size_t shape, const BuildPair& builds, const std::vector<B
 void checkAllowsSomething(const std::vector<BuildVariant>& variants);
 
 RetryPolicy retryPolicyOf(const RunOptions& options, const Spec& spec);
+/// Those of the cells that are meant at this shape.
+std::set<Point> namedPoints(const CellsByPart& cells, const Spec& spec, std::size_t shape);
 
 } // namespace plateau

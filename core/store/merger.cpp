@@ -101,6 +101,7 @@ void Merger::adoptHeader(const Sweep& header, const std::filesystem::path& file)
     }
     own.drift = header.drift;
     records::setPlan(db_, own);
+    records::addProperties(db_, id_, deviceProperties(header));
     for (const Warning& warning : header.warnings)
         records::addWarning(db_, id_, warning);
 }
@@ -125,6 +126,10 @@ void Merger::copyRows(Source& source, Sweep& header) {
         }
         source.rows[stored.id] = {&copies[nth], 0};
         source.lastRow = stored.id;
+    }
+    for (records::Probe& probe : records::readProbes(source.db, header, index, 0)) {
+        probe.group = ownGroups.at(probe.group);
+        records::addProbe(db_, id_, header.axes, probe);
     }
 }
 

@@ -152,6 +152,25 @@ BEGIN DELETE FROM code WHERE hash NOT IN (SELECT code_hash FROM rows WHERE code_
                requestJson(*sweep.request), spaceJson(sweep.space), sweep.id);
 }
 
+void makeFormat3(sql::Connection& db) {
+    db.script(R"sql(
+CREATE TABLE probes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    sweep_id INTEGER NOT NULL REFERENCES sweeps ON DELETE CASCADE,
+    group_id INTEGER NOT NULL REFERENCES groups ON DELETE CASCADE,
+    at TEXT NOT NULL,
+    taken_at TEXT NOT NULL,
+    name TEXT NOT NULL,
+    value REAL NOT NULL,
+    unit TEXT,
+    UNIQUE (group_id, at, name, taken_at)
+);
+CREATE INDEX probes_by_sweep ON probes (sweep_id);
+CREATE TRIGGER probes_are_evidence BEFORE UPDATE ON probes
+BEGIN SELECT RAISE(ABORT, 'probes are appended, never edited'); END;
+)sql");
+}
+
 // Views hold no data, so they are made anew after the last step.
 constexpr const char* views = R"sql(
 DROP VIEW IF EXISTS results;
@@ -206,7 +225,8 @@ LEFT JOIN sampled AS s ON s.group_id = r.group_id AND s.at = r.at AND s.baseline
 } // namespace
 
 void migrate(sql::Connection& db, int from) {
-    constexpr std::array<void (*)(sql::Connection&), schemaVersion> steps{makeFormat1, makeFormat2};
+    constexpr std::array<void (*)(sql::Connection&), schemaVersion> steps{makeFormat1, makeFormat2,
+                                                                          makeFormat3};
     for (auto step = static_cast<std::size_t>(from); step < steps.size(); ++step)
         steps.at(step)(db);
     db.script(views);

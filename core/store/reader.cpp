@@ -1,6 +1,5 @@
 #include "core/store/reader.h"
 
-#include "core/store/records.h"
 #include "core/store/schema.h"
 
 #include <algorithm>
@@ -77,6 +76,12 @@ bool SweepReader::refresh() {
     {
         const sql::Transaction transaction(db_, sql::Access::read);
         changed = refreshHeader();
+        SweepIndex values(sweep_);
+        for (auto& probe :
+             records::readProbes(db_, sweep_, values, probes_.empty() ? 0 : probes_.back().id)) {
+            probes_.push_back(std::move(probe));
+            changed = true;
+        }
         lastRow = db_.integer("SELECT max(id) FROM rows WHERE sweep_id = ?", sweep_.id);
         lastSample = db_.integer("SELECT max(id) FROM samples");
     }
@@ -119,6 +124,27 @@ bool SweepReader::refresh() {
         changed = true;
     }
     return changed;
+}
+
+Sweep SweepReader::withProbes(Sweep sweep) const {
+    std::map<std::pair<std::uint32_t, Point>, std::vector<const records::Probe*>> byCell;
+    for (const records::Probe& probe : probes_) {
+        Point at = probe.at;
+        at.resize(sweep.axes.size(), noValue); // A later kernel of a program may have added axes.
+        if (const auto group = groupIndices_.find(probe.group); group != groupIndices_.end())
+            byCell[{group->second, std::move(at)}].push_back(&probe);
+    }
+    for (auto row = sweep.rows.rbegin(); !byCell.empty() && row != sweep.rows.rend(); ++row) {
+        const auto own = row->status == Status::ok ? byCell.find({row->group, row->at}) : byCell.end();
+        if (own == byCell.end())
+            continue;
+        Facts facts = row->facts();
+        for (const records::Probe* probe : own->second)
+            facts.addSample(probe->metric, probe->value);
+        row->details = std::make_shared<const Facts>(std::move(facts));
+        byCell.erase(own);
+    }
+    return sweep;
 }
 
 void SweepReader::addSample(sql::Query& query) {

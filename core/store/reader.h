@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/model/sweep.h"
-#include "core/store/sqlite.h"
+#include "core/store/records.h"
 
 namespace plateau {
 
@@ -15,14 +14,18 @@ public:
     /// Fetches what was stored since the last call, and says whether anything changed.
     bool refresh();
     /// A copy that later refreshes leave alone.
-    std::shared_ptr<const Sweep> snapshot() const { return std::make_shared<const Sweep>(sweep_); }
+    std::shared_ptr<const Sweep> snapshot() const {
+        return std::make_shared<const Sweep>(withProbes(sweep_));
+    }
     /// Fetches all but the rows.
     const Sweep& header();
-    Sweep take() && { return std::move(sweep_); }
+    Sweep take() && { return withProbes(std::move(sweep_)); }
 
 private:
     bool refreshHeader();
     void addSample(sql::Query& query);
+    /// They become measurements of the row that speaks for their cell: its last good one.
+    Sweep withProbes(Sweep sweep) const;
 
     std::filesystem::file_time_type written_;
     sql::Connection db_;
@@ -31,6 +34,7 @@ private:
     /// Ascending, one for each row of `sweep_`.
     std::vector<std::int64_t> rowIds_;
     std::int64_t lastSample_ = 0;
+    std::vector<records::Probe> probes_;
 };
 
 } // namespace plateau

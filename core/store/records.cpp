@@ -62,27 +62,42 @@ Facts readFacts(sql::Query& query) {
     const Json extras = object();
     const Json units = object();
     for (const auto& extra : extras.items()) {
-        if (!extra.value().is_number()) {
+        if (extra.value().is_string()) {
             facts.notes.emplace_back(extra.key(), extra.value().get<std::string>());
             continue;
         }
-        facts.measure(extra.key(), extra.value().get<double>());
+        Metric metric = metricNamed(extra.key());
         if (const auto own = units.find(extra.key()); own != units.end())
-            facts.measurements.back().metric = {extra.key(), own->at("unit").get<std::string>(),
-                                                own->at("higher_is_better").get<bool>()};
+            metric = {extra.key(), own->at("unit").get<std::string>(),
+                      own->at("higher_is_better").get<bool>()};
+        for (const Json& sample : extra.value()) // A number is a list of itself.
+            facts.addSample(metric, sample.get<double>());
     }
     maskSecrets(facts);
     return facts;
 }
 
+std::string pointJson(const std::vector<Axis>& axes, const Point& at) {
+    Json json = Json::object();
+    for (std::size_t axis = 0; axis < axes.size(); ++axis)
+        if (at[axis] != noValue)
+            json[axes[axis].name] = axes[axis].values[at[axis]];
+    return dumpJson(json);
+}
+
+Point parsePoint(const std::string& text, const Sweep& sweep, SweepIndex& index) {
+    Point at(sweep.axes.size(), noValue);
+    const Json json = Json::parse(text);
+    for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis)
+        if (const auto value = json.find(sweep.axes[axis].name); value != json.end())
+            at[axis] = index.value(axis, value->get<Value>());
+    return at;
+}
+
 StoredRow readRow(sql::Query& query, const Sweep& sweep, SweepIndex& index) {
     StoredRow stored{.id = query.nextInteger(), .group = query.nextInteger()};
     Row& row = stored.row;
-    row.at.assign(sweep.axes.size(), noValue);
-    const Json at = Json::parse(query.nextText());
-    for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis)
-        if (const auto value = at.find(sweep.axes[axis].name); value != at.end())
-            row.at[axis] = index.value(axis, value->get<Value>());
+    row.at = parsePoint(query.nextText(), sweep, index);
     row.status = statusName.parse(query.nextText()).value_or(Status::failed);
     const auto median = query.nextNumber();
     const Summary given{.median = median.value_or(0),
@@ -173,18 +188,14 @@ std::int64_t findOrAddGroup(sql::Connection& db, std::int64_t sweep, const Group
 
 std::int64_t addRow(sql::Connection& db, std::int64_t sweep, std::int64_t group,
                     const std::vector<Axis>& axes, const Row& row) {
-    Json at = Json::object();
-    for (std::size_t axis = 0; axis < axes.size(); ++axis)
-        if (row.at[axis] != noValue)
-            at[axes[axis].name] = axes[axis].values[row.at[axis]];
     Facts facts = row.facts();
     maskSecrets(facts);
     Json extras;
     Json units;
-    for (const auto& [metric, value] : facts.measurements) {
+    for (const auto& [metric, value, samples] : facts.measurements) {
         if (knownAs(metric.name).hasColumn)
             continue;
-        extras[metric.name] = Value(value);
+        extras[metric.name] = samples.empty() ? Json(Value(value)) : Json(samples);
         if (metric != metricNamed(metric.name))
             units[metric.name] = {{"unit", metric.unit}, {"higher_is_better", metric.higherIsBetter}};
     }
@@ -195,11 +206,11 @@ std::int64_t addRow(sql::Connection& db, std::int64_t sweep, std::int64_t group,
     const auto id = db.run(
         "INSERT INTO rows VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
         "?, ?, ?, ?, ?, ?, ?, ?)",
-        sweep, group, dumpJson(at), statusName(row.status), where(row.given.has_value(), given.median),
-        given.spread, row.given ? spreadKindName(given.kind) : "", where(given.reps > 0, given.reps),
-        facts.reason, facts.log, facts.takenAt, facts.baseline, facts.deviceId, facts.codeHash, facts.launch,
-        facts.outputVerified, facts.buildVerified, facts.measured(fact::registers),
-        facts.measured(fact::sharedBytes), facts.measured(fact::localBytes),
+        sweep, group, pointJson(axes, row.at), statusName(row.status),
+        where(row.given.has_value(), given.median), given.spread, row.given ? spreadKindName(given.kind) : "",
+        where(given.reps > 0, given.reps), facts.reason, facts.log, facts.takenAt, facts.baseline,
+        facts.deviceId, facts.codeHash, facts.launch, facts.outputVerified, facts.buildVerified,
+        facts.measured(fact::registers), facts.measured(fact::sharedBytes), facts.measured(fact::localBytes),
         facts.measured(fact::blocksPerSm), facts.measured(fact::occupancy), facts.measured(fact::compileMs),
         facts.measured(fact::allocateMs), facts.measured(fact::copyMs),
         extras.empty() ? "" : dumpJson(extras), units.empty() ? "" : dumpJson(units), facts.attempt);
@@ -219,6 +230,34 @@ void addSample(sql::Connection& db, std::int64_t row, double value, const Condit
     db.run("INSERT INTO samples VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row, sentinel, value,
            conditions.takenAt, conditions.smClockMhz, conditions.memoryClockMhz, conditions.temperatureC,
            conditions.powerW, conditions.throttle);
+}
+
+void addProbe(sql::Connection& db, std::int64_t sweep, const std::vector<Axis>& axes, const Probe& probe) {
+    db.run("INSERT OR IGNORE INTO probes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", sweep, probe.group,
+           pointJson(axes, probe.at), probe.takenAt, probe.metric.name, probe.value, probe.metric.unit);
+}
+
+std::vector<Probe> readProbes(sql::Connection& db, const Sweep& sweep, SweepIndex& index,
+                              std::int64_t after) {
+    return blamingFile(db, [&] {
+        std::vector<Probe> probes;
+        for (auto query = db.query("SELECT id, group_id, at, taken_at, name, value, unit FROM probes "
+                                   "WHERE sweep_id = ? AND id > ? ORDER BY id",
+                                   sweep.id, after);
+             query.step();) {
+            probes.push_back({query.nextInteger(), query.nextInteger(),
+                              parsePoint(query.nextText(), sweep, index), query.nextText(),
+                              metricNamed(query.nextText()), query.nextNumber().value_or(0)});
+            probes.back().metric.unit = query.nextText();
+        }
+        return probes;
+    });
+}
+
+void addProperties(sql::Connection& db, std::int64_t sweep, const DeviceProperties& properties) {
+    Sweep more;
+    setDeviceProperties(more, properties);
+    db.run("UPDATE sweeps SET about = json_patch(?, about) WHERE id = ?", dumpJson(more.about), sweep);
 }
 
 std::optional<Sweep> readSweep(sql::Connection& db, std::int64_t sweep) {

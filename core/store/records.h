@@ -2,6 +2,7 @@
 
 // How the model's parts are written to and read from their tables. Callers hold the transaction.
 
+#include "core/model/known_facts.h"
 #include "core/model/sweep.h"
 #include "core/store/code.h"
 #include "core/store/sqlite.h"
@@ -29,6 +30,22 @@ std::int64_t addRow(sql::Connection& db, std::int64_t sweep, std::int64_t group,
                     const std::vector<Axis>& axes, const Row& row);
 void addSample(sql::Connection& db, std::int64_t row, double value, const Conditions& conditions,
                bool sentinel);
+
+/// A figure that was taken of a cell after its timing: a counter, or the energy in one burst.
+struct Probe {
+    std::int64_t id = 0;
+    std::int64_t group = 0;
+    Point at;
+    std::string takenAt;
+    Metric metric;
+    double value = 0;
+};
+/// One that is already there is left out.
+void addProbe(sql::Connection& db, std::int64_t sweep, const std::vector<Axis>& axes, const Probe& probe);
+/// Those with an id above `after`.
+std::vector<Probe> readProbes(sql::Connection& db, const Sweep& sweep, SweepIndex& index, std::int64_t after);
+/// Those that the sweep already has stay as they are.
+void addProperties(sql::Connection& db, std::int64_t sweep, const DeviceProperties& properties);
 
 /// The columns of `samples AS s` that `readConditions` takes next from a query.
 inline constexpr const char* conditionColumns =

@@ -2,6 +2,7 @@
 
 #include "core/store/records.h"
 #include "core/store/schema.h"
+#include "core/support/clock.h"
 
 namespace plateau {
 
@@ -48,6 +49,18 @@ void SweepWriter::addSample(RowHandle row, double value, const Conditions& condi
     });
 }
 
+void SweepWriter::addProbes(const Group& group, const Point& at, std::vector<Measurement> measurements) {
+    queue([=, this, axes = axes_, now = timestamp(), all = std::move(measurements)] {
+        const auto id = records::findOrAddGroup(db_, id_, group);
+        for (const Measurement& one : all)
+            records::addProbe(db_, id_, *axes, {0, id, at, now, one.metric, one.value});
+    });
+}
+
+void SweepWriter::addProperties(const DeviceProperties& properties) {
+    queue([this, properties] { records::addProperties(db_, id_, properties); });
+}
+
 void SweepWriter::addCode(const std::string& hash, MachineCode compressed) {
     queue([this, hash, code = std::move(compressed)] { records::addCode(db_, hash, code); });
 }
@@ -71,6 +84,10 @@ void SweepWriter::addWarning(const Warning& warning) {
     queue([this, warning] { records::addWarning(db_, id_, warning); });
 }
 
+void SweepWriter::dropWarnings(const std::string& code) {
+    queue([this, code] { db_.run("DELETE FROM warnings WHERE sweep_id = ? AND code = ?", id_, code); });
+}
+
 void SweepWriter::addDrift(const std::string& part, double fraction) {
     queue([=, this] { records::addDrift(db_, id_, part, fraction); });
 }
@@ -81,6 +98,13 @@ void SweepWriter::endSearch(const std::string& part, const SearchRecord& record)
         header.space.searches[part] = record;
         records::setPlan(db_, header);
     });
+}
+
+bool SweepWriter::isFlushed() {
+    const std::scoped_lock lock(mutex_);
+    if (failure_)
+        std::rethrow_exception(failure_);
+    return uncommitted_ == 0;
 }
 
 void SweepWriter::finish(SweepState state) {
@@ -94,12 +118,14 @@ void SweepWriter::queue(Change change) {
     if (failure_)
         std::rethrow_exception(failure_);
     queued_.push_back(std::move(change));
+    ++uncommitted_;
 }
 
 void SweepWriter::stopThread(SweepState state) {
     {
         const std::scoped_lock lock(mutex_);
         queued_.emplace_back([this, state] { records::setState(db_, id_, state); });
+        ++uncommitted_;
         finishing_ = true;
     }
     wake_.notify_one();
@@ -125,6 +151,8 @@ void SweepWriter::commitUntilFinished() {
             for (const auto& change : pending)
                 change();
             transaction.commit();
+            const std::scoped_lock lock(mutex_);
+            uncommitted_ -= pending.size();
             pending.clear();
         } catch (const std::exception& problem) {
             if (dynamic_cast<const sql::Busy*>(&problem) != nullptr && (!last || --triesLeft > 0))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/sweep.h"
+#include "core/model/known_facts.h"
 #include "core/store/code.h"
 #include "core/store/sqlite.h"
 
@@ -36,6 +36,9 @@ public:
     std::size_t addRows(std::vector<std::pair<Group, Row>> rows);
     /// A sentinel sample only watches for drift, and is not one of the row's own.
     void addSample(RowHandle row, double value, const Conditions& conditions, bool sentinel = false);
+    /// Figures that were taken of a cell just now, apart from its timing.
+    void addProbes(const Group& group, const Point& at, std::vector<Measurement> measurements);
+    void addProperties(const DeviceProperties& properties);
     /// The code's binary and PTX are already compressed.
     void addCode(const std::string& hash, MachineCode compressed);
     /// For a sweep whose axes and groups only show as it goes: its plan as it is now known. From here on,
@@ -44,8 +47,12 @@ public:
     /// Its label and its parts, as they are now known.
     void amendBuild(const Build& build);
     void addWarning(const Warning& warning);
+    /// For what is about to be tried again.
+    void dropWarnings(const std::string& code);
     void addDrift(const std::string& part, double fraction);
     void endSearch(const std::string& part, const SearchRecord& record);
+    /// Whether all that was queued is on disk.
+    bool isFlushed();
     /// Returns once everything is on disk.
     void finish(SweepState state);
 
@@ -66,6 +73,8 @@ private:
     std::mutex mutex_;
     std::condition_variable wake_;
     std::vector<Change> queued_;
+    /// How many changes are queued, or being committed.
+    std::size_t uncommitted_ = 0;
     bool finishing_ = false;
     std::exception_ptr failure_;
     std::thread thread_;

@@ -144,15 +144,88 @@ protocol::Outcome Bench::sample(const Launch& launch) {
         timed &&
         protocol::encode(protocol::Sample{timed->first}) == protocol::encode(protocol::Sample{launch}))
         return timed->second;
-    Loaded& loaded = load(launch);
-    buffers().useInput(false);
-    if (!loaded.warmedUp || problem_.cache == CacheMode::warm)
-        runOnce(loaded, launch);
+    Loaded& loaded = warmedUp(launch);
     // An idle processor takes a moment to reach its working clock.
     for (const Stopwatch stopwatch; !clocksAreUp_; clocksAreUp_ = stopwatch.milliseconds() > 50)
         runOnce(loaded, launch);
 
     return measure(loaded, launch);
+}
+
+protocol::Outcome Bench::profile(const protocol::Profile& request) {
+    const Launch& launch = request.launch;
+    if (!profiler_)
+        profiler_ = device_.profiler(request.counters);
+    void** arguments = nullptr;
+    Kernel* kernel = nullptr;
+    const auto before = [&] {
+        kernel = warmedUp(launch).kernel.get();
+        arguments = restore(*kernel, launch);
+        device_.wait();
+    };
+    const auto run = [&] {
+        announce_(true);
+        kernel->run(launch, arguments);
+        announce_(false);
+    };
+    return {.measurements = profiler_->count(before, run)};
+}
+
+protocol::Outcome Bench::trace(const Launch& launch) {
+    Kernel& kernel = *warmedUp(launch).kernel;
+    void** arguments = restore(kernel, launch);
+    device_.wait();
+    device_.trace(true); // With no time-out, since the profiler replays it many times.
+    kernel.run(launch, arguments);
+    device_.trace(false);
+    return {};
+}
+
+protocol::Outcome Bench::burst(const protocol::Burst& request) {
+    constexpr double batchSeconds = 0.01;
+    const Launch& launch = request.launch;
+    Kernel& kernel = *warmedUp(launch).kernel;
+    void** arguments = buffers().bind(launch);
+    const double began = monotonicSeconds();
+    double ended = began;
+    std::size_t launches = 0;
+    for (std::size_t batch = 1; ended < began + request.seconds;) {
+        announce_(true);
+        for (std::size_t i = 0; i < batch; ++i, ++launches) {
+            buffers_->reset();
+            kernel.setUp(launch, arguments);
+            kernel.enqueue(launch, arguments);
+        }
+        device_.wait();
+        const double before = std::exchange(ended, monotonicSeconds());
+        batch *= ended - before < batchSeconds ? 2 : 1;
+    }
+    std::optional<double> ms;
+    while (!ms) {
+        buffers_->reset();
+        ms = kernel.time(launch, arguments);
+    }
+    protocol::Outcome outcome{.ms = *ms,
+                              .measurements = {{"began", began}, {"ended", ended}, {"launches", launches}}};
+    device_.observe(outcome);
+    return outcome;
+}
+
+Bench::Loaded& Bench::warmedUp(const Launch& launch) {
+    Loaded& loaded = load(launch);
+    buffers().useInput(false);
+    if (!loaded.warmedUp || problem_.cache == CacheMode::warm)
+        runOnce(loaded, launch);
+    return loaded;
+}
+
+void** Bench::restore(Kernel& kernel, const Launch& launch) {
+    void** arguments = buffers().bind(launch);
+    buffers_->reset();
+    kernel.setUp(launch, arguments);
+    if (problem_.cache == CacheMode::cold)
+        device_.evict(buffers_->ranges());
+    return arguments;
 }
 
 protocol::Outcome Bench::measure(Loaded& loaded, const Launch& launch) {
@@ -205,11 +278,7 @@ void Bench::runOnce(Loaded& loaded, const Launch& launch) {
 
 std::optional<double> Bench::timeOnce(Kernel& kernel, const Launch& launch) {
     announce_(true); // Well before the launch, so that the runner is asleep again by then.
-    void** arguments = buffers().bind(launch);
-    buffers_->reset();
-    kernel.setUp(launch, arguments);
-    if (problem_.cache == CacheMode::cold)
-        device_.evict(buffers_->ranges());
+    void** arguments = restore(kernel, launch);
     if (problem_.scope == TimingScope::kernel)
         return kernel.time(launch, arguments);
 

@@ -21,6 +21,10 @@ public:
     protocol::Outcome describe(const Launch& launch);
     protocol::Outcome check(const protocol::Check& request);
     protocol::Outcome sample(const Launch& launch);
+    protocol::Outcome profile(const protocol::Profile& request);
+    void endProfile() { profiler_.reset(); }
+    protocol::Outcome trace(const Launch& launch);
+    protocol::Outcome burst(const protocol::Burst& request);
     /// What the code that was loaded since the last call had been built from.
     Inputs takeInputs() { return std::exchange(inputs_, {}); }
 
@@ -33,6 +37,9 @@ private:
     ArgumentBuffers& buffers();
     Loaded& load(const Launch& launch);
     void runOnce(Loaded& loaded, const Launch& launch);
+    Loaded& warmedUp(const Launch& launch);
+    /// Puts the buffers and the cache as a timed launch finds them, and returns its arguments.
+    void** restore(Kernel& kernel, const Launch& launch);
     /// Returns the tolerances in words.
     std::string runReference(bool second);
     std::string adoptOutputs(bool second);
@@ -51,6 +58,7 @@ private:
     /// The time of the latest check's second launch, where that can serve as its cell's first sample.
     std::optional<std::pair<Launch, protocol::Outcome>> timedInCheck_;
     Inputs inputs_;
+    std::unique_ptr<Profiler> profiler_;
     bool clocksAreUp_ = false;
 };
 

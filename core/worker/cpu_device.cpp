@@ -4,6 +4,7 @@
 #include "core/support/system.h"
 #include "core/support/text.h"
 #include "core/worker/openblas.h"
+#include "core/worker/perf_events.h"
 #include "core/worker/verify.h"
 
 #include <cstring>
@@ -173,6 +174,9 @@ public:
 #endif
 
     void observe(protocol::Outcome& /*outcome*/) override {}
+    std::unique_ptr<Profiler> profiler(const std::vector<std::string>& names) override {
+        return perfEvents(names);
+    }
 };
 
 } // namespace

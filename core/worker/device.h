@@ -4,6 +4,7 @@
 #include "core/worker/compile/code_cache.h"
 #include "core/worker/protocol.h"
 
+#include <functional>
 #include <span>
 
 namespace plateau {
@@ -37,6 +38,8 @@ public:
     virtual void setUp(const Launch& /*launch*/, void** /*arguments*/) {}
     /// Launches once, and waits.
     virtual void run(const Launch& launch, void** arguments) = 0;
+    /// Launches once, and need not wait.
+    virtual void enqueue(const Launch& launch, void** arguments) { run(launch, arguments); }
     /// The milliseconds of one launch, without the cost of starting it. Empty if this try must be repeated.
     virtual std::optional<double> time(const Launch& launch, void** arguments) = 0;
     /// Fills in registers, memory and occupancy, as far as they are known.
@@ -47,6 +50,16 @@ public:
 inline void* bufferArgument(void** arguments, std::size_t position) {
     return *static_cast<void**>(arguments[position]);
 }
+
+/// Holds a device's hardware counters for as long as it lives.
+class Profiler {
+public:
+    using Step = std::function<void()>;
+
+    virtual ~Profiler() = default;
+    /// What `run` adds to each counter. It may need several passes, with `restore` before each.
+    virtual std::map<std::string, double> count(const Step& restore, const Step& run) = 0;
+};
 
 /// What measuring needs of a GPU or a CPU. Failures of the user's code are thrown as CellFailure.
 class Device {
@@ -82,6 +95,10 @@ public:
     virtual void evict(const std::vector<std::span<const std::byte>>& ranges) = 0;
     /// Fills in the conditions of the moment.
     virtual void observe(protocol::Outcome& outcome) = 0;
+    /// For those of the counters that it has. Throws Error where it cannot count.
+    virtual std::unique_ptr<Profiler> profiler(const std::vector<std::string>& names) = 0;
+    /// Tells an outside profiler to start or to stop.
+    virtual void trace(bool /*on*/) {}
 };
 
 std::unique_ptr<Device> makeCpuDevice();

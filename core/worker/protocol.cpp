@@ -72,6 +72,13 @@ PLATEAU_STRUCT_JSON(Prepare, problem)
 PLATEAU_STRUCT_JSON(Check, launch, explain, compare)
 PLATEAU_STRUCT_JSON(Describe, launch)
 PLATEAU_STRUCT_JSON(Sample, launch)
+PLATEAU_STRUCT_JSON(Profile, launch, counters)
+PLATEAU_STRUCT_JSON(Trace, launch)
+PLATEAU_STRUCT_JSON(Burst, launch, seconds)
+PLATEAU_STRUCT_JSON(MeasureLimits, card)
+PLATEAU_STRUCT_JSON(WatchEnergy, card)
+PLATEAU_STRUCT_JSON(EnergyStep, seconds, millijoules)
+PLATEAU_STRUCT_JSON(EnergySteps, steps)
 PLATEAU_STRUCT_JSON(Outcome, status, reason, spent, verified, note, ms, conditions, deviceShared,
                     measurements, version, compiled, launch, inputs, fallsShort, goesFurther, outOfBounds,
                     awaits, preHook)
@@ -108,12 +115,13 @@ namespace {
 
 /// In the order of Message's alternatives.
 constexpr EnumNames<std::size_t, std::variant_size_v<Message>> messageName{
-    {"hello",      "listDevices",  "deviceList",     "openDevice",   "deviceFacts", "lock",
-     "locked",     "findCompiler", "compilerFacts",  "putSources",   "trimCache",   "done",
-     "compile",    "compiled",     "prepare",        "check",        "sample",      "outcome",
-     "runCommand", "commandRun",   "inspectFile",    "fileFacts",    "running",     "failure",
-     "describe",   "hashFiles",    "runScript",      "reached",      "prune",       "pruned",
-     "goOn",       "rehearse",     "awaitCompilers", "compilersDone"}};
+    {"hello",      "listDevices",  "deviceList",     "openDevice",    "deviceFacts", "lock",
+     "locked",     "findCompiler", "compilerFacts",  "putSources",    "trimCache",   "done",
+     "compile",    "compiled",     "prepare",        "check",         "sample",      "outcome",
+     "runCommand", "commandRun",   "inspectFile",    "fileFacts",     "running",     "failure",
+     "describe",   "hashFiles",    "runScript",      "reached",       "prune",       "pruned",
+     "goOn",       "rehearse",     "awaitCompilers", "compilersDone", "profile",     "endProfile",
+     "trace",      "burst",        "measureLimits",  "watchEnergy",   "energySteps"}};
 
 template <std::size_t Index = 0>
 Message readAlternative(std::size_t index, const nlohmann::json& json) {

@@ -13,7 +13,7 @@
 
 namespace plateau::protocol {
 
-inline constexpr int version = 4;
+inline constexpr int version = 5;
 
 // Each request is followed by its reply.
 
@@ -189,6 +189,26 @@ struct Describe {
 struct Sample {
     Launch launch;
 };
+/// Counts over one launch, which is replayed on restored inputs as often as that takes. Its Outcome has those
+/// of the counters that the device knows. Where it cannot count, the reply is a Failure, and the worker goes
+/// on.
+struct Profile {
+    Launch launch;
+    /// As CUPTI or perf names them.
+    std::vector<std::string> counters;
+};
+/// Gives the counters back, so that later launches are timed as before. Its reply is Done.
+struct EndProfile {};
+/// Launches once, between the calls that start and stop an outside profiler. Its reply is an Outcome.
+struct Trace {
+    Launch launch;
+};
+/// Launches back to back. Its Outcome has the measurements "began" and "ended", in seconds of the monotonic
+/// clock, and "launches"; and the time of one more launch right after.
+struct Burst {
+    Launch launch;
+    double seconds = 0;
+};
 struct Outcome {
     Status status = Status::ok;
     std::string reason;
@@ -223,6 +243,26 @@ struct Outcome {
         if (value)
             measurements[std::string(name)] = *value;
     }
+};
+
+// These two need no open device. `card` is as DeviceFacts has it.
+
+/// Its reply is an Outcome, with the limits of core/model/counters.h as its measurements.
+struct MeasureLimits {
+    std::string card;
+};
+/// The first begins to follow the card's energy counter.
+struct WatchEnergy {
+    std::string card;
+};
+struct EnergyStep {
+    /// When the new reading was first seen, as in Burst.
+    double seconds = 0;
+    double millijoules = 0;
+};
+/// Since the last such reply.
+struct EnergySteps {
+    std::vector<EnergyStep> steps;
 };
 
 struct RunCommand {
@@ -272,7 +312,8 @@ using Message =
     std::variant<Hello, ListDevices, DeviceList, OpenDevice, DeviceFacts, Lock, Locked, FindCompiler,
                  CompilerFacts, PutSources, TrimCache, Done, Compile, CompiledUnits, Prepare, Check, Sample,
                  Outcome, RunCommand, CommandRun, InspectFile, FileFacts, Running, Failure, Describe,
-                 HashFiles, RunScript, Reached, Prune, Pruned, GoOn, Rehearse, AwaitCompilers, CompilersDone>;
+                 HashFiles, RunScript, Reached, Prune, Pruned, GoOn, Rehearse, AwaitCompilers, CompilersDone,
+                 Profile, EndProfile, Trace, Burst, MeasureLimits, WatchEnergy, EnergySteps>;
 
 /// One line, without its newline.
 std::string encode(const Message& message);

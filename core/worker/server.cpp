@@ -168,6 +168,27 @@ public:
         return withInputs(bench().sample(request.launch));
     }
 
+    protocol::Message operator()(const protocol::Profile& request) {
+        return withInputs(bench().profile(request));
+    }
+    protocol::Message operator()(const protocol::EndProfile& /*request*/) {
+        bench().endProfile();
+        return protocol::Done{};
+    }
+    protocol::Message operator()(const protocol::Trace& request) { return bench().trace(request.launch); }
+    protocol::Message operator()(const protocol::Burst& request) {
+        return withInputs(bench().burst(request));
+    }
+
+    protocol::Message operator()(const protocol::MeasureLimits& request) {
+        return protocol::Outcome{.measurements = gpu_.measureLimits(request.card)};
+    }
+    protocol::Message operator()(const protocol::WatchEnergy& request) {
+        if (!meter_)
+            meter_ = gpu_.watchEnergy(request.card);
+        return protocol::EnergySteps{meter_->takeSteps()};
+    }
+
     protocol::Message operator()(const protocol::RunCommand& request) {
         channel_.send(protocol::Running{true});
         if (!request.watched.empty() && (!watcher_ || watcher_->folders() != request.watched))
@@ -243,6 +264,7 @@ private:
     std::map<CompilerKind, std::unique_ptr<Compiler>> compilers_;
     std::unique_ptr<Device> device_;
     std::optional<Bench> bench_;
+    std::unique_ptr<EnergyMeter> meter_;
     std::optional<FileWatcher> watcher_;
     std::optional<std::vector<Descriptor>> locks_;
 };

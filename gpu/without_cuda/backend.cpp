@@ -11,9 +11,12 @@ Error builtWithoutCuda() {
 } // namespace
 
 GpuBackend gpuBackend() {
-    return {.listCards = []() -> std::vector<std::string> { throw builtWithoutCuda(); },
-            .openCard = [](int) -> std::unique_ptr<Device> { throw builtWithoutCuda(); },
-            .makeNvrtc = []() -> std::unique_ptr<Compiler> { throw builtWithoutCuda(); }};
+    return {
+        .listCards = []() -> std::vector<std::string> { throw builtWithoutCuda(); },
+        .openCard = [](int) -> std::unique_ptr<Device> { throw builtWithoutCuda(); },
+        .makeNvrtc = []() -> std::unique_ptr<Compiler> { throw builtWithoutCuda(); },
+        .measureLimits = [](const std::string&) -> DeviceProperties { throw builtWithoutCuda(); },
+        .watchEnergy = [](const std::string&) -> std::unique_ptr<EnergyMeter> { throw builtWithoutCuda(); }};
 }
 
 } // namespace plateau

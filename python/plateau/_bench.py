@@ -2,6 +2,7 @@
 
 import abc
 import contextlib
+import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from plateau._triton import Compiling
 
 #: The fields of a request or a reply.
 Message = dict[str, Any]
+#: How much of a burst is queued at once.
+BATCH_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -147,27 +150,94 @@ class Bench(abc.ABC):
         return outcome if explain else outcome | {"note": ""}
 
     def sample(self, unit: Message) -> Message:
-        call = self.call_of(unit)
-        cold = self._problem["cache"] == "cold"
+        def timed() -> Message:
+            self._warm_up(unit)
+            ms = self._time(unit, self._problem["cache"] == "cold", self._problem["scope"] == "end to end")
+            now = datetime.now(timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+            state = self.device.conditions()
+            return {**state, "ms": ms, "conditions": state.get("conditions", {}) | {"takenAt": now}}
+
+        return self._outcome_of(timed)
+
+    def profile(self, unit: Message, counters: list[str]) -> Message:
+        returned: list[Any] = []
+
+        def restore() -> None:
+            while returned:
+                self.tidy(returned.pop())
+            self._put_as_timed(unit)
+
+        def counted() -> Message:
+            call = self.announced_call(unit)
+            counts = self.device.count(counters, restore, lambda: returned.append(call()))
+            self.tidy(returned.pop() if returned else None)
+            return {"measurements": counts}
+
+        return self._outcome_of(counted)
+
+    def trace(self, unit: Message) -> Message:
+        def traced() -> Message:
+            self._put_as_timed(unit)
+            self.device.trace(True)  # With no time-out, since the profiler replays it many times.
+            returned = _parts.finished(self.call_of(unit)())
+            self.device.wait()
+            self.device.trace(False)
+            self.tidy(returned)
+            return {}
+
+        return self._outcome_of(traced)
+
+    def burst(self, unit: Message, seconds: float) -> Message:
+        def launched() -> Message:
+            self._warm_up(unit)
+            call = self.call_of(unit)
+            began = ended = time.monotonic()
+            launches, batch = 0, 1
+            while ended < began + seconds:
+                self._workshop.announce(True)
+                for _ in range(batch):
+                    self.restore(unit, checked=False)
+                    call()
+                    self.tidy(None)  # Spoiling its result would take energy too.
+                self.device.wait()
+                before, ended = ended, time.monotonic()
+                launches += batch
+                batch *= 2 if ended - before < BATCH_SECONDS else 1
+            measurements = {"began": began, "ended": ended, "launches": launches}
+            return {**self.device.conditions(), "ms": self._time(unit, cold=False), "measurements": measurements}
+
+        return self._outcome_of(launched)
+
+    def _outcome_of(self, work: Callable[[], Message]) -> Message:
         try:
-            if not cold or str(unit) not in self._warmed_up:
-                self.restore(unit, checked=False)
-                self.tidy(self.announced_call(unit)())
-                self._warmed_up.add(str(unit))
-            self._workshop.announce(True)
-            ms = None
-            while ms is None:
-                self.restore(unit, checked=False)
-                evicted = self.parts() if cold else None
-                ms, returned = self.device.time(call, evicted, self._problem["scope"] == "end to end")
-                self.tidy(returned)
+            return work()
         except SetupError:
             raise
         except Exception as error:
             return self._failure(error)
-        now = datetime.now(timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-        state = self.device.conditions()
-        return {**state, "ms": ms, "conditions": state.get("conditions", {}) | {"takenAt": now}}
+
+    def _warm_up(self, unit: Message) -> None:
+        if self._problem["cache"] != "cold" or str(unit) not in self._warmed_up:
+            self.restore(unit, checked=False)
+            self.tidy(self.announced_call(unit)())
+            self._warmed_up.add(str(unit))
+
+    def _put_as_timed(self, unit: Message) -> None:
+        self._warm_up(unit)
+        self.restore(unit, checked=False)
+        if self._problem["cache"] == "cold":
+            self.device.evict(self.parts())
+        self.device.wait()
+
+    def _time(self, unit: Message, cold: bool, end_to_end: bool = False) -> float:
+        call = self.call_of(unit)
+        self._workshop.announce(True)
+        ms = None
+        while ms is None:
+            self.restore(unit, checked=False)
+            ms, returned = self.device.time(call, self.parts() if cold else None, end_to_end)
+            self.tidy(returned)
+        return ms
 
     def announced_call(self, unit: Message, rehearsal: bool = False) -> Callable[[], Any]:
         """Runs to its end, under the time-out."""

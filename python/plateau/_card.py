@@ -10,6 +10,7 @@ from ctypes import byref, c_int, c_size_t, c_uint64, c_void_p
 from typing import Any
 
 from plateau import _parts
+from plateau._cupti import Cupti
 from plateau._parts import SetupError
 from plateau._telemetry import Telemetry, count_cards
 
@@ -103,6 +104,7 @@ class Card:
         #: From CUDA 12.5 on, an event can hold back, and wait for, every stream.
         self._spans_streams = hasattr(self._driver, "cuCtxRecordEvent")
         self._gate_cycles = self.FIRST_GATE_CYCLES
+        self._cupti: Cupti | None = None
         self._facts = self._describe()
         self._telemetry = Telemetry(self._text("cuDeviceGetPCIBusId"), self._facts["id"])
 
@@ -126,15 +128,31 @@ class Card:
         self._call("cuCtxSetCurrent", self._context)
         self._call("cuCtxSynchronize")
 
+    def evict(self, _evicted: list[Any]) -> None:
+        self._call("cuCtxSetCurrent", self._context)
+        blocks = 2 * self._facts["properties"]["l2_bytes"] // CROWD_BYTES_PER_BLOCK
+        if not self._crowd.value:
+            self._call("cuMemAlloc_v2", byref(self._crowd), c_size_t(blocks * CROWD_BYTES_PER_BLOCK))
+        self._launch(b"crowd", blocks, 256, self._crowd, self._current_stream())
+
+    def count(self, names: list[str], restore: Callable[[], None], run: Callable[[], None]) -> dict[str, float]:
+        self.wait()
+        self._cupti = self._cupti or Cupti(self._driver_version() // 1000, self.index, self._context.value or 0, names)
+        return self._cupti.count(restore, run)
+
+    def release_counters(self) -> None:
+        if self._cupti:
+            self._cupti.release()
+
+    def trace(self, on: bool) -> None:
+        self._call("cuProfilerStart" if on else "cuProfilerStop")
+
     def time(self, call: Callable[[], Any], evicted: list[Any] | None, end_to_end: bool) -> tuple[float | None, Any]:
         """None in place of the milliseconds if this try must be repeated. `evicted` is None for a warm cache."""
         stream = self._current_stream()
         self._call("cuCtxSetCurrent", self._context)
         if evicted is not None:
-            blocks = 2 * self._facts["properties"]["l2_bytes"] // CROWD_BYTES_PER_BLOCK
-            if not self._crowd.value:
-                self._call("cuMemAlloc_v2", byref(self._crowd), c_size_t(blocks * CROWD_BYTES_PER_BLOCK))
-            self._launch(b"crowd", blocks, 256, self._crowd, stream)
+            self.evict(evicted)
         if end_to_end:
             self.wait()
             started = time.perf_counter_ns()
@@ -195,18 +213,23 @@ class Card:
         return c_void_p(sys.modules["cupy"].cuda.get_current_stream().ptr if "cupy" in sys.modules else None)
 
     def _describe(self) -> dict[str, Any]:
-        version, identity, whole = c_int(), ctypes.create_string_buffer(16), ctypes.create_string_buffer(16)
-        self._call("cuDriverGetVersion", byref(version))
+        version = self._driver_version()
+        identity, whole = ctypes.create_string_buffer(16), ctypes.create_string_buffer(16)
         self._call("cuDeviceGetUuid", whole, self._handle)
         self._call("cuDeviceGetUuid_v2", identity, self._handle)  # Under MIG, the slice's.
         return {
             "model": self._text("cuDeviceGetName"),
             "id": ("GPU-" if identity.raw == whole.raw else "MIG-") + str(uuid.UUID(bytes=identity.raw)),
             "target": f"sm_{self._attribute(MAJOR)}{self._attribute(MINOR)}",
-            "driver": f"CUDA {version.value // 1000}.{version.value % 1000 // 10}",
+            "driver": f"CUDA {version // 1000}.{version % 1000 // 10}",
             "properties": {name: self._attribute(number) for name, number in PROPERTIES.items()},
             "gpu": True,
         }
+
+    def _driver_version(self) -> int:
+        version = c_int()
+        self._call("cuDriverGetVersion", byref(version))
+        return version.value
 
     def _launch(self, name: bytes, blocks: int, threads: int, argument: c_uint64, stream: c_void_p) -> None:
         arguments = (c_void_p * 1)(ctypes.addressof(argument))

@@ -15,6 +15,7 @@ from typing import Any
 
 from plateau._card import Card, card_of
 from plateau._parts import SetupError, finished, is_array, is_tensor, is_writable
+from plateau._perf_events import count_events
 from plateau._triton import is_interpreted
 
 
@@ -87,10 +88,22 @@ class Cpu:
     def wait(self) -> None:
         """Work on the processor has ended when its call returns."""
 
+    def evict(self, parts: list[Any]) -> None:
+        self._evictor = self._evictor or Evictor(max([*self._caches.values(), 16 << 20]), self._features)
+        self._evictor.evict(parts)
+
+    def count(self, names: list[str], restore: Callable[[], None], run: Callable[[], None]) -> dict[str, float]:
+        return count_events(names, restore, run)
+
+    def release_counters(self) -> None:
+        """Each count has closed its own."""
+
+    def trace(self, on: bool) -> None:
+        """No outside profiler of the processor listens."""
+
     def time(self, call: Callable[[], Any], evicted: list[Any] | None, _end_to_end: bool) -> tuple[float | None, Any]:
         if evicted is not None:
-            self._evictor = self._evictor or Evictor(max([*self._caches.values(), 16 << 20]), self._features)
-            self._evictor.evict(evicted)
+            self.evict(evicted)
         gc.disable()
         try:
             started = time.perf_counter_ns()

@@ -21,7 +21,7 @@ from plateau._parts import SetupError
 from plateau._program import LaunchBench, Program
 from plateau._script import ScriptBench, Subject
 
-PROTOCOL = 4
+PROTOCOL = 5
 
 
 class Channel:
@@ -177,6 +177,15 @@ class Server:
             return "outcome", bench.check(request["launch"]["unit"], request["explain"], request["compare"])
         if kind == "sample":
             return "outcome", bench.sample(request["launch"]["unit"])
+        if kind == "profile":
+            return "outcome", bench.profile(request["launch"]["unit"], request["counters"])
+        if kind == "endProfile":
+            bench.device.release_counters()
+            return "done", {}
+        if kind == "trace":
+            return "outcome", bench.trace(request["launch"]["unit"])
+        if kind == "burst":
+            return "outcome", bench.burst(request["launch"]["unit"], request["seconds"])
         if kind == "prune" and isinstance(bench, LaunchBench):
             cells = [dict(zip(request["axes"], texts, strict=True)) for texts in request["cells"]]
             return "pruned", {"allowed": bench.configurations.allows(cells)}

@@ -147,7 +147,7 @@ void addFactColumns(const Grid& grid, std::vector<RowColumn>& columns) {
         const Configuration& row = *one;
         const Facts& facts = grid.table().row(row).facts();
         reasons = reasons || !facts.reason.empty() || row.status == Status::wrongShape;
-        for (const auto& [metric, value] : facts.measurements) {
+        for (const auto& [metric, value, samples] : facts.measurements) {
             // How long compiling and copying took has a figure of its own.
             const KnownMeasurement known = knownAs(metric.name);
             if ((known.hasColumn ? known.unit != "ms" : metrics.size() < mostExtraColumns) &&

@@ -80,13 +80,13 @@ void Workspace::follow(const Step& step) {
         return;
     }
     preparing_.start(
-        [step, source = model_.origin()->source] { return followUp(step, source.file, source.sweep); },
+        [step, source = model_.origin()->source] { return followUp({step}, source.file, source.sweep); },
         [this](RunOptions options) { start(std::move(options)); }, reportFailure());
 }
 
 void Workspace::followByCommand(const Step& step, const std::vector<std::string>& command) {
     preparing_.start(
-        [step, command, database = database_] { return followUpByCommand(step, command, database); },
+        [step, command, database = database_] { return followUpByCommand({step}, command, database); },
         [this](RunOptions options) { start(std::move(options)); }, reportFailure());
 }
 

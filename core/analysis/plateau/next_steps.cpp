@@ -1,8 +1,10 @@
 #include "core/analysis/plateau/next_steps.h"
 
 #include "core/analysis/data/cell_names.h"
+#include "core/analysis/explain/cells_to_inspect.h"
 #include "core/analysis/explain/rule_check.h"
 #include "core/analysis/plateau/new_values.h"
+#include "core/model/known_facts.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -145,6 +147,8 @@ std::vector<Step> nextSteps(const GroupAnalysis& analysis) {
     const StepFinder finder(analysis);
     std::vector<Step> steps{finder.spikes(),     finder.extend(),     finder.refine(),
                             finder.borderline(), rulesStep(analysis), finder.plane()};
+    if (sweep.request && deviceProperties(sweep).contains("sm_count"))
+        steps.insert(steps.end(), {profileStep(analysis), energyStep(analysis)});
     std::erase_if(steps, [](const Step& step) { return step.cells.empty(); });
     if (const auto own = sweep.space.searches.find(sweep.partOf(analysis.grid->group()));
         own != sweep.space.searches.end() && own->second.stop != SearchStop::exhausted) {

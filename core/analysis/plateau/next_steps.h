@@ -6,9 +6,20 @@
 
 namespace plateau {
 
-enum class StepKind : std::uint8_t { spikes, borderline, extend, refine, rules, search, plane, pick };
-inline constexpr EnumNames<StepKind, 8> stepKindName{
-    {"spikes", "borderline", "extend", "refine", "rules", "search", "plane", "pick"}};
+enum class StepKind : std::uint8_t {
+    spikes,
+    borderline,
+    extend,
+    refine,
+    rules,
+    search,
+    plane,
+    pick,
+    profile,
+    energy
+};
+inline constexpr EnumNames<StepKind, 10> stepKindName{
+    {"spikes", "borderline", "extend", "refine", "rules", "search", "plane", "pick", "profile", "energy"}};
 
 struct Step {
     StepKind kind = StepKind::spikes;

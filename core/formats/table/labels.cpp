@@ -61,6 +61,9 @@ void addFact(Facts& facts, const Column& column, std::string_view cell, char dec
     const auto quantity = parseQuantity(cell, decimalMark);
     const auto number = quantity ? std::optional(quantity->value) : std::nullopt;
     const Unit& unit = quantity && quantity->unit ? quantity->unit : column.heading.unit;
+    const auto asFraction = [&] {
+        return number && (*number > 1 || unit.kind == Unit::Kind::percent) ? *number / 100 : number;
+    };
     const auto inBytes = [&] {
         const std::string name = toLower(unit.name);
         return number ? std::optional(*number * (isOneOf(name, "kb kib")   ? 1024
@@ -86,14 +89,13 @@ void addFact(Facts& facts, const Column& column, std::string_view cell, char dec
     case Detail::compileMs:
         facts.measure(fact::compileMs, number ? std::optional(unit.normalise(*number)) : std::nullopt);
         break;
-    case Detail::occupancy:
-        facts.measure(fact::occupancy,
-                      number && (*number > 1 || unit.kind == Unit::Kind::percent) ? *number / 100 : number);
-        break;
+    case Detail::occupancy: facts.measure(fact::occupancy, asFraction()); break;
     default:
         if (!number)
             facts.notes.emplace_back(column.name, cell);
-        else if (knownAs(column.name).hasColumn || !knownAs(column.name).unit.empty())
+        else if (const KnownMeasurement known = knownAs(column.name); known.unit == fractionUnit)
+            facts.measure(column.name, asFraction());
+        else if (known.hasColumn || known.higherIsBetter || (!known.unit.empty() && !unit))
             facts.measure(column.name, number);
         else
             facts.measurements.push_back({{column.name, unit.name, isRate(column.heading, unit)}, *number});

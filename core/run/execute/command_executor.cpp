@@ -6,6 +6,7 @@
 #include "core/run/identity.h"
 #include "core/run/resume.h"
 #include "core/support/hash.h"
+#include "core/support/lists.h"
 #include "core/support/text.h"
 
 #include <algorithm>

@@ -121,8 +121,9 @@ void LaunchExecutor::fitToDevice() {
     };
     if (std::ranges::any_of(context_.variants, [](auto& variant) { return variant.plan->usesProperties(); }))
         replan(std::vector(context_.plan().spec().axes));
-    if (const auto axes =
-            context_.options.again.empty() ? withRulePoints(context_.plan(), workerOf(0)) : std::nullopt)
+    if (const auto axes = context_.options.again.empty() && !context_.options.once
+                              ? withRulePoints(context_.plan(), workerOf(0))
+                              : std::nullopt)
         replan(*axes);
 }
 
@@ -160,7 +161,7 @@ Group LaunchExecutor::groupOf(std::size_t variant, std::size_t shape) {
 
 void LaunchExecutor::beginShape(std::size_t shape) {
     context_.reporter.progress.activity = "preparing the data";
-
+    shape_ = shape;
     agreement_ = dissent_ = {};
     for (std::size_t worker = 0; worker < workers_.size(); ++worker) {
         workers_[worker].prepare(problemFor(worker, shape));
@@ -329,6 +330,39 @@ std::vector<TrialResult> LaunchExecutor::sample(const std::vector<Trial*>& trial
         admitInputs(variant);
     }
     return results;
+}
+
+protocol::Outcome LaunchExecutor::ask(const Trial& trial, const protocol::Message& request) {
+    protocol::Outcome outcome = workerOf(trial.variant).measure({request}).front().outcome;
+    admitInputs(trial.variant);
+    outcome.deviceShared = outcome.deviceShared && workers_.size() == 1;
+    return outcome;
+}
+
+protocol::Outcome LaunchExecutor::profile(const Trial& trial, const std::vector<std::string>& names) {
+    if (profiling_ != &workerOf(trial.variant))
+        endProfile();
+    profiling_ = &workerOf(trial.variant);
+    return ask(trial, protocol::Profile{launchOf(trial), names});
+}
+
+void LaunchExecutor::endProfile() {
+    if (MeasuringWorker* holder = std::exchange(profiling_, nullptr);
+        holder != nullptr && holder->number() != 0)
+        holder->worker().call<protocol::Done>(protocol::EndProfile{});
+}
+
+protocol::Outcome LaunchExecutor::burst(const Trial& trial, double seconds) {
+    return ask(trial, protocol::Burst{launchOf(trial), seconds});
+}
+
+protocol::Outcome LaunchExecutor::trace(const Trial& trial) {
+    return ask(trial, protocol::Trace{launchOf(trial)});
+}
+
+void LaunchExecutor::dropWorkers() {
+    for (MeasuringWorker& worker : workers_)
+        worker.drop();
 }
 
 bool LaunchExecutor::runsAlike(const Trial& one, const Trial& other) {

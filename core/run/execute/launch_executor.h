@@ -23,6 +23,20 @@ public:
     bool runsAlike(const Trial& one, const Trial& other) override;
     std::vector<Build> amendedBuilds() override { return takeChanges(records_); }
 
+    // These are for a trial of the present shape, and throw Error where the device cannot do it.
+    protocol::Outcome profile(const Trial& trial, const std::vector<std::string>& names);
+    /// Must come before anything more is timed.
+    void endProfile();
+    protocol::Outcome burst(const Trial& trial, double seconds);
+    protocol::Outcome trace(const Trial& trial);
+
+    const protocol::DeviceFacts& device() const { return firstWorker().device(); }
+    bool isOnCard() const { return abilities().needsGpu || device().gpu; }
+    /// The one whose data the workers have.
+    std::optional<std::size_t> presentShape() const { return shape_; }
+    /// Ends the workers, which frees the card. Nothing may follow but `finish`.
+    void dropWorkers();
+
 protected:
     explicit LaunchExecutor(const ExecutorContext& context) : context_(context) {}
 
@@ -63,7 +77,12 @@ private:
     /// Throws Error where what the variant's worker has loaded is not the sweep's build.
     void admitInputs(std::size_t variant);
 
+    protocol::Outcome ask(const Trial& trial, const protocol::Message& request);
+
     std::deque<MeasuringWorker> workers_;
+    std::optional<std::size_t> shape_;
+    /// The worker that holds the counters, which only one can.
+    MeasuringWorker* profiling_ = nullptr;
     std::deque<BuildRecord> records_;
     /// For each worker, on the present shape: how many cells agreed with its peer, or "" where it has none.
     std::array<std::string, 2> agreement_;

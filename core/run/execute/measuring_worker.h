@@ -53,8 +53,8 @@ public:
         /// What a lost worker printed last.
         std::string printed;
     };
-    /// Runs Checks or Samples back to back, so that the device need not wait for this process in between. If
-    /// one costs the worker, those after it are not run and get no result.
+    /// Runs requests such as Samples back to back, so that the device need not wait for this process in
+    /// between. If one costs the worker, those after it are not run and get no result.
     std::vector<Measured> measure(const std::vector<protocol::Message>& requests);
 
     /// What it has loaded since the last call, as its replies told.

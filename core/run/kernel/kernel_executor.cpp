@@ -1,7 +1,7 @@
 #include "core/run/kernel/kernel_executor.h"
 
 #include "core/run/kernel/signature.h"
-#include "core/run/resume.h"
+#include "core/support/lists.h"
 #include "core/support/text.h"
 
 #include <algorithm>

@@ -1,11 +1,11 @@
 #include "core/run/kernel/kernel_survey.h"
 
 #include "core/run/execute/site.h"
-#include "core/run/resume.h"
 #include "core/source/device_code.h"
 #include "core/source/outline.h"
 #include "core/spec/architecture.h"
 #include "core/spec/sources.h"
+#include "core/support/lists.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 

@@ -1,7 +1,7 @@
 #include "core/run/program/program_executor.h"
 
 #include "core/run/program/tuning.h"
-#include "core/run/resume.h"
+#include "core/support/lists.h"
 #include "core/support/text.h"
 
 #include <unistd.h>

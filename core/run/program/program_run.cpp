@@ -3,12 +3,14 @@
 #include "core/model/masking.h"
 #include "core/run/device_lock.h"
 #include "core/run/identity.h"
+#include "core/run/inspect/inspector.h"
 #include "core/run/kernel/compile_all.h"
 #include "core/run/program/program_executor.h"
 #include "core/run/program/tuning.h"
 #include "core/run/remote/relay.h"
 #include "core/run/resume.h"
 #include "core/run/shape_searches.h"
+#include "core/support/lists.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -44,7 +46,8 @@ public:
             if (!place.host.empty())
                 reporter_.progress.activity = "connecting to " + place.host;
             site_ = openSite(place.host, place.program, [this] { reporter_.beat(); });
-            executor_.emplace(ExecutorContext{options_, builds_, variants_, *site_, reporter_, earlier_});
+            executor_.emplace(context());
+            inspector_.emplace(context(), *executor_);
             for (auto reached = reachNext(); !reached.empty(); reached = reachNext())
                 visit(reached);
             conclude();
@@ -60,6 +63,8 @@ public:
     }
 
 private:
+    ExecutorContext context() { return {options_, builds_, variants_, *site_, reporter_, earlier_}; }
+
     std::vector<protocol::Reached> reachNext() {
         Progress& progress = reporter_.progress;
         progress.activity = "running the program";
@@ -98,9 +103,13 @@ private:
         anyNamed_ = anyNamed_ || !tuning.named.empty();
         if (!lock_)
             setUp();
+        if (!options_.compileOnly && !options_.once)
+            return measure(tuning, part);
         if (options_.compileOnly)
-            return compile(tuning);
-        measure(tuning, part);
+            compileAll(*executor_, builds_, variants_, reporter_);
+        else if (!tuning.named.empty() || options_.request.cells.empty())
+            traceAll(context(), *executor_, 0);
+        chooseUntimed(tuning);
     }
 
     void setUp() {
@@ -115,8 +124,7 @@ private:
     }
 
     /// The program goes on with the first of its own that runs.
-    void compile(const Tuning& tuning) {
-        compileAll(*executor_, builds_, variants_, reporter_);
+    void chooseUntimed(const Tuning& tuning) {
         executor_->beginShape(0);
         for (std::size_t build = 0; build < builds_.count(); ++build) {
             const auto& own = tuning.builds[build].own;
@@ -131,7 +139,8 @@ private:
 
     void measure(const Tuning& tuning, const std::string& part) {
         RunOptions own = options_;
-        own.again = options_.again.empty() ? own.again : tuning.named;
+        if (!options_.again.empty())
+            own.again = {{"", tuning.named}};
         const bool wanted =
             !tuning.named.empty() || (options_.again.empty() && options_.request.cells.empty());
         Plan& plan = *variants_.front().plan;
@@ -156,13 +165,16 @@ private:
                 progress.total = progress.done + driver.cellsLeft();
                 return driver.secondsLeft();
             });
-            if (driver.prepare())
+            if (options_.againFor == Observable::time && driver.prepare())
                 driver.run(*writer_);
             if (const auto stop = searches.end()) {
                 header_.space.searches.at(part).stop = *stop;
                 writer_->endSearch(part, header_.space.searches.at(part));
             }
             found = {tuning.axes, searches.found()};
+            if (inspector_->hasWork())
+                inspector_->inspect(inspector_->tableSoFar(*writer_), 0,
+                                    namedPoints(own.again, plan.spec(), 0), *writer_);
         }
         for (std::size_t build = 0; build < builds_.count(); ++build)
             choose(tuning, build, driver);
@@ -253,6 +265,10 @@ private:
         for (const std::string& why : leftOut_)
             if (writer_)
                 writer_->addWarning({"not_swept", why + "."});
+        if (writer_)
+            inspector_->finish(*writer_);
+        if (result_.problem.empty())
+            result_.problem = inspector_->problem();
         const Executor::Tally tally = executor_->finish();
         result_.compiled = tally.compiled;
         result_.cached = tally.cached;
@@ -269,6 +285,7 @@ private:
     std::optional<DeviceLock> lock_;
     std::string device_;
     std::optional<ProgramExecutor> executor_;
+    std::optional<Inspector> inspector_;
     std::optional<SweepWriter> writer_;
     /// By kernel: what its latest tuning keys have shown, on these axes.
     std::map<std::string, std::pair<std::vector<Axis>, std::vector<Hints>>> found_;

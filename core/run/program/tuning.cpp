@@ -1,9 +1,9 @@
 #include "core/run/program/tuning.h"
 
 #include "core/model/shape.h"
-#include "core/run/resume.h"
 #include "core/space/space.h"
 #include "core/support/error.h"
+#include "core/support/lists.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
@@ -116,11 +116,12 @@ private:
 
     /// Those that are of this kernel: they give each of its axes that varies, and no other.
     std::vector<Point> takeNamed() {
-        const bool elsewhere = !options_.againShape.empty() && options_.againShape != tuningOf(tuning_.group);
+        auto cells = options_.again.empty() ? options_.request.cells : std::vector<std::vector<Pin>>();
+        for (const auto& [part, own] : options_.again)
+            if (part.empty() || part == tuningOf(tuning_.group))
+                addMissing(cells, own);
         std::vector<Point> points;
-        for (auto cell : elsewhere                ? tuning_.named
-                         : options_.again.empty() ? options_.request.cells
-                                                  : options_.again) {
+        for (auto& cell : cells) {
             const auto isGiven = [&](const Axis& axis) {
                 return axis.values.size() == 1 || std::ranges::any_of(cell, [&](const Pin& pin) {
                            return equalsIgnoringCase(pin.name, axis.name);

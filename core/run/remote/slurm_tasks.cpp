@@ -126,7 +126,7 @@ std::unique_ptr<Tasks> submitToSlurm(const RunOptions& options, const Plan& plan
     ticket.request->shard = {1, count};
     storeSweeps(folder / "ticket.db", {&ticket});
     writeFile(folder / "again.json", cellsJson(options.again));
-    writeFile(folder / "again-shape", options.againShape);
+    writeFile(folder / "again-for", observableName(options.againFor));
     if (options.retryFailed)
         writeFile(folder / "retry-failed", "");
     writeFile(folder / "task.sh", batchScript);
@@ -171,7 +171,7 @@ RunOptions slurmTaskOptions(const fs::path& folder, int shard) {
     RunOptions options{.request = ticket->request.value(),
                        .retryFailed = fs::exists(folder / "retry-failed"),
                        .again = parseCellsJson(readFile(folder / "again.json")),
-                       .againShape = readFile(folder / "again-shape"),
+                       .againFor = observableName.parse(readFile(folder / "again-for")).value(),
                        .basis = ticket};
     for (const char* variable : {commandVariable, flagsVariable})
         maskSecrets(splitWords(environment(variable))); // So that it is remembered.

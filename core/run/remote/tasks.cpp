@@ -32,8 +32,9 @@ void checkShareable(const RunOptions& options, const Spec& spec) {
                     "--devices; run Plateau where sbatch is");
     if (options.request.shard.count > 1)
         throw Error("--shard is for another scheduler; --devices and --slurm share the grid out themselves");
-    if (options.compileOnly)
-        throw Error("--compile-only runs as one task; leave out --devices and --slurm");
+    if (options.compileOnly || options.once)
+        throw Error("{} runs as one task; leave out --devices and --slurm",
+                    options.once ? "--once" : "--compile-only");
     if (const std::string& binary = spec.command.binary;
         !binary.empty() && binary.find('{') == std::string::npos)
         throw Error("tasks run at once in one folder, and would overwrite each other's {}; give each tile a "

@@ -98,7 +98,7 @@ std::vector<std::string> factNames(const Grid& grid) {
         };
         if (facts->measured(fact::compileMs))
             add(compileTimeName);
-        for (const auto& [metric, value] : facts->measurements)
+        for (const auto& [metric, value, samples] : facts->measurements)
             if (!knownAs(metric.name).hasColumn && !cellFactName.parse(metric.name))
                 add(metric.name);
     }
