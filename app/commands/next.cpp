@@ -2,8 +2,12 @@
 #include "app/commands/terminal_run.h"
 #include "app/source_flags.h"
 #include "app/view_flags.h"
+#include "core/analysis/data/cell_names.h"
 #include "core/analysis/explain/cells_to_inspect.h"
+#include "core/report/command_words.h"
+#include "core/report/counter_wording.h"
 #include "core/report/shipment_formats.h"
+#include "core/report/tables.h"
 #include "core/report/text_table.h"
 #include "core/report/wording.h"
 #include "core/run/follow_up.h"
@@ -55,6 +59,14 @@ std::vector<Step> stepsOfKind(const Analysis& analysis, StepKind kind) {
     return steps;
 }
 
+/// Null unless the group has it, and it ran.
+const Configuration* timedCell(const GroupAnalysis& group, const std::vector<Pin>& settings) {
+    const Terrain& terrain = group.grid->terrain();
+    const auto at = withSettings(terrain.sweep(), focusOf(group.reading), settings);
+    const Configuration* cell = at ? terrain.find(*at) : nullptr;
+    return stateOf(cell) == CellState::measured ? cell : nullptr;
+}
+
 std::vector<Step> stepsOfCells(const Analysis& analysis, std::vector<std::vector<Pin>> cells, StepKind kind) {
     const auto& axes = analysis.table->sweep().axes;
     for (auto& settings : cells) {
@@ -71,10 +83,46 @@ std::vector<Step> stepsOfCells(const Analysis& analysis, std::vector<std::vector
                 settings.push_back({axis.name, axis.values.front()});
     }
     std::vector<Step> steps;
-    for (const auto& group : analysis.groups)
+    for (const auto& group : analysis.groups) {
         steps.push_back(
             {.kind = kind, .shape = analysis.view.pins.empty() ? "" : placeOf(*group.grid), .cells = cells});
+        if (kind == StepKind::profile)
+            steps.push_back(stepToProfile(group, {}));
+    }
+    for (const auto& settings : isInspection(kind) ? cells : std::vector<std::vector<Pin>>())
+        if (std::ranges::none_of(analysis.groups, [&](auto& group) { return timedCell(group, settings); }))
+            throw Error(
+                "--at: {} was not timed, or failed; --do {} is for a whole configuration that has its time",
+                formatPins(settings), stepKindName(kind));
     return steps.empty() ? std::vector{Step{.kind = kind, .cells = cells}} : steps;
+}
+
+/// Each cell's counters beside the pick's, and how to get the rest.
+std::string describeProfiles(const Analysis& analysis, const std::vector<std::vector<Pin>>& cells) {
+    doc::Document document;
+    for (const GroupAnalysis& group : analysis.groups) {
+        const Terrain& terrain = group.grid->terrain();
+        for (const auto& settings : cells) {
+            const Configuration* cell = timedCell(group, settings);
+            if (cell == nullptr || !isProfiled(terrain, *cell))
+                continue;
+            document.add(doc::Heading{
+                joinKnown({groupTitle(*analysis.table, group.grid->groupIndex()), formatPins(settings)})});
+            if (const auto pair = profiledPair(group.reading, cell); pair && pair->second == cell) {
+                document.add(doc::Paragraph{pairSentence(group, *pair)});
+                document.add(counterTable(*group.grid, *pair, SIZE_MAX));
+            } else {
+                doc::Table table{.alignment = "lr"};
+                for (const Measurement& one : terrain.table().row(*cell).facts().measurements)
+                    if (isCounter(one.metric.name))
+                        table.rows.push_back({std::string(knownAs(one.metric.name).label),
+                                              formatCounter(one.metric.name, one.value)});
+                document.add(table);
+            }
+            document.add(doc::Code{ncuCommand(terrain, *cell)});
+        }
+    }
+    return doc::text(document);
 }
 
 } // namespace
@@ -139,7 +187,10 @@ int next(const Arguments& arguments) {
         throw Error("{} was imported, so Plateau cannot run it. After two dashes, give the command that "
                     "measures one cell: -- ./bench.sh",
                     source.source);
-    return runAndReport(followUp(steps, origin.file, sweep.id), source.view, json);
+    const RunOptions options = followUp(steps, origin.file, sweep.id);
+    if (kind != StepKind::profile || cells.empty() || json)
+        return runAndReport(options, source.view, json);
+    return runAndPrint(options, [&](const RunResult&) { return describeProfiles(source.analyse(), cells); });
 }
 
 } // namespace plateau::commands

@@ -130,25 +130,34 @@ RunResult runInTerminal(RunOptions options, bool showProgress) {
     });
 }
 
-int runAndReport(const RunOptions& options, const View& view, bool json) {
+int runAndPrint(const RunOptions& options, const std::function<std::string(const RunResult&)>& describe) {
     const RunResult result = runInTerminal(options, true);
     std::fputs(summary(options, result).c_str(), stderr); // A closed terminal is no reason to fail now.
     if (result.stopped)
         return exitInterrupted;
-    if (result.compilation) {
-        printResult(compilationText(*result.compilation));
-    } else if (result.sweep != 0 && result.paired) {
-        const auto sweep = std::make_shared<const Sweep>(loadSweep(options.database, result.sweep));
-        printResult((json ? jsonComparison : textComparison)(compareSweeps(sweep, sweep, {.view = view}),
-                                                             std::nullopt));
-    } else if (result.sweep != 0) {
-        Analysis analysis = analyse(loadSweep(options.database, result.sweep), view);
-        analysis.source = {fmt::format("{}#{}", options.database.string(), result.sweep)};
-        printResult(json ? jsonReport(analysis) : doc::text(sweepDocument(analysis, mostGroupsPrinted)));
-    }
+    // A reading that has gained nothing would only hide why.
+    if (result.problem.empty() || options.againFor == Observable::time)
+        printResult(describe(result));
     if (!result.problem.empty())
         throw Error("{}", result.problem);
     return exitDone;
+}
+
+int runAndReport(const RunOptions& options, const View& view, bool json) {
+    return runAndPrint(options, [&](const RunResult& result) -> std::string {
+        if (result.compilation)
+            return compilationText(*result.compilation);
+        if (result.sweep == 0)
+            return "";
+        if (result.paired) {
+            const auto sweep = std::make_shared<const Sweep>(loadSweep(options.database, result.sweep));
+            return (json ? jsonComparison : textComparison)(compareSweeps(sweep, sweep, {.view = view}),
+                                                            std::nullopt);
+        }
+        Analysis analysis = analyse(loadSweep(options.database, result.sweep), view);
+        analysis.source = {fmt::format("{}#{}", options.database.string(), result.sweep)};
+        return json ? jsonReport(analysis) : doc::text(sweepDocument(analysis, mostGroupsPrinted));
+    });
 }
 
 } // namespace plateau::commands

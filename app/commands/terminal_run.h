@@ -24,5 +24,7 @@ RunResult runInTerminal(RunOptions options, bool showProgress);
 
 /// Runs the sweep in the terminal, and prints its reading. Returns the exit status.
 int runAndReport(const RunOptions& options, const View& view, bool json);
+/// The same with another text.
+int runAndPrint(const RunOptions& options, const std::function<std::string(const RunResult&)>& describe);
 
 } // namespace plateau::commands

@@ -1,10 +1,13 @@
 #include "core/compare/phrases.h"
 
 #include "core/analysis/data/cell_names.h"
+#include "core/analysis/explain/counter_causes.h"
 #include "core/report/cell_facts.h"
+#include "core/report/counter_wording.h"
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace plateau {
@@ -40,6 +43,15 @@ std::vector<LabelledText> factsOfSide(const GroupComparison& group, const Compar
     return list;
 }
 
+bool isProfiledInBoth(const GroupComparison& group, const ComparedCell& cell) {
+    return std::ranges::all_of(
+        bothBuilds, [&](auto side) { return cell.measured(side) && group.factsOf(cell, side).isProfiled(); });
+}
+
+CellProfile profileOfSide(const GroupComparison& group, const ComparedCell& cell, std::size_t side) {
+    return profileOf(group.grid(side).terrain(), *cell.configurations.at(side));
+}
+
 } // namespace
 
 std::string comparedName(const GroupComparison& group, const ComparedCell& cell) {
@@ -73,6 +85,48 @@ std::string verdictReason(const GroupComparison& group, const ComparedCell& cell
     return "";
 }
 
+std::optional<std::vector<MeasuredCause>> causesOfChange(const GroupComparison& group,
+                                                         const ComparedCell& cell) {
+    if ((cell.change != Change::slower && cell.change != Change::faster) || !isProfiledInBoth(group, cell) ||
+        group.grid(0).group().device != group.grid(1).group().device)
+        return std::nullopt;
+    const std::size_t slower = cell.change == Change::slower ? 1 : 0;
+    return measuredCauses(profileOfSide(group, cell, 1 - slower), profileOfSide(group, cell, slower));
+}
+
+std::string whySentence(const GroupComparison& group, const ComparedCell& cell) {
+    const auto causes = causesOfChange(group, cell);
+    if (!causes)
+        return "";
+    return fmt::format("{}, {}.",
+                       cell.change == Change::slower ? "From the first build to the second"
+                                                     : "From the second build back to the first",
+                       measuredCausesText(*causes));
+}
+
+std::vector<std::string> whySentences(const GroupComparison& group) {
+    constexpr std::size_t mostTold = 3;
+    std::multimap<double, const ComparedCell*, std::greater<>> ranked;
+    for (const ComparedCell& cell : group.cells)
+        if (cell.judgement && isProfiledInBoth(group, cell))
+            ranked.emplace(&cell == &group.focus() ? HUGE_VAL : std::abs(std::log(cell.judgement->ratio)),
+                           &cell);
+    std::vector<std::string> sentences;
+    std::set<std::pair<Change, std::vector<std::string>>> told;
+    for (const auto& entry : ranked) {
+        const ComparedCell& cell = *entry.second;
+        const auto causes = causesOfChange(group, cell);
+        if (!causes || sentences.size() == mostTold)
+            continue;
+        std::vector<std::string> labels;
+        std::ranges::transform(*causes, std::back_inserter(labels), measuredCauseLabel);
+        if (told.emplace(cell.change, labels).second)
+            sentences.push_back(fmt::format("{} ({}): {}", comparedName(group, cell),
+                                            formatLoss(cell.judgement->ratio - 1), whySentence(group, cell)));
+    }
+    return sentences;
+}
+
 std::vector<Difference> sideBySide(const GroupComparison& group, const ComparedCell& cell) {
     std::vector<Difference> rows;
     // The longer list first, since it knows the order.
@@ -95,6 +149,14 @@ std::vector<Difference> sideBySide(const GroupComparison& group, const ComparedC
     std::erase_if(rows, [&](const Difference& row) {
         return row.values[0] == row.values[1] && others.contains(row.what);
     });
+    if (!isProfiledInBoth(group, cell))
+        return rows;
+    // Counters come last, and the largest change first.
+    for (const CounterChange& change :
+         counterChanges(profileOfSide(group, cell, 0), profileOfSide(group, cell, 1)))
+        if (const auto row = std::ranges::find(rows, knownAs(change.name).label, &Difference::what);
+            row != rows.end())
+            std::rotate(row, std::next(row), rows.end());
     return rows;
 }
 

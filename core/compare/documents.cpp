@@ -61,6 +61,7 @@ void addGroupPart(doc::Document& document, const Comparison& comparison, std::si
             .description = "Both builds' heatmaps, the change in each cell, and slices through both"});
     else
         document.add(doc::Paragraph{comparisonCaption(comparison, group), doc::Tone::aside});
+    document.add({"Why", level}, doc::List{whySentences(group)});
     addCellTables(document, group, depth, level);
     if (depth.full || (!several && group.cells.size() > depth.rows))
         document.add({"Plateaus", level}, plateausTable(group, depth.rows));

@@ -1,6 +1,8 @@
 #include "core/compare/output.h"
 
+#include "core/compare/phrases.h"
 #include "core/model/json.h"
+#include "core/report/counter_wording.h"
 #include "core/report/search_json.h"
 
 #include <algorithm>
@@ -55,6 +57,18 @@ Json figuresOfSide(const GroupComparison& group, const ComparedCell& cell, std::
     return json;
 }
 
+Json causesJson(const GroupComparison& group, const ComparedCell& cell) {
+    const auto causes = causesOfChange(group, cell);
+    if (!causes)
+        return nullptr;
+    Json list = Json::array();
+    for (const MeasuredCause& cause : *causes)
+        list.push_back({{"kind", causeKindName(cause.kind)},
+                        {"share", cause.share},
+                        {"text", measuredCauseText(cause)}});
+    return list;
+}
+
 Json comparedCellJson(const GroupComparison& group, const Json& key, const ComparedCell& cell) {
     const auto& judgement = cell.judgement;
     return {{"at", cell.at},
@@ -67,6 +81,7 @@ Json comparedCellJson(const GroupComparison& group, const Json& key, const Compa
             {"ground", judgement ? Json(groundName(judgement->ground)) : Json()},
             {"ratio", judgement ? Json(judgement->ratio) : Json()},
             {"margin", judgement ? Json(judgement->margin) : Json()},
+            {"causes", causesJson(group, cell)},
             {"on_first_plateau", group.onFirstPlateau(cell)},
             {"first", figuresOfSide(group, cell, 0)},
             {"second", figuresOfSide(group, cell, 1)}};

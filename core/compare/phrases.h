@@ -3,6 +3,7 @@
 // The sentences about a comparison that the terminal, the window, figures and reports share. All is plain
 // text.
 
+#include "core/analysis/explain/cause.h"
 #include "core/compare/comparison.h"
 #include "core/support/numbers.h"
 
@@ -38,6 +39,13 @@ std::string comparedName(const GroupComparison& group, const ComparedCell& cell)
 std::string changeInTime(const Judgement& judgement);
 /// Why the cell has its verdict, in a few words; may be empty.
 std::string verdictReason(const GroupComparison& group, const ComparedCell& cell);
+/// Why the slower build is slower there. Empty unless the cell is faster or slower, and was profiled in both.
+std::optional<std::vector<MeasuredCause>> causesOfChange(const GroupComparison& group,
+                                                         const ComparedCell& cell);
+/// "The second build is slower, as …"; empty likewise.
+std::string whySentence(const GroupComparison& group, const ComparedCell& cell);
+/// The same for what one would ship and for the greatest changes, with their names.
+std::vector<std::string> whySentences(const GroupComparison& group);
 /// Medians, spreads, registers, shared memory, spills and so on, as far as either build's row knows them.
 std::vector<Difference> sideBySide(const GroupComparison& group, const ComparedCell& cell);
 

@@ -80,13 +80,15 @@ Facts readFacts(const Json& json) {
         if (parts.size() < 2)
             continue;
         const Metric metric = parts.size() > 2 ? readMetric(parts[2]) : metricNamed(parts[0].text());
-        for (const Json& sample :
-             parts[1].kind() == Json::Kind::array ? parts[1].items() : std::vector{parts[1]}) {
-            if (const Value value = readValue(sample); value.isNumber())
-                facts.addSample(metric, value.number());
-            else
-                facts.notes.emplace_back(parts[0].text(), value.text());
-        }
+        std::vector<double> samples;
+        if (parts[1].kind() == Json::Kind::array)
+            for (const Json& sample : parts[1].items())
+                samples.push_back(readFigure(sample, false));
+        else if (const Value value = readValue(parts[1]); value.isNumber())
+            samples = {value.number()};
+        else
+            facts.notes.emplace_back(parts[0].text(), value.text());
+        facts.addSamples(metric, std::move(samples));
     }
     return facts;
 }

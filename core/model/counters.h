@@ -32,8 +32,9 @@ inline constexpr std::string_view bankConflicts = "bank_conflicts";
 inline constexpr std::string_view sharedAtomics = "shared_atomics";
 inline constexpr std::string_view globalRequests = "global_requests";
 inline constexpr std::string_view sectorsPerRequest = "sectors_per_request";
+/// The bytes that threads asked for, over those of the sectors that hold them.
+inline constexpr std::string_view sectorUse = "sector_use";
 inline constexpr std::string_view localTraffic = "local_traffic";
-inline constexpr std::string_view l1Accesses = "l1_accesses";
 inline constexpr std::string_view l1HitRate = "l1_hit_rate";
 /// What the SMs ask of it.
 inline constexpr std::string_view l2Traffic = "l2_traffic";
@@ -42,6 +43,7 @@ inline constexpr std::string_view dramTraffic = "dram_traffic";
 inline constexpr std::string_view atomics = "atomics";
 
 // The time that the work takes at the unit's nominal rate, over the cell's median.
+/// Of its busiest part: data, tags, or the way in or out.
 inline constexpr std::string_view l2Busy = "l2_busy";
 inline constexpr std::string_view dramBusy = "dram_busy";
 /// Of the L2 slice that has most atomics to do.
@@ -70,7 +72,7 @@ inline constexpr auto knownCounters = std::to_array<KnownMeasurement>({
     {counter::fmaPipe, "FMA pipe", fractionUnit, true},
     {counter::aluPipe, "integer pipe", fractionUnit, true},
     {counter::fp64Pipe, "FP64 pipe", fractionUnit, true},
-    {counter::specialPipe, "special-function pipe", fractionUnit, true},
+    {counter::specialPipe, "special pipe", fractionUnit, true},
     {counter::tensorPipe, "tensor pipe", fractionUnit, true},
     {counter::l1Pipe, "L1 and shared pipe", fractionUnit},
     {counter::sharedAccesses, "shared accesses"},
@@ -78,8 +80,8 @@ inline constexpr auto knownCounters = std::to_array<KnownMeasurement>({
     {counter::sharedAtomics, "shared atomics"},
     {counter::globalRequests, "global requests"},
     {counter::sectorsPerRequest, "sectors per request"},
+    {counter::sectorUse, "sector use", fractionUnit, true},
     {counter::localTraffic, "local traffic", "B"},
-    {counter::l1Accesses, "L1 accesses"},
     {counter::l1HitRate, "L1 hit rate", fractionUnit, true},
     {counter::l2Traffic, "L2 traffic", "B"},
     {counter::l2HitRate, "L2 hit rate", fractionUnit, true},
@@ -89,14 +91,14 @@ inline constexpr auto knownCounters = std::to_array<KnownMeasurement>({
     {counter::dramBusy, "DRAM busy", fractionUnit},
     {counter::atomicsBusy, "atomic unit busy", fractionUnit},
     {"stall_memory", "wait: memory"},
-    {"stall_shared", "wait: shared memory"},
+    {"stall_shared", "wait: shared"},
     {"stall_barrier", "wait: barrier"},
     {"stall_shared_queue", "wait: shared queue"},
     {"stall_memory_queue", "wait: memory queue"},
     {"stall_pipe", "wait: busy pipe"},
     {"stall_dispatch", "wait: dispatch"},
     {"stall_dependency", "wait: dependency"},
-    {"stall_fetch", "wait: instruction fetch"},
+    {"stall_fetch", "wait: fetch"},
     {"stall_tensor", "wait: tensor cores"},
     {counter::cpuCycles, "cycles"},
     {counter::l1Misses, "L1 misses"},

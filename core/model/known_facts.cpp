@@ -20,6 +20,10 @@ bool ranCommand(const Sweep& sweep) {
     return sweep.aboutText("backend") == "command";
 }
 
+bool ranOnCard(const Sweep& sweep) {
+    return sweep.about.contains(std::string(propertyPrefix) + "sm_count");
+}
+
 DeviceProperties deviceProperties(const Sweep& sweep) {
     DeviceProperties properties;
     for (const auto& [key, text] : sweep.about)

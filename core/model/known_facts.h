@@ -39,5 +39,7 @@ inline constexpr std::string_view sideLabelsKey = "against label";
 
 /// Whether its rows are what a command printed, rather than what Plateau timed.
 bool ranCommand(const Sweep& sweep);
+/// Whether Plateau timed its launches on a CUDA card.
+bool ranOnCard(const Sweep& sweep);
 
 } // namespace plateau

@@ -20,17 +20,20 @@ std::optional<double> Facts::measured(std::string_view name) const {
     return one != nullptr ? std::optional(one->value) : std::nullopt;
 }
 
-void Facts::addSample(const Metric& metric, double value) {
-    const auto known = std::ranges::find_if(
-        measurements, [&](const Measurement& one) { return one.metric.name == metric.name; });
-    if (known == measurements.end()) {
-        measurements.push_back({metric, value});
+void Facts::addSamples(const Metric& metric, std::vector<double> values) {
+    if (values.empty())
         return;
-    }
-    if (known->samples.empty())
-        known->samples.push_back(known->value);
-    known->samples.push_back(value);
-    known->value = median(known->samples);
+    auto known =
+        std::ranges::find_if(measurements, [&](auto& one) { return one.metric.name == metric.name; });
+    if (known == measurements.end())
+        known = measurements.insert(known, {metric});
+    else if (known->samples.empty())
+        values.insert(values.begin(), known->value);
+    else
+        values.insert(values.begin(), known->samples.begin(), known->samples.end());
+    known->value = median(values);
+    if (values.size() > 1)
+        known->samples = std::move(values);
 }
 
 void Facts::measure(std::string_view name, std::optional<double> value) {

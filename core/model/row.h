@@ -83,7 +83,7 @@ struct Facts {
     /// Adds or replaces the measurement of this name. Does nothing without a value.
     void measure(std::string_view name, std::optional<double> value);
     /// Adds to the measurement of this name, and keeps what it had.
-    void addSample(const Metric& metric, double value);
+    void addSamples(const Metric& metric, std::vector<double> values);
 
     bool operator==(const Facts&) const = default;
 };

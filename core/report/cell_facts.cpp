@@ -3,6 +3,7 @@
 #include "core/analysis/data/axis_roles.h"
 #include "core/analysis/data/cell_names.h"
 #include "core/model/known_facts.h"
+#include "core/report/counter_wording.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
 
@@ -96,6 +97,10 @@ void appendFacts(FactList& list, const FactList& more) {
 
 std::string measurementText(const Measurement& one) {
     const std::string& unit = one.metric.unit;
+    if (one.metric.name == energyName && one.samples.size() > 1) {
+        auto bursts = one.samples;
+        return medianWithSpread(summarise(bursts), Scale(one.value, unit));
+    }
     if (unit == "B")
         return formatBytes(one.value);
     if (unit == fractionUnit)
@@ -141,7 +146,10 @@ std::vector<LabelledText> rowFacts(const Facts& facts) {
     for (const Measurement& one : facts.measurements) {
         const KnownMeasurement known = knownAs(one.metric.name);
         const bool isResource = known.hasColumn && known.unit != "ms";
-        (isResource ? list : others).push_back({std::string(known.label), measurementText(one)});
+        const bool isCount = facts.isProfiled() && isCounter(known.name);
+        (isResource || known.name == energyName ? list : others)
+            .push_back({std::string(known.label),
+                        isCount ? formatCounter(known.name, one.value) : measurementText(one)});
     }
     addConditions(facts.conditions, list);
     if (!facts.launch.empty())

@@ -1,5 +1,6 @@
 #include "core/report/command_words.h"
 
+#include "core/analysis/data/cell_names.h"
 #include "core/formats/import.h"
 #include "core/model/known_facts.h"
 #include "core/support/numbers.h"
@@ -174,6 +175,28 @@ Words requestWords(const SweepRequest& request) {
         words.emplace_back("--");
     words.insert(words.end(), request.command.begin(), request.command.end());
     return words;
+}
+
+std::string ncuCommand(const Terrain& terrain, const Configuration& configuration) {
+    const Sweep& sweep = terrain.sweep();
+    if (!sweep.request || !ranOnCard(sweep))
+        return "";
+    const SweepRequest& asked = *sweep.request;
+    SweepRequest request{.spec = asked.spec,
+                         .command = asked.command,
+                         .cache = asked.cache,
+                         .against = asked.against,
+                         .device = asked.device};
+    if (sweep.isProgram()) {
+        request.kernels = {terrain.group().kernel};
+        request.cells = {settingsOf(terrain, configuration)};
+    } else {
+        request.shapes = {terrain.group().askedShape};
+        for (const Pin& pin : settingsOf(terrain, configuration))
+            request.axes.push_back({pin.name, {pin.value}});
+    }
+    return "ncu --set full --target-processes all --profile-from-start off -f -o cell plateau run --once " +
+           shellLine(requestWords(request));
 }
 
 std::string runCommand(const Sweep& sweep) {

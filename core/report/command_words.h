@@ -27,6 +27,9 @@ Words requestWords(const SweepRequest& request);
 /// The `plateau run` that measures the same grid anew; empty for an imported sweep.
 std::string runCommand(const Sweep& sweep);
 
+/// Has Nsight Compute profile one launch of the cell. Empty unless Plateau timed it on a card.
+std::string ncuCommand(const Terrain& terrain, const Configuration& configuration);
+
 std::string pickCommand(const Analysis& analysis, const Words& last = {});
 /// Measures what `pickCommand` is unsure of. Empty where Plateau cannot run the sweep.
 std::string beSureCommand(const Analysis& analysis);

@@ -2,6 +2,7 @@
 
 #include "core/analysis/data/cell_names.h"
 #include "core/analysis/plateau/edges.h"
+#include "core/report/counter_wording.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
 
@@ -247,7 +248,11 @@ std::vector<Finding> groupFindings(const GroupAnalysis& analysis, const std::vec
                                                                   : "failed to compile or to launch")},
                             constraintsLine(rules)});
     for (const Edge* edge : tellingEdges(analysis.reading))
-        add(topic::edges, edgeSentence(grid.terrain(), *edge));
+        add(topic::edges, edgeSentence(analysis.reading, *edge));
+    if (const auto roofline = rooflineOf(analysis.reading))
+        findings.push_back({std::string(topic::roofline), rooflineSentences(analysis, *roofline)});
+    if (const auto energy = readEnergy(analysis.reading))
+        findings.push_back({std::string(topic::energy), energySentences(analysis, *energy)});
     if (const auto curve = blockCurve(analysis))
         findings.push_back({std::string(topic::blockSizes), blockCurveSentences(*curve)});
     for (const std::string& sentence : ruleSentences(grid, checkRules(analysis, userRules)))

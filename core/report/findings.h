@@ -22,11 +22,11 @@ std::string causeLabel(const Cause& cause);
 /// With its numbers: "blocks per SM drop from 4 to 2".
 std::string causeText(const Terrain& terrain, const Cause& cause);
 /// Why no cause is named: "cause unknown", "a tie within the spreads", "too few samples for a cause yet".
-std::string noCauseText(const Terrain& terrain, const Edge& edge);
+std::string noCauseText(const Reading& reading, const Edge& edge);
 /// Every cause of the edge with its numbers; why there is none; or "" for an open edge.
-std::string edgeCauseText(const Terrain& terrain, const Edge& edge);
+std::string edgeCauseText(const Reading& reading, const Edge& edge);
 /// "The slope at bm = 192 costs 8.7 %: blocks per SM drop from 2 to 1."
-std::string edgeSentence(const Terrain& terrain, const Edge& edge);
+std::string edgeSentence(const Reading& reading, const Edge& edge);
 
 /// Where the band closes, and the sawtooth.
 Sentences blockCurveSentences(const BlockCurve& curve);
@@ -55,6 +55,8 @@ inline constexpr std::string_view ownList = "The program's own list";
 inline constexpr std::string_view broken = "Where the kernel is broken";
 inline constexpr std::string_view unfit = "What does not start";
 inline constexpr std::string_view edges = "Edges";
+inline constexpr std::string_view roofline = "What bounds it";
+inline constexpr std::string_view energy = "Energy";
 inline constexpr std::string_view blockSizes = "Block sizes";
 inline constexpr std::string_view rules = "Rules of thumb";
 inline constexpr std::string_view baselines = "Baselines";

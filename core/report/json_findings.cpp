@@ -2,6 +2,7 @@
 
 #include "core/analysis/data/cell_names.h"
 #include "core/report/command_words.h"
+#include "core/report/counter_wording.h"
 #include "core/report/findings.h"
 #include "core/report/wording.h"
 
@@ -78,6 +79,36 @@ Json timesJson(const std::vector<PhaseTime>& times) {
     return json;
 }
 
+Json rooflineJson(const GroupAnalysis& group, const Roofline& roofline) {
+    return {{"bound", roofline.bound.binds() ? Json(roofline.bound.counter) : Json()},
+            {"share_of_limit", roofline.bound.share},
+            {"limits", {{"dram", roofline.dram}, {"l2", roofline.l2}, {"compute", roofline.compute}}},
+            {"cells", listOf(roofline.points,
+                             [&](const RooflinePoint& point) {
+                                 return Json{{"configuration", pinsJson(settingsOf(group.grid->terrain(),
+                                                                                   *point.configuration))},
+                                             {"operations", point.operations},
+                                             {"dram_bytes", point.dramBytes},
+                                             {"share_of_roof", point.rate() / roofline.allowed(point)}};
+                             })},
+            {"sentences", rooflineSentences(group, roofline)}};
+}
+
+Json energyJson(const GroupAnalysis& group, const EnergyReading& energy) {
+    const auto settings = [&](const CellEnergy& cell) {
+        return pinsJson(settingsOf(group.grid->terrain(), *cell.configuration));
+    };
+    return {{"unit", energyUnit},
+            {"most_frugal", energy.winner() != nullptr ? settings(*energy.winner()) : Json()},
+            {"cells", listOf(energy.cells,
+                             [&](const CellEnergy& cell) {
+                                 return Json{{"configuration", settings(cell)},
+                                             {"median", cell.energy.median},
+                                             {"spread", cell.energy.spread}};
+                             })},
+            {"sentences", energySentences(group, energy)}};
+}
+
 Json acrossShapesJson(const AcrossShapes& across) {
     return {
         {"kernel", orNull(across.shapes.front().grid->group().kernel)},
@@ -135,23 +166,31 @@ Json pinsJson(const std::vector<Pin>& pins) {
 
 Json edgesJson(const Grid& grid, const Reading& reading) {
     const Terrain& terrain = grid.terrain();
+    const auto changeJson = [](const CounterChange& one) {
+        return Json{{"name", one.name}, {"inside", one.before}, {"outside", one.after}};
+    };
     const auto causeJson = [&](const Cause& cause) {
-        return Json{{"kind", causeKindName(cause.kind)},
-                    {"inside", grid.at(grid.cellOf(*cause.inside))},
-                    {"outside", grid.at(grid.cellOf(*cause.outside))},
-                    {"inside_configuration", pinsJson(settingsOf(terrain, *cause.inside))},
-                    {"outside_configuration", pinsJson(settingsOf(terrain, *cause.outside))}};
+        return Json{
+            {"kind", causeKindName(cause.kind())},
+            {"share", cause.measured ? Json(cause.measured->share) : Json()},
+            {"counters",
+             listOf(cause.measured ? cause.measured->counters : std::vector<CounterChange>(), changeJson)},
+            {"inside", grid.at(grid.cellOf(*cause.inside))},
+            {"outside", grid.at(grid.cellOf(*cause.outside))},
+            {"inside_configuration", pinsJson(settingsOf(terrain, *cause.inside))},
+            {"outside_configuration", pinsJson(settingsOf(terrain, *cause.outside))}};
     };
     return listOf(reading.edges, [&](const Edge& edge) {
-        const auto causes = edgeCauses(terrain, edge);
+        const auto causes = edgeCauses(reading, edge);
         return Json{{"axis", terrain.axis(edge.axis).name},
                     {"side", sideName(edge.side)},
                     {"kind", edgeKindName(edge.kind)},
                     {"loss", edge.loss},
                     {"tie", edge.tie},
-                    {"cause", causes.empty() ? Json() : Json(edgeCauseText(terrain, edge))},
+                    {"profiled", profiledCrossing(reading, edge) != nullptr},
+                    {"cause", causes.empty() ? Json() : Json(edgeCauseText(reading, edge))},
                     {"causes", listOf(causes, causeJson)},
-                    {"sentence", edgeSentence(terrain, edge)}};
+                    {"sentence", edgeSentence(reading, edge)}};
     });
 }
 
@@ -204,6 +243,10 @@ void addGroupFindings(const Analysis& analysis, const GroupAnalysis& group, Json
                     {"failed", rules.failed},
                     {"excluded", rules.excluded}};
     });
+    const auto roofline = rooflineOf(reading);
+    json["roofline"] = roofline ? rooflineJson(group, *roofline) : Json();
+    const auto energy = readEnergy(reading);
+    json["energy"] = energy ? energyJson(group, *energy) : Json();
     const auto curve = blockCurve(group);
     json["block_curve"] = curve ? blockCurveJson(*curve) : Json();
     json["rules"] = listOf(checkRules(group), [&](const RuleCheck& check) { return ruleJson(grid, check); });

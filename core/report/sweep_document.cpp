@@ -1,5 +1,7 @@
 #include "core/report/sweep_document.h"
 
+#include "core/analysis/data/cell_names.h"
+#include "core/analysis/plateau/edges.h"
 #include "core/analysis/plateau/warnings.h"
 #include "core/model/build_parts.h"
 #include "core/model/known_facts.h"
@@ -23,6 +25,7 @@ using doc::Tone;
 
 constexpr std::size_t mostRowsPrinted = 40;
 constexpr std::size_t mostTilesPrinted = 15;
+constexpr std::size_t mostCountersPrinted = 5;
 constexpr std::size_t mostPlateausPrinted = 3;
 /// A report of more groups than this draws only the first of them.
 constexpr std::size_t mostGroupsDrawn = 32;
@@ -92,6 +95,17 @@ void addPlateauTables(doc::Document& document, const Grid& grid, const Reading& 
                  edgeTable(grid, reading));
 }
 
+void addEdgeCounters(doc::Document& document, const GroupAnalysis& group, int level) {
+    for (const Edge* edge : tellingEdges(group.reading)) {
+        if (const Crossing* crossing = profiledCrossing(group.reading, *edge)) {
+            doc::Table table = counterTable(*group.grid, {crossing->inside, crossing->outside.configuration},
+                                            mostCountersPrinted);
+            table.note = "From " + wholeName(*group.grid, *crossing->inside) + ".";
+            document.add(Heading{"Counters across " + edgeName(group.grid->terrain(), *edge), level}, table);
+        }
+    }
+}
+
 void addGroup(doc::Document& document, const Analysis& analysis, std::size_t subject) {
     constexpr int level = 2;
     const GroupAnalysis& group = analysis.groups[subject];
@@ -120,6 +134,9 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
     if (manyAxes)
         addFigure("parallel", "Every configuration as a line through its values, with the plateau marked");
     addPlateauTables(document, grid, group.reading, level);
+    if (profiledPair(group.reading, nullptr))
+        addFigure("counters", "The counters on both sides of the steepest edge");
+    addEdgeCounters(document, group, level);
     for (const Finding& finding : groupFindings(group, analysis.view.rules)) {
         if (finding.topic == topic::edges)
             continue;
@@ -127,6 +144,18 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
                                                         ? doc::Block(Paragraph{finding.sentences.front()})
                                                         : doc::List{finding.sentences});
         document.add(doc::Code{finding.code});
+        if (finding.topic == topic::roofline) {
+            addFigure("roofline", finding.sentences.front());
+            if (const std::string ncu = ncuCommand(grid.terrain(), *group.reading.focus()); !ncu.empty()) {
+                document.add(
+                    Paragraph{"Nsight Compute profiles it in full, on the machine that measured it:"});
+                document.add(doc::Code{ncu});
+            }
+        }
+        if (finding.topic == topic::energy) {
+            addFigure("energy", finding.sentences.front());
+            document.add(energyTable(grid, readEnergy(group.reading).value()));
+        }
         if (finding.topic == topic::blockSizes)
             addFigure("block-size", finding.sentences.front());
         if (finding.topic == topic::axes && manyAxes)

@@ -1,9 +1,11 @@
 #include "core/report/tables.h"
 
 #include "core/analysis/data/cell_names.h"
+#include "core/analysis/explain/counter_causes.h"
 #include "core/analysis/plateau/edges.h"
 #include "core/analysis/shapes/crossovers.h"
 #include "core/report/cell_facts.h"
+#include "core/report/counter_wording.h"
 #include "core/report/wording.h"
 #include "core/support/text.h"
 
@@ -166,6 +168,35 @@ doc::Table stepTable(const Reading& reading) {
     return doc::withoutEmptyColumns(table);
 }
 
+doc::Table counterTable(const Grid& grid, const ProfiledPair& pair, std::size_t limit) {
+    const Terrain& terrain = grid.terrain();
+    const auto [first, second] = pairNames(grid, pair);
+    doc::Table table{.header = {"counter", first, second, "change"}, .alignment = "lrrr"};
+    for (const CounterChange& one :
+         leadingChanges(profileOf(terrain, *pair.first), profileOf(terrain, *pair.second), limit))
+        table.rows.push_back({std::string(knownAs(one.name).label), formatCounter(one.name, one.before),
+                              formatCounter(one.name, one.after), formatChange(one)});
+    return table;
+}
+
+doc::Table energyTable(const Grid& grid, const EnergyReading& energy) {
+    const Scale time = scaleOf(grid);
+    const Scale scale(energy.cells.front().energy.median, energyUnit);
+    doc::Table table{.header = {std::string(wholeNoun(grid)), "energy" + unitSuffix(scale),
+                                "spread" + unitSuffix(scale), "median" + unitSuffix(time),
+                                "spread" + unitSuffix(time)},
+                     .alignment = "lrrrr"};
+    for (const CellEnergy& cell : energy.cells) {
+        const Summary own = grid.terrain().summary(*cell.configuration);
+        if (&cell == energy.winner())
+            table.marked.push_back(table.rows.size());
+        table.rows.push_back({wholeName(grid, *cell.configuration), scale.bare(cell.energy.median),
+                              spreadEntry(cell.energy, scale), time.bare(own.median),
+                              spreadEntry(own, time)});
+    }
+    return table;
+}
+
 doc::Table edgeTable(const Grid& grid, const Reading& reading) {
     const Terrain& terrain = grid.terrain();
     const Scale scale = scaleOf(terrain);
@@ -178,12 +209,13 @@ doc::Table edgeTable(const Grid& grid, const Reading& reading) {
         auto& row = table.rows.emplace_back(table.header.size());
         row[0] = edgeName(terrain, *edge);
         row[1] = edgeKindName(edge->kind);
-        row.back() = edgeCauseText(terrain, *edge);
+        row.back() = edgeCauseText(reading, *edge);
         if (!edge->loss && !row.back().starts_with(edgeDetail(*edge)))
             row.back() = edgeDetail(*edge) + (row.back().empty() ? "" : "; " + row.back());
         if (edge->crossings.empty())
             continue;
-        const auto [inside, outside] = typicalCrossing(terrain, *edge);
+        const Crossing* profiled = profiledCrossing(reading, *edge);
+        const auto [inside, outside] = profiled != nullptr ? *profiled : typicalCrossing(terrain, *edge);
         Point at = terrain.pointOf(outside.configuration != nullptr ? *outside.configuration : *inside);
         at[edge->axis] = terrain.axis(edge->axis).indices[outside.coordinate];
         row[3] = terrain.fitsOneMap() ? wholeName(grid, at) : stepName(terrain, outside);

@@ -2,6 +2,8 @@
 
 // The tables that the terminal's report and the documents share.
 
+#include "core/analysis/explain/cells_to_inspect.h"
+#include "core/analysis/explain/energy.h"
 #include "core/report/document.h"
 #include "core/report/findings.h"
 
@@ -34,5 +36,8 @@ doc::Table failureTable(const Grid& grid);
 doc::Table shapeTable(const AcrossShapes& across, std::size_t limit);
 /// A row for each size and a column for each curve.
 doc::Table sizeTable(const SizeChart& chart, std::size_t limit);
+/// The largest changes first.
+doc::Table counterTable(const Grid& grid, const ProfiledPair& pair, std::size_t limit);
+doc::Table energyTable(const Grid& grid, const EnergyReading& energy);
 
 } // namespace plateau

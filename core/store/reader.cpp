@@ -140,7 +140,7 @@ Sweep SweepReader::withProbes(Sweep sweep) const {
             continue;
         Facts facts = row->facts();
         for (const records::Probe* probe : own->second)
-            facts.addSample(probe->metric, probe->value);
+            facts.addSamples(probe->metric, {probe->value});
         row->details = std::make_shared<const Facts>(std::move(facts));
         byCell.erase(own);
     }

@@ -70,8 +70,8 @@ Facts readFacts(sql::Query& query) {
         if (const auto own = units.find(extra.key()); own != units.end())
             metric = {extra.key(), own->at("unit").get<std::string>(),
                       own->at("higher_is_better").get<bool>()};
-        for (const Json& sample : extra.value()) // A number is a list of itself.
-            facts.addSample(metric, sample.get<double>());
+        facts.addSamples(metric, extra.value().is_array() ? extra.value().get<std::vector<double>>()
+                                                          : std::vector{extra.value().get<double>()});
     }
     maskSecrets(facts);
     return facts;

@@ -46,9 +46,10 @@ TEST_F(CommandLine, TheJsonReportHasTheFieldsOfTheContract) {
     EXPECT_EQ(group.at("plateau").size(), 5U);
     EXPECT_EQ(group.at("plateau").at(0).at("borderline"), false);
     EXPECT_EQ(group.at("recommended").dump(), "[64,128,32]");
-    EXPECT_EQ(group.at("edges").back().dump(),
-              R"({"axis":"bk","side":"high","kind":"wall","loss":null,"tie":false,"cause":null,"causes":[],)"
-              R"("sentence":"The wall at bk = 64: compile failed; its cause is unknown."})");
+    EXPECT_EQ(
+        group.at("edges").back().dump(),
+        R"({"axis":"bk","side":"high","kind":"wall","loss":null,"tie":false,"profiled":false,"cause":null,)"
+        R"("causes":[],"sentence":"The wall at bk = 64: compile failed; its cause is unknown."})");
     EXPECT_TRUE(group.at("sawtooth").is_null());
     EXPECT_EQ(report({"block-sizes.csv"}).at("groups").at(0).at("sawtooth").dump(),
               R"({"axis":"threads","period":32})");

@@ -115,7 +115,7 @@ TEST_F(Format1, OpensOnAReadOnlyDisk) {
 
 TEST_F(Format1, IsMigratedWholeByTheFirstWrite) {
     ASSERT_TRUE(box.plateau({"edit", source("1"), "--name", "two kernels"}).exit.succeeded());
-    EXPECT_EQ(format(), 2);
+    EXPECT_EQ(format(), 3);
     expectReleasedReadings();
 
     const Json expected = Json::parse(fixture("expected.json"))["results"];

@@ -41,7 +41,8 @@ def ncu_counts(plateau: Plateau, spec: Path, knobs: list[int]) -> list[dict[str,
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
-    errors: dict[str, list[tuple[float, str]]] = {name: [] for name in COUNTERS}
+    # By counter: for each cell, how far Plateau and a second run of ncu are from the first.
+    errors: dict[str, list[tuple[float, float, str]]] = {name: [] for name in COUNTERS}
     with tempfile.TemporaryDirectory() as folder:
         plateau = Plateau(parser.parse_args().program, Path(folder))
         for sweep, spec in enumerate(sorted(PLANTED.glob("*.toml")), start=1):
@@ -50,14 +51,16 @@ def main() -> None:
             with sqlite3.connect(plateau.database) as db:
                 for at, name, value in db.execute("SELECT at, name, value FROM probes WHERE sweep_id = ?", (sweep,)):
                     ours.setdefault(json.loads(at)["knob"], {})[name] = value
-            for knob, theirs in zip(sorted(ours), ncu_counts(plateau, spec, sorted(ours)), strict=True):
+            knobs = sorted(ours)
+            runs = [ncu_counts(plateau, spec, knobs) for _ in range(2)]
+            for knob, first, second in zip(knobs, *runs, strict=True):
                 for name, (metric, factor, least) in COUNTERS.items():
-                    if (right := factor * theirs[metric]) > least:
-                        errors[name].append((abs(ours[knob][name] / right - 1), f"{spec.stem} at {knob}"))
+                    if (right := factor * first[metric]) > least:
+                        own, again = ours[knob][name] / right - 1, second[metric] / first[metric] - 1
+                        errors[name].append((own, again, f"{spec.stem} at {knob}"))
     for name, found in errors.items():
-        worst, where = max(found)
-        within = sum(error <= 0.02 for error, _ in found)
-        print(f"{name:20} {within} of {len(found)} cells within 2 %; at worst {100 * worst:.2f} %, in {where}")
+        beyond = [f"{where} {own:+.1%} (ncu again {again:+.1%})" for own, again, where in found if abs(own) > 0.02]
+        print(f"{name:20} {len(found) - len(beyond)} of {len(found)} cells within 2 %", *beyond, sep="; ")
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ private Q_SLOTS:
 
     // insight_tests.cpp
     void explainsEdgesAndFindings();
+    void showsAnEdgesCountersAndTheRoofline();
     void ranksAndPinsAxes();
     void retreatsFromTooManyCells();
     void opensARandomSearchOnTheAxesThatFit();

@@ -5,10 +5,14 @@
 
 #include "core/report/findings.h"
 #include "tests/support/made_up.h"
+#include "tests/support/paths.h"
 #include "ui/common/strings.h"
 #include "ui/common/widgets.h"
+#include "ui/compare/pair_table.h"
 #include "ui/panels/fact_table.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -44,16 +48,42 @@ void ExploreTests::explainsEdgesAndFindings() {
     QStringList causes;
     for (const auto& line : user.find<ui::FactTable>("edges").lines())
         causes << line.cause;
-    QVERIFY2(causes.contains("per-tile overhead") && !causes.filter("blocks per SM").isEmpty(),
+    QVERIFY2(causes.contains("cause unknown") && !causes.filter("blocks per SM").isEmpty(),
              qUtf8Printable(causes.join("; ")));
 
     user.clickTab("inspectorTabs", "Findings");
     const QString text = findingsText(user);
     for (const Edge& edge : user.scene().reading().edges)
-        QVERIFY(text.contains(ui::qs(edgeSentence(user.scene().terrain(), edge))));
+        QVERIFY(text.contains(ui::qs(edgeSentence(user.scene().reading(), edge))));
     QVERIFY(text.startsWith("What to do next") && text.contains("borderline"));
     user.open(h100File("block-sizes.csv"));
     QVERIFY(findingsText(user).contains("Block sizes"));
+}
+
+void ExploreTests::showsAnEdgesCountersAndTheRoofline() {
+    WindowUser user(scratch("sweeps.db"));
+    user.open(projectFile("tests/data/planted/recorded/conflicts.json.gz"));
+    QTRY_COMPARE(user.find<ui::FactTable>("edges").lines().at(0).cause, "bank conflicts");
+    QTest::mouseClick(&user.find<ui::FactTable>("edges"), Qt::LeftButton, {}, {5, 5});
+    const auto rows = user.find<ui::PairTable>("counterPair").rows();
+    QVERIFY(rows.at(0) == (Difference{"knob", {"1", "0"}}));
+    QVERIFY(std::ranges::count(std::span(rows).first(6), Difference{"bank conflicts", {"105 k", "65.6 M"}}) ==
+            1);
+    QVERIFY(user.text("why").contains("conflicts rise"));
+    user.click("copyNcu");
+    QVERIFY(QApplication::clipboard()->text().contains("--axis knob=0"));
+
+    user.open(projectFile("docs/gallery/data/bf16-profiled.json.gz"));
+    user.press(QKeySequence("F7"));
+    QTRY_VERIFY(user.text("why").contains("L2 traffic rises"));
+    user.press(QKeySequence("F7"));
+    QTRY_VERIFY(user.text("why").contains("wait longer for global memory"));
+    for (const auto& [keys, words] : {std::pair("Ctrl+Shift+F", "bound by the tensor pipe"),
+                                      {"Ctrl+Shift+J", "None wins on energy"},
+                                      {"Ctrl+Shift+N", "The cliff at bk = 32"}}) {
+        user.press(QKeySequence(keys));
+        QTRY_VERIFY(user.figure().figure().text().headline.contains(words));
+    }
 }
 
 void ExploreTests::ranksAndPinsAxes() {

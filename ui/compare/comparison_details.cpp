@@ -62,7 +62,7 @@ std::string behindSentence(const Tally& tally) {
 
 ComparisonDetails::ComparisonDetails(ComparisonModel& model, QWidget* parent)
     : QWidget(parent), model_(model), name_(new ElidedLabel(QPalette::WindowText, 6)),
-      verdict_(new VerdictLabel), reason_(new ElidedLabel(QPalette::PlaceholderText, 8)),
+      verdict_(new VerdictLabel), reason_(new ElidedLabel(QPalette::PlaceholderText, 14)),
       facts_(new PairTable("comparedFacts")), differsHeading_(sectionHeading("What differs")),
       differences_(new PairTable("differences")), unrecorded_(new ElidedLabel(QPalette::PlaceholderText, 8)),
       sources_(pushButton("Show the source diff", "showSources")),
@@ -133,10 +133,11 @@ void ComparisonDetails::showCell() {
                           ? "not tried"
                           : qs(changeName(cell->change)) +
                                 (cell->judgement ? ", " + qs(changeInTime(*cell->judgement)) : ""));
-    reason_->setText(cell == nullptr ? ""
-                                     : (asSentence(verdictReason(group, *cell)) + " " +
-                                        asSentence(behindSentence(scene->behind(model_.selected()))))
-                                           .trimmed());
+    reason_->setText(cell == nullptr
+                         ? ""
+                         : (asSentence(verdictReason(group, *cell)) + " " + qs(whySentence(group, *cell)) +
+                            " " + asSentence(behindSentence(scene->behind(model_.selected()))))
+                               .simplified());
     reason_->setVisible(!reason_->text().isEmpty());
     facts_->setRows(cell != nullptr ? sideBySide(group, *cell) : std::vector<Difference>());
 

@@ -29,7 +29,10 @@ int PairTable::draw(QPainter* painter) const {
     const Theme& theme = Theme::current();
     const QFont font = scaledFont(1);
     const double pitch = ems(1.6);
-    const double column = std::floor(width() * 0.32);
+    double widest = textWidth(headings_[1], font);
+    for (const Difference& row : rows_)
+        widest = std::max(widest, textWidth(qs(oneLine(row.values[1], 300)), font));
+    const double column = std::floor(std::min(width() * 0.32, widest + 0.8 * em()));
     double y = 0;
     const auto write = [&](double left, double right, Qt::Alignment alignment, const QString& text,
                            const QColor& colour) {
@@ -44,8 +47,8 @@ int PairTable::draw(QPainter* painter) const {
         const bool fits =
             textWidth(texts[1], font) <= column - 4 && textWidth(texts[0], font) <= free - column;
         if (fits && !std::exchange(headed, true)) {
-            write(0, width() - column, Qt::AlignRight, "first", theme.muted);
-            write(0, width(), Qt::AlignRight, "second", theme.muted);
+            write(0, width() - column, Qt::AlignRight, headings_[0], theme.muted);
+            write(0, width(), Qt::AlignRight, headings_[1], theme.muted);
             y += pitch;
             if (painter != nullptr)
                 painter->fillRect(QRectF(0, y - 1, width(), 1), theme.line);
@@ -58,9 +61,9 @@ int PairTable::draw(QPainter* painter) const {
             continue;
         }
         y += pitch * 0.85;
-        const double indent = textWidth("second", font) + 1.4 * em();
+        const double indent = textWidth(headings_[1], font) + 1.4 * em();
         for (std::size_t side = 0; side < (texts[0] == texts[1] ? 1U : 2U); ++side) {
-            write(0.7 * em(), indent, Qt::AlignLeft, texts[0] == texts[1] ? "both" : qs(ordinalOf.at(side)),
+            write(0.7 * em(), indent, Qt::AlignLeft, texts[0] == texts[1] ? "both" : headings_.at(side),
                   theme.muted);
             for (const QString& line :
                  wrapText(texts.at(side), font, std::max(width() - indent, 4.0 * em()))) {

@@ -6,11 +6,13 @@
 
 namespace plateau::ui {
 
-/// Labels with a value for each build. Values that differ stand out, and long ones get lines of their own.
+/// Labels with a value for each of two builds or cells. Values that differ stand out, and long ones get lines
+/// of their own.
 class PairTable : public QWidget {
 public:
     explicit PairTable(const char* name);
 
+    void setHeadings(Both<QString> headings) { headings_ = std::move(headings); }
     void setRows(std::vector<Difference> rows);
     const std::vector<Difference>& rows() const { return rows_; }
 
@@ -22,6 +24,7 @@ private:
     /// Returns the height. With no painter it only measures.
     int draw(QPainter* painter) const;
 
+    Both<QString> headings_{"first", "second"};
     std::vector<Difference> rows_;
 };
 

@@ -16,20 +16,21 @@ std::string withoutPlace(const std::string& message) {
     return found == std::string::npos ? message : message.substr(found + mark.size());
 }
 
-QString shortCauses(const Terrain& terrain, const Edge& edge) {
+QString shortCauses(const Reading& reading, const Edge& edge) {
+    const Terrain& terrain = *reading.terrain;
     if (edge.kind == EdgeKind::open)
         return {};
     std::vector<std::string> labels;
-    const auto causes = edgeCauses(terrain, edge);
+    const auto causes = edgeCauses(reading, edge);
     for (const Cause& cause : causes) {
         // A wall's line already says how its cells failed.
-        if (cause.kind != CauseKind::failure)
+        if (cause.kind() != CauseKind::failure)
             labels.push_back(causeLabel(cause));
         else
             labels.push_back(withoutPlace(oneLine(terrain.table().reason(*cause.outside))));
     }
     std::erase(labels, "");
-    return qs(causes.empty() ? noCauseText(terrain, edge) : join(labels, ", "));
+    return qs(causes.empty() ? noCauseText(reading, edge) : join(labels, ", "));
 }
 
 } // namespace
@@ -88,7 +89,7 @@ void Insights::work() {
                 known.steps = nextSteps(scene->analysis());
             for (const Edge* edge : tellingEdges(scene->reading()))
                 known.edges[{edgeName(scene->terrain(), *edge), edge->kind}] = {
-                    shortCauses(scene->terrain(), *edge), qs(edgeSentence(scene->terrain(), *edge))};
+                    shortCauses(scene->reading(), *edge), qs(edgeSentence(scene->reading(), *edge))};
             if (watched) {
                 known.findings = groupFindings(scene->analysis(), scene->grid().view().rules);
                 for (Finding& finding : sweepFindings(scene->terrain().sharedTable(), scene->view()))

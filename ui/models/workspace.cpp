@@ -137,6 +137,7 @@ void Workspace::listOpenedFile() {
 }
 
 void Workspace::start(RunOptions options) {
+    options.profileOnGpu = true;
     if (runner_.running())
         Q_EMIT failed("A sweep is already running in this window. Stop it, or wait until it ends.");
     else

@@ -63,6 +63,12 @@ public:
     void followByCommand(const Step& step, const std::vector<std::string>& command);
     /// With an ellipsis where taking it asks for a command.
     QString labelOf(const Step& step) const;
+    /// Whether the selected cell has its time, and Plateau can launch it now.
+    bool canProfile() const;
+    /// With the cell that it is held against.
+    void profileSelection();
+    /// Empty where there is none.
+    QString ncuOfSelection() const;
     /// These configurations, or with none the selected row.
     void measureAgain(std::vector<std::vector<Pin>> cells);
     /// The axes with most effect, or none where those are on the map already.

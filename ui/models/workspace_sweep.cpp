@@ -3,7 +3,10 @@
 #include "ui/models/workspace.h"
 
 #include "core/analysis/data/cell_names.h"
+#include "core/analysis/explain/cells_to_inspect.h"
 #include "core/formats/export.h"
+#include "core/model/known_facts.h"
+#include "core/report/command_words.h"
 #include "core/report/document.h"
 #include "core/run/follow_up.h"
 #include "core/run/resume.h"
@@ -88,6 +91,25 @@ void Workspace::followByCommand(const Step& step, const std::vector<std::string>
     preparing_.start(
         [step, command, database = database_] { return followUpByCommand({step}, command, database); },
         [this](RunOptions options) { start(std::move(options)); }, reportFailure());
+}
+
+bool Workspace::canProfile() const {
+    return model_.scene() && stateOf(model_.selectedRow()) == CellState::measured && canResume() &&
+           !runner_.running() && !ranCommand(model_.table()->sweep());
+}
+
+void Workspace::profileSelection() {
+    const Reading& reading = model_.scene()->reading();
+    Configurations cells{model_.selectedRow()};
+    if (const Edge* edge = edgeBefore(reading, cells.front()))
+        cells.push_back(crossingToProfile(reading, *edge)->inside);
+    follow(stepToProfile(model_.scene()->analysis(), cells));
+}
+
+QString Workspace::ncuOfSelection() const {
+    const Configuration* cell = model_.scene() ? model_.selectedRow() : nullptr;
+    return stateOf(cell) == CellState::measured ? qs(ncuCommand(model_.scene()->terrain(), *cell))
+                                                : QString();
 }
 
 void Workspace::measureAgain(std::vector<std::vector<Pin>> cells) {

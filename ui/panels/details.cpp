@@ -80,6 +80,10 @@ Details::Details(SweepModel& model, const Insights& insights, QWidget* parent)
     showCell();
 }
 
+void Details::onEdgeChosen(std::function<void(std::size_t)> chosen) {
+    edges_->onEdgeChosen(std::move(chosen));
+}
+
 QString Details::flags() const {
     if (!model_.selection())
         return {};
@@ -103,11 +107,12 @@ void Details::showEdges() {
         const auto edges = tellingEdges(scene->reading());
         for (const Edge* edge : std::span(edges).first(std::min(edges.size(), mostEdgesListed))) {
             const auto note = insights_.noteOn(terrain, *edge);
-            lines.push_back({qs(oneLine(edgeName(terrain, *edge))), qs(edgeDetail(*edge)),
-                             std::pair(edge->kind, edge->side),
-                             // Among many, it would only be repeated.
-                             terrain.fitsOneMap() || note.causes != "cause unknown" ? note.causes : "",
-                             note.sentence});
+            lines.push_back(
+                {qs(oneLine(edgeName(terrain, *edge))), qs(edgeDetail(*edge)),
+                 std::pair(edge->kind, edge->side),
+                 // Among many, it would only be repeated.
+                 terrain.fitsOneMap() || !note.causes.startsWith("cause unknown") ? note.causes : "",
+                 note.sentence});
         }
         edgesHeading_->setText(
             terrain.sweep().state == SweepState::running ? "Edges so far"

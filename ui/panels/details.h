@@ -18,6 +18,8 @@ class Details : public QWidget {
 public:
     Details(SweepModel& model, const Insights& insights, QWidget* parent = nullptr);
 
+    /// It gets the edge's position among `tellingEdges`.
+    void onEdgeChosen(std::function<void(std::size_t)> chosen);
     /// Puts the selected row on the clipboard as -D flags, and returns them.
     QString copyFlags();
 

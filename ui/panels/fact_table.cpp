@@ -81,12 +81,27 @@ void FactTable::fit() {
     setFixedHeight(height);
 }
 
+std::size_t FactTable::lineAt(int y) const {
+    const auto line = std::ranges::find_if(
+        lines_, [&](const Line& one) { return (y -= linePitch() + wrappedHeight(one)) < 0; });
+    return static_cast<std::size_t>(line - lines_.begin());
+}
+
+void FactTable::onEdgeChosen(std::function<void(std::size_t)> chosen) {
+    chosen_ = std::move(chosen);
+    setCursor(Qt::PointingHandCursor);
+}
+
+void FactTable::mouseReleaseEvent(QMouseEvent* event) {
+    if (const std::size_t line = lineAt(event->pos().y());
+        chosen_ && line < lines_.size() && event->button() == Qt::LeftButton)
+        chosen_(line);
+}
+
 bool FactTable::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
-        int below = static_cast<QHelpEvent*>(event)->y();
-        const auto line = std::ranges::find_if(
-            lines_, [&](const Line& one) { return (below -= linePitch() + wrappedHeight(one)) < 0; });
-        setToolTip(line == lines_.end() ? "" : plainTip(line->tip));
+        const std::size_t line = lineAt(static_cast<QHelpEvent*>(event)->y());
+        setToolTip(line < lines_.size() ? plainTip(lines_[line].tip) : "");
     }
     return QWidget::event(event);
 }

@@ -3,6 +3,7 @@
 #include "core/analysis/plateau/reading.h"
 
 #include <QWidget>
+#include <functional>
 
 namespace plateau::ui {
 
@@ -26,8 +27,11 @@ public:
 
     void setLines(std::vector<Line> lines);
     const std::vector<Line>& lines() const { return lines_; }
+    /// Makes the lines that describe edges clickable. It gets a line's position.
+    void onEdgeChosen(std::function<void(std::size_t)> chosen);
 
 protected:
+    void mouseReleaseEvent(QMouseEvent* event) override;
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
@@ -39,6 +43,10 @@ private:
     bool namesStandAlone() const;
     void fit();
 
+    /// The number of lines where there is none.
+    std::size_t lineAt(int y) const;
+
+    std::function<void(std::size_t)> chosen_;
     std::vector<Line> lines_;
 };
 

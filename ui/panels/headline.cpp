@@ -125,7 +125,7 @@ void Headline::followKinds(const Scene* scene) {
     auto kinds = scene != nullptr ? supportedKinds(*scene) : std::vector<FigureKind>();
     std::erase_if(kinds, [&](FigureKind kind) {
         return isPart(kind) || (kind != model_.kind() &&
-                                ((isForMany(kind) && !many) ||
+                                ((isForMany(kind) && !many) || kind == FigureKind::counters ||
                                  (kind == FigureKind::progress && !scene->grid().sweep().isSearched())));
     });
     std::stable_partition(kinds.begin(), kinds.end(),

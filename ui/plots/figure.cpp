@@ -20,6 +20,9 @@ std::unique_ptr<Chart> makeChart(const FigureContent& content) {
     case FigureKind::progress: return progressChart(content);
     case FigureKind::ship: return shipmentChart(content);
     case FigureKind::importance: return importanceChart(content);
+    case FigureKind::counters: return countersChart(content);
+    case FigureKind::roofline: return rooflineChart(content);
+    case FigureKind::energy: return energyChart(content);
     default: return breakdownChart(content);
     }
 }

@@ -1,5 +1,8 @@
 #include "ui/plots/figure_kind.h"
 
+#include "core/analysis/explain/cells_to_inspect.h"
+#include "core/analysis/explain/energy.h"
+#include "core/analysis/explain/roofline.h"
 #include "ui/plots/scene_findings.h"
 
 namespace plateau::ui {
@@ -31,6 +34,9 @@ bool supports(const Scene& scene, FigureKind kind) {
                 std::ranges::any_of(matrixFamilies(grid.table(), grid.view()), [&](const auto& family) {
                     return family.size() > 1 && std::ranges::count(family, grid.groupIndex()) > 0;
                 }));
+    case FigureKind::counters: return best && profiledPair(scene.reading(), nullptr);
+    case FigureKind::roofline: return rooflineOf(scene.reading()).has_value();
+    case FigureKind::energy: return readEnergy(scene.reading()).has_value();
     case FigureKind::breakdown: break;
     }
     return best && !oneRunTimes(scene.terrain(), *scene.reading().best).empty();

@@ -180,6 +180,10 @@ void MainWindow::addEditMenu() {
     addCommand(menu, "Copy the plateau as T&riton configs", "Ctrl+Shift+R", hasPlateau, [this] {
         copy(qs(plateauAsTriton(model_.scene()->reading())), "the plateau as Triton configs");
     });
+    addCommand(
+        menu, "Copy the cell's nc&u command", "",
+        [this] { return whenDrawn()() && !workspace_.ncuOfSelection().isEmpty(); },
+        [this] { copy(workspace_.ncuOfSelection(), "the ncu command"); });
     QAction* rows = addCommand(
         menu, "Copy the &selected rows", "Ctrl+Alt+C",
         [this, table] { return !workspace_.pair() && table->chosenCount() > 0; },
@@ -232,6 +236,17 @@ void MainWindow::addSweepMenu() {
             [this, idle, step] { return idle() && !workspace_.pair() && step() != nullptr; },
             [this, step] { workspace_.follow(*step()); });
     }
+    for (const auto& [label, keys, kind] : {std::tuple("Profile the e&dges", "F6", StepKind::profile),
+                                            {"Measure the ener&gy", "", StepKind::energy}}) {
+        const auto step = [insights, own = kind] { return insights->stepOf(own); };
+        addCommand(
+            menu, label, keys, [idle, step] { return idle() && step() != nullptr; },
+            [this, step] { workspace_.follow(*step()); });
+    }
+    stage_->figure().addAction(addCommand(
+        menu, "Profile the sele&ction", "Shift+F6",
+        [this, idle] { return idle() && !workspace_.pair() && workspace_.canProfile(); },
+        [this] { workspace_.profileSelection(); }));
     QAction* chosen = addCommand(
         menu, "&Measure the selection again", "Ctrl+Shift+M",
         [this, idle] { return idle() && !workspace_.pair() && model_.selectedRow() != nullptr; },

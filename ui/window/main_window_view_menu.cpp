@@ -24,6 +24,17 @@
 namespace plateau::ui {
 namespace {
 
+QString keysOf(FigureKind kind) {
+    switch (kind) {
+    case FigureKind::progress: return "Ctrl+Shift+P";
+    case FigureKind::ship: return "Ctrl+Shift+K";
+    case FigureKind::counters: return "Ctrl+Shift+N";
+    case FigureKind::roofline: return "Ctrl+Shift+F";
+    case FigureKind::energy: return "Ctrl+Shift+J";
+    default: return QString("Ctrl+%1").arg(static_cast<int>(kind) + 1);
+    }
+}
+
 void fillSizeAxes(QMenu& menu, SweepModel& model) {
     menu.clear();
     const std::string present = model.choices().view.sizeAxis;
@@ -69,6 +80,10 @@ void MainWindow::addWalkCommands(QMenu* menu) {
         steps->popup(stage_->figure().mapToGlobal(QPoint(2 * em(), 0)));
         steps->setActiveAction(steps->actions().value(0));
     });
+    addCommand(menu, "&Next edge's counters", "F7", whenDrawn(), [this] {
+        showInspector_->setChecked(true);
+        inspector_->showNextEdge();
+    });
     addCommand(
         menu, "&Hold the hidden axes here", "Ctrl+H",
         [this] { return whenDrawn()() && !model_.scene()->grid().isPlane(); },
@@ -91,10 +106,7 @@ void MainWindow::addViewMenu() {
     for (std::size_t i = 0; i < figureKindTitle.names.size(); ++i) {
         const auto kind = static_cast<FigureKind>(i);
         QAction* action = addCommand(
-            menu, qs(figureKindTitle(kind)),
-            qPrintable(kind == FigureKind::progress ? "Ctrl+Shift+P"
-                       : kind == FigureKind::ship   ? "Ctrl+Shift+K"
-                                                    : QString("Ctrl+%1").arg(i + 1)),
+            menu, qs(figureKindTitle(kind)), qPrintable(keysOf(kind)),
             [this, kind] { return whenDrawn()() && supports(*model_.scene(), kind); },
             [this, kind] { model_.setKind(kind); });
         kinds->addAction(action)->setCheckable(true);

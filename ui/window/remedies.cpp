@@ -8,6 +8,8 @@ namespace {
 std::optional<StepKind> remedyFor(const Warning& warning) {
     if (warning.code == "spike")
         return StepKind::spikes;
+    if (warning.code == "no_counters")
+        return StepKind::profile;
     if (warning.code == "open_edge")
         return StepKind::extend;
     return warning.code == "narrow" ? std::optional(StepKind::refine) : std::nullopt;
@@ -53,9 +55,9 @@ std::vector<Notice> noticesOf(Workspace& workspace) {
         }
         notices.push_back(std::move(notice));
     }
-    // A step that answers no warning earns a banner only where one click takes it.
+    // A step that answers no warning earns a banner only where one click takes it, and it settles a doubt.
     for (const Step* step : steps)
-        if (workspace.canResume())
+        if (workspace.canResume() && step->kind != StepKind::profile && step->kind != StepKind::energy)
             offerStep(notices.emplace_back(Notice{Notice::Level::note, qs(step->sentence)}), workspace,
                       *step);
     return notices;

@@ -1,6 +1,7 @@
 #include "core/analysis/explain/causes.h"
 
-#include "core/analysis/data/axis_roles.h"
+#include "core/analysis/explain/cells_to_inspect.h"
+#include "core/analysis/explain/counter_causes.h"
 #include "core/analysis/explain/resources.h"
 #include "core/analysis/plateau/edges.h"
 #include "core/support/text.h"
@@ -24,12 +25,11 @@ public:
         : terrain_(terrain), resources_(resources), edge_(edge), inside_(inside), outside_(outside),
           loss_(terrain.cost(outside) / terrain.cost(inside) - 1) {}
 
-    std::vector<Cause> causes() const {
-        std::vector<Cause> found;
+    std::vector<FactCause> causes() const {
+        std::vector<FactCause> found;
         if (changesKernel())
             return found;
-        for (const auto& cause :
-             {spills(), residency(), fewerWarps(), cache(), partialWarp(), partialWave(), overhead()})
+        for (const auto& cause : {spills(), residency(), fewerWarps(), cache(), partialWarp(), partialWave()})
             if (cause)
                 found.push_back(*cause);
         return found;
@@ -42,7 +42,7 @@ private:
     static Change both(std::optional<double> before, std::optional<double> after) {
         return before && after ? Change(*before, *after) : Change(NAN, NAN);
     }
-    static Cause named(CauseKind kind, Change change, double limit = 0, const std::string& detail = "") {
+    static FactCause named(CauseKind kind, Change change, double limit = 0, const std::string& detail = "") {
         return {
             .kind = kind, .before = change.first, .after = change.second, .limit = limit, .detail = detail};
     }
@@ -63,14 +63,14 @@ private:
         return usedBefore / usedAfter - 1 > std::max(leastMargin, leastShareOfLoss * loss_);
     }
 
-    std::optional<Cause> spills() const {
+    std::optional<FactCause> spills() const {
         const Change bytes = change(CellFact::spills);
         if (bytes.second > 0 && bytes.second >= 2 * bytes.first)
             return named(CauseKind::spills, bytes);
         return std::nullopt;
     }
 
-    std::optional<Cause> residency() const {
+    std::optional<FactCause> residency() const {
         const Change blocks = change(CellFact::blocksPerSm);
         const Change occupancy = change(CellFact::occupancy);
         // Fewer, larger blocks that hold as many warps lose nothing, nor does room that was never used.
@@ -85,7 +85,7 @@ private:
     }
 
     /// Smaller blocks, of which an SM cannot hold enough more.
-    std::optional<Cause> fewerWarps() const {
+    std::optional<FactCause> fewerWarps() const {
         const Change blocks = change(CellFact::blocksPerSm);
         const Change occupancy = change(CellFact::occupancy);
         if (blocks.second >= blocks.first && occupancy.first / occupancy.second - 1 >= cliffLoss &&
@@ -94,7 +94,7 @@ private:
         return std::nullopt;
     }
 
-    std::optional<Cause> cache() const {
+    std::optional<FactCause> cache() const {
         constexpr std::array<std::pair<const char*, const char*>, 4> levels{
             {{"l3_bytes", "L3"},
              {"l2_bytes", "L2"},
@@ -108,7 +108,7 @@ private:
         return std::nullopt;
     }
 
-    std::optional<Cause> partialWarp() const {
+    std::optional<FactCause> partialWarp() const {
         const Change fill = change(CellFact::warpFill);
         if (idlesEnough(fill.first, fill.second))
             return named(CauseKind::partialWarp,
@@ -116,7 +116,7 @@ private:
         return std::nullopt;
     }
 
-    std::optional<Cause> partialWave() const {
+    std::optional<FactCause> partialWave() const {
         const Change blocks = launched();
         if (const auto sms = resources_.property("sm_count");
             sms && blocks.second < *sms && idlesEnough(std::min(blocks.first, *sms), blocks.second))
@@ -124,27 +124,6 @@ private:
         const Change count = waves();
         if (idlesEnough(count.first / std::ceil(count.first), count.second / std::ceil(count.second)))
             return named(CauseKind::partialWave, count);
-        return std::nullopt;
-    }
-
-    std::optional<Cause> overhead() const {
-        const int dimension =
-            edge_.side == Side::low ? tileDimension(terrain_.axis(edge_.axis).name).value_or(-1) : -1;
-        // More blocks of the same size cost nothing while they still fill idle SMs.
-        if (const Change blocks = launched();
-            blocks.second > blocks.first && (dimension >= 0 || !(waves().second <= 1)))
-            return named(CauseKind::overhead, blocks);
-        if (dimension < 0)
-            return std::nullopt;
-        const Change steps =
-            both(resources_.tilesAlong(dimension, inside_), resources_.tilesAlong(dimension, outside_));
-        if (steps.second > steps.first)
-            return named(CauseKind::overhead, steps, 0,
-                         toUpper(std::string_view("mnk").substr(static_cast<std::size_t>(dimension), 1)));
-        // With no shape to count tiles in, a tile's memory shows that it really shrank.
-        for (const CellFact fact : {CellFact::sharedMemory, CellFact::workingSet})
-            if (const Change bytes = change(fact); std::isnan(steps.first) && bytes.second < bytes.first)
-                return named(CauseKind::overhead, bytes, 0, std::string(cellFactLabel(fact)));
         return std::nullopt;
     }
 
@@ -157,7 +136,7 @@ private:
 };
 
 /// None for a hole, nor where the row gives no more than its status.
-std::vector<Cause> failureAt(const Terrain& terrain, const Configuration* failed) {
+std::vector<FactCause> failureAt(const Terrain& terrain, const Configuration* failed) {
     if (failed == nullptr)
         return {};
     const std::string status(statusName(failed->status));
@@ -165,6 +144,75 @@ std::vector<Cause> failureAt(const Terrain& terrain, const Configuration* failed
     if (reason.empty() || plainName(reason) == plainName("the file says '" + status + "'"))
         return {};
     return {{.detail = status + ": " + reason}};
+}
+
+std::vector<Cause> causesByFacts(const Terrain& terrain, const Edge& edge) {
+    std::map<std::pair<const Configuration*, const Configuration*>, std::size_t> crossings;
+    for (const auto& [inside, outside] : edge.crossings)
+        ++crossings[{inside, outside.configuration}];
+
+    const Resources resources(terrain);
+    // The figures that are quoted should be those of the step that the edge is named after.
+    const auto isNamed = [&, named = edgeCoordinate(edge)](const FactCause& cause) {
+        return terrain.coordinate(*cause.outside, edge.axis) == named;
+    };
+    // By kind, then by what they say.
+    std::map<CauseKind, std::map<std::tuple<bool, double, double, std::string>, FactCause>> votes;
+    for (const auto& [cells, walks] : crossings) {
+        for (FactCause& cause :
+             edge.kind == EdgeKind::wall
+                 ? failureAt(terrain, cells.second)
+                 : CrossingFacts(terrain, resources, edge, *cells.first, *cells.second).causes()) {
+            std::tie(cause.inside, cause.outside) = cells;
+            votes[cause.kind]
+                .try_emplace({isNamed(cause), cause.before, cause.after, cause.detail}, cause)
+                .first->second.walks += walks;
+        }
+    }
+
+    std::vector<Cause> causes;
+    for (const auto& [kind, variants] : votes) {
+        FactCause commonest;
+        std::size_t walks = 0;
+        for (const auto& variant : variants) {
+            walks += variant.second.walks;
+            if (commonest.walks == 0 || std::pair(isNamed(variant.second), variant.second.walks) >
+                                            std::pair(isNamed(commonest), commonest.walks))
+                commonest = variant.second;
+        }
+        commonest.walks = walks;
+        if (2 * walks > edge.crossings.size())
+            causes.push_back({commonest.inside, commonest.outside, std::nullopt, commonest});
+    }
+    return causes;
+}
+
+/// Whether a change in the launch is what a counter of this kind shows.
+bool liesBehind(CauseKind fact, CauseKind counted) {
+    if (fact == CauseKind::partialWave || fact == CauseKind::idleSms)
+        return counted == CauseKind::idleSms || counted == CauseKind::occupancy;
+    return counted == CauseKind::occupancy &&
+           (fact == CauseKind::sharedMemory || fact == CauseKind::blocksPerSm);
+}
+
+std::vector<Cause> causesByCounters(const Terrain& terrain, const Edge& edge, const Crossing& crossing) {
+    const Configuration& inside = *crossing.inside;
+    const Configuration& outside = *crossing.outside.configuration;
+    const Resources resources(terrain);
+    auto facts = CrossingFacts(terrain, resources, edge, inside, outside).causes();
+    std::vector<Cause> causes;
+    for (MeasuredCause& measured : measuredCauses(profileOf(terrain, inside), profileOf(terrain, outside))) {
+        Cause& cause = causes.emplace_back(Cause{&inside, &outside});
+        const auto fact =
+            std::ranges::find_if(facts, [&](auto& one) { return liesBehind(one.kind, measured.kind); });
+        if (fact != facts.end()) {
+            cause.fact = *fact;
+            std::tie(cause.fact->inside, cause.fact->outside) = std::pair(&inside, &outside);
+            facts.erase(fact);
+        }
+        cause.measured = std::move(measured);
+    }
+    return causes;
 }
 
 } // namespace
@@ -178,47 +226,12 @@ bool awaitsSamples(const Terrain& terrain, const Edge& edge) {
            single > 0;
 }
 
-std::vector<Cause> edgeCauses(const Terrain& terrain, const Edge& edge) {
+std::vector<Cause> edgeCauses(const Reading& reading, const Edge& edge) {
+    const Terrain& terrain = *reading.terrain;
     if (edge.tie || awaitsSamples(terrain, edge))
         return {};
-    std::map<std::pair<const Configuration*, const Configuration*>, std::size_t> crossings;
-    for (const auto& [inside, outside] : edge.crossings)
-        ++crossings[{inside, outside.configuration}];
-
-    const Resources resources(terrain);
-    // The figures that are quoted should be those of the step that the edge is named after.
-    const auto isNamed = [&, named = edgeCoordinate(edge)](const Cause& cause) {
-        return terrain.coordinate(*cause.outside, edge.axis) == named;
-    };
-    // By kind, then by what they say.
-    std::map<CauseKind, std::map<std::tuple<bool, double, double, std::string>, Cause>> votes;
-    for (const auto& [cells, walks] : crossings) {
-        for (Cause& cause :
-             edge.kind == EdgeKind::wall
-                 ? failureAt(terrain, cells.second)
-                 : CrossingFacts(terrain, resources, edge, *cells.first, *cells.second).causes()) {
-            std::tie(cause.inside, cause.outside) = cells;
-            votes[cause.kind]
-                .try_emplace({isNamed(cause), cause.before, cause.after, cause.detail}, cause)
-                .first->second.walks += walks;
-        }
-    }
-
-    std::vector<Cause> causes;
-    for (const auto& [kind, variants] : votes) {
-        Cause commonest;
-        std::size_t walks = 0;
-        for (const auto& variant : variants) {
-            walks += variant.second.walks;
-            if (commonest.walks == 0 || std::pair(isNamed(variant.second), variant.second.walks) >
-                                            std::pair(isNamed(commonest), commonest.walks))
-                commonest = variant.second;
-        }
-        commonest.walks = walks;
-        if (2 * walks > edge.crossings.size())
-            causes.push_back(commonest);
-    }
-    return causes;
+    const Crossing* profiled = profiledCrossing(reading, edge);
+    return profiled != nullptr ? causesByCounters(terrain, edge, *profiled) : causesByFacts(terrain, edge);
 }
 
 } // namespace plateau

@@ -60,7 +60,7 @@ bool isProfiled(const Terrain& terrain, const Configuration& configuration) {
     return configuration.status == Status::ok && terrain.table().row(configuration).facts().isProfiled();
 }
 
-const Crossing* profiledCrossing(const Reading& reading, const Edge& edge) {
+const Crossing* crossingToProfile(const Reading& reading, const Edge& edge) {
     if (!edge.loss || edge.tie)
         return nullptr;
     const Terrain& terrain = *reading.terrain;
@@ -82,6 +82,45 @@ const Crossing* profiledCrossing(const Reading& reading, const Edge& edge) {
     return &*std::ranges::min_element(edge.crossings, {}, rank);
 }
 
+const Edge* edgeBefore(const Reading& reading, const Configuration* cell) {
+    for (const Edge* edge : tellingEdges(reading))
+        if (const Crossing* crossing = crossingToProfile(reading, *edge);
+            crossing != nullptr && crossing->outside.configuration == cell)
+            return edge;
+    return nullptr;
+}
+
+const Crossing* profiledCrossing(const Reading& reading, const Edge& edge) {
+    const Terrain& terrain = *reading.terrain;
+    const auto hasCounters = [&](const Crossing& one) {
+        return isProfiled(terrain, *one.inside) && isProfiled(terrain, *one.outside.configuration);
+    };
+    if (!edge.loss || terrain.group().metric.name != Metric().name ||
+        std::ranges::none_of(edge.crossings, hasCounters))
+        return nullptr;
+    const Crossing* best = crossingToProfile(reading, edge);
+    return best != nullptr && hasCounters(*best) ? best : nullptr;
+}
+
+std::optional<ProfiledPair> profiledPair(const Reading& reading, const Configuration* selected) {
+    const Terrain& terrain = *reading.terrain;
+    std::optional<ProfiledPair> steepest;
+    for (const Edge* edge : tellingEdges(reading)) {
+        const Crossing* crossing = profiledCrossing(reading, *edge);
+        if (crossing == nullptr)
+            continue;
+        const ProfiledPair pair{crossing->inside, crossing->outside.configuration, edge};
+        if (pair.second == selected)
+            return pair;
+        if (!steepest || edge->loss > steepest->edge->loss)
+            steepest = pair;
+    }
+    if (selected != nullptr && selected != reading.focus() && isProfiled(terrain, *selected) &&
+        isProfiled(terrain, *reading.focus()))
+        return ProfiledPair{reading.focus(), selected};
+    return steepest;
+}
+
 Step profileStep(const GroupAnalysis& analysis) {
     const Reading& reading = analysis.reading;
     const Terrain& terrain = *reading.terrain;
@@ -89,7 +128,7 @@ Step profileStep(const GroupAnalysis& analysis) {
     if (reading.focus() != nullptr) {
         cells = {reading.focus()};
         for (const Edge* edge : tellingEdges(reading))
-            if (const Crossing* crossing = profiledCrossing(reading, *edge))
+            if (const Crossing* crossing = crossingToProfile(reading, *edge))
                 addMissing(cells, {crossing->inside, crossing->outside.configuration});
         addMissing(cells, greatestChanges(terrain));
     }
@@ -100,6 +139,14 @@ Step profileStep(const GroupAnalysis& analysis) {
          fmt::format("Read the counters of {}, to see why the edges are there and what bounds the pick.",
                      formatCount(cells.size(), wholeNoun(*analysis.grid)))},
         cells);
+}
+
+Step stepToProfile(const GroupAnalysis& analysis, Configurations cells) {
+    const Reading& reading = analysis.reading;
+    if (reading.focus() != nullptr && !isProfiled(*reading.terrain, *reading.focus()))
+        addMissing(cells, {reading.focus()});
+    return stepOn(analysis,
+                  {StepKind::profile, "Profile the selection", "Read the counters of the selection."}, cells);
 }
 
 Step energyStep(const GroupAnalysis& analysis) {

@@ -63,7 +63,12 @@ void addMemory(const Lookup& count, double seconds, Figures& figures) {
                count(fmt::format("{}__cycles_elapsed.avg.per_second", unit)) / seconds;
     };
     const double requests = inL1("requests", "global", "ld", "st");
+    const double sectors = inL1("sectors", "global", "ld", "st");
     const double conflicts = count("l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum");
+    double l2Busy = NAN;
+    for (const char* part :
+         {"t_sectors", "t_tag_requests", "lts2xbar_cycles_active", "xbar2lts_cycles_active"})
+        l2Busy = std::fmax(l2Busy, busy(fmt::format("lts__{}.sum", part), "lts"));
     const double l2Sectors = count("lts__t_sectors_srcunit_tex.sum");
     figures.insert(
         figures.end(),
@@ -71,15 +76,16 @@ void addMemory(const Lookup& count, double seconds, Figures& figures) {
          {counter::bankConflicts, conflicts},
          {counter::sharedAtomics, count("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_atom.sum")},
          {counter::globalRequests, requests},
-         {counter::sectorsPerRequest, inL1("sectors", "global", "ld", "st") / requests},
+         {counter::sectorsPerRequest, sectors / requests},
+         {counter::sectorUse,
+          std::min(count("smsp__sass_data_bytes_mem_global.sum") / sectorBytes / sectors, 1.0)},
          {counter::localTraffic, sectorBytes * inL1("sectors", "local", "ld", "st")},
-         {counter::l1Accesses, count("l1tex__t_set_accesses.sum")},
          {counter::l1HitRate, count("l1tex__t_sectors_lookup_hit.sum") / count("l1tex__t_sectors.sum")},
          {counter::l2Traffic, sectorBytes * l2Sectors},
          {counter::l2HitRate, std::min(count("lts__t_sectors_srcunit_tex_lookup_hit.sum") / l2Sectors, 1.0)},
          {counter::dramTraffic, count("dram__bytes.sum")},
          {counter::atomics, inL1("requests", "global", "atom", "red")},
-         {counter::l2Busy, busy("lts__t_sectors.sum", "lts")},
+         {counter::l2Busy, l2Busy},
          {counter::dramBusy, busy("dram__bytes.sum", "dram")},
          {counter::atomicsBusy, busy("lts__d_atomic_input_cycles_active.max", "lts")}});
 }

@@ -15,10 +15,16 @@ double periodOf(const std::vector<protocol::EnergyStep>& steps) {
     for (std::size_t i = 1; i < steps.size(); ++i)
         gaps.push_back(steps[i].seconds - steps[i - 1].seconds);
     const double usual = median(gaps);
-    double periods = 0;
+    std::vector<double> counts{0};
     for (const double gap : gaps)
-        periods += std::round(gap / usual);
-    return (steps.back().seconds - steps.front().seconds) / periods;
+        counts.push_back(counts.back() + std::round(gap / usual));
+    // Over spans of half the log, so that a late step at one end moves only a few of them.
+    const std::size_t half = steps.size() / 2;
+    std::vector<double> periods;
+    for (std::size_t i = half; i < steps.size(); ++i)
+        if (counts[i] > counts[i - half])
+            periods.push_back((steps[i].seconds - steps[i - half].seconds) / (counts[i] - counts[i - half]));
+    return median(periods);
 }
 
 } // namespace

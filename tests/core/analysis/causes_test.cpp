@@ -27,7 +27,7 @@ std::string cliffCause(const Facts& inside, const Facts& outside,
     for (Row& row : sweep.rows)
         row.details = std::make_shared<const Facts>(row.at[0] < 3 ? inside : outside);
     const GroupAnalysis group = analyse(sweep).groups.at(0);
-    return edgeCauseText(group.grid->terrain(), group.reading.edges.at(1));
+    return edgeCauseText(group.reading, group.reading.edges.at(1));
 }
 
 TEST(Causes, NeedAFactThatChangesTheWayThatCostsTime) {
@@ -54,7 +54,7 @@ TEST(Causes, AreUnknownWhereAHiddenWordChangesToo) {
                         "made-up.csv"),
                     {.axes = {"bm"}})
                 .groups.at(0);
-        return edgeCauseText(group.grid->terrain(), group.reading.edges.at(1));
+        return edgeCauseText(group.reading, group.reading.edges.at(1));
     };
     EXPECT_THAT(cause("simt"), HasSubstr("spills begin"));
     EXPECT_EQ(cause("tensor"), "cause unknown");
@@ -69,7 +69,7 @@ TEST(Causes, QuoteTheStepThatTheEdgeIsNamedAfter) {
         row.details = std::make_shared<const Facts>(factsOf({{fact::localBytes, spilt}}));
     }
     const GroupAnalysis group = analyse(sweep).groups.at(0);
-    EXPECT_THAT(edgeSentence(group.grid->terrain(), group.reading.edges.at(1)),
+    EXPECT_THAT(edgeSentence(group.reading, group.reading.edges.at(1)),
                 AllOf(HasSubstr("x = 4"), HasSubstr("to 8 B")));
 }
 
@@ -116,19 +116,14 @@ TEST(Causes, TooFewBlocksOrWarpsLeaveTheCardIdle) {
                 HasSubstr("occupancy falls from 100 % to 50 %"));
 }
 
-TEST(Causes, OverheadGrowsOnlyWhereTilesAreKnownToMultiply) {
+TEST(Causes, ThatSmallerTilesAreMoreNumerousExplainsNothing) {
     Sweep sweep = madeUpSweep({{"bk", {Value(8), Value(16), Value(32), Value(64)}}},
                               [](const auto& at) { return at[0] == 8 ? 2 : 1; });
-    const auto lowEdge = [&] {
-        const GroupAnalysis group = analyse(sweep).groups.at(0);
-        return edgeSentence(group.grid->terrain(), group.reading.edges.at(0));
-    };
-    EXPECT_EQ(lowEdge(), "The cliff at bk = 8 costs 100 %; its cause is unknown.");
     sweep.groups[0].shape = "512x512x64";
-    EXPECT_EQ(
-        lowEdge(),
-        "The cliff at bk = 8 costs 100 %: per-tile overhead grows as the tiles along K go from 4 to 8.");
-    EXPECT_TRUE(analyse(sweep).groups.at(0).reading.edges.at(1).spansProblem);
+    const Reading reading = analyse(sweep).groups.at(0).reading;
+    EXPECT_EQ(edgeSentence(reading, reading.edges.at(0)),
+              "The cliff at bk = 8 costs 100 %; its cause is unknown.");
+    EXPECT_TRUE(reading.edges.at(1).spansProblem);
 }
 
 TEST(Causes, MustShowOnMostWalks) {
@@ -139,7 +134,7 @@ TEST(Causes, MustShowOnMostWalks) {
             row.details = std::make_shared<const Facts>(
                 factsOf({{fact::localBytes, row.at[0] == 1 && row.at[1] < spilling ? 8 : 0}}));
         const GroupAnalysis group = analyse(sweep).groups.at(0);
-        return edgeCauses(group.grid->terrain(), group.reading.edges.at(1)).size();
+        return edgeCauses(group.reading, group.reading.edges.at(1)).size();
     };
     EXPECT_EQ(causesWith(2), 0U);
     EXPECT_EQ(causesWith(3), 1U);
@@ -149,9 +144,9 @@ TEST(Causes, AWallGivesItsFailuresReason) {
     Sweep sweep = madeUpLine({1, 1, 1, failedCell});
     sweep.rows[3].details = std::make_shared<const Facts>(Facts{.reason = "illegal address"});
     const GroupAnalysis group = analyse(sweep).groups.at(0);
-    EXPECT_EQ(edgeSentence(group.grid->terrain(), group.reading.edges.at(1)),
+    EXPECT_EQ(edgeSentence(group.reading, group.reading.edges.at(1)),
               "The wall at x = 4: crashed: illegal address.");
-    EXPECT_EQ(edgeCauseText(group.grid->terrain(), group.reading.edges.at(0)), "");
+    EXPECT_EQ(edgeCauseText(group.reading, group.reading.edges.at(0)), "");
 }
 
 TEST(Causes, OnTheH100LargerTilesLoseBlocksPerSm) {
@@ -159,10 +154,9 @@ TEST(Causes, OnTheH100LargerTilesLoseBlocksPerSm) {
         analyse(importFile(projectFile("tests/data/h100/padded-run2.csv"))).groups.at(0);
     std::vector<std::string> labels;
     for (const Edge& edge : group.reading.edges)
-        for (const Cause& cause : edgeCauses(group.grid->terrain(), edge))
+        for (const Cause& cause : edgeCauses(group.reading, edge))
             labels.push_back(causeLabel(cause));
-    EXPECT_THAT(labels, ElementsAre("per-tile overhead", "blocks per SM drop", "per-tile overhead",
-                                    "blocks per SM drop", "per-tile overhead"));
+    EXPECT_THAT(labels, ElementsAre("blocks per SM drop", "blocks per SM drop"));
     EXPECT_THAT(availableFacts(*group.grid), ElementsAre(CellFact::registers, CellFact::spills,
                                                          CellFact::sharedMemory, CellFact::blocksPerSm));
     EXPECT_EQ(factValues(*group.grid, CellFact::registers).at(group.grid->cellOf(*group.reading.pick)), 127);

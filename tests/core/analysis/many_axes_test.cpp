@@ -181,7 +181,7 @@ TEST(Edges, NameNoCauseAcrossATieOrFromSingleSamples) {
                 std::make_shared<const Facts>(factsOf({{fact::localBytes, row.at[0] == 3 ? 96 : 0}}));
         }
         const Reading reading = readWhole(sweep).reading;
-        return edgeCauseText(*reading.terrain, reading.edges.at(1));
+        return edgeCauseText(reading, reading.edges.at(1));
     };
     EXPECT_THAT(causeOf(2, 3, SweepState::running), HasSubstr("spills"));
     EXPECT_THAT(causeOf(2, 1, SweepState::finished), HasSubstr("spills"));

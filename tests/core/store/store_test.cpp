@@ -52,6 +52,8 @@ TEST_F(Store, GivesBackEverythingItWasGiven) {
                                TimingScope::endToEnd,
                                3,
                                "bin",
+                               true,
+                               true,
                                {"a", "b", {"c"}, {"d"}, {"e", "f"}},
                                "label",
                                1,

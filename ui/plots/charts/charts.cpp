@@ -3,6 +3,7 @@
 #include "core/support/text.h"
 #include "ui/common/strings.h"
 #include "ui/plots/canvas/glyphs.h"
+#include <QPainter>
 
 namespace plateau::ui {
 
@@ -13,6 +14,48 @@ FigureText textFrom(const std::vector<std::string>& sentences, std::size_t more,
     if (text.headline.endsWith('.'))
         text.headline.chop(1);
     return text;
+}
+
+void drawConfiguration(QPainter& painter, QPointF at, const Configuration& configuration,
+                       const FigureContent& content, const Theme& theme) {
+    const Reading& reading = content.scene->reading();
+    if (!content.exported && content.selected == reading.terrain->pointOf(configuration))
+        drawDot(painter, at, &configuration == reading.pick ? 9 : 6, selectionColour());
+    if (&configuration == reading.pick)
+        drawStar(painter, at, 7);
+    else
+        drawDot(painter, at, 3.5, reading.onPlateau(configuration) ? theme.accent : theme.muted);
+}
+
+std::vector<LegendEntry> configurationEntries(const Reading& reading, const Configurations& drawn) {
+    std::vector<LegendEntry> entries;
+    if (std::ranges::count(drawn, reading.pick) > 0)
+        entries.push_back({"steadiest pick",
+                           [](QPainter& p, const QRectF& r, const Theme&) { drawStar(p, r.center(), 6); }});
+    for (const bool on : {true, false})
+        if (std::ranges::any_of(
+                drawn, [&](auto* one) { return one != reading.pick && reading.onPlateau(*one) == on; }))
+            entries.push_back({on ? "on the plateau" : "off the plateau",
+                               [on](QPainter& p, const QRectF& r, const Theme& theme) {
+                                   drawDot(p, r.center(), 3.5, on ? theme.accent : theme.muted);
+                               }});
+    return entries;
+}
+
+std::optional<Probe> probeConfigurations(const Scene& scene, const Configurations& drawn, QPoint mouse,
+                                         const std::function<QPointF(std::size_t)>& place,
+                                         const std::function<std::string(std::size_t)>& more) {
+    std::optional<Probe> found;
+    double nearest = em();
+    for (std::size_t i = 0; i < drawn.size(); ++i) {
+        if (const double distance = QLineF(place(i), mouse).length(); distance <= nearest) {
+            nearest = distance;
+            const Point& at = scene.terrain().pointOf(*drawn[i]);
+            found = {hoverText(scene, at) + "\n" + qs(more(i)),
+                     QRectF(place(i) - QPointF(6, 6), QSizeF(12, 12)), at};
+        }
+    }
+    return found;
 }
 
 StackedPlots stackPlots(const QRect& area, const Legend& legend, double labels, double lowerShare, int lane) {

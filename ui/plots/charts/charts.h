@@ -24,8 +24,26 @@ std::unique_ptr<Chart> importanceChart(const FigureContent& content);
 /// Every configuration when it was tried, and the fastest so far.
 std::unique_ptr<Chart> progressChart(const FigureContent& content);
 
+/// Two profiled cells side by side, the largest change first.
+std::unique_ptr<Chart> countersChart(const FigureContent& content);
+/// Every profiled cell under the card's measured limits.
+std::unique_ptr<Chart> rooflineChart(const FigureContent& content);
+/// Time against energy.
+std::unique_ptr<Chart> energyChart(const FigureContent& content);
+
 /// A first sentence as the headline, and up to `more` others as the detail.
 FigureText textFrom(const std::vector<std::string>& sentences, std::size_t more, const QString& caption);
+
+/// A configuration in a scatter plot: the pick's star, the selection, or a dot that tells whether it is on a
+/// plateau.
+void drawConfiguration(QPainter& painter, QPointF at, const Configuration& configuration,
+                       const FigureContent& content, const Theme& theme);
+/// A key to those marks.
+std::vector<LegendEntry> configurationEntries(const Reading& reading, const Configurations& drawn);
+/// Of the nearest of them, if it is near enough. `more` gives what the card says beside the usual.
+std::optional<Probe> probeConfigurations(const Scene& scene, const Configurations& drawn, QPoint mouse,
+                                         const std::function<QPointF(std::size_t)>& place,
+                                         const std::function<std::string(std::size_t)>& more);
 
 /// Two plots that share their lower axis, over a legend.
 struct StackedPlots {

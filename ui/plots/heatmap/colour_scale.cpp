@@ -155,11 +155,13 @@ ColourScale colourScale(const GroupAnalysis& analysis, std::string_view name) {
     ColourScale scale =
         colouring == Colouring::spread
             ? spreadScale(analysis.grid)
-            : slowdownScale(
-                  analysis.grid, reading.yardstick != nullptr ? grid.terrain().cost(*reading.yardstick) : 1,
-                  // One scale for every plane, so that colours keep their meaning on a walk.
-                  reading.best != nullptr ? reading.loss(*grid.terrain().ranking().back()) : 0,
-                  reading.spikes.empty() ? "Slowdown against the fastest" : "Slowdown, spikes aside");
+            : slowdownScale(analysis.grid,
+                            reading.yardstick != nullptr ? grid.terrain().cost(*reading.yardstick) : 1,
+                            // One scale for every plane, so that colours keep their meaning on a walk.
+                            reading.best != nullptr ? reading.loss(*grid.terrain().ranking().back()) : 0,
+                            reading.terrain->metric().name == energyName ? "Energy against the least"
+                            : reading.spikes.empty()                     ? "Slowdown against the fastest"
+                                                                         : "Slowdown, spikes aside");
     if (colouring == Colouring::bands)
         cutIntoBands(scale, grid, reading);
     if (reading.best == nullptr)

@@ -50,13 +50,18 @@ FactColumn factColumn(const Grid& grid, std::string_view name) {
         else if (!known)
             column.values[cell] =
                 name == compileTimeName ? facts->measured(fact::compileMs) : facts->measured(name);
+        if (const Measurement* energy =
+                facts != nullptr && name == energyName ? facts->measurement(name) : nullptr)
+            column.unit = energy->metric.unit;
         greatest = std::max(greatest, column.values[cell].value_or(0));
     }
-    if (known == CellFact::spills || known == CellFact::sharedMemory || known == CellFact::workingSet) {
+    if (known == CellFact::spills || known == CellFact::sharedMemory || known == CellFact::workingSet ||
+        (isCounter(name) && knownAs(name).unit == "B")) {
         constexpr std::array units{"bytes", "KiB", "MiB", "GiB"};
         const double power = std::clamp(std::floor(std::log2(std::max(greatest, 8.0) / 8) / 10), 0.0, 3.0);
         rescale(column, std::pow(1024, -power), units.at(static_cast<std::size_t>(power)));
-    } else if (known == CellFact::occupancy || known == CellFact::warpFill || known == CellFact::waveFill) {
+    } else if (known == CellFact::occupancy || known == CellFact::warpFill || known == CellFact::waveFill ||
+               (isCounter(name) && knownAs(name).unit == fractionUnit)) {
         rescale(column, 100, "%");
     } else if (name == compileTimeName) {
         rescale(column, 1e-3, "s");
@@ -83,14 +88,14 @@ std::vector<std::string> factNames(const Grid& grid) {
     std::vector<std::string> names;
     for (const CellFact known : availableFacts(grid))
         names.emplace_back(cellFactName(known));
-    // Rows of one source have the same columns, so a few of them tell.
+    // Rows of one source have the same columns, so a few of them tell. Only some cells have counters or
+    // energy.
     constexpr int enough = 64;
     int seen = 0;
-    for (std::size_t cell = 0; cell < grid.size() && seen < enough; ++cell) {
+    for (std::size_t cell = 0; cell < grid.size() && (seen < enough || grid.sweep().planned); ++cell) {
         const Facts* facts = measuredFacts(grid, cell);
-        if (facts == nullptr)
+        if (facts == nullptr || (++seen > enough && !facts->isProfiled() && !facts->measured(energyName)))
             continue;
-        ++seen;
         const auto add = [&](std::string_view name) {
             if (std::ranges::count(names, name) == 0 && !colouringName.parse(name) &&
                 name != fact::workingSet)
@@ -108,7 +113,8 @@ std::vector<std::string> factNames(const Grid& grid) {
 std::string colourTitle(std::string_view name) {
     if (const auto known = cellFactName.parse(name))
         return std::string(cellFactLabel(*known));
-    return name == compileTimeName ? "compile time" : std::string(name);
+    return name == compileTimeName ? "compile time"
+                                   : std::string(isCounter(name) ? knownAs(name).label : name);
 }
 
 ColourScale factScale(const Grid& grid, std::string_view name) {

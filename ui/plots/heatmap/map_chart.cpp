@@ -203,9 +203,10 @@ void MapChart::addSlice(Canvas& canvas, const Slice& slice, const SliceBox& box)
                           .name = slices_->many ? "" : qs(axis.name),
                           .drawn = true};
     const double labels = box.labelled ? sliceLabelWidth(*slices_, shown()) : 0;
-    const QString name = slices_->many ? "slowdown"
-                                       : axisLabel(terrain.metric().name, slices_->scale.unit(),
-                                                   box.plot.height() - (box.strip.isEmpty() ? 0 : ems(2)));
+    const QString name = slices_->many
+                             ? (content_.scene->terrain().metric().name == energyName ? "energy" : "slowdown")
+                             : axisLabel(terrain.metric().name, slices_->scale.unit(),
+                                         box.plot.height() - (box.strip.isEmpty() ? 0 : ems(2)));
     const PlotAxis up{.span = shown(),
                       .ticks = slices_->many
                                    ? slowdownTicks(shown(), box.plot.height())
