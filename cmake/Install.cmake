@@ -7,7 +7,7 @@ install(FILES docs/plateau.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES resources/completion/plateau.bash DESTINATION ${data}/bash-completion/completions RENAME plateau)
 install(FILES resources/completion/plateau.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _plateau)
 # In the checkout's layout, so that the manual's links hold.
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${manual})
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION ${manual})
 install(DIRECTORY docs examples DESTINATION ${manual} USE_SOURCE_PERMISSIONS PATTERN plateau.1 EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY resources/builtins DESTINATION ${manual}/resources)
 install(DIRECTORY tests/data/h100 DESTINATION ${manual}/tests/data)

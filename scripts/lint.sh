@@ -12,7 +12,7 @@ files '*.py' | xargs -0 ruff check --quiet
 files '*.py' | xargs -0 ruff format --check --quiet
 files '*.py' | xargs -0 mypy
 
-echo "== The layers of docs/architecture.md"
+echo "== The layers of CONTRIBUTING.md"
 if git grep -nE '#include (<Q[A-Z]|<cuda|<nvrtc|"(ui|gpu|app)/)' -- core ||
     git grep -nE '#include (<cuda|<nvrtc|"(gpu|app)/)' -- ui; then
     exit 1

@@ -7,7 +7,7 @@ namespace plateau {
 
 /// For a terminal.
 std::string textComparison(const Comparison& comparison, const std::optional<Gate>& gate = std::nullopt);
-/// For scripts. docs/comparing.md lists the fields, which are a contract.
+/// For scripts. docs/reference.md lists the fields, which are a contract.
 std::string jsonComparison(const Comparison& comparison, const std::optional<Gate>& gate = std::nullopt);
 
 /// One cell side by side, for a terminal.

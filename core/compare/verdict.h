@@ -1,6 +1,6 @@
 #pragma once
 
-// Whether a cell got faster or slower, from its timings alone. docs/comparing.md states the rules.
+// Whether a cell got faster or slower, from its timings alone. docs/methods.md states the rules.
 
 #include "core/model/statistics.h"
 

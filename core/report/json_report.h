@@ -4,7 +4,7 @@
 
 namespace plateau {
 
-/// The reading of every group, for scripts. docs/command-line.md lists the fields, which are a contract.
+/// The reading of every group, for scripts. docs/reference.md lists the fields, which are a contract.
 std::string jsonReport(const Analysis& analysis);
 
 } // namespace plateau

@@ -21,7 +21,7 @@ struct SearchTask {
 /// About how many points a search tries in a space that allows so many.
 std::size_t usualSearchLength(double space);
 
-/// Finds the best region of each build and kernel, and then closes its boundary. docs/searching.md has the
+/// Finds the best region of each build and kernel, and then closes its boundary. docs/methods.md has the
 /// method.
 class PlateauSearch : public Search {
 public:

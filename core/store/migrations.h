@@ -4,7 +4,7 @@
 
 namespace plateau {
 
-/// The format that this release writes. docs/database.md describes it.
+/// The format that this release writes. docs/reference.md describes it.
 inline constexpr int schemaVersion = 3;
 
 /// Takes the tables from an earlier format, or from none at 0, through each one since. The caller holds the

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a runner and a worker say to each other: one JSON object a line. docs/architecture.md has the
+// What a runner and a worker say to each other: one JSON object a line. CONTRIBUTING.md outlines the
 // exchange.
 
 #include "core/model/known_facts.h"

@@ -1,7 +1,7 @@
 """Sweeps a Triton kernel, or any Python callable, with Plateau, and loads sweeps into a notebook.
 
 A script names its axes in a comment block and ends by calling `serve`. `plateau run SCRIPT.py` then starts it once, and
-again only after a cell has crashed or hung. docs/python.md is the manual.
+again only after a cell has crashed or hung. docs/starting.md is the manual.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""Whether one output is right. core/worker/verify.cpp has the same rule, and docs/verifying.md states it."""
+"""Whether one output is right. core/worker/verify.cpp has the same rule, and docs/methods.md states it."""
 
 import cmath
 import functools

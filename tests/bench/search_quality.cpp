@@ -1,4 +1,4 @@
-// How much the search finds in recorded spaces, over many seeds. docs/searching.md has the method.
+// How much the search finds in recorded spaces, over many seeds. docs/benchmarks.md has the method.
 
 #include "core/analysis/replay.h"
 #include "core/formats/import.h"

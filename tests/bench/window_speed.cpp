@@ -1,4 +1,4 @@
-// How quickly the real window answers with a million made-up rows loaded. docs/window.md has the method.
+// How quickly the real window answers with a million made-up rows loaded. docs/benchmarks.md has the method.
 
 #include "core/store/writer.h"
 #include "core/support/error.h"

@@ -22,6 +22,6 @@ foreach(name IN LISTS functions)
 endforeach()
 set_tests_properties(Window.sweepsOnTheGpu PROPERTIES LABELS gpu)
 
-# A benchmark, built only when asked for: docs/window.md.
+# A benchmark, built only when asked for: docs/benchmarks.md.
 add_executable(plateau-window-bench EXCLUDE_FROM_ALL ../bench/window_speed.cpp ../bench/made_up_space.cpp)
 target_link_libraries(plateau-window-bench PRIVATE plateau_window)

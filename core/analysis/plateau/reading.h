@@ -1,6 +1,6 @@
 #pragma once
 
-// What the whole configurations of a group show. docs/reading.md states the rules.
+// What the whole configurations of a group show. docs/methods.md states the rules.
 
 #include "core/analysis/plateau/neighbours.h"
 
