@@ -4,15 +4,17 @@ A script names its axes in a comment block and ends by calling `serve`. `plateau
 again only after a cell has crashed or hung. docs/starting.md is the manual.
 """
 
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
-from plateau import _server
-from plateau._checker import Tolerance
 from plateau._load import Error, Figure, Sweep, find_program, load
-from plateau._script import Subject
+
+if TYPE_CHECKING:
+    from plateau._checker import Tolerance
 
 __all__ = ["Error", "Figure", "Sweep", "load", "serve"]
 
@@ -44,8 +46,13 @@ def serve(
     """
     if device not in (None, "cuda", "cpu"):
         raise ValueError(f'device must be "cuda" or "cpu", not {device!r}')
-    if _server.SERVER is not None:
-        _server.SERVER.serve(Subject(kernel, inputs, reference, dict(baselines or {}), rtol, atol, device))
+    # A worker has imported these. Nothing else may, since they need Python 3.10 and loading a sweep does not.
+    if "plateau._server" in sys.modules:
+        from plateau._script import Subject
+        from plateau._server import SERVER
+
+        if SERVER is not None:
+            SERVER.serve(Subject(kernel, inputs, reference, dict(baselines or {}), rtol, atol, device))
 
     # Started by hand, as `python SCRIPT.py [FLAG...]`.
     program = find_program()

@@ -1,8 +1,11 @@
 """A sweep's rows, reading and figure, as the program gives them."""
 
+from __future__ import annotations
+
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 import sysconfig
@@ -11,10 +14,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-Cell = int | float | str | None
-Option = bool | int | float | str | Sequence[str]
+if TYPE_CHECKING:
+    Cell = int | float | str | None
+    Option = bool | int | float | str | Sequence[str]
 
 _OF_EXPORT = {"metric", "shape", "column", "unit", "better", "spread", "header", "separator", "decimal", "format"}
 # These stay text even where they are all digits.
@@ -26,7 +30,10 @@ class Error(Exception):
 
 
 def find_program() -> str | None:
-    # A notebook's kernel need not have its own environment on PATH.
+    # The program that pip installed with this module comes first, and a notebook's kernel need not have it on PATH.
+    for paths in (sysconfig.get_paths(), sysconfig.get_paths("posix_user")):
+        if Path(__file__).is_relative_to(paths["platlib"]) and (own := shutil.which("plateau", path=paths["scripts"])):
+            return own
     return shutil.which("plateau") or shutil.which("plateau", path=sysconfig.get_path("scripts"))
 
 
@@ -37,7 +44,7 @@ def _run(command: str, source: str, options: Mapping[str, Option]) -> bytes:
     words = [program, command, source]
     for name, given in options.items():
         flag = "--" + name.replace("_", "-")
-        for value in [given] if isinstance(given, int | float | str) else given:
+        for value in [given] if isinstance(given, (int, float, str)) else given:
             if value is not False:
                 words += [flag] if value is True else [flag, str(value)]
     done = subprocess.run(words, capture_output=True, stdin=subprocess.DEVNULL)
@@ -60,6 +67,25 @@ def _typed(name: str, cells: Sequence[str]) -> list[Cell]:
     return [_text(cell) or None for cell in cells]
 
 
+def _pinned(source: str) -> str:
+    """A database alone means its latest sweep, whose place a later one would take."""
+    if _stamp(source) is None:
+        return source
+    with open(source, "rb") as file:
+        if file.read(16) != b"SQLite format 3\0":
+            return source
+    numbers = re.findall(rb"^ *(\d+) ", _run("list", source, {}), re.MULTILINE)
+    return f"{source}#{max(map(int, numbers))}" if numbers else source
+
+
+def _stamp(source: str) -> tuple[int, int] | None:
+    """What changes when a file is written. None for a numbered sweep, and for all that is no readable file."""
+    if not os.path.isfile(source) or not os.access(source, os.R_OK):
+        return None
+    facts = os.stat(source)
+    return facts.st_size, facts.st_mtime_ns
+
+
 @dataclass(frozen=True)
 class Figure:
     """A picture that a notebook shows inline."""
@@ -77,9 +103,15 @@ class Sweep:
     """What `load` returns. Its rows and its figure are fetched when they are first used."""
 
     def __init__(self, source: str, options: Mapping[str, Option]) -> None:
-        self._source = source
+        self._source = _pinned(source)
+        self._stamp = _stamp(self._source)
         self._options = options
-        self.reading: dict[str, Any] = json.loads(_run("report", source, {**options, "json": True}))
+        self.reading: dict[str, Any] = json.loads(self._ask("report", {**options, "json": True}))
+
+    def _ask(self, command: str, options: Mapping[str, Option]) -> bytes:
+        if _stamp(self._source) != self._stamp:
+            raise Error(f"{self._source} has changed since it was loaded; load it again")
+        return _run(command, self._source, options)
 
     @cached_property
     def rows(self) -> dict[str, list[Cell]]:
@@ -87,10 +119,10 @@ class Sweep:
         options = {name: value for name, value in self._options.items() if name in _OF_EXPORT}
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "rows.csv")
-            _run("export", self._source, {**options, "output": str(file)})
+            self._ask("export", {**options, "output": str(file)})
             csv.field_size_limit(max(csv.field_size_limit(), file.stat().st_size))
             with file.open(newline="", encoding="utf-8") as text:
-                columns = list(zip(*csv.reader(text), strict=True))
+                columns = list(zip(*csv.reader(text)))
         return {_text(column[0]): _typed(column[0], column[1:]) for column in columns}
 
     @cached_property
@@ -103,7 +135,7 @@ class Sweep:
         shared = {name: value for name, value in self._options.items() if name != "spread"}
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "figure.png")
-            _run("plot", self._source, {**shared, **options, "output": str(file)})
+            self._ask("plot", {**shared, **options, "output": str(file)})
             return Figure(file.read_bytes())
 
     def __repr__(self) -> str:

@@ -32,8 +32,38 @@ def doubled(x): return [2 * v for v in x]
         return finished.errors;
     }
 
+    /// Its argument says whether figures can be drawn.
+    Finished runNotebook() const {
+        Invocation python = box.invocation({});
+        python.arguments = {"python3", "-B", "notebook.py",
+                            std::filesystem::exists(programFolder() / "plateau-gui") ? "draws" : "reads"};
+        python.variables["PYTHONPATH"] = projectFile("python");
+        python.variables["PATH"] = programFolder().string() + ":" + environment("PATH");
+        return runProgram(python);
+    }
+
     Sandbox box;
 };
+
+TEST_F(Python, ALoadedSweepStaysTheOneThatWasLoaded) {
+    box.write("first.csv", "bm,time_ms\n8,2.5\n16,1.5\n");
+    box.write("later.csv", "bm,time_ms\n32,7\n64,9\n");
+    box.write("notebook.py", R"(import shutil, subprocess, plateau
+def store(file): subprocess.run(["plateau", "import", file, "--db", "my.db"], check=True, capture_output=True)
+store("first.csv")
+stored, file = plateau.load("my.db"), plateau.load("first.csv")
+store("later.csv")
+print(stored.rows["bm"], plateau.load("my.db").rows["bm"], plateau.load("my.db#1").rows["bm"])
+shutil.copy("later.csv", "first.csv")
+try:
+    file.rows
+except plateau.Error as error:
+    print("has changed" in str(error))
+)");
+    const Finished finished = runNotebook();
+    EXPECT_EQ(finished.errors, "");
+    EXPECT_EQ(finished.output, "[8, 16] [32, 64] [8, 16]\nTrue\n");
+}
 
 TEST_F(Python, ANotebookLoadsRowsReadingAndFigure) {
     box.write("t.csv", "kernel,mode,bm,value\n=k,a,8,2.5\n=k,a,16,1.5\n=k,b,8,0\n");
@@ -48,13 +78,7 @@ print(sweep.reading["groups"][0]["pick"]["configuration"])
 if sys.argv[1] == "draws":
     assert sweep.figure._repr_png_().startswith(b"\x89PNG") and sweep.plot(view="slices") != sweep.figure
 )");
-    Invocation python = box.invocation({});
-    const auto folder = std::filesystem::path(python.arguments.front()).parent_path();
-    python.arguments = {"python3", "-B", "notebook.py",
-                        std::filesystem::exists(folder / "plateau-gui") ? "draws" : "reads"};
-    python.variables["PYTHONPATH"] = projectFile("python");
-    python.variables["PATH"] = folder.string() + ":" + environment("PATH");
-    const Finished finished = runProgram(python);
+    const Finished finished = runNotebook();
     EXPECT_EQ(finished.errors, "");
     EXPECT_EQ(finished.output, "True\n['=k', '=k', '=k'] ['a', 'a', 'b'] [8, 16, 8] [0.0025, 0.0015, "
                                "None]\n{'mode': 'a', 'bm': 16}\n");

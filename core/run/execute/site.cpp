@@ -25,7 +25,9 @@ Invocation scriptWorker(const WorkerKind& kind, const std::filesystem::path& fol
         if (file.path.starts_with("python/plateau/"))
             writeFile(folder / file.path, file.text);
     return {{python, "-B", "-c",
-             "import sys; sys.path[0] = sys.argv[1]; from plateau._server import main; main(*sys.argv[2:])",
+             "import sys; sys.hexversion < 0x30a0000 and sys.exit(f'scripts need Python 3.10 or later, and '"
+             "f'{sys.executable} is older; set PLATEAU_PYTHON'); "
+             "sys.path[0] = sys.argv[1]; from plateau._server import main; main(*sys.argv[2:])",
              folder / "python", kind.script, kind.repository, kind.checkout},
             std::filesystem::path(kind.script).parent_path()};
 }
