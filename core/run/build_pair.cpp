@@ -46,10 +46,10 @@ void followModel(Spec& spec, const Spec& model, std::string_view what) {
 /// Names each build by the first thing that sets them apart.
 std::array<std::string, 2> labelsFor(const SecondBuild& second, const Spec& first) {
     const auto distinct = [](const fs::path& a, const fs::path& b) {
-        return a.filename() == b.filename()
-                   ? std::array<std::string, 2>{a.parent_path().filename() / a.filename(),
-                                                b.parent_path().filename() / b.filename()}
-                   : std::array<std::string, 2>{a.filename(), b.filename()};
+        const auto name = [alike = a.filename() == b.filename()](const fs::path& file) {
+            return ((alike ? file.parent_path().filename() : "") / file.filename()).string();
+        };
+        return std::array{name(a), name(b)};
     };
     if (!second.labels.empty())
         return {second.labels.at(0), second.labels.at(1)};

@@ -141,9 +141,11 @@ void Details::showCell() {
         copy_->setToolTip(plainTip(flags().replace(' ', '\n')));
         const Configuration* row = model_.selectedRow();
         const Reading& reading = model_.scene()->reading();
-        auto all = row != nullptr
-                       ? configurationFacts(reading, *row)
-                       : std::vector<LabelledText>{{"standing", standingOf(reading, *model_.selection())}};
+        std::vector<LabelledText> all;
+        if (row != nullptr)
+            all = configurationFacts(reading, *row);
+        else
+            all.push_back({"standing", standingOf(reading, *model_.selection())});
         // Many of them would push the measurement out of sight.
         const auto hidden = hiddenSettings(grid, *model_.selection());
         if (hidden.size() > 2)
