@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <fcntl.h>
 #include <list>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace plateau::doc {
@@ -37,7 +38,7 @@ public:
                         fs::is_directory(existing) ? "a folder" : "not a plain file");
         if (fs::exists(existing) && ::access(target_.c_str(), W_OK) != 0)
             refuse();
-        const std::string draft = fmt::format("{}.{}.part", target_.string(), ::gettid());
+        const std::string draft = fmt::format("{}.{}.part", target_.string(), syscall(SYS_gettid));
         const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
         if (!file)
             refuse();

@@ -9,7 +9,6 @@
 #include <cstring>
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <thread>
@@ -64,14 +63,77 @@ bool drain(Descriptor& stream, std::string& text) {
     return count > 0;
 }
 
+/// Turns a new child into the program, or else returns with errno set. It shares its parent's memory until
+/// then, so it makes only system calls.
+void become(const char* program, char** arguments, char** variables, const std::array<int, 3>& streams,
+            const char* folder, bool ownSession) {
+    const struct sigaction usual {};
+    for (int signal = 1; signal < NSIG; ++signal)
+        sigaction(signal, &usual, nullptr);
+    if (ownSession)
+        setsid();
+    // Where the parent was started without a stream, a channel may already have that number.
+    for (int stream = 0; const int channel : streams) {
+        if (dup2(channel, stream) < 0 || fcntl(stream, F_SETFD, 0) != 0)
+            return;
+        ++stream;
+    }
+    sigprocmask(SIG_SETMASK, &usual.sa_mask, nullptr);
+    if (*folder == '\0' || chdir(folder) == 0)
+        execve(program, arguments, variables);
+}
+
+/// posix_spawn cannot change the folder before glibc 2.29, and the wheels serve 2.28.
+pid_t spawn(const Invocation& invocation, const std::array<int, 3>& streams, bool ownSession) {
+    auto arguments = invocation.arguments;
+    auto variables = environmentWith(invocation.variables);
+    auto argumentPointers = pointersTo(arguments);
+    auto variablePointers = pointersTo(variables);
+    const std::string& name = arguments.front();
+    const auto found = name.find('/') != std::string::npos
+                           ? std::filesystem::path(name)
+                           : findProgram(name, invocation.folder.empty() ? "." : invocation.folder);
+    const std::string program = !found ? "" : *found == name ? *found : std::filesystem::absolute(*found);
+    auto [outcome, childOutcome] = makeChannel(false);
+
+    sigset_t all;
+    sigset_t blocked;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &blocked);
+    // fork would copy the page tables of a process that holds gigabytes.
+    // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+    const pid_t child = vfork();
+    if (child == 0) {
+        become(program.c_str(), argumentPointers.data(), variablePointers.data(), streams,
+               invocation.folder.c_str(), ownSession);
+        _exit(write(childOutcome.get(), &errno, sizeof errno) < 0 ? 126 : 127);
+    }
+    // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+    int problem = errno;
+    childOutcome.close();
+    const bool failed = child < 0 || ::read(outcome.get(), &problem, sizeof problem) > 0;
+    if (failed && child > 0)
+        waitpid(child, nullptr, 0);
+    pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
+    if (failed)
+        throw Error("cannot start {}: {}{}", name, std::generic_category().message(problem),
+                    problem == ENOEXEC ? "; does the script begin with a #! line?" : "");
+    return child;
+}
+
 } // namespace
 
 std::string Exit::describe() const {
     if (signal == 0)
         return fmt::format("exited with status {}", status);
-    const char* name = sigabbrev_np(signal);
-    return name == nullptr ? fmt::format("was killed by signal {}", signal)
-                           : fmt::format("was killed by SIG{} ({})", name, sigdescr_np(signal));
+    static const std::map<int, const char*> names{
+        {SIGABRT, "ABRT"}, {SIGALRM, "ALRM"}, {SIGBUS, "BUS"},   {SIGFPE, "FPE"},   {SIGHUP, "HUP"},
+        {SIGILL, "ILL"},   {SIGINT, "INT"},   {SIGKILL, "KILL"}, {SIGPIPE, "PIPE"}, {SIGQUIT, "QUIT"},
+        {SIGSEGV, "SEGV"}, {SIGSYS, "SYS"},   {SIGTERM, "TERM"}, {SIGTRAP, "TRAP"}, {SIGUSR1, "USR1"},
+        {SIGUSR2, "USR2"}, {SIGXCPU, "XCPU"}, {SIGXFSZ, "XFSZ"}};
+    const auto name = names.find(signal);
+    return name == names.end() ? fmt::format("was killed by signal {}", signal)
+                               : fmt::format("was killed by SIG{} ({})", name->second, strsignal(signal));
 }
 
 Process::Process(const Invocation& invocation, bool ownSession) : ownSession_(ownSession) {
@@ -82,33 +144,7 @@ Process::Process(const Invocation& invocation, bool ownSession) : ownSession_(ow
     input_ = std::move(input);
     output_ = std::move(childOutputSource);
     errors_ = std::move(childErrorSource);
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, childInput.get(), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, childOutput.get(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, childErrors.get(), STDERR_FILENO);
-    if (!invocation.folder.empty())
-        posix_spawn_file_actions_addchdir_np(&actions, invocation.folder.c_str());
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    sigset_t signals;
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                              (ownSession ? POSIX_SPAWN_SETSID : 0));
-
-    auto arguments = invocation.arguments;
-    auto variables = environmentWith(invocation.variables);
-    const int problem = posix_spawnp(&pid_, arguments.front().c_str(), &actions, &attributes,
-                                     pointersTo(arguments).data(), pointersTo(variables).data());
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    if (problem != 0)
-        throw Error("cannot start {}: {}{}", arguments.front(), std::generic_category().message(problem),
-                    problem == ENOEXEC ? "; does the script begin with a #! line?" : "");
+    pid_ = spawn(invocation, {childInput.get(), childOutput.get(), childErrors.get()}, ownSession);
 }
 
 bool Process::send(std::string_view bytes) {
@@ -192,7 +228,8 @@ void killSession(pid_t session) {
 std::optional<std::filesystem::path> findProgram(const std::string& name,
                                                  const std::filesystem::path& folder) {
     const bool isPath = name.find('/') != std::string::npos;
-    for (const auto& place : isPath ? std::vector<std::string>{""} : split(environment("PATH"), ':')) {
+    const std::string folders = std::getenv("PATH") == nullptr ? "/bin:/usr/bin" : environment("PATH");
+    for (const auto& place : isPath ? std::vector<std::string>{""} : split(folders, ':')) {
         const auto file = folder / place / name;
         std::error_code ignored;
         if (std::filesystem::is_regular_file(file, ignored) && access(file.c_str(), X_OK) == 0)
@@ -203,6 +240,8 @@ std::optional<std::filesystem::path> findProgram(const std::string& name,
 
 std::filesystem::path findPython(const std::string& what) {
     const std::string chosen = environment("PLATEAU_PYTHON");
+    if (const auto own = findProgram(programFolder() / "plateau-python"); own && chosen.empty())
+        return *own;
     if (const auto python = findProgram(chosen.empty() ? "python3" : chosen))
         return std::filesystem::absolute(*python);
     throw Error("there is no {} to run {}; install Python, or set PLATEAU_PYTHON to an interpreter",

@@ -83,7 +83,8 @@ void killSession(pid_t session);
 std::optional<std::filesystem::path> findProgram(const std::string& name,
                                                  const std::filesystem::path& folder = ".");
 
-/// $PLATEAU_PYTHON, or else python3. Throws Error, saying that it was to run `what`, where there is none.
+/// $PLATEAU_PYTHON, the Python that pip installed this program for, or else python3. Throws Error, saying
+/// that it was to run `what`, where there is none.
 std::filesystem::path findPython(const std::string& what);
 
 } // namespace plateau
