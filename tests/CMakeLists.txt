@@ -27,7 +27,8 @@ plateau_test(plateau-cli-tests FOLDERS app gpu LINK plateau_gpu plateau_run nloh
 add_dependencies(plateau-cli-tests plateau)
 
 # The program as it would be without the toolkit, from the objects that are already there.
-add_executable(plateau-without-cuda $<TARGET_OBJECTS:plateau> ${PROJECT_SOURCE_DIR}/gpu/without_cuda/backend.cpp)
+add_executable(plateau-without-cuda $<TARGET_OBJECTS:plateau> ${PROJECT_SOURCE_DIR}/gpu/without_cuda/backend.cpp
+    ${PROJECT_SOURCE_DIR}/gpu/toolkit.cpp)
 target_link_libraries(plateau-without-cuda PRIVATE plateau_flags plateau_report plateau_run)
 set_target_properties(plateau-without-cuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/without-cuda OUTPUT_NAME plateau)
 

@@ -1,7 +1,9 @@
 #include "core/support/cuda_folders.h"
 
+#include "core/support/error.h"
 #include "core/support/files.h"
 #include "core/support/process.h"
+#include "core/support/text.h"
 
 namespace plateau {
 
@@ -19,6 +21,24 @@ std::optional<std::filesystem::path> findCudaProgram(const std::string& name) {
         if (auto found = findProgram(root / "bin" / name))
             return found;
     return findProgram(name);
+}
+
+const std::vector<std::filesystem::path>& nvidiaWheelFolders() {
+    static const auto folders = [] {
+        std::vector<std::filesystem::path> found;
+        try {
+            const Finished asked = runProgram({{findPython("a search for NVIDIA's wheels"), "-c",
+                                                R"(import sys; print(*sys.path, sep="\n"))"}});
+            std::error_code ignored;
+            for (const std::filesystem::path packages : split(asked.output, '\n'))
+                if (packages.is_absolute() && is_directory(packages / "nvidia", ignored))
+                    found.push_back(packages / "nvidia");
+        } catch (const Error&) {
+            found.clear(); // Without Python there are no wheels.
+        }
+        return found;
+    }();
+    return folders;
 }
 
 } // namespace plateau

@@ -10,5 +10,7 @@ namespace plateau {
 std::vector<std::filesystem::path> cudaRoots();
 /// In the first of those that has it, or else on PATH.
 std::optional<std::filesystem::path> findCudaProgram(const std::string& name);
+/// The folders named nvidia in which the Python of findPython keeps NVIDIA's wheels. It is asked once.
+const std::vector<std::filesystem::path>& nvidiaWheelFolders();
 
 } // namespace plateau
