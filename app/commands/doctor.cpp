@@ -17,8 +17,6 @@ public:
     explicit Doctor(Site& site) : site_(site) {}
 
     void examineWorkers() {
-        constexpr const char* toolkit =
-            "Install the CUDA Toolkit, and set CUDA_HOME if it is not in /usr/local/cuda.";
         examine("Processor", "", [&] {
             return fmt::format("{}, {}", open(Kind::processor).model, formatCount(site_.cores(), "core"));
         });
@@ -39,30 +37,21 @@ public:
                 break; // There are no more.
             }
         }
-        examine("NVRTC", fmt::format("CUDA kernels need it. {}", toolkit),
-                [&] { return compiler(CompilerKind::nvrtc); });
-        if (card)
-            examine("cuBLAS", fmt::format("The GEMMs' reference and baseline need it. {}", toolkit),
-                    [&] { return library(Kind::card, "cublas"); });
+        examineLibraries();
         examine(
             "nvcc",
             "Only launchers, and files that NVRTC cannot compile, need it. It comes with the CUDA Toolkit.",
             [&] { return compiler(CompilerKind::nvcc); });
-        examine("Python", "Only scripts need it: apt install python3", [&] {
-            const auto ran = worker()
-                                 .call<protocol::CommandRun>(protocol::RunCommand{
-                                     {{"sh", "-c", R"(exec "${PLATEAU_PYTHON:-python3}" --version)"}}})
-                                 .finished;
-            return ran.exit.succeeded() ? std::string(trim(ran.output)) : throw Error("{}", trim(ran.errors));
-        });
     }
 
     void examineThisMachine() {
-        examine("Window", "Figures and the window need plateau-gui. Build with Qt 6, or use the bundle.", [] {
-            const auto program = programFolder() / "plateau-gui";
-            const Finished ran = runProgram({{program, "plot", "--help"}});
-            return ran.exit.succeeded() ? program.string() : throw Error("{}", trim(ran.errors));
-        });
+        examine("Window",
+                "Figures and the window need it. Install the wheel plateau_sweep_gui, or build with Qt 6.",
+                [] {
+                    const auto program = programFolder() / "plateau-gui";
+                    const Finished ran = runProgram({{program, "plot", "--help"}});
+                    return ran.exit.succeeded() ? program.string() : throw Error("{}", trim(ran.errors));
+                });
         examine("Display", "Only the window needs one; `plateau plot` does not.", [] {
             const std::string name = environment("WAYLAND_DISPLAY").empty() ? environment("DISPLAY")
                                                                             : environment("WAYLAND_DISPLAY");
@@ -95,6 +84,21 @@ private:
             rows_.push_back({"", "", remedy});
             return false;
         }
+    }
+
+    void examineLibraries() {
+        // To the worker, here or on the host, this path is its own program.
+        const auto survey =
+            worker()
+                .call<protocol::CommandRun>(protocol::RunCommand{{{"/proc/self/exe", "worker", "--survey"}}})
+                .finished;
+        for (const std::string& line : split(survey.output, '\n'))
+            if (!line.empty())
+                rows_.push_back(split(line, '\t'));
+        if (!survey.exit.succeeded())
+            rows_.push_back({"missing", "CUDA's libraries",
+                             fmt::format("the program that loads them {}: {}", survey.exit.describe(),
+                                         oneLine(survey.errors))});
     }
 
     void program(const std::string& name, const std::string& remedy) {
@@ -130,10 +134,16 @@ private:
 
 int doctor(const Arguments& arguments) {
     Placement place;
+    bool copies = false;
     Flags flags("plateau doctor", "Says what Plateau finds on this machine, and how to get what is missing.");
     addHostFlags(flags, place);
+    flags.toggle("--copy", copies, "First copy this Plateau to that machine, into a folder of its own");
     if (!flags.parse(arguments))
         return exitDone;
+    if (copies && (place.host.empty() || !place.program.empty()))
+        throw Error("--copy goes with --host, and without --remote-program");
+    if (copies)
+        copyAndTell(place.host);
     const auto site = openSite(place.host, place.program, [] {});
     Doctor doctor(*site);
     doctor.examineWorkers();

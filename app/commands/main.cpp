@@ -1,7 +1,9 @@
 #include "app/commands/commands.h"
+#include "app/commands/place_flags.h"
 #include "app/flags.h"
 #include "core/report/text_table.h"
 #include "core/support/error.h"
+#include "core/support/version.h"
 
 #include <array>
 #include <csignal>
@@ -56,7 +58,7 @@ int dispatch(const commands::Arguments& arguments) {
             return subcommand.function({arguments.begin() + 1, arguments.end()});
     if (name != "--version" && name != "--help" && name != "-h" && name != "help")
         throw Error("there is no command '{}'; see `plateau --help`", name);
-    printResult(name == "--version" ? "plateau " PLATEAU_VERSION "\n" : usage());
+    printResult(name == "--version" ? fmt::format("plateau {}\n", releaseVersion()) : usage());
     return exitDone;
 }
 
@@ -65,5 +67,7 @@ int dispatch(const commands::Arguments& arguments) {
 int main(int argc, char** argv) {
     // A limit on file sizes should be an error with a message, as a full disk is.
     std::signal(SIGXFSZ, SIG_IGN);
-    return runGuarded([&] { return dispatch({argv + 1, argv + argc}); });
+    return runGuarded([&] {
+        return commands::offeringCopy([&] { return dispatch({argv + 1, argv + argc}); });
+    });
 }

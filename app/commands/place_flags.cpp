@@ -1,11 +1,14 @@
 #include "app/commands/place_flags.h"
 
+#include "core/run/remote/program_copy.h"
 #include "core/spec/overrides.h"
 #include "core/support/error.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <iostream>
+#include <unistd.h>
 
 namespace plateau::commands {
 namespace {
@@ -15,6 +18,16 @@ std::optional<int> deviceIndex(std::string_view text) {
     return number && isWhole(*number) && *number >= 0 && *number <= 100'000
                ? std::optional(static_cast<int>(*number))
                : std::nullopt;
+}
+
+bool userAgrees(const CopyNeeded& need) {
+    // A job in the background would be stopped for reading.
+    if (isatty(STDERR_FILENO) == 0 || tcgetpgrp(STDIN_FILENO) != getpgrp())
+        return false;
+    std::cerr << fmt::format("plateau: {}.\nCopy this one to {}:~/{}? [y/N] ", need.cause, need.host,
+                             copyFolder());
+    std::string answer;
+    return std::getline(std::cin, answer) && isOneOf(toLower(trim(answer)), "y yes");
 }
 
 } // namespace
@@ -61,6 +74,22 @@ void addTaskFlags(Flags& flags, Placement& place, Shard& shard) {
             shard = *parsed;
         },
         "Measure only the Ith of N shares, for `plateau merge`");
+}
+
+void copyAndTell(const std::string& host) {
+    copyProgramTo(host);
+    std::cerr << fmt::format("Copied this Plateau to {}:~/{}\n", host, copyFolder());
+}
+
+int offeringCopy(const std::function<int()>& command) {
+    try {
+        return command();
+    } catch (const CopyNeeded& need) {
+        if (!userAgrees(need))
+            throw;
+        copyAndTell(need.host);
+    }
+    return command();
 }
 
 } // namespace plateau::commands

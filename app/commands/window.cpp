@@ -15,8 +15,9 @@ int becomeGui(const char* subcommand, const Arguments& arguments) {
         words.push_back(argument.c_str());
     words.push_back(nullptr);
     execv(program.c_str(), const_cast<char* const*>(words.data()));
-    throw Error("`plateau {}` needs {}: {}. `plateau report` works without it", subcommand, program,
-                systemMessage());
+    throw Error("`plateau {}` needs {}: {}. It comes in the wheel plateau_sweep_gui; `plateau report` works "
+                "without it",
+                subcommand, program, systemMessage());
 }
 
 } // namespace

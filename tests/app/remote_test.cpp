@@ -1,9 +1,11 @@
 // Sweeps over ssh, under Slurm, on several devices and in shards.
 
+#include "core/run/remote/program_copy.h"
 #include "core/store/code.h"
 #include "core/store/database.h"
 #include "core/support/packing.h"
 #include "core/support/text.h"
+#include "core/worker/protocol.h"
 #include "tests/app/backend_fixture.h"
 #include "tests/support/servers.h"
 
@@ -231,16 +233,16 @@ TEST_F(Ssh, ScriptsTravelAndCommandsRunThere) {
     EXPECT_EQ(box.sweep(Words{"--axis", "x=1"} + remote + Words{"--", "./bench"}).groups.at(0).kernel, "yes");
 }
 
-TEST_F(Ssh, FindsTheBundleOrSaysHowToPutItThere) {
+TEST_F(Ssh, FindsTheBundleOrSaysWhatIsWrong) {
     const auto refusal = [&](const Words& flags) {
         return box.plateau(Words{"run", "wait.toml"} + flags).errors;
     };
     const std::string odd = (box / "it's $(touch ran) here").string();
     EXPECT_THAT(refusal({"--host", "gpu-box", "--remote-program", odd}),
-                AllOf(HasSubstr("has no " + odd), HasSubstr("./run bundle")));
+                AllOf(HasSubstr("has no " + odd), HasSubstr("--remote-program")));
     box.writeScript("newer", "echo 'Welcome!'; echo 'plateau-relay 99 8 00 00'; cat");
     EXPECT_THAT(refusal({"--host", "gpu-box", "--remote-program", box / "newer"}),
-                AllOf(HasSubstr("protocol 99"), HasSubstr("./run bundle")));
+                AllOf(HasSubstr("protocol 99"), HasSubstr("--remote-program")));
     for (const char* host : {"-oProxyCommand=touch ran", "a;touch ran", "$(touch ran)", "me@-v"})
         EXPECT_THAT(refusal({std::string("--host=") + host}), HasSubstr("is not a host name"));
     EXPECT_FALSE(std::filesystem::exists(box / "ran"));
@@ -252,6 +254,50 @@ TEST_F(Ssh, FindsTheBundleOrSaysHowToPutItThere) {
     box.write("ssh/known_hosts", "");
     EXPECT_THAT(refusal(remote), HasSubstr("Host key verification failed"));
     EXPECT_THAT(listSweeps(box.database()), IsEmpty());
+}
+
+TEST_F(Ssh, ThisProgramIsCopiedOnlyWhereTheUserAgrees) {
+    const Words run{"run", "wait.toml", "--host", "gpu-box"};
+    const auto answer = [&](const char* typed) {
+        Invocation atTerminal = box.invocation(run);
+        atTerminal.arguments = {"script", "-qec", shellLine(atTerminal.arguments), "/dev/null"};
+        Process terminal(atTerminal);
+        terminal.send(typed);
+        return finish(terminal);
+    };
+    Process piped(box.invocation(run));
+    piped.send("y\n");
+    EXPECT_THAT(finish(piped).errors, HasSubstr("run: plateau doctor --host gpu-box --copy"));
+    const Finished declined = answer("\n");
+    EXPECT_EQ(declined.exit.status, 2);
+    EXPECT_THAT(declined.output, HasSubstr("[y/N]"));
+    EXPECT_FALSE(std::filesystem::exists(box / "ssh/.local"));
+
+    const Finished agreed = answer("y\n");
+    EXPECT_EQ(agreed.exit.status, 0) << agreed.output;
+    expectWhole();
+    const auto copy = box / "ssh" / copyFolder();
+    EXPECT_THAT(runProgram({{"ldd", copy / "bin/plateau"}}).output,
+                HasSubstr(copy.string() + "/bin/../lib/plateau/libsqlite3"));
+}
+
+TEST_F(Ssh, ACopyLeavesAnotherVersionAloneAndSurvivesABadSuccessor) {
+    box.writeScript("ssh/plateau/bin/plateau",
+                    fmt::format("echo 'plateau-relay {} 8 00 00 9.9.9'; cat", protocol::version));
+    const Words doctor{"doctor", "--host", "gpu-box"};
+    EXPECT_THAT(box.plateau(doctor).errors, AllOf(HasSubstr("is 9.9.9"), HasSubstr("--copy")));
+    EXPECT_THAT(box.plateau({"doctor", "--copy"}).errors, HasSubstr("goes with --host"));
+    EXPECT_THAT(box.plateau(doctor + Words{"--copy"}).output, testing::ContainsRegex("^On .*ok +Processor"));
+    EXPECT_THAT(readFile(box / "ssh/plateau/bin/plateau"), HasSubstr("9.9.9"));
+
+    box.writeScript("other/bin/plateau", "echo 'GLIBC_9 not found' >&2; exit 1");
+    box.writeScript("ssh/bin/tar", fmt::format("exec {} -czf copy.tar.gz -C '{}' bin",
+                                               findProgram("tar")->string(), (box / "other").string()));
+    EXPECT_THAT(box.plateau(doctor + Words{"--copy"}).errors,
+                HasSubstr("does not start on gpu-box (GLIBC_9 not found)"));
+    EXPECT_EQ(box.plateau(doctor).exit.status, 0);
+    const std::filesystem::directory_iterator copies((box / "ssh" / copyFolder()).parent_path());
+    EXPECT_EQ(std::distance(begin(copies), end(copies)), 1);
 }
 
 class Slurm : public Spread {

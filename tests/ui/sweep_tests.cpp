@@ -240,18 +240,16 @@ void UiTests::sweepsOnAnotherHost() {
     user.type("host", "gpu-box");
     QVERIFY(!user.find<QPushButton>("start").isEnabled());
     QTest::keyClick(&user.find<QLineEdit>("host"), Qt::Key_Return);
-    QTRY_VERIFY_WITH_TIMEOUT(user.text("problem").contains("./run bundle"), 30'000);
+    QTRY_VERIFY_WITH_TIMEOUT(user.text("problem").contains("can be copied"), 30'000);
+    QVERIFY(!std::filesystem::exists(box / "ssh/.local"));
 
-    std::filesystem::create_directories(box / "ssh/plateau");
-    std::filesystem::create_directory_symlink(programFolder(), box / "ssh/plateau/bin");
-    user.type("host", "gpu-box2");
-    QTest::keyClick(&user.find<QLineEdit>("host"), Qt::Key_Return);
+    user.click("copyProgram");
     QTRY_VERIFY_WITH_TIMEOUT(user.find<QPushButton>("start").isEnabled(), 30'000);
     user.click("start");
     user.awaitEnd(SweepState::finished, 60);
     QCOMPARE(user.measuredCells(), 2U);
-    QCOMPARE(user.scene().grid().sweep().request->place.host, "gpu-box2");
-    QCOMPARE(box.lines("ssh/logins").size(), 3U);
+    QCOMPARE(user.scene().grid().sweep().request->place.host, "gpu-box");
+    QCOMPARE(box.lines("ssh/logins").size(), 4U);
 }
 
 } // namespace plateau::test

@@ -3,6 +3,7 @@
 #include "ui/dialogs/new_sweep_dialog.h"
 
 #include "core/report/search_summary.h"
+#include "core/run/remote/program_copy.h"
 #include "core/spec/load.h"
 #include "core/support/numbers.h"
 #include "core/support/text.h"
@@ -49,6 +50,7 @@ NewSweepDialog::NewSweepDialog(Runner& runner, Draft draft, QWidget* parent)
     // Not at each key, which would try to log in to every beginning of the name.
     connect(host_, &QLineEdit::editingFinished, this, &NewSweepDialog::chooseHost);
     connect(host_, &QLineEdit::textEdited, this, &NewSweepDialog::showVerdict);
+    connect(copy_, &QPushButton::clicked, this, &NewSweepDialog::copyProgram);
     connect(axes_, &AxisEditor::edited, this, edited);
     connect(&runner, &Runner::changed, this, &NewSweepDialog::showVerdict);
     connect(&runner, &Runner::devicesFound, this, [this] {
@@ -73,6 +75,11 @@ NewSweepDialog::NewSweepDialog(Runner& runner, Draft draft, QWidget* parent)
         listing_.start([] { return builtinSpecs(); },
                        [this](const std::vector<Spec>& specs) { listSources(specs); },
                        [this](const QString& /*message*/) { listSources({}); });
+}
+
+NewSweepDialog::~NewSweepDialog() {
+    // The field loses its focus as the base class is destroyed, when the members are already gone.
+    host_->disconnect(this);
 }
 
 void NewSweepDialog::listSources(const std::vector<Spec>& builtins) {
@@ -201,12 +208,34 @@ void NewSweepDialog::showDraft() {
 void NewSweepDialog::chooseHost() {
     const std::string host = host_->text().trimmed().toStdString();
     // The same name again is another try, if the last one failed.
-    if (host == draft_.place.host && (!runner_.devices() || !runner_.devices()->cpu.empty()))
+    if (host == draft_.place.host &&
+        (!runner_.devices() || !runner_.devices()->cpu.empty() || copying_.busy()))
         return;
     draft_.place = {.host = host};
+    copying_.cancel();
+    copyProblem_.clear();
     runner_.findDevices(draft_.place);
     showDevices();
     check();
+}
+
+void NewSweepDialog::copyProgram() {
+    copyProblem_.clear();
+    copying_.start(
+        [place = draft_.place] {
+            copyProgramTo(place.host);
+            return place;
+        },
+        [this](const Placement& place) {
+            runner_.findDevices(place);
+            showDevices();
+            showVerdict();
+        },
+        [this](const QString& message) {
+            copyProblem_ = message;
+            showVerdict();
+        });
+    showVerdict();
 }
 
 void NewSweepDialog::showDevices() {
@@ -263,6 +292,13 @@ QString NewSweepDialog::obstacle() const {
     const auto& devices = runner_.devices();
     if (host_->text().trimmed() != qs(draft_.place.host))
         return "Press Enter or Tab to connect to this host.";
+    if (copying_.busy())
+        return qs(fmt::format("Copying Plateau to {}…", draft_.place.host));
+    if (!copyProblem_.isEmpty())
+        return copyProblem_;
+    if (devices && devices->needsCopy)
+        return qs(
+            fmt::format("{}. This one can be copied to ~/{} there.", devices->gpuProblem, copyFolder()));
     if (devices && devices->cpu.empty())
         return qs(devices->gpuProblem);
     if (loaded_ && draft_.spec && draft_.spec->can().needsGpu && !draft_.place.slurm && devices &&
@@ -283,6 +319,9 @@ void NewSweepDialog::showVerdict() {
     if (blank && !problem.isEmpty())
         problem = problem.front().toUpper() + problem.mid(1) + ".";
     problem_->setText(problem);
+    copy_->setVisible(runner_.devices() && runner_.devices()->needsCopy && problem == obstacle() &&
+                      host_->text().trimmed() == qs(draft_.place.host));
+    copy_->setEnabled(!copying_.busy());
     markInvalid(*command_, !blank && checked_.field == CheckedDraft::Field::command);
     markInvalid(*shapes_, checked_.field == CheckedDraft::Field::shapes);
     markInvalid(*budget_, checked_.field == CheckedDraft::Field::budget);

@@ -24,6 +24,7 @@ class NewSweepDialog : public QDialog {
 public:
     /// A `draft` opens as it is, but a blank one opens on the built-in that suits the machine.
     NewSweepDialog(Runner& runner, Draft draft, QWidget* parent = nullptr);
+    ~NewSweepDialog() override;
 
     /// Once the dialog was accepted.
     const RunOptions& run() const { return *checked_.run; }
@@ -43,6 +44,7 @@ private:
     void load(const std::string& spec);
     void showDraft();
     void chooseHost();
+    void copyProgram();
     void showDevices();
     void offerRivals();
     void showRival();
@@ -86,7 +88,11 @@ private:
     QWidget* againstRow_;
     QLabel* problem_;
     QLabel* count_;
+    QPushButton* copy_;
     QPushButton* start_;
+    Jobs copying_;
+    /// Why the last copy to this host failed.
+    QString copyProblem_;
     Jobs listing_;
     Jobs jobs_;
 };

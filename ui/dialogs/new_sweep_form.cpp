@@ -187,7 +187,9 @@ void NewSweepDialog::buildFrame() {
     footer->addWidget(start_);
     auto* problemLine = new QHBoxLayout;
     problemLine->setContentsMargins(2 * em(), 0, 2 * em(), em() / 4);
-    problemLine->addWidget(problem_);
+    problemLine->addWidget(problem_, 1);
+    copy_ = pushButton("Cop&y Plateau there", "copyProgram");
+    problemLine->addWidget(copy_);
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);

@@ -12,6 +12,8 @@ struct Devices {
     std::vector<std::string> gpus;
     /// Why there are none.
     std::string gpuProblem;
+    /// Whether copyProgramTo would mend that.
+    bool needsCopy = false;
 };
 
 /// Asks a worker, here or on a host that ssh knows, which can take a few seconds. A failure becomes

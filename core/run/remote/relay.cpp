@@ -4,6 +4,7 @@
 #include "core/support/numbers.h"
 #include "core/support/packing.h"
 #include "core/support/text.h"
+#include "core/support/version.h"
 #include "core/worker/protocol.h"
 
 #include <algorithm>
@@ -19,7 +20,8 @@ class Relay {
 public:
     Relay() {
         say({std::string(relayGreeting), protocol::version,
-             fmt::format("{} {} {}", site_->cores(), toHex(site_->host()), toHex(folder_.path().string()))});
+             fmt::format("{} {} {} {}", site_->cores(), toHex(site_->host()), toHex(folder_.path().string()),
+                         releaseVersion())});
     }
 
     void obey(const RelayLine& line) {

@@ -8,7 +8,8 @@
 // To the relay:
 //   start N [low | script HEX-PATH]   send N LINE   kill N   put 0 HEX-NAME HEX-BYTES   ping N
 // From the relay:
-//   plateau-relay PROTOCOL CORES HEX-HOST HEX-FOLDER   out N LINE   err N HEX   exit N STATUS SIGNAL   pong N
+//   plateau-relay PROTOCOL CORES HEX-HOST HEX-FOLDER RELEASE
+//   out N LINE   err N HEX   exit N STATUS SIGNAL   pong N
 
 #include "core/run/execute/site.h"
 
@@ -30,8 +31,8 @@ struct RelayLine {
 void relay();
 
 /// This machine for an empty host. Otherwise it connects through the system's ssh, with the user's own
-/// configuration. An empty `program` is `plateau` on the remote PATH, or else ~/plateau/bin/plateau. Throws
-/// Error, saying what to do, where there is no fitting Plateau.
+/// configuration. An empty `program` is the copy of program_copy.h, `plateau` on the remote PATH, or else
+/// ~/plateau/bin/plateau; where that is missing or of another version, it throws CopyNeeded.
 std::unique_ptr<Site> openSite(const std::string& host, const std::string& program,
                                const std::function<void()>& heartbeat);
 

@@ -1,10 +1,13 @@
+#include "core/run/remote/program_copy.h"
 #include "core/run/remote/relay.h"
+#include "core/run/remote/ssh.h"
 #include "core/support/clock.h"
 #include "core/support/error.h"
 #include "core/support/hash.h"
 #include "core/support/numbers.h"
 #include "core/support/packing.h"
 #include "core/support/text.h"
+#include "core/support/version.h"
 #include "core/worker/protocol.h"
 
 #include <algorithm>
@@ -17,34 +20,21 @@ namespace {
 
 /// As a shell has it for a program that is not there.
 constexpr int notFoundStatus = 127;
-/// ssh's own.
-constexpr int connectionStatus = 255;
 
-Invocation sshTo(const std::string& host, const std::string& program) {
-    const bool plain = std::ranges::all_of(host, [](char letter) {
-        return isIdentifier(std::string{'a', letter}) ||
-               std::string_view("-.@:/[]%+").find(letter) != std::string_view::npos;
-    });
-    // ssh may paste the name into the user's ProxyCommand, which is shell code.
-    if (!plain || host.starts_with('-') || host.find("@-") != std::string::npos)
-        throw Error("'{}' is not a host name; give one as ssh takes it, such as gpu7 or me@gpu7.example.com",
-                    oneLine(host));
-    if (!findProgram("ssh"))
-        throw Error("there is no ssh on PATH; install openssh-client");
-    // The remote login shell reads this line, so the path goes in as a quoted argument of fixed code.
+Invocation startRelay(const std::string& host, const std::string& program) {
     const std::string finder =
-        R"(p=$1; [ -n "$p" ] || p=$(command -v plateau) || p=$HOME/plateau/bin/plateau; exec "$p" worker --relay)";
+        R"(p=$1; [ -n "$p" ] || for p in "$HOME/$2/bin/plateau" "`command -v plateau`" )"
+        R"("$HOME/plateau/bin/plateau"; do [ -x "$p" ] && break; done; exec "$p" worker --relay)";
     const std::string path = program.starts_with("~/")  ? "./" + program.substr(2)
                              : program.starts_with('-') ? "./" + program
                                                         : program;
-    return {{"ssh", "-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=30", "-o", "ServerAliveInterval=15",
-             "--", host, shellLine({"sh", "-c", finder, "sh", path})}};
+    return overSsh(host, finder, {path, copyFolder()});
 }
 
 class RemoteSite final : public Site {
 public:
     RemoteSite(const std::string& host, const std::string& program, const std::function<void()>& heartbeat)
-        : name_(host), ssh_(sshTo(host, program), true) {
+        : name_(host), ssh_(startRelay(host, program), true) {
         greet(program, heartbeat);
         listener_ = std::jthread([this](const std::stop_token& stop) { listen(stop); });
     }
@@ -147,37 +137,42 @@ private:
         return exit && !ssh_.read(0) ? exit : std::nullopt;
     }
 
-    std::string lastWords() const { return oneLine(trim(lastBytes(trim(ssh_.errors), 300)), 300); }
+    std::string lastWords() const { return lastWordsOf(ssh_.errors); }
+
+    [[noreturn]] void refuse(const std::string& program, const std::string& cause) const {
+        if (program.empty())
+            throw CopyNeeded(name_, cause);
+        throw Error("{}. Name another with --remote-program, or leave that out to have this one copied there",
+                    cause);
+    }
 
     void greet(const std::string& program, const std::function<void()>& heartbeat) {
-        const std::string remedy =
-            fmt::format("Make the bundle with `./run bundle`, then unpack it there with `ssh {} tar -xJ < "
-                        "build/plateau-bundle.tar.xz`, or name the program with --remote-program",
-                        name_);
         for (;; heartbeat()) {
             // A login script may have left its last line open.
             ssh_.output.erase(0, std::min(ssh_.output.find(relayGreeting), ssh_.output.rfind('\n') + 1));
             if (const auto line = ssh_.output.starts_with(relayGreeting) ? nextLine() : std::nullopt) {
                 const auto words = split(line->text, ' ');
-                if (line->number != protocol::version || words.size() != 3)
-                    throw Error("the Plateau on {} speaks protocol {}, and this one {}. {}", name_,
-                                line->number, protocol::version, remedy);
+                const std::string release = words.size() == 4 ? oneLine(words[3], 40) : "an older release";
+                if (line->number != protocol::version || release != releaseVersion())
+                    refuse(program,
+                           fmt::format("the Plateau on {} is {} (protocol {}), and this one is {} "
+                                       "(protocol {})",
+                                       name_, release, line->number, releaseVersion(), protocol::version));
                 cores_ = static_cast<unsigned>(std::clamp(parseNumber(words[0]).value_or(1), 1.0, 4096.0));
                 host_ = fromHex(words[1]);
                 folder_ = fromHex(words[2]);
                 return;
             }
             const auto exit = waitForMore();
-            if (exit && exit->status == connectionStatus)
-                throw Error("cannot log in to {0}: {1}. Check that `ssh {0}` works without asking anything",
-                            name_, lastWords());
+            if (exit && exit->status == sshFailed)
+                throw loginFailure(name_, ssh_.errors);
+            if (exit && exit->status == notFoundStatus && program.empty())
+                refuse(program, name_ + " has no working plateau on its PATH or in ~/plateau/bin");
             if (exit && exit->status == notFoundStatus)
-                throw Error("{} has no {} ({}). {}", name_,
-                            program.empty() ? "plateau on its PATH or in ~/plateau/bin" : program,
-                            lastWords(), remedy);
+                refuse(program, fmt::format("{} has no {} ({})", name_, program, lastWords()));
             if (exit)
-                throw Error("the Plateau on {} does not fit this one: it {} ({}). {}", name_,
-                            exit->describe(), lastWords(), remedy);
+                refuse(program, fmt::format("the Plateau on {} does not fit this one: it {} ({})", name_,
+                                            exit->describe(), lastWords()));
         }
     }
 
