@@ -7,6 +7,9 @@ option(PLATEAU_TESTS "Build the tests and benchmarks" ON)
 set(PLATEAU_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 include(cmake/Settings.cmake)
+if(SKBUILD)
+    include(cmake/Wheel.cmake)
+endif()
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)

@@ -2,10 +2,12 @@ include(GNUInstallDirs)
 set(data ${CMAKE_INSTALL_DATADIR})
 set(manual ${data}/doc/plateau)
 
-install(TARGETS plateau)
-install(FILES docs/plateau.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES resources/completion/plateau.bash DESTINATION ${data}/bash-completion/completions RENAME plateau)
-install(FILES resources/completion/plateau.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _plateau)
+# The components `program` and `window` are the two wheels.
+install(TARGETS plateau COMPONENT program)
+install(FILES docs/plateau.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT program)
+install(FILES resources/completion/plateau.bash DESTINATION ${data}/bash-completion/completions RENAME plateau
+    COMPONENT program)
+install(FILES resources/completion/plateau.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _plateau COMPONENT program)
 # In the checkout's layout, so that the manual's links hold.
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION ${manual})
 install(DIRECTORY docs examples DESTINATION ${manual} USE_SOURCE_PERMISSIONS PATTERN plateau.1 EXCLUDE PATTERN __pycache__ EXCLUDE)
@@ -14,12 +16,21 @@ install(DIRECTORY tests/data/h100 DESTINATION ${manual}/tests/data)
 
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++")
 if(PLATEAU_GUI)
-    install(TARGETS plateau-gui)
+    install(TARGETS plateau-gui COMPONENT window)
     install(FILES resources/desktop/plateau.desktop DESTINATION ${data}/applications)
     install(FILES resources/desktop/plateau-mime.xml DESTINATION ${data}/mime/packages RENAME plateau.xml)
     install(FILES resources/icons/plateau.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
     # Loaded at run time, so dpkg-shlibdeps cannot see them.
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", qt6-qpa-plugins, fonts-dejavu-core")
+endif()
+
+if(PLATEAU_PORTABLE)
+    install(TARGETS plateau-cli-tests plateau-ui-tests COMPONENT tests)
+    foreach(component program window tests)
+        install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"${PLATEAU_PORTABLE}/tools/bin/python\"
+            \"${PROJECT_SOURCE_DIR}/packaging/add_libraries.py\" \"${PLATEAU_PORTABLE}\" ${component}
+            \"\${CMAKE_INSTALL_PREFIX}\")" COMPONENT ${component})
+    endforeach()
 endif()
 
 set(CPACK_GENERATOR DEB)

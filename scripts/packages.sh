@@ -10,7 +10,8 @@ BUILD_PACKAGES=(
     libopenblas0-serial
 )
 TEST_PACKAGES=(git python3 python3-numpy binutils poppler-utils)
-BUNDLE_PACKAGES=(patchelf xz-utils)
+# For the wheels and the bundle. Of qt6-base-dev they take only its copyright notice.
+PORTABLE_PACKAGES=(cmake ninja-build ccache pkg-config dpkg-dev python3 python3-venv xz-utils fonts-dejavu-core qt6-base-dev)
 PACKAGING_PACKAGES=(dpkg-dev file)
 # The tests of ssh and Slurm skip without these. Only CI installs them, since they bring services.
 SERVER_PACKAGES=(openssh-client openssh-server munge slurmctld slurmd slurm-client)

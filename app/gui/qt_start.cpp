@@ -3,6 +3,7 @@
 #include "app/flags.h"
 #include "core/support/error.h"
 #include "core/support/files.h"
+#include "ui/common/application.h"
 
 #include <QApplication>
 #include <QFontDatabase>
@@ -34,7 +35,7 @@ std::unique_ptr<QApplication> startQt() {
     static std::array<char*, 2> arguments{name.data(), nullptr};
     static int count = 1;
     const QtMessageHandler usual = qInstallMessageHandler(onStartMessage);
-    auto application = std::make_unique<QApplication>(count, arguments.data());
+    auto application = ui::makeApplication(count, arguments.data());
     qInstallMessageHandler(usual);
     // Qt has just adopted the user's locale, and specs and tables spell numbers with a point.
     std::setlocale(LC_NUMERIC, "C");

@@ -1,6 +1,7 @@
 #include "tests/ui/fixture.h"
 
 #include "ui/common/appearance.h"
+#include "ui/common/application.h"
 
 #include <QApplication>
 #include <QSettings>
@@ -32,7 +33,7 @@ int main(int argc, char** argv) {
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    const QApplication application(argc, argv);
+    const auto application = plateau::ui::makeApplication(argc, argv);
     plateau::ui::dressApplication();
     // The first argument, if any, names one test.
     const QByteArray wanted = argc > 1 ? QByteArray(argv[1]).split(':').front() + "()" : QByteArray();
