@@ -12,6 +12,6 @@ endforeach()
 
 find_package(simdjson QUIET)
 if(NOT simdjson_FOUND)
-    message(FATAL_ERROR "Plateau's C++ libraries are not installed. On Debian or Ubuntu, `./run build` installs them. "
+    message(FATAL_ERROR "Plateau's C++ libraries are not installed. On Debian, `./run build` installs them. "
         "Elsewhere, or without root, run pip in the conda environment of packaging/source-build.yml.")
 endif()

@@ -10,6 +10,7 @@ foreach(option BUILD_SHARED_LIBS BUILD_TESTING ENABLE_OPENMP ENABLE_SAMPLES)
     set(${option} OFF CACHE BOOL "")
 endforeach()
 set(FMT_INSTALL ON CACHE BOOL "")
+set(SIMDJSON_SINGLEHEADER ON CACHE BOOL "")
 
 foreach(name fmtlib googletest muparser simdjson)
     add_subdirectory(${SOURCES}/${name} ${name})

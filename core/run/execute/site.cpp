@@ -24,11 +24,11 @@ Invocation scriptWorker(const WorkerKind& kind, const std::filesystem::path& fol
     for (const auto& file : embeddedFiles())
         if (file.path.starts_with("python/plateau/"))
             writeFile(folder / file.path, file.text);
-    return {{python, "-B", "-c",
-             "import sys; sys.hexversion < 0x30a0000 and sys.exit(f'scripts need Python 3.10 or later, and '"
-             "f'{sys.executable} is older; set PLATEAU_PYTHON'); "
-             "sys.path[0] = sys.argv[1]; from plateau._server import main; main(*sys.argv[2:])",
-             folder / "python", kind.script, kind.repository, kind.checkout},
+    const char* start = R"(import sys
+if sys.version_info < (3, 10):
+    sys.exit("scripts need Python 3.10 or later, and %s is older; set PLATEAU_PYTHON" % sys.executable)
+sys.path[0] = sys.argv[1]; from plateau._server import main; main(*sys.argv[2:]))";
+    return {{python, "-B", "-c", start, folder / "python", kind.script, kind.repository, kind.checkout},
             std::filesystem::path(kind.script).parent_path()};
 }
 
