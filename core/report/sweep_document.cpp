@@ -169,7 +169,8 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
         document.add(Heading{"What to do next", level});
     for (const Step& step : steps) {
         document.add(Paragraph{step.sentence});
-        document.add(doc::Code{nextCommand(analysis, group, step)});
+        document.add(doc::Code{nextCommand(analysis, group, step) +
+                               (grid.sweep().request ? "" : " -- YOUR-BENCHMARK")});
     }
 }
 
