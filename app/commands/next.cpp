@@ -4,6 +4,7 @@
 #include "app/view_flags.h"
 #include "core/analysis/data/cell_names.h"
 #include "core/analysis/explain/cells_to_inspect.h"
+#include "core/model/known_facts.h"
 #include "core/report/command_words.h"
 #include "core/report/counter_wording.h"
 #include "core/report/shipment_formats.h"
@@ -183,7 +184,7 @@ int next(const Arguments& arguments) {
         return runAndReport(followUpByCommand(steps, command, target), {.tolerance = source.view.tolerance},
                             json);
     }
-    if (!origin.isDatabase || sweep.state == SweepState::imported || !sweep.aboutText("content").empty())
+    if (!canMeasureMore(sweep))
         throw Error("{} was imported, so Plateau cannot run it. After two dashes, give the command that "
                     "measures one cell: -- ./bench.sh",
                     source.source);

@@ -20,6 +20,10 @@ bool ranCommand(const Sweep& sweep) {
     return sweep.aboutText("backend") == "command";
 }
 
+bool canMeasureMore(const Sweep& sweep) {
+    return sweep.id != 0 && sweep.state != SweepState::imported && sweep.aboutText("content").empty();
+}
+
 bool ranOnCard(const Sweep& sweep) {
     return sweep.about.contains(std::string(propertyPrefix) + "sm_count");
 }

@@ -39,6 +39,9 @@ inline constexpr std::string_view sideLabelsKey = "against label";
 
 /// Whether its rows are what a command printed, rather than what Plateau timed.
 bool ranCommand(const Sweep& sweep);
+/// Whether it lies in the database into which Plateau measured it, rather than in an export or an import of
+/// one.
+bool canMeasureMore(const Sweep& sweep);
 /// Whether Plateau timed its launches on a CUDA card.
 bool ranOnCard(const Sweep& sweep);
 

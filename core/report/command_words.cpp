@@ -109,8 +109,7 @@ std::string pickCommand(const Analysis& analysis, const Words& last) {
 }
 
 std::string beSureCommand(const Analysis& analysis) {
-    const Sweep& sweep = analysis.table->sweep();
-    return sweep.id != 0 && sweep.state != SweepState::imported
+    return canMeasureMore(analysis.table->sweep())
                ? commandOn("next", analysis, analysis.view,
                            {"--do", std::string(stepKindName(StepKind::pick))})
                : "";

@@ -170,7 +170,7 @@ void addGroup(doc::Document& document, const Analysis& analysis, std::size_t sub
     for (const Step& step : steps) {
         document.add(Paragraph{step.sentence});
         document.add(doc::Code{nextCommand(analysis, group, step) +
-                               (grid.sweep().request ? "" : " -- YOUR-BENCHMARK")});
+                               (canMeasureMore(grid.sweep()) ? "" : " -- YOUR-BENCHMARK")});
     }
 }
 

@@ -41,7 +41,7 @@ class Cupti:
         available = ctypes.create_string_buffer(self._call("ProfilerGetCounterAvailability", context, 0, 0)[1])
         self._call("ProfilerGetCounterAvailability", context, len(available), available)
         self._host = self._call("ProfilerHostInitialize", 0, chip, available, 0)[-1]
-        known: set[bytes] = set()
+        known: set[bytes | None] = set()
         for kind in range(METRIC_TYPES):
             address, count = self._call("ProfilerHostGetBaseMetrics", self._host, kind, 0, 0)[-2:]
             known.update((ctypes.c_char_p * count).from_address(address)[:])

@@ -137,16 +137,17 @@ TEST_F(Profiling, AProgramIsCountedAtEachKernelAndGoesOn) {
         GTEST_SKIP() << "this needs PyTorch and Triton in $PLATEAU_PYTHON";
     box.copy("tests/data/triton");
     box.variables["TRITON_INTERPRET"] = "1";
-    const Finished run = box.plateau({"run", "program.py", "--profile", "--", "two_kernels"});
-    EXPECT_EQ(run.exit.status, 0) << run.errors;
-    const Sweep sweep = loadSweep(box.database());
+    box.sweep({"program.py", "--kernel", "add", "--profile", "--", "two_kernels"});
+    box.sweep({"program.py", "--", "two_kernels"});
+    const Sweep sweep = box.sweep({"program.py", "--resume", "--profile"});
+    EXPECT_THAT(profiledCells(loadSweep(box.database(), 1)), Not(IsEmpty()));
     for (const GroupAnalysis& group : analyse(sweep).groups)
         EXPECT_TRUE(std::ranges::any_of(group.reading.terrain->ranking(), [&](const Configuration* one) {
             return group.grid->table().row(*one).facts().measured(counter::cpuCycles) > 0;
         }));
     const Finished once = box.plateau({"run", "program.py", "--once", "--", "two_kernels"});
     EXPECT_THAT(once.errors, HasSubstr("checked in "));
-    EXPECT_EQ(listSweeps(box.database()).size(), 1U);
+    EXPECT_EQ(listSweeps(box.database()).size(), 2U);
 }
 
 TEST_F(Profiling, WhatCannotBeMeasuredIsRefusedBeforeAnythingRuns) {

@@ -133,11 +133,12 @@ void ComparisonDetails::showCell() {
                           ? "not tried"
                           : qs(changeName(cell->change)) +
                                 (cell->judgement ? ", " + qs(changeInTime(*cell->judgement)) : ""));
-    reason_->setText(cell == nullptr
-                         ? ""
-                         : (asSentence(verdictReason(group, *cell)) + " " + qs(whySentence(group, *cell)) +
-                            " " + asSentence(behindSentence(scene->behind(model_.selected()))))
-                               .simplified());
+    reason_->setText(cell == nullptr ? ""
+                                     : (unbroken(qs(whySentence(group, *cell))) + " " +
+                                        asSentence(verdictReason(group, *cell)) + " " +
+                                        asSentence(behindSentence(scene->behind(model_.selected()))))
+                                           .replace("  ", " ")
+                                           .trimmed());
     reason_->setVisible(!reason_->text().isEmpty());
     facts_->setRows(cell != nullptr ? sideBySide(group, *cell) : std::vector<Difference>());
 

@@ -147,7 +147,7 @@ std::vector<Step> nextSteps(const GroupAnalysis& analysis) {
     const StepFinder finder(analysis);
     std::vector<Step> steps{finder.spikes(),     finder.extend(),     finder.refine(),
                             finder.borderline(), rulesStep(analysis), finder.plane()};
-    if (sweep.request && ranOnCard(sweep))
+    if (canMeasureMore(sweep) && ranOnCard(sweep))
         steps.insert(steps.end(), {profileStep(analysis), energyStep(analysis)});
     std::erase_if(steps, [](const Step& step) { return step.cells.empty(); });
     if (const auto own = sweep.space.searches.find(sweep.partOf(analysis.grid->group()));

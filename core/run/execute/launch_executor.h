@@ -46,6 +46,8 @@ protected:
         return variant == 1 ? workers_.back() : workers_.front();
     }
     const MeasuringWorker& firstWorker() const { return workers_.front(); }
+    /// For a program, whose data go when it goes on.
+    void leaveShape() { shape_.reset(); }
     /// Whether the cells of the present shape have a majority to be held against.
     bool hasMajority(std::size_t build) const { return !agreement_.at(build).empty(); }
     /// The launches that vote on the right result; none where there is a reference.

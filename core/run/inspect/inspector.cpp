@@ -94,7 +94,6 @@ std::vector<Inspector::Cell> Inspector::choose(Observable what,
 
 void Inspector::inspect(const std::shared_ptr<const ConfigurationTable>& table, std::size_t shape,
                         const std::set<Point>& named, SweepWriter& writer) {
-    const bool isProgram = executor_.abilities().findsKernels;
     for (const Observable what : {Observable::counters, Observable::energy}) {
         const auto cells = wants(what) ? choose(what, table, shape, named) : std::vector<Cell>();
         if (cells.empty())
@@ -102,8 +101,7 @@ void Inspector::inspect(const std::shared_ptr<const ConfigurationTable>& table, 
         if (begun_.insert(what).second)
             writer.dropWarnings(warningCode(what));
         try {
-            if (executor_.presentShape() != shape ||
-                (isProgram && context_.options.againFor != Observable::time))
+            if (executor_.presentShape() != shape)
                 executor_.beginShape(shape);
             context_.reporter.progress.secondsLeft.reset();
             what == Observable::counters ? profile(cells, writer) : measureEnergy(cells, writer);
@@ -115,7 +113,7 @@ void Inspector::inspect(const std::shared_ptr<const ConfigurationTable>& table, 
                  writer);
         }
     }
-    if (isProgram) // Its next kernel is timed in the same process.
+    if (executor_.abilities().findsKernels) // Its next kernel is timed in the same process.
         executor_.endProfile();
 }
 

@@ -41,6 +41,7 @@ ProgramExecutor::ProgramExecutor(const ExecutorContext& context)
           }) {}
 
 std::vector<protocol::Reached> ProgramExecutor::reachNext() {
+    leaveShape();
     const bool paired = context_.builds.count() > 1;
     const Course& second = courses_[1];
     if (!runTo(0, "")) {
