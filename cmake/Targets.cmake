@@ -43,5 +43,7 @@ function(plateau_target name)
 endfunction()
 
 find_package(fmt REQUIRED)
+# Qt asks for this later, which before glibc 2.34 would change every flag at the second configuring.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 plateau_headers(plateau_standard_headers)
