@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Plateau VERSION 0.1.0 LANGUAGES CXX)
+project(Plateau VERSION 0.2.0 LANGUAGES CXX)
 
 option(PLATEAU_CUDA "Build the CUDA backend when the toolkit's headers are found" ON)
 option(PLATEAU_GUI "Build plateau-gui" ON)
