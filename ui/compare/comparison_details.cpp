@@ -137,7 +137,6 @@ void ComparisonDetails::showCell() {
                                      : (unbroken(qs(whySentence(group, *cell))) + " " +
                                         asSentence(verdictReason(group, *cell)) + " " +
                                         asSentence(behindSentence(scene->behind(model_.selected()))))
-                                           .replace("  ", " ")
                                            .trimmed());
     reason_->setVisible(!reason_->text().isEmpty());
     facts_->setRows(cell != nullptr ? sideBySide(group, *cell) : std::vector<Difference>());
