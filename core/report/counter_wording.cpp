@@ -118,7 +118,7 @@ std::string formatRate(double perSecond, std::string_view unit) {
 }
 
 std::string measuredCauseLabel(const MeasuredCause& cause) {
-    const std::string label(knownAs(cause.counters.front().name).label);
+    std::string label(knownAs(cause.counters.front().name).label);
     switch (cause.kind) {
     case CauseKind::spills: return "spills";
     case CauseKind::coalescing: return "uncoalesced access";

@@ -15,18 +15,25 @@ from plateau._parts import SetupError
 USER_RANGE, USER_REPLAY, METRIC_TYPES = 2, 3, 3
 
 
+def loaded_libraries() -> list[str]:
+    return re.findall(r"/.*/libcupti[-.][^/\n]*", Path("/proc/self/maps").read_text())
+
+
 def open_library(driver_major: int) -> ctypes.CDLL:
     """A process can have only one, so one that PyTorch has loaded comes first."""
-    candidates = re.findall(r"/.*/libcupti[-.][^/\n]*", Path("/proc/self/maps").read_text())
     toolkit = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
     folders = [toolkit / "extras/CUPTI/lib64", toolkit / "lib64", Path()]
     folders += [folder for packages in site.getsitepackages() for folder in Path(packages).glob("nvidia/*/lib")]
-    candidates += [str(folder / f"libcupti.so.{major}") for major in range(driver_major, 11, -1) for folder in folders]
-    for candidate in candidates:
+    installed = [str(folder / f"libcupti.so.{major}") for major in range(driver_major, 11, -1) for folder in folders]
+    for candidate in loaded_libraries() + installed:
         try:
-            return ctypes.CDLL(candidate)
+            library = ctypes.CDLL(candidate)
         except OSError:
             continue
+        # CUPTI opens these by name, and its folder is seldom on the loader's path.
+        for helper in sorted(Path(loaded_libraries()[0]).parent.glob("libnvperf_*.so")):
+            ctypes.CDLL(str(helper))
+        return library
     raise SetupError("libcupti was not found")
 
 

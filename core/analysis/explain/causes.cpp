@@ -1,5 +1,6 @@
 #include "core/analysis/explain/causes.h"
 
+#include "core/analysis/data/axis_roles.h"
 #include "core/analysis/explain/cells_to_inspect.h"
 #include "core/analysis/explain/counter_causes.h"
 #include "core/analysis/explain/resources.h"

@@ -10,6 +10,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/made_up.h"
 #include "tests/support/paths.h"
+#include "tests/support/sandbox.h"
 
 #include <cmath>
 #include <numeric>
