@@ -2,6 +2,7 @@
 
 #include "core/support/text.h"
 #include "gpu/toolkit.h"
+#include "tests/support/paths.h"
 #include "tests/support/sandbox.h"
 
 #include <gmock/gmock.h>
@@ -89,6 +90,19 @@ TEST_F(CudaLibraries, TheDoctorNamesWhatWheelsHoldAndOneCommandForTheRest) {
     addLibrary("site/nvidia/cuda_cupti/lib/libcupti.so.12", "void cuptiRangeProfilerEnable() {}");
     EXPECT_THAT(doctor(), AllOf(HasSubstr("ok CUPTI site/nvidia/cuda_cupti/lib/libcupti.so.12"),
                                 testing::Not(HasSubstr("pip install"))));
+}
+
+TEST_F(CudaLibraries, PythonLoadsTheHelpersThatLieBesideCupti) {
+    // No toolkit has this version, so only the stand-in can be found.
+    addLibrary("cuda/lib64/libcupti.so.99");
+    addLibrary("cuda/lib64/libnvperf_host.so");
+    box.write("load.py", "import os, sys\n"
+                         "os.environ['CUDA_HOME'], sys.path[0] = sys.argv[1:]\n"
+                         "from plateau._cupti import open_library\n"
+                         "open_library(99)\n"
+                         "print(open('/proc/self/maps').read())\n");
+    const auto ran = runProgram({{"python3", "-B", box / "load.py", box / "cuda", projectFile("python")}});
+    EXPECT_THAT(ran.output, testing::HasSubstr(box / "cuda/lib64/libnvperf_host.so")) << ran.errors;
 }
 
 } // namespace
