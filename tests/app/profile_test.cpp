@@ -137,7 +137,7 @@ TEST_F(Profiling, AProgramIsCountedAtEachKernelAndGoesOn) {
         GTEST_SKIP() << "this needs PyTorch and Triton in $PLATEAU_PYTHON";
     box.copy("tests/data/triton");
     box.variables["TRITON_INTERPRET"] = "1";
-    box.sweep({"program.py", "--kernel", "add", "--profile", "--", "two_kernels"});
+    box.sweep({"program.py", "--kernel", "plain_add", "--profile", "--", "two_kernels"});
     box.sweep({"program.py", "--", "two_kernels"});
     const Sweep sweep = box.sweep({"program.py", "--resume", "--profile"});
     EXPECT_THAT(profiledCells(loadSweep(box.database(), 1)), Not(IsEmpty()));
