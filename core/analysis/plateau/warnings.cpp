@@ -160,8 +160,11 @@ void warnOfNoise(const Reading& reading, Warnings& warnings) {
                             "The data has no spread, so ties and wins cannot be told from noise. Repeat "
                             "each measurement to get one."});
 
+    // The luckiest of many equal cells leads the typical one by up to twice the noise.
+    const bool fastestStandsOut = quantile(costs, 0.5) / costs.front() - 1 > 2 * reading.noise;
     // A search gathers its cells where they are alike.
-    if (costs.size() > 1 && reading.noise > 0 && !reading.terrain->sweep().isSearched() &&
+    if (costs.size() > 1 && reading.noise > 0 && !fastestStandsOut &&
+        !reading.terrain->sweep().isSearched() &&
         (quantile(costs, 0.75) - quantile(costs, 0.25)) / quantile(costs, 0.5) <= reading.noise)
         warnings.push_back({"indistinguishable",
                             fmt::format("The cells cannot be told apart: their medians vary no more "

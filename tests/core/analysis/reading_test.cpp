@@ -96,6 +96,11 @@ TEST(Reading, FlatNeedsEveryCellFirmNoFailureAndLittleNoise) {
     EXPECT_THAT(codesOf(noisy), AllOf(Contains("indistinguishable"), Contains("noisy")));
 }
 
+TEST(Reading, AFewFastCellsAmongManyEqualOnesAreToldApart) {
+    const auto group = readOnly(madeUpLine({1.7, 1.7, 1.7, 1.7, 1, 1, 1.7, 1.7, 1.7, 1.7, 1.7, 1.7}, 0.1));
+    EXPECT_THAT(codesOf(group), AllOf(Not(Contains("indistinguishable")), Contains("noisy")));
+}
+
 TEST(Reading, ANarrowPlateauRaisesTheLevelUntilThreeConnect) {
     const auto group = readOnly(madeUpLine({1.5, 1.1, 1, 1.2, 1.205, 1.5, 1.15, 1.5}));
     EXPECT_EQ(group.reading.verdict, Verdict::narrow);
